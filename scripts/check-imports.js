@@ -8,9 +8,9 @@ const adapters = ['db', 'search', 'outbound', ...rules];
 const useCases = ['registry', ...adapters];
 const mayImport = {
   'main.ts': ['cli'],
-  'cli/serve.ts': ['server', 'demo', 'client'],
-  'cli/restore.ts': ['server'],
-  'cli/gateway.ts': ['gateway', 'client'],
+  'cli/commands/serve.ts': ['server', 'demo', 'client'],
+  'cli/commands/restore.ts': ['server'],
+  'cli/commands/gateway.ts': ['gateway', 'client'],
   cli: ['client'],
   server: ['http', 'mcp', 'jobs', ...useCases],
   http: ['registry', ...rules],

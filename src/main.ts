@@ -1,33 +1,33 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { accessCommand } from './cli/access.js';
-import { auditCommand } from './cli/audit.js';
-import { backupCommand } from './cli/backup.js';
-import { doctorCommand } from './cli/doctor.js';
-import { driftCommand } from './cli/drift.js';
-import { explainCommand } from './cli/explain.js';
-import { exportCommand } from './cli/export.js';
+import { accessCommand } from './cli/commands/access.js';
+import { auditCommand } from './cli/commands/audit.js';
+import { backupCommand } from './cli/commands/backup.js';
+import { doctorCommand } from './cli/commands/doctor.js';
+import { driftCommand } from './cli/commands/drift.js';
+import { explainCommand } from './cli/commands/explain.js';
+import { exportCommand } from './cli/commands/export.js';
+import { gatewayCommand } from './cli/commands/gateway.js';
+import { holdCommand } from './cli/commands/hold.js';
+import { importCommand } from './cli/commands/import.js';
+import { infoCommand } from './cli/commands/info.js';
+import { keysCommand } from './cli/commands/keys.js';
+import { listCommand } from './cli/commands/list.js';
+import { probeCommand } from './cli/commands/probe.js';
+import { publishCommand } from './cli/commands/publish.js';
+import { reindexCommand } from './cli/commands/reindex.js';
+import { restoreCommand } from './cli/commands/restore.js';
+import { reviewCommand } from './cli/commands/review.js';
+import { searchCommand } from './cli/commands/search.js';
+import { statusCommand } from './cli/commands/status.js';
+import { syncCommand } from './cli/commands/sync.js';
+import { toolsCommand } from './cli/commands/tools.js';
+import { unmetCommand } from './cli/commands/unmet.js';
+import { validateCommand } from './cli/commands/validate.js';
+import { whoamiCommand } from './cli/commands/whoami.js';
 import { reportFailure } from './cli/failure.js';
-import { gatewayCommand } from './cli/gateway.js';
-import { holdCommand } from './cli/hold.js';
-import { importCommand } from './cli/import.js';
-import { infoCommand } from './cli/info.js';
-import { keysCommand } from './cli/keys.js';
-import { listCommand } from './cli/list.js';
-import { inert, tolerateClosedPipes } from './cli/output.js';
-import { probeCommand } from './cli/probe.js';
-import { publishCommand } from './cli/publish.js';
-import { reindexCommand } from './cli/reindex.js';
-import { restoreCommand } from './cli/restore.js';
-import { reviewCommand } from './cli/review.js';
-import { searchCommand } from './cli/search.js';
-import { statusCommand } from './cli/status.js';
-import { syncCommand } from './cli/sync.js';
-import { toolsCommand } from './cli/tools.js';
-import { unmetCommand } from './cli/unmet.js';
-import { validateCommand } from './cli/validate.js';
-import { whoamiCommand } from './cli/whoami.js';
+import { inert, tolerateClosedPipes } from './cli/output/text.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 
@@ -45,7 +45,7 @@ program
   .description('run the registry')
   .option('--demo', 'serve a sample catalogue with live MCP servers, apart from the real data')
   .action(async ({ demo = false }: { demo?: boolean }) => {
-    const { serve } = await import('./cli/serve.js');
+    const { serve } = await import('./cli/commands/serve.js');
     await serve({ demo });
   });
 

@@ -1,9 +1,9 @@
 // The reads of the official API and of the change feed.
 import DataLoader from 'dataloader';
 import { and, eq, gt, ne, type SQL, sql } from 'drizzle-orm';
-import type { Reach } from '../domain/access.js';
-import type { Entry } from '../domain/disclosure.js';
-import type { VersionRecord } from '../domain/record.js';
+import type { Reach } from '../domain/access/access.js';
+import type { Entry } from '../domain/access/disclosure.js';
+import type { VersionRecord } from '../domain/catalogue/record.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
 import { selectEntries, selectNearEntries } from './entry-rows.js';

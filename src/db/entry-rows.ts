@@ -2,8 +2,8 @@
 // the busiest, 25 columns cost more than the query. So most of them travel as one, a line each.
 import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import type { Access } from '../domain/access.js';
-import type { Entry } from '../domain/disclosure.js';
+import type { Access } from '../domain/access/access.js';
+import type { Entry } from '../domain/access/disclosure.js';
 import { type Db, rowsOf } from './database.js';
 
 /** None holds a line break: free text is turned into JSON, and the rest is JSON, a number or a fixed word. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { and, desc, eq, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'drizzle-orm';
-import type { NewEvent } from '../domain/record.js';
+import type { NewEvent } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 import { insertAll } from './bulk.js';
 import type { Db } from './database.js';

@@ -1,8 +1,8 @@
 // Reads served latest versions with all that is approved about them, for search and for discovery.
 import { and, eq, gt, type SQL, sql } from 'drizzle-orm';
-import type { Reach } from '../domain/access.js';
-import { submissionOf } from '../domain/content.js';
-import type { Listing } from '../domain/listing.js';
+import type { Reach } from '../domain/access/access.js';
+import { submissionOf } from '../domain/catalogue/content.js';
+import type { Listing } from '../domain/catalogue/listing.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
 import { byKey, isServedLatest } from './entries.js';

@@ -1,9 +1,9 @@
 // Reads for owners, reviewers and admins, which reach past what is served.
 import { and, count, eq, gt, inArray, isNotNull, ne, or, sql } from 'drizzle-orm';
-import type { Reach } from '../domain/access.js';
+import type { Reach } from '../domain/access/access.js';
+import type { Entry } from '../domain/access/disclosure.js';
+import type { ServerState, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
-import type { Entry } from '../domain/disclosure.js';
-import type { ServerState, VersionRecord } from '../domain/record.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
 import { afterKey, byKey, ofItsName, type VersionKey } from './entries.js';

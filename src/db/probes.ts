@@ -1,7 +1,7 @@
 // The validator's schedule.
 import { and, count, eq, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
+import type { RemoteRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
-import type { RemoteRecord } from '../domain/record.js';
 import type { Schemas } from '../generated/api.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';

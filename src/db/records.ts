@@ -1,10 +1,10 @@
 // Loads and saves whole names, for writes and for reviews.
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
-import { submissionOf } from '../domain/content.js';
+import { submissionOf } from '../domain/catalogue/content.js';
+import type { RemoteRecord, ServerRecord, ServerState, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import type { Submission } from '../domain/document/check.js';
 import { notFound } from '../domain/errors.js';
-import type { RemoteRecord, ServerRecord, ServerState, VersionRecord } from '../domain/record.js';
 import { insertAll, isAnyOf, textArray, updateAll } from './bulk.js';
 import type { Db } from './database.js';
 import { remotes, servers, versions } from './schema.js';

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { bigint, bigserial, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
-import type { RemoteRecord, ServerState, VersionRecord } from '../domain/record.js';
+import type { RemoteRecord, ServerState, VersionRecord } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 
 /** Text in byte order, the same on every server, wherever an order is promised. */

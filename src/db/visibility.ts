@@ -1,7 +1,7 @@
 // The SQL side of access. It only narrows what is read: every row still goes through the disclosure function.
 import { or, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import type { Reach } from '../domain/access.js';
+import type { Reach } from '../domain/access/access.js';
 import { textArray } from './bulk.js';
 
 const escapeLike = (text: string): string => text.replace(/[\\%_]/g, '\\$&');

@@ -1,5 +1,5 @@
 import type { Schemas } from '../generated/api.js';
-import type { Access } from './access.js';
+import type { Access } from './access/access.js';
 
 /** The operator's choices, as the rules need them. */
 export interface Policy {

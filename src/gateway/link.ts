@@ -1,10 +1,10 @@
 // One enabled server: its connection, and those of its tools that the registry and the profile both admit.
 import { type CallToolResult, isSpecType } from '@modelcontextprotocol/client';
 import { approvedOnly, definitionOf, type Schemas, toolName } from '../client/index.js';
+import { connectUpstream, type Upstream } from './connection.js';
 import { type Fetch, fetchWith, type Surroundings, withoutTokens } from './credentials.js';
 import { exposes, type Profile, prefixOf, type Rule } from './profile.js';
 import { NotConnected, Refusal } from './refusal.js';
-import { connectUpstream, type Upstream } from './upstream.js';
 
 type Tool = Schemas['Tool'];
 type Remote = Schemas['DiscoveredRemote'];

@@ -1,10 +1,10 @@
 // Decides who is calling, and whether they may.
 import type { Request, Response } from 'express';
 import ipaddr from 'ipaddr.js';
-import { ANONYMOUS, type Caller, isAnonymous, type Requirement, requireRole } from '../domain/caller.js';
+import { ANONYMOUS, type Caller, isAnonymous, type Requirement, requireRole } from '../domain/access/caller.js';
 import { sha256 } from '../domain/digest.js';
 import { RegistryError } from '../domain/errors.js';
-import { authenticate, formerCaller, isFromIssuer, knownCaller } from '../registry/authenticate.js';
+import { authenticate, formerCaller, isFromIssuer, knownCaller } from '../registry/identity/authenticate.js';
 import type { Registry } from '../registry/registry.js';
 import type { Limits } from './limits.js';
 import type { HttpSettings } from './settings.js';

@@ -1,7 +1,7 @@
 // Mounts each operation of the API document: admit the caller, check the input, call the handler, answer.
 import type { Request, RequestHandler, Response, Router } from 'express';
-import { rightsOf } from '../domain/access.js';
-import { ANONYMOUS, type Caller } from '../domain/caller.js';
+import { rightsOf } from '../domain/access/access.js';
+import { ANONYMOUS, type Caller } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
 import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey } from './admission.js';
 import { readBody, readParameters } from './input.js';

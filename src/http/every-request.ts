@@ -1,7 +1,7 @@
 // What happens before routing: an id, the common headers, the preflight, one spelling of the path, and the log line.
 import { randomUUID } from 'node:crypto';
 import type { RequestHandler } from 'express';
-import { withoutCredentials } from '../domain/credentials.js';
+import { withoutCredentials } from '../domain/access/credentials.js';
 import type { Registry } from '../registry/registry.js';
 
 const HEADERS = Object.entries({

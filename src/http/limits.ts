@@ -1,7 +1,7 @@
 // Keeps one caller, or all of them together, from taking the registry away from the others.
 import type { ServerResponse } from 'node:http';
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
-import { type Caller, hasRole } from '../domain/caller.js';
+import { type Caller, hasRole } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
 
 const FAILURES_A_MINUTE = 60;

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { RequestHandler } from 'express';
-import type { Caller } from '../domain/caller.js';
+import type { Caller } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
 import { admit, type Gate, limitKey } from './admission.js';
 import { readJson } from './input.js';

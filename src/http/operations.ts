@@ -1,6 +1,6 @@
 // The operations of the API document, and the types that hold each handler to it.
 import type { Readable } from 'node:stream';
-import type { Caller, Requirement } from '../domain/caller.js';
+import type { Caller, Requirement } from '../domain/access/caller.js';
 import type { operations } from '../generated/api.js';
 import { apiDocument } from '../generated/document.js';
 import type { Registry } from '../registry/registry.js';

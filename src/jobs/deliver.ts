@@ -2,7 +2,7 @@
 import { eventsAfter, type StoredEvent } from '../db/events.js';
 import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
 import { send, type Webhook } from '../outbound/webhook.js';
-import { type DeliveryProgress, webhookJob } from '../registry/federation.js';
+import { type DeliveryProgress, webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { type Lease, withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';

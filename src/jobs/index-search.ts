@@ -1,8 +1,8 @@
 // Keeps the search indexes in step with the event log, and rebuilds one that is missing, outdated or asked for.
 import { readJobs, registerJob } from '../db/jobs.js';
 import { deleteUnservedSearchDocuments, replaceSearchDocuments } from '../db/search-documents.js';
-import { allDocuments, type DocumentChanges, documentsChangedAfter, INDEX_JOBS } from '../registry/indexing.js';
 import type { Registry } from '../registry/registry.js';
+import { allDocuments, type DocumentChanges, documentsChangedAfter, INDEX_JOBS } from '../registry/search/indexing.js';
 import { documentId, INDEX_FORMAT, type SearchDocument, TIERS, tokensOf } from '../search/document.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
 import { type Lease, withLease } from './lease.js';

@@ -2,8 +2,8 @@
 import { performance } from 'node:perf_hooks';
 import { activeRemotes, claimDueProbes, driftedNames } from '../db/probes.js';
 import { rootMessageOf } from '../domain/errors.js';
+import { probeClaimed, probeLeaseMs } from '../registry/probing/probe.js';
 import type { Registry } from '../registry/registry.js';
-import { probeClaimed, probeLeaseMs } from '../registry/validate.js';
 import { changeNames } from '../registry/write.js';
 import { pause, repeat } from './loop.js';
 

@@ -8,7 +8,7 @@ import {
   ProtocolErrorCode,
   Server,
 } from '@modelcontextprotocol/server';
-import type { Caller } from '../domain/caller.js';
+import type { Caller } from '../domain/access/caller.js';
 import { requireShape } from '../domain/contract.js';
 import { expectedIn, RegistryError, rootOf } from '../domain/errors.js';
 import type { Registry } from '../registry/registry.js';

@@ -1,14 +1,14 @@
 // The registry's two tools. They call the same use cases as REST, and shorten the answers for a model.
 import type { Tool } from '@modelcontextprotocol/server';
-import { showsDetails } from '../domain/access.js';
-import { type Caller, requireRole } from '../domain/caller.js';
+import { showsDetails } from '../domain/access/access.js';
+import { type Caller, requireRole } from '../domain/access/caller.js';
 import { fromJson } from '../domain/json-text.js';
-import { mayWrite } from '../domain/tools.js';
+import { mayWrite } from '../domain/trust/offers.js';
 import type { Schemas } from '../generated/api.js';
-import { getLatest } from '../registry/browse.js';
-import { discover, getTools, readsTools } from '../registry/discover.js';
+import { getLatest } from '../registry/catalogue/browse.js';
+import { discover, getTools, readsTools } from '../registry/catalogue/discover.js';
 import type { Registry } from '../registry/registry.js';
-import { search } from '../registry/search.js';
+import { search } from '../registry/search/search.js';
 import { standaloneSchema } from './schemas.js';
 
 export interface RegistryTool {

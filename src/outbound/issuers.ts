@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createLocalJWKSet, decodeJwt, errors, type JSONWebKeySet, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import type { Claims, Issuer } from '../domain/claims.js';
+import type { Claims, Issuer } from '../domain/access/claims.js';
 import { checkJsonSafety } from '../domain/contract.js';
 import { messageOf, RegistryError } from '../domain/errors.js';
 import { fetchJson } from './configured-fetch.js';

@@ -1,21 +1,21 @@
 import type { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Database } from '../db/database.js';
-import type { Caller } from '../domain/caller.js';
-import type { Issuer } from '../domain/claims.js';
-import type { Entry } from '../domain/disclosure.js';
+import type { Caller } from '../domain/access/caller.js';
+import type { Issuer } from '../domain/access/claims.js';
+import type { Entry } from '../domain/access/disclosure.js';
 import type { Policy } from '../domain/policy.js';
 import type { TokenVerifier } from '../outbound/issuers.js';
-import type { Prober } from '../outbound/prober.js';
+import type { Prober } from '../outbound/probe/prober.js';
 import type { ScannerSettings } from '../outbound/scanner.js';
 import type { Upstream } from '../outbound/upstream.js';
 import type { Webhook } from '../outbound/webhook.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
-import type { GoalVectors } from './goal-vectors.js';
-import type { LiveCorpus } from './live-corpus.js';
 import type { LogHead } from './log-head.js';
-import type { Metrics } from './metrics.js';
-import type { ReadLog } from './read-log.js';
+import type { Metrics } from './operations/metrics.js';
+import type { ReadLog } from './operations/read-log.js';
+import type { GoalVectors } from './search/goal-vectors.js';
+import type { LiveCorpus } from './search/live-corpus.js';
 
 /** The parts that the use cases work with. */
 export interface Registry {

@@ -1,9 +1,9 @@
 // Runs the built-in scan and, where there is one, the operator's scanner.
 import { randomUUID } from 'node:crypto';
+import type { Observation } from '../domain/catalogue/record.js';
 import type { Submission } from '../domain/document/check.js';
 import { messageOf } from '../domain/errors.js';
-import type { Glimpse } from '../domain/health.js';
-import type { Observation } from '../domain/record.js';
+import type { Glimpse } from '../domain/observation/health.js';
 import { type Finding, scanObservation, scanSubmission, scanText, textsOf } from '../domain/scan/scan.js';
 import { askScanner } from '../outbound/scanner.js';
 import type { Registry } from './registry.js';

@@ -3,7 +3,7 @@ import type { Db } from '../db/database.js';
 import { appendEvents } from '../db/events.js';
 import { loadRecords, loadSubmission, lockNames, saveNames, saveVersions } from '../db/records.js';
 import { vacuumGrownTables } from '../db/vacuum.js';
-import { VALIDATOR } from '../domain/caller.js';
+import { VALIDATOR } from '../domain/access/caller.js';
 import {
   emptyRecord,
   latestOf,
@@ -11,9 +11,9 @@ import {
   type RemoteRecord,
   type ServerRecord,
   type VersionRecord,
-} from '../domain/record.js';
-import { appearanceOf, electLatest, settle } from '../domain/settle.js';
-import type { Tool } from '../domain/tools.js';
+} from '../domain/catalogue/record.js';
+import { appearanceOf, electLatest, settle } from '../domain/trust/derive.js';
+import type { Tool } from '../domain/trust/offers.js';
 import type { Registry } from './registry.js';
 
 /** The tools that the latest version declares. */

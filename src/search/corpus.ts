@@ -1,7 +1,7 @@
 // Each replica's own summary of the search documents: what ranking needs, and an engine's list of ids does not hold.
-import { type Access, levelUnder, showsDetails } from '../domain/access.js';
-import { type Caller, hasRole, oversees, ownNamespaces } from '../domain/caller.js';
-import type { Condition } from '../domain/constraints.js';
+import { type Access, levelUnder, showsDetails } from '../domain/access/access.js';
+import { type Caller, hasRole, oversees, ownNamespaces } from '../domain/access/caller.js';
+import type { Condition } from '../domain/catalogue/constraints.js';
 import {
   aliasOf,
   audienceToken,

@@ -1,11 +1,11 @@
 // What search knows of a name. Callers who get the short synopsis are matched on a document of their own.
 import { hash } from 'node:crypto';
-import type { Access } from '../domain/access.js';
-import { type Labels, labelsOf } from '../domain/constraints.js';
+import type { Access } from '../domain/access/access.js';
+import { type Synopsis, shortSynopsis, wholeSynopsis } from '../domain/access/disclosure.js';
+import { type Labels, labelsOf } from '../domain/catalogue/constraints.js';
+import { type Listing, toolsOf } from '../domain/catalogue/listing.js';
+import { namespaceOf } from '../domain/catalogue/names.js';
 import { digestOf, sha256 } from '../domain/digest.js';
-import { type Synopsis, shortSynopsis, wholeSynopsis } from '../domain/disclosure.js';
-import { type Listing, toolsOf } from '../domain/listing.js';
-import { namespaceOf } from '../domain/names.js';
 import type { Policy } from '../domain/policy.js';
 import { termOf, wordsOf } from './text.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newSecret } from '../registry/keys.js';
+import { newSecret } from '../registry/identity/keys.js';
 import type { Settings } from './settings.js';
 import { readText } from './values.js';
 

@@ -9,13 +9,13 @@ import { sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
 import { refusalOf } from '../outbound/allow-list.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
-import { Prober } from '../outbound/prober.js';
-import { GoalVectors } from '../registry/goal-vectors.js';
-import { LiveCorpus } from '../registry/live-corpus.js';
+import { Prober } from '../outbound/probe/prober.js';
 import { LogHead } from '../registry/log-head.js';
-import { createMetrics } from '../registry/metrics.js';
-import { ReadLog } from '../registry/read-log.js';
+import { createMetrics } from '../registry/operations/metrics.js';
+import { ReadLog } from '../registry/operations/read-log.js';
 import type { Registry } from '../registry/registry.js';
+import { GoalVectors } from '../registry/search/goal-vectors.js';
+import { LiveCorpus } from '../registry/search/live-corpus.js';
 import { MeilisearchIndex } from '../search/meilisearch.js';
 import type { Settings } from './settings.js';
 

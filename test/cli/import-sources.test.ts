@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
-import { EntrySplitter } from '../../src/cli/entry-splitter.js';
-import { readEntries } from '../../src/cli/import-sources.js';
+import { EntrySplitter } from '../../src/cli/import/entry-splitter.js';
+import { readEntries } from '../../src/cli/import/files.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'lookout-sources-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { AuthRequiredError, createClient, preLoginTools, toolDigest } from '../../src/client/index.js';
-import { toolDigest as registryDigest } from '../../src/domain/tools.js';
+import { toolDigest as registryDigest } from '../../src/domain/trust/offers.js';
 import { X } from '../support/api.js';
 import { registryForSuite } from '../support/registry.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { callerFrom } from '../../src/domain/claims.js';
+import { callerFrom } from '../../src/domain/access/claims.js';
 import { loadConfig } from '../../src/server/config.js';
 
 const EXAMPLES = ['identity', 'editors'].flatMap((page) =>

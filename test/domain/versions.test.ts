@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { comparePublication, compareVersions } from '../../src/domain/versions.js';
+import { comparePublication, compareVersions } from '../../src/domain/catalogue/versions.js';
 import { hasSharedData, readJsonLines } from '../support/shared-data.js';
 
 const early = (version) => ({ version, publishedAt: '2025-01-01T00:00:00Z' });

@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { listEntries } from '../../src/db/entries.js';
-import { reachOf } from '../../src/domain/access.js';
-import { ANONYMOUS } from '../../src/domain/caller.js';
-import { addVersion } from '../../src/domain/lifecycle.js';
-import { emptyRecord } from '../../src/domain/record.js';
+import { reachOf } from '../../src/domain/access/access.js';
+import { ANONYMOUS } from '../../src/domain/access/caller.js';
+import { emptyRecord } from '../../src/domain/catalogue/record.js';
+import { addVersion } from '../../src/domain/trust/publishing.js';
 import { server, X } from '../support/api.js';
 import { onBothStacks, registryForTest } from '../support/registry.js';
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
-import { Prober } from '../../src/outbound/prober.js';
+import { Prober } from '../../src/outbound/probe/prober.js';
 import { listen, listingTools, redirectingTo, serve } from '../support/http-servers.js';
 import { mcpServer, probeUrl, toolNamed } from '../support/probing.js';
 

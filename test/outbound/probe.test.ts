@@ -2,7 +2,7 @@ import { createServer as createEverything } from '@modelcontextprotocol/server-e
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
 import { openGuard } from '../../src/outbound/guarded-fetch.js';
-import { discoveryFetch } from '../../src/outbound/probe-fetch.js';
+import { discoveryFetch } from '../../src/outbound/probe/fetch.js';
 import { listingTools, redirectingTo, serve } from '../support/http-servers.js';
 import { sessionEndpoint } from '../support/mcp-servers.js';
 import { issueCertificate } from '../support/private-ca.js';

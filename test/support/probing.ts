@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
-import { type ProbeOptions, type ProbeTarget, probe } from '../../src/outbound/probe.js';
+import { type ProbeOptions, type ProbeTarget, probe } from '../../src/outbound/probe/probe.js';
 import { type McpServerOptions, startMcpServer } from './mcp-servers.js';
 
 /** Probes with loopback admitted. Every name resolves to 127.0.0.1, so nothing can leave the machine. */

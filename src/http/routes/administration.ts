@@ -1,9 +1,9 @@
-import { takeBackup } from '../../registry/backup.js';
-import { requestSync } from '../../registry/federation.js';
-import { createKey, deleteKey, listKeys } from '../../registry/keys.js';
-import { scrape } from '../../registry/monitoring.js';
-import { getStatus, reindex } from '../../registry/status.js';
-import { exportEntries, importEntries } from '../../registry/transfer.js';
+import { exportEntries, importEntries } from '../../registry/catalogue/transfer.js';
+import { requestSync } from '../../registry/federation/progress.js';
+import { createKey, deleteKey, listKeys } from '../../registry/identity/keys.js';
+import { takeBackup } from '../../registry/operations/backup.js';
+import { scrape } from '../../registry/operations/monitoring.js';
+import { getStatus, reindex } from '../../registry/operations/status.js';
 import { Download, type Handlers, Text } from '../operations.js';
 
 export const administration = {

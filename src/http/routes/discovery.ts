@@ -1,10 +1,10 @@
 import { requireShape } from '../../domain/contract.js';
 import type { Schemas } from '../../generated/api.js';
-import { listConnectors, revalidateMemory } from '../../registry/agents.js';
-import { getLatest } from '../../registry/browse.js';
-import { listChanges } from '../../registry/changes.js';
-import { discover, getHealthHistory, getTools, listTools } from '../../registry/discover.js';
-import { listUnmetGoals, search } from '../../registry/search.js';
+import { listConnectors, revalidateMemory } from '../../registry/catalogue/agents.js';
+import { getLatest } from '../../registry/catalogue/browse.js';
+import { listChanges } from '../../registry/catalogue/changes.js';
+import { discover, getHealthHistory, getTools, listTools } from '../../registry/catalogue/discover.js';
+import { listUnmetGoals, search } from '../../registry/search/search.js';
 import { type Call, type Handlers, Text } from '../operations.js';
 
 function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['SearchRequest'] {

@@ -1,10 +1,16 @@
-import type { Disclosure, Tombstone } from '../../domain/disclosure.js';
+import type { Disclosure, Tombstone } from '../../domain/access/disclosure.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { RegistryError } from '../../domain/errors.js';
-import { exchangeKey, exchangeToken } from '../../registry/authenticate.js';
-import { type EntryPage, getVersion, listServers, listVersions } from '../../registry/browse.js';
-import { OFFICIAL_KEY } from '../../registry/intake.js';
-import { edit, publish, setServerStatus, setVersionStatus, validateDocument } from '../../registry/publish.js';
+import { type EntryPage, getVersion, listServers, listVersions } from '../../registry/catalogue/browse.js';
+import { OFFICIAL_KEY } from '../../registry/catalogue/intake.js';
+import {
+  edit,
+  publish,
+  setServerStatus,
+  setVersionStatus,
+  validateDocument,
+} from '../../registry/catalogue/publish.js';
+import { exchangeKey, exchangeToken } from '../../registry/identity/authenticate.js';
 import { type Handlers, Text } from '../operations.js';
 
 const entryJson = ({ server, official, synopsis }: Disclosure | Tombstone): string =>

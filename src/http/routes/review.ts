@@ -1,9 +1,9 @@
-import { listAudit, listReads } from '../../registry/audit.js';
-import { setAccess, setHold, setTrust } from '../../registry/decide.js';
-import { explain } from '../../registry/explain.js';
-import { attachSynopsis } from '../../registry/mirror.js';
-import { getReview, listNames, listReviews } from '../../registry/review.js';
-import { probeServer } from '../../registry/validate.js';
+import { explain } from '../../registry/catalogue/explain.js';
+import { attachSynopsis } from '../../registry/federation/mirror.js';
+import { probeServer } from '../../registry/probing/probe.js';
+import { listAudit, listReads } from '../../registry/review/audit.js';
+import { setAccess, setHold, setTrust } from '../../registry/review/decide.js';
+import { getReview, listNames, listReviews } from '../../registry/review/review.js';
 import type { Handlers } from '../operations.js';
 import { entry } from './official.js';
 

@@ -1,10 +1,10 @@
 // What the service says about itself.
 import { stringify } from 'yaml';
-import { SCOPES } from '../../domain/claims.js';
+import { SCOPES } from '../../domain/access/claims.js';
 import type { Schemas } from '../../generated/api.js';
 import { apiDocument } from '../../generated/document.js';
-import { diagnose } from '../../registry/diagnose.js';
-import { requireReady } from '../../registry/monitoring.js';
+import { diagnose } from '../../registry/operations/diagnose.js';
+import { requireReady } from '../../registry/operations/monitoring.js';
 import type { Registry } from '../../registry/registry.js';
 import { type Handlers, Text } from '../operations.js';
 import type { HttpSettings } from '../settings.js';

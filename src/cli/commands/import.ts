@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { connect } from '../connection.js';
+import { Failure } from '../failure.js';
+import { importBatch, inBatches } from '../import/batches.js';
+import { type Found, findSources, readEntries } from '../import/files.js';
+import { type ImportOptions, ImportReport } from '../import/report.js';
+import { labelOf } from '../json-text.js';
+import { startProgress } from '../output/progress.js';
+import { count } from '../output/text.js';
+
+export function importCommand(program: Command): void {
+  program
+    .command('import')
+    .description('load server.json files, arrays, JSON Lines, saved API pages or an export')
+    .argument('[paths...]', 'files and folders; standard input for - or none')
+    .option('--dry-run', 'report what would happen, and store nothing')
+    .option('-v, --verbose', 'list each repair, and each entry that waits for review')
+    .action(runImport);
+}
+
+async function runImport(paths: string[], options: ImportOptions): Promise<void> {
+  if (paths.length === 0 && process.stdin.isTTY) throw new Failure('Name a file or a folder, or pipe entries in');
+  const client = connect();
+  const sources = await findSources(paths.length > 0 ? paths : ['-']);
+  const totalBytes = sources.reduce((sum, { bytes }) => sum + (bytes ?? Number.NaN), 0);
+  const progress = await startProgress(totalBytes || undefined, !options.json);
+  const report = new ImportReport(options);
+
+  let bytesRead = 0;
+  async function* entries(): AsyncGenerator<Found> {
+    for (const { file } of sources) {
+      yield* readEntries(file, (bytes) => {
+        bytesRead += bytes;
+      });
+    }
+  }
+
+  try {
+    for await (const batch of inBatches(entries())) {
+      const outcomes = await importBatch(client, batch, options.dryRun ?? false);
+      progress.print(outcomes.flatMap((outcome) => report.add(outcome)));
+      progress.update(bytesRead, report.totals.read);
+    }
+  } finally {
+    progress.stop();
+    await report.finish();
+  }
+
+  const { read, refused } = report.totals;
+  if (refused > 0) throw new Failure(`${count(refused, 'entry was', 'entries were')} refused`);
+  if (read === 0) throw new Failure(`Found no entries in ${paths.map(labelOf).join(', ') || labelOf('-')}`);
+}

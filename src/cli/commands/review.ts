@@ -1,0 +1,152 @@
+import { type Command, Option } from 'commander';
+import { type LookoutClient, LookoutError, type Query, type Schemas } from '../../client/index.js';
+import { connect } from '../connection.js';
+import { Failure } from '../failure.js';
+import { synopsisOf, trustText } from '../output/entry.js';
+import { findingsOf, queueLines, reviewLines } from '../output/review.js';
+import { count, type Format, print, show } from '../output/text.js';
+import { collect } from '../paging.js';
+
+type Review = Schemas['Review'];
+
+interface DecisionOptions extends Format {
+  digest?: string;
+  reason?: string;
+  production?: boolean;
+  dryRun?: boolean;
+  includeFlagged?: boolean;
+}
+
+interface Decided {
+  name: string;
+  version: string;
+  trust?: Schemas['Synopsis']['trust'];
+  /** Why the version was left as it was. */
+  skipped?: string;
+}
+
+export function reviewCommand(program: Command): void {
+  const review = program.command('review').description('list, show, approve, reject and revoke versions');
+  const decision = (name: string, description: string): Command =>
+    review
+      .command(name)
+      .description(description)
+      .option('--digest <digest>', 'fail if anything has moved since `review show` printed this')
+      .option('--reason <text>', 'for the owner and the audit trail');
+
+  review
+    .command('list')
+    .description('list what waits for a reviewer')
+    .argument('[pattern]', 'a name in which * stands for anything')
+    .addOption(new Option('--kind <kind>', 'only this kind').choices(['version', 'revision', 'drift']))
+    .action(async (pattern: string | undefined, { json, kind }: Format & Query<'listReviews'>) => {
+      const reviews = await collect(connect().iterateReviews({ pattern, kind }));
+      show({ json }, { reviews }, () => queueLines(reviews));
+    });
+
+  review
+    .command('show')
+    .description('show all that a decision rests on, and its digest')
+    .argument('<name>')
+    .argument('[version]', 'the one that waits, else the latest')
+    .action(async (name: string, version: string | undefined, options: Format) => {
+      show(options, await findReview(connect(), name, version), reviewLines);
+    });
+
+  decision('approve', 'approve a version, a revision or drift, or all that waits under a pattern')
+    .argument('<name>', "or a pattern such as 'io.github.acme/*'")
+    .argument('[version]', 'the one that waits, else the latest')
+    .option('--production', 'approve it for production too')
+    .option('--no-production', 'withdraw the production approval')
+    .option('--include-flagged', 'with a pattern: also approve drift, and versions with scan findings')
+    .option('--dry-run', 'list what would be approved')
+    .action(async (name: string, version: string | undefined, options: DecisionOptions) => {
+      const client = connect();
+      if (!name.includes('*')) return decideOne(client, await findReview(client, name, version), 'approved', options);
+      if (version || options.digest) throw new Failure('A version or a digest goes with one name, not with a pattern');
+      return approveAll(client, name, options);
+    });
+
+  decision('reject', 'reject a version or a revision that waits')
+    .argument('<name>')
+    .argument('[version]', 'the one that waits')
+    .action(async (name: string, version: string | undefined, options: DecisionOptions) => {
+      const client = connect();
+      const found = await findReview(client, name, version);
+      // Otherwise this would take the version that is being served out of service.
+      if (!version && (found.kind === 'settled' || found.kind === 'drift')) {
+        throw new Failure(
+          `No version of ${name} waits for review. To stop serving it, use \`review revoke\` or \`hold\`.`,
+        );
+      }
+      await decideOne(client, found, 'rejected', options);
+    });
+
+  decision('revoke', 'stop serving one version; `lookout hold` takes out all of them')
+    .argument('<name>')
+    .argument('<version>', 'or latest')
+    .action(async (name: string, version: string, options: DecisionOptions) => {
+      const client = connect();
+      await decideOne(client, await client.getReview(name, version), 'revoked', options);
+    });
+}
+
+async function findReview(client: LookoutClient, name: string, version?: string): Promise<Review> {
+  if (version) return client.getReview(name, version);
+  const waiting = (await collect(client.iterateReviews({ pattern: name }))).filter((review) => review.name === name);
+  if (waiting.length > 1) {
+    throw new Failure(`Several versions of ${name} wait. Name one: ${waiting.map((one) => one.version).join(', ')}`);
+  }
+  return waiting[0] ?? client.getReview(name, 'latest');
+}
+
+async function decide(
+  client: LookoutClient,
+  { name, version, digest: current }: Review,
+  status: Schemas['TrustStatus'],
+  { digest = current, reason, production, dryRun }: DecisionOptions,
+): Promise<Decided> {
+  if (dryRun) return { name, version };
+  const entry = await client.setTrust(name, version, { status, digest, reason, productionApproved: production });
+  return { name, version, trust: synopsisOf(entry)?.trust };
+}
+
+function decidedLine({ name, version, trust, skipped }: Decided, { dryRun }: DecisionOptions): string {
+  if (skipped) return `${name} ${version}: not approved: ${skipped}`;
+  return `${name} ${version}: ${dryRun ? 'would be approved' : trustText(trust)}`;
+}
+
+async function decideOne(
+  client: LookoutClient,
+  review: Review,
+  status: Schemas['TrustStatus'],
+  options: DecisionOptions,
+): Promise<void> {
+  show(options, await decide(client, review, status, options), (decided) => [decidedLine(decided, options)]);
+}
+
+/** Approval accepts findings and moves pins for good, which a pattern must not do unasked. */
+function flagOn(review: Review): string | undefined {
+  if (findingsOf(review).length > 0) return 'it has scan findings';
+  return review.kind === 'drift' || review.remotes.some(({ drift }) => drift !== 'none') ? 'it has drifted' : undefined;
+}
+
+async function approveAll(client: LookoutClient, pattern: string, options: DecisionOptions): Promise<void> {
+  const results: Decided[] = [];
+  for (const review of await collect(client.iterateReviews({ pattern }))) {
+    const skip = (skipped: string): Decided => ({ name: review.name, version: review.version, skipped });
+    const flag = options.includeFlagged ? undefined : flagOn(review);
+    const result = flag
+      ? skip(`${flag}. Approve it by name, or pass --include-flagged.`)
+      : await decide(client, review, 'approved', options).catch((error: unknown) => {
+          if (error instanceof LookoutError && ['conflict', 'forbidden'].includes(error.code))
+            return skip(error.message);
+          throw error;
+        });
+    results.push(result);
+    if (!options.json) print([decidedLine(result, options)]);
+  }
+  show(options, { results }, () => (results.length > 0 ? [] : [`Nothing waits for review under ${pattern}.`]));
+  const skipped = results.filter((result) => result.skipped).length;
+  if (skipped > 0) throw new Failure(`${skipped} of ${count(results.length, 'version')} not approved`);
+}

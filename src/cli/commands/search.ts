@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import type { Schemas } from '../../client/index.js';
+import { list, positiveInteger } from '../arguments.js';
+import { connect } from '../connection.js';
+import { trustText } from '../output/entry.js';
+import { type Format, fields, indent, show } from '../output/text.js';
+
+type Constraints = Schemas['Constraints'];
+
+export interface SearchOptions extends Format, Constraints {
+  domain?: string;
+  action?: string;
+  personalData?: boolean;
+  limit?: number;
+}
+
+/** The registry checks the values, so that its lists stand in one place. */
+export const withSearchFlags = (command: Command): Command =>
+  command
+    .option('--domain <text>', "rank by the owner's business domain too")
+    .option('--action <id>', 'has a capability whose id is this, or ends in it')
+    .option('--environment <name>', 'runs there; production also needs production approval')
+    .option('--data-residency <regions>', 'keeps data only in these regions', list)
+    .option('--identity-mode <mode>', 'accepts none, api_key, delegated_user or workload')
+    .option('--max-risk <risk>', 'at most low, medium or high')
+    .option('--max-classification <class>', 'at most public, internal, confidential or restricted')
+    .option('--personal-data', 'declares that it holds personal data')
+    .option('--no-personal-data', 'declares that it holds none')
+    .option('--categories <ids>', 'is in at least one of these', list)
+    .option('--tags <tags>', 'has all of these', list)
+    .option('--health <states>', 'is in one of these, such as ok,auth_required', list);
+
+export function searchRequest(words: string[], options: SearchOptions): Schemas['SearchRequest'] {
+  const { json: _json, domain, action, personalData, limit, ...constraints } = options;
+  return {
+    query: words.join(' ') || undefined,
+    capability: { domain, action },
+    constraints: { ...constraints, containsPersonalData: personalData },
+    limit,
+  };
+}
+
+export function searchCommand(program: Command): void {
+  withSearchFlags(program.command('search'))
+    .description('find the servers that can serve a goal')
+    .argument('[goal...]', 'in plain words')
+    .option('-n, --limit <number>', 'how many matches: 5 unless given, 50 at most', positiveInteger)
+    .action(async (words: string[], options: SearchOptions) => {
+      show(options, await connect().search(searchRequest(words, options)), ({ matches }) =>
+        matches.length > 0
+          ? matches.flatMap(matchLines).slice(1)
+          : ['No server matches. `lookout explain NAME` with the same flags tells an owner why.'],
+      );
+    });
+}
+
+const matchLines = (match: Schemas['Match'], index: number): string[] => [
+  '',
+  `${index + 1}. ${match.displayName} (${[match.serverId, match.version].filter(Boolean).join(' ')})`,
+  ...indent([
+    match.description,
+    ...fields({
+      Trust: match.trust && trustText(match.trust),
+      Status: match.deprecated ? 'deprecated' : undefined,
+      Health: match.health?.status,
+      Risk: match.risk,
+      Matched: match.matchedTerms,
+    }),
+  ]).map((line) => ` ${line}`),
+];

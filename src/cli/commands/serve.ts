@@ -1,0 +1,87 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { keepHeapSmall } from '../../server/heap.js';
+import { readSettings } from '../../server/settings.js';
+import { type Running, startLookout } from '../../server/start.js';
+
+interface Served {
+  running: Running;
+  /** For the person who started it. */
+  greeting: string[];
+  stop(): Promise<void>;
+}
+
+/** How the person would run another command, given how they ran this one. */
+function ownCommand(): string {
+  if (process.env.npm_package_name === 'mcp-lookout') return 'npm run -s lookout --';
+  if (process.env.npm_command === 'exec') return 'npx lookout';
+  const script = process.argv[1] ?? '';
+  return script.endsWith('.js')
+    ? `node ${JSON.stringify(script)}`
+    : script.includes('node_modules')
+      ? 'npx lookout'
+      : 'lookout';
+}
+
+async function serveRegistry(): Promise<Served> {
+  const running = await startLookout(readSettings());
+  const { key, file, isNew } = running.adminKey;
+  // What is not a terminal is a log, and no secret goes into one.
+  const shown =
+    isNew && process.stderr.isTTY
+      ? `Admin key, shown this once and kept in ${file}:\n  ${key}`
+      : `The admin key is in ${file}`;
+  return { running, greeting: [`Lookout is at ${running.publicUrl}`, ...(file ? [shown] : [])], stop: running.stop };
+}
+
+async function serveDemo(): Promise<Served> {
+  const [{ startDemoServers }, { loadDemo }] = await Promise.all([
+    import('../../demo/demo.js'),
+    import('../../demo/load.js'),
+  ]);
+  const settings = readSettings({
+    LOOKOUT_PROBE_INTERVAL_SECONDS: '30',
+    LOOKOUT_LOG_LEVEL: 'warn',
+    ...process.env,
+    // The demo touches no real data, sends nothing to real receivers, and probes only its own servers.
+    DATABASE_URL: undefined,
+    LOOKOUT_CONFIG: undefined,
+    LOOKOUT_DATA_DIR: join(readSettings().LOOKOUT_DATA_DIR, 'demo'),
+    LOOKOUT_PROBE_ALLOW: '127.0.0.1',
+  });
+  const running = await startLookout(settings, { temporary: true });
+  const servers = await startDemoServers();
+  const { url, publicUrl, adminKey } = running;
+  await loadDemo(url, adminKey.key, servers.entries);
+  const greeting = [
+    `The Lookout demo is at ${publicUrl}. It starts afresh each time.`,
+    `Admin key: ${adminKey.key}`,
+    `Open the console, signed in: ${publicUrl}/#/sign-in?${new URLSearchParams({ key: adminKey.key })}`,
+    '',
+    'Try, in another terminal:',
+    `  curl -H "Authorization: Bearer ${adminKey.key}" "${url}/v0.1/x/internal.lookout/search?q=holiday+hours+available&limit=1"`,
+    'or, in this folder:',
+    `  ${ownCommand()} search "how many holiday hours do I have left"`,
+  ];
+  return { running, greeting, stop: () => running.stop().finally(servers.close) };
+}
+
+export async function serve({ demo }: { demo: boolean }): Promise<void> {
+  keepHeapSmall();
+  // The listeners stay: the folder lock's own one ends the process at once if it finds itself alone.
+  const stopAsked = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const { running, greeting, stop } = await (demo ? serveDemo() : serveRegistry());
+
+  // The other commands find the local instance by this file. A container may have nowhere to write it, and needs none.
+  const instanceFile = join(readSettings().LOOKOUT_DATA_DIR, 'instance.json');
+  if (running.adminKey.file || running.registry.database.kind === 'embedded') {
+    mkdirSync(dirname(instanceFile), { recursive: true, mode: 0o700 });
+    writeFileSync(instanceFile, JSON.stringify({ url: running.url, keyFile: running.adminKey.file }));
+    process.once('exit', () => rmSync(instanceFile, { force: true }));
+  }
+  running.registry.logger.info({ url: running.url, database: running.registry.database.kind }, 'listening');
+  console.error(`\n${greeting.join('\n')}\n`);
+
+  await stopAsked;
+  await stop();
+}

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { connect } from '../connection.js';
+import { count, type Format, fields, show } from '../output/text.js';
+import { describeSync } from './sync.js';
+
+export function statusCommand(program: Command): void {
+  program
+    .command('status')
+    .description('show how the database, the search index and the validator stand')
+    .action(async (options: Format) => {
+      const client = connect();
+      show(options, await client.getStatus(), ({ database, search, validator, upstreams, webhooks }) =>
+        fields({
+          Registry: client.url,
+          Database: [database.kind, count(database.servers, 'server'), count(database.versions, 'version')],
+          'Awaiting review': database.awaitingReview,
+          Search: [
+            search.semantic ? `${search.engine} with embeddings` : search.engine,
+            search.pending > 0 ? `${count(search.pending, 'change')} behind` : 'up to date',
+            ...(search.rebuilding ? ['rebuilding'] : []),
+          ],
+          'Search error': search.error,
+          Embeddings: search.embeddings.error ?? search.embeddings.model ?? 'off',
+          Validator: [count(validator.remotes, 'remote'), `${validator.due} due`],
+          Health: Object.entries(validator.health).map(([status, amount]) => `${amount} ${status}`),
+          ...Object.fromEntries(upstreams.map((upstream) => [`Upstream ${upstream.name}`, describeSync(upstream)])),
+          ...Object.fromEntries(
+            webhooks.map(({ name, pending, error }) => [`Webhook ${name}`, [`${pending} pending`, error ?? []].flat()]),
+          ),
+        }),
+      );
+    });
+}

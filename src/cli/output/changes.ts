@@ -1,0 +1,53 @@
+import type { Schemas } from '../../client/index.js';
+import { healthText } from './entry.js';
+import { fields, indent, section } from './text.js';
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const jsonLines = (value: unknown): string[] =>
+  value === undefined ? [] : JSON.stringify(value, null, 2).split('\n');
+
+/** Narrows a change of objects down to the fields that differ, so that one altered word is not lost in a schema. */
+function narrow({ path, before, after }: Schemas['Change']): Schemas['Change'][] {
+  if (JSON.stringify(before) === JSON.stringify(after)) return [];
+  if (!isObject(before) || !isObject(after)) return [{ path, before, after }];
+  const [earlier, later] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((key) =>
+    narrow({ path: path ? `${path}.${key}` : key, before: earlier.get(key), after: later.get(key) }),
+  );
+}
+
+export function changeLines(change: Schemas['Change']): string[] {
+  return narrow(change).flatMap(({ path, before, after }) => [
+    ...(path ? [path] : []),
+    ...indent([...jsonLines(before).map((line) => `- ${line}`), ...jsonLines(after).map((line) => `+ ${line}`)]),
+  ]);
+}
+
+export const differenceLines = (difference: Schemas['Difference']): string[] => [
+  `${difference.grade}: ${difference.summary}`,
+  ...indent(changeLines(difference)),
+];
+
+export const findingLines = ({ rule, certainty, path, excerpt }: Schemas['Finding']): string[] => [
+  `${certainty} finding: ${rule} at ${path}`,
+  `  ${excerpt}`,
+];
+
+export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = []): string[] {
+  const { observation } = remote;
+  return section(`${remote.url} (${remote.type})`, [
+    ...fields({
+      Health: healthText(remote.health),
+      Protocol: observation?.supportedVersions,
+      Tools: observation?.tools?.map(({ name }) => name),
+      Issuers: observation?.authorisation?.issuers,
+      Scopes: observation?.authorisation?.scopes,
+      Drift: remote.pinned || remote.drift !== 'none' ? remote.drift : 'nothing is pinned yet',
+    }),
+    ...remote.differences.flatMap(differenceLines),
+    ...remote.findings.flatMap(findingLines),
+    ...more,
+  ]);
+}

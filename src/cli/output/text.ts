@@ -1,0 +1,87 @@
+import type { Schemas } from '../../client/index.js';
+
+export interface Format {
+  json?: boolean;
+}
+
+type Cell = string | number | undefined;
+
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+
+const escapeUnits = (character: string): string =>
+  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Spells out what a terminal would act on or hide. Line breaks too, so that nobody's text can pose as a line of ours. */
+export const inert = (text: string): string =>
+  text.replace(UNSEEN, (character) => (character === '\n' ? '\\n' : escapeUnits(character)));
+
+/** JSON that is safe on a terminal and still parses to the same value. */
+export const inertJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(UNSEEN, (character) =>
+    character === '\n' ? character : escapeUnits(character),
+  );
+
+const toText = (lines: string[]): string => lines.map((line) => `${inert(line)}\n`).join('');
+
+export function print(lines: string[]): void {
+  process.stdout.write(toText(lines));
+}
+
+export function warn(lines: string[]): void {
+  process.stderr.write(toText(lines));
+}
+
+/** Prints a result: the value itself with --json, else its description. */
+export function show<Value>({ json }: Format, value: Value, describe: (value: Value) => string[]): void {
+  if (json) process.stdout.write(`${inertJson(value, 2)}\n`);
+  else print(describe(value));
+}
+
+/** Writes text that is already inert and waits for its reader. False means that the reader has gone. */
+export const stream = (text: string): Promise<boolean> =>
+  new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+
+/** The command carries on when its reader leaves, so that `| head` cannot cut an import short or hide its failure. */
+export function tolerateClosedPipes(): void {
+  for (const output of [process.stdout, process.stderr]) {
+    output.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'EPIPE') return;
+      if (output === process.stdout) warn([`lookout: Cannot write the output: ${error.message}`]);
+      process.exit(1);
+    });
+  }
+}
+
+export function table(rows: Cell[][]): string[] {
+  const texts = rows.map((row) => row.map((cell) => inert(String(cell ?? '-'))));
+  const widths: number[] = [];
+  for (const row of texts) {
+    for (const [column, text] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, text.length);
+  }
+  return texts.map((row) =>
+    row
+      .map((text, column) => text.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** Labelled values, less those that are absent or empty. */
+export function fields(values: Record<string, Cell | string[]>): string[] {
+  const rows = Object.entries(values).map(([label, value]) => [label, Array.isArray(value) ? value.join(', ') : value]);
+  return table(rows.filter(([, value]) => value !== undefined && value !== ''));
+}
+
+export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+export const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['', title, ...indent(lines)] : [];
+
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
+
+export const yesNo = (value: boolean | undefined): string | undefined =>
+  value === undefined ? undefined : value ? 'yes' : 'no';
+
+export const issueLine = ({ severity, path, message }: Schemas['Issue']): string =>
+  `${severity}: ${path ? `${path}: ` : ''}${message}`;

@@ -1,0 +1,177 @@
+// The one place that decides what a caller is told about a version.
+import type { Schemas } from '../../generated/api.js';
+import { namespaceOf } from '../catalogue/names.js';
+import type { ServerState, VersionRecord } from '../catalogue/record.js';
+import { fromJson, type Json, merged, toJson } from '../json-text.js';
+import type { Policy } from '../policy.js';
+import { belongsTo, type Level, levelOf, showsDetails } from './access.js';
+import { type Caller, oversees } from './caller.js';
+
+export type Synopsis = Schemas['Synopsis'];
+type Remote = NonNullable<Schemas['ServerJson']['remotes']>[number];
+
+/** A stored version with the facts of its name. */
+export type Entry = { document: string; profile: string; revisionTrust: 'pending' | 'rejected' | null } & Pick<
+  VersionRecord,
+  | 'version'
+  | 'status'
+  | 'statusMessage'
+  | 'statusChangedAt'
+  | 'publishedAt'
+  | 'updatedAt'
+  | 'trust'
+  | 'trustReason'
+  | 'isLatest'
+  | 'served'
+> &
+  Pick<
+    ServerState,
+    | 'name'
+    | 'access'
+    | 'hold'
+    | 'upstream'
+    | 'health'
+    | 'healthReason'
+    | 'drift'
+    | 'productionApproved'
+    | 'checkedAt'
+    | 'validatedAt'
+    | 'synopsisVersion'
+    | 'capabilityVersion'
+  >;
+
+export interface Disclosure {
+  level: Level;
+  status: Entry['status'];
+  server: Json<Schemas['ServerJson']>;
+  official: Json<Schemas['OfficialMeta']>;
+  synopsis: Json<Synopsis>;
+}
+
+export type Tombstone = Omit<Disclosure, 'level' | 'synopsis'> & { synopsis?: undefined };
+
+/** The `catalogue` holds served versions only, whoever asks. In the `workbench` view, stewards get the rest too. */
+export type View = 'catalogue' | 'workbench';
+
+const EXTENSION_PATH = '/v0.1/x/internal.lookout';
+
+export const discoveryPath = (name: string): string => `${EXTENSION_PATH}/servers/${encodeURIComponent(name)}/discover`;
+
+export const capabilityLabel = (counter: number): string => `cap-${counter}`;
+
+export const timestamp = (time: number | null): string | undefined =>
+  time === null ? undefined : new Date(time).toISOString();
+
+/** The URL that stands in for every remote of this name, where the caller may not see the backend's. */
+export function gatewayUrlFor(name: string, caller: Caller, { gatewayUrl }: Policy): string | undefined {
+  if (gatewayUrl === undefined || caller.roles.some((role) => role !== 'reader')) return undefined;
+  return gatewayUrl
+    .replaceAll('{name}', encodeURIComponent(name))
+    .replaceAll('{namespace}', namespaceOf(name))
+    .replaceAll('{server}', name.slice(name.indexOf('/') + 1));
+}
+
+/** Of the variables, only those that a header uses are kept: the others describe the backend's URL. */
+function viaGateway({ type, headers, variables = {} }: Remote, url: string): Remote {
+  const used = Object.entries(variables).filter(([name]) => headers?.some(({ value }) => value?.includes(`{${name}}`)));
+  return { type, url, headers, variables: used.length > 0 ? Object.fromEntries(used) : undefined };
+}
+
+function documentFor(entry: Entry, level: Level, gatewayUrl: string | undefined): string {
+  if (level !== 'stub' && gatewayUrl === undefined) return entry.document;
+  const server: Schemas['ServerJson'] = JSON.parse(entry.document);
+  const { $schema, name, title, description, version, remotes } = server;
+  if (level === 'stub') return JSON.stringify({ $schema, name, title, description, version });
+  return JSON.stringify({
+    ...server,
+    remotes: remotes?.map((remote) => viaGateway(remote, gatewayUrl as string)),
+  });
+}
+
+export function shortSynopsis(entry: Entry): Synopsis {
+  const { serverId, displayName, capabilityCategories, risk }: Synopsis = JSON.parse(entry.profile);
+  const { description }: Schemas['ServerJson'] = JSON.parse(entry.document);
+  return { serverId, displayName, description, capabilityCategories, risk, detailsRestricted: true };
+}
+
+/** What belongs to the name, and so appears on its latest version only. */
+const factsOfName = (entry: Entry, policy: Policy): Partial<Synopsis> => ({
+  health: { status: entry.health, reason: entry.healthReason ?? undefined, checkedAt: timestamp(entry.checkedAt) },
+  discovery: { href: discoveryPath(entry.name) },
+  metadata: {
+    synopsisVersion: String(entry.synopsisVersion),
+    capabilityVersion: capabilityLabel(entry.capabilityVersion),
+    lastValidatedAt: timestamp(entry.validatedAt) ?? null,
+    maxAgeSeconds: policy.probeIntervalSeconds,
+  },
+});
+
+const notesForStewards = ({ trustReason, revisionTrust, hold }: Entry): Partial<Synopsis['trust']> => ({
+  reason: trustReason ?? undefined,
+  revision: revisionTrust ?? undefined,
+  hold: hold ?? undefined,
+});
+
+function wholeSynopsisJson(entry: Entry, policy: Policy, atWorkbench: boolean): Json<Synopsis> {
+  const { profile, upstream, isLatest, trust: status, productionApproved, drift } = entry;
+  const trust = isLatest ? { status, productionApproved, drift } : { status };
+  return merged<Synopsis>(
+    profile,
+    toJson({
+      origin: upstream === null ? undefined : { upstream },
+      trust: atWorkbench ? { ...trust, ...notesForStewards(entry) } : trust,
+      ...(isLatest && factsOfName(entry, policy)),
+    }),
+  );
+}
+
+export const wholeSynopsis = (entry: Entry, policy: Policy): Synopsis =>
+  fromJson(wholeSynopsisJson(entry, policy, false));
+
+/** Only the message is free text. The rest are fixed words and checked times, which need no escaping. */
+export function officialMeta(entry: Entry, message = entry.statusMessage): Json<Schemas['OfficialMeta']> {
+  const { status, statusChangedAt, publishedAt, updatedAt, isLatest } = entry;
+  return (
+    `{"status":"${status}",${message === null ? '' : `"statusMessage":${toJson(message)},`}` +
+    `"statusChangedAt":"${statusChangedAt}","publishedAt":"${publishedAt}",` +
+    `"updatedAt":"${timestamp(updatedAt)}","isLatest":${isLatest}}`
+  );
+}
+
+export function disclose(
+  entry: Entry,
+  caller: Caller,
+  policy: Policy,
+  view: View = 'catalogue',
+): Disclosure | undefined {
+  const level = levelOf(caller, entry.name, entry.access);
+  const atWorkbench = view === 'workbench' && level === 'steward';
+  if (level === 'none' || !(entry.served || atWorkbench)) return undefined;
+
+  return {
+    level,
+    status: entry.status,
+    server: documentFor(entry, level, gatewayUrlFor(entry.name, caller, policy)),
+    official: officialMeta(entry, level === 'stub' ? null : entry.statusMessage),
+    synopsis: showsDetails(level) ? wholeSynopsisJson(entry, policy, atWorkbench) : toJson(shortSynopsis(entry)),
+  };
+}
+
+/** What a mirror gets: the version, or a tombstone if it was once served to this caller. */
+export function discloseToMirror(
+  entry: Entry & Pick<VersionRecord, 'pastAudiences'>,
+  caller: Caller,
+  policy: Policy,
+): Disclosure | Tombstone | undefined {
+  const disclosure = disclose(entry, caller, policy);
+  if (disclosure) return disclosure;
+  const wasServed = oversees(caller, entry.name)
+    ? entry.pastAudiences.length > 0
+    : belongsTo(caller, entry.pastAudiences);
+  if (!wasServed) return undefined;
+  return {
+    status: 'deleted',
+    server: toJson({ name: entry.name, description: 'Removed', version: entry.version }),
+    official: toJson({ status: 'deleted', isLatest: false }),
+  };
+}

@@ -1,0 +1,89 @@
+import type { Schemas } from '../../generated/api.js';
+import { digestOf } from '../digest.js';
+import type { Submission } from '../document/check.js';
+
+export type Declared = Schemas['DeclaredSynopsis'];
+
+export const RISKS: Schemas['Risk'][] = ['low', 'medium', 'high'];
+
+/** A version's text as it is stored: JSON, so that a page is served without parsing its documents. */
+export interface Content {
+  document: string;
+  declared: string | null;
+  /** The part of the reader's synopsis that the version alone decides. */
+  profile: string;
+}
+
+/** What the rules need of a version's content, small enough to load for every version of a name. */
+export interface Traits {
+  digest: string;
+  capabilityDigest: string;
+  /** What a production approval is granted for. */
+  productionBasis: string;
+  remotes: { type: Schemas['Remote']['type']; url: string }[];
+  declaresTools: boolean;
+}
+
+function highestRisk(capabilities: Schemas['Capability'][] = []): Schemas['Risk'] | undefined {
+  if (capabilities.some(({ risk }) => risk === undefined)) return undefined;
+  return RISKS.findLast((level) => capabilities.some(({ risk }) => risk === level));
+}
+
+function profileOf({ server, declared = {} }: Submission): Schemas['Synopsis'] {
+  return {
+    serverId: server.name,
+    version: server.version,
+    displayName: server.title?.trim() || server.name.slice(server.name.indexOf('/') + 1),
+    description: declared.summary?.trim() ? declared.summary : server.description,
+    owner: declared.owner,
+    capabilityCategories: declared.capabilityCategories,
+    tags: declared.tags,
+    capabilities: declared.capabilities,
+    risk: highestRisk(declared.capabilities),
+    authorisation: declared.authorisation,
+    dataHandling: declared.dataHandling,
+    environments: declared.environments,
+    documentationUrl: declared.documentationUrl,
+  };
+}
+
+export const contentOf = (submission: Submission): Content => ({
+  document: JSON.stringify(submission.server),
+  declared: submission.declared ? JSON.stringify(submission.declared) : null,
+  profile: JSON.stringify(profileOf(submission)),
+});
+
+export const submissionOf = ({ document, declared }: Pick<Content, 'document' | 'declared'>): Submission => ({
+  server: JSON.parse(document),
+  declared: declared === null ? undefined : JSON.parse(declared),
+});
+
+export function traitsOf(submission: Submission): Traits {
+  const { remotes = [] } = submission.server;
+  const { capabilities, tools, authorisation, dataHandling, environments } = submission.declared ?? {};
+  // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.
+  const productionBasis = digestOf({
+    remotes: remotes.map(({ type, url }) => `${type} ${url}`).sort(),
+    modes: authorisation?.supportedModes?.toSorted(),
+    dataHandling: { ...dataHandling, residency: dataHandling?.residency?.toSorted() },
+    risk: highestRisk(capabilities),
+  });
+  return {
+    digest: digestOf(submission),
+    capabilityDigest: digestOf({ productionBasis, remotes, capabilities, tools, environments }),
+    productionBasis,
+    remotes: remotes.map(({ type, url }) => ({ type, url })),
+    declaresTools: Boolean(tools?.length),
+  };
+}
+
+/** The declared synopsis that would give this reader's synopsis. Trust and health are not the publisher's to declare. */
+export function declaredBehind(synopsis: Schemas['Synopsis'], description: unknown): Declared | undefined {
+  const { owner, capabilityCategories, tags, capabilities, authorisation, dataHandling, environments } = synopsis;
+  const fields = Object.entries({
+    summary: synopsis.description === description ? undefined : synopsis.description,
+    ...{ owner, capabilityCategories, tags, capabilities, authorisation, dataHandling, environments },
+    documentationUrl: synopsis.documentationUrl,
+  }).filter(([, value]) => value !== undefined);
+  return fields.length > 0 ? Object.fromEntries(fields) : undefined;
+}

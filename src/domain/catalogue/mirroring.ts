@@ -1,0 +1,98 @@
+// What an upstream's entry does to a name.
+import type { Schemas } from '../../generated/api.js';
+import type { Actor } from '../access/caller.js';
+import { sameJson } from '../digest.js';
+import type { Submission } from '../document/check.js';
+import { RegistryError } from '../errors.js';
+import { addVersion, changeStatus, editVersion, type Origin, replaceContent } from '../trust/publishing.js';
+import { traitsOf } from './content.js';
+import { findVersion, latestOf, note, type ServerRecord, type VersionRecord } from './record.js';
+
+export interface Source {
+  name: string;
+  access?: Schemas['Access'];
+  approve: boolean;
+}
+
+export interface Copy {
+  submission: Submission;
+  findings: Schemas['Finding'][];
+  official: Omit<Origin, 'trust' | 'trustReason'>;
+  /** An upstream Lookout shows us its names alone. */
+  isStub: boolean;
+}
+
+export type Outcome = 'added' | 'updated' | 'unchanged';
+
+const actorFor = ({ name }: Source): Actor => ({ id: `upstream:${name}`, name: `upstream:${name}` });
+
+function requireSource({ state, versions }: ServerRecord, source: Source): void {
+  if (versions.length === 0 || state.upstream === source.name) return;
+  throw new RegistryError(
+    'conflict',
+    `the name belongs to ${state.upstream ? `the upstream ${state.upstream}` : 'this registry'}`,
+  );
+}
+
+const withAttached = ({ state }: ServerRecord, submission: Submission): Submission =>
+  state.attached ? { ...submission, declared: state.attached } : submission;
+
+function add(record: ServerRecord, copy: Copy, source: Source): VersionRecord {
+  const { state } = record;
+  if (record.versions.length === 0)
+    Object.assign(state, { upstream: source.name, access: source.access ?? state.access });
+  const submission = withAttached(record, copy.submission);
+  // A reviewer's synopsis vouches for the server at these addresses, and not for one elsewhere.
+  const vouchedFor = !state.attached || sameJson(traitsOf(submission).remotes, latestOf(record)?.traits.remotes);
+  return addVersion(
+    record,
+    { submission, findings: copy.findings, author: actorFor(source), autoApprove: source.approve && vouchedFor },
+    copy.official,
+  );
+}
+
+/** The approved text is one that the upstream has withdrawn, so it is not served while the new one waits. */
+function dropApprovedText(record: ServerRecord, stored: VersionRecord, actor: Actor): void {
+  if (!stored.revision) return;
+  const { submission, provenance, trust } = stored.revision;
+  note(record, { type: 'reopened', actor, version: stored.version, before: { trust: stored.trust }, after: { trust } });
+  replaceContent(stored, submission);
+  Object.assign(stored, { provenance, trust, revision: null });
+}
+
+/** `load` gives a stored version's text. */
+export async function applyCopy(
+  record: ServerRecord,
+  copy: Copy,
+  source: Source,
+  load: (version: VersionRecord) => Promise<Submission>,
+): Promise<Outcome> {
+  requireSource(record, source);
+  const { digest } = traitsOf(copy.submission);
+  const stored = findVersion(record, copy.submission.server.version);
+  if (!stored) {
+    add(record, copy, source).upstreamDigest = digest;
+    return 'added';
+  }
+  const author = actorFor(source);
+  const rewritten = stored.upstreamDigest !== digest && stored.trust !== 'revoked';
+  if (rewritten) {
+    editVersion(record, stored, await load(stored), {
+      submission: withAttached(record, copy.submission),
+      findings: copy.findings,
+      author,
+      autoApprove: false,
+    });
+    stored.upstreamDigest = digest;
+  }
+  const status = { status: copy.official.status ?? 'active', statusMessage: copy.official.statusMessage ?? undefined };
+  const returns = stored.status === 'deleted' && status.status !== 'deleted';
+  if (returns || (rewritten && copy.isStub)) dropApprovedText(record, stored, author);
+  return changeStatus(record, stored, status, author) || rewritten ? 'updated' : 'unchanged';
+}
+
+/** For a tombstone, or a deleted entry whose document cannot be read: a removal must follow all the same. */
+export function applyRemoval(record: ServerRecord, version: string, source: Source): Outcome {
+  const stored = record.state.upstream === source.name ? findVersion(record, version) : undefined;
+  return stored && changeStatus(record, stored, { status: 'deleted' }, actorFor(source)) ? 'updated' : 'unchanged';
+}

@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Client, ProtocolError, type RequestOptions } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import type { Schemas } from '../../generated/api.js';
+import { failureOf, ProbeFailure } from './failure.js';
+
+type Tool = Schemas['Tool'];
+
+const MAX_TOOLS = 1000;
+const MAX_NESTING = 64;
+const MAX_EMPTY_PAGES = 10;
+
+const anyObject = z.looseObject({}).optional();
+const toolShape = z.looseObject({
+  name: z.string().min(1),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  inputSchema: anyObject,
+  outputSchema: anyObject,
+  annotations: anyObject,
+});
+// The client's listTools() drops fields and tools that it does not understand, and the scan must see them.
+const pageShape = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+
+const nestsDeeperThan = (limit: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (limit === 0 || Object.values(value).some((child) => nestsDeeperThan(limit - 1, child)));
+
+export function checkNesting(value: unknown): void {
+  if (nestsDeeperThan(MAX_NESTING, value)) {
+    throw new ProbeFailure('not_mcp', `The answer is nested more than ${MAX_NESTING} levels deep`);
+  }
+}
+
+/** Every tool as the server sent it, sorted by name. No two have the same name. `sent` keeps them if that fails. */
+export async function readTools(client: Client, options: RequestOptions, sent: unknown[]): Promise<Tool[]> {
+  const tools = new Map<string, Tool>();
+  let emptyPages = 0;
+  let cursor: string | undefined;
+  do {
+    const page = await readPage(client, cursor, options);
+    for (const tool of page.tools) if (!nestsDeeperThan(MAX_NESTING, tool)) sent.push(tool);
+    const known = tools.size;
+    for (const tool of page.tools) addTool(tools, tool);
+    if (tools.size === known && ++emptyPages > MAX_EMPTY_PAGES) {
+      throw new ProbeFailure('not_mcp', 'The list of tools never ends');
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** A server that announces no tools is asked too, since many clients would list them regardless. */
+async function readPage(
+  client: Client,
+  cursor: string | undefined,
+  options: RequestOptions,
+): Promise<z.infer<typeof pageShape>> {
+  try {
+    return await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, pageShape, options);
+  } catch (error) {
+    const { health, answer } = failureOf(error);
+    const declined = error instanceof ProtocolError || (health === 'not_mcp' && answer);
+    if (declined && !cursor && !client.getServerCapabilities()?.tools) return { tools: [] };
+    throw error;
+  }
+}
+
+function addTool(tools: Map<string, Tool>, sent: unknown): void {
+  checkNesting(sent);
+  if (!toolShape.safeParse(sent).success) throw new ProbeFailure('not_mcp', 'A tool definition is not valid');
+  const tool = sent as Tool;
+  // Clients differ on which of the two wins, so neither can stand for the name.
+  if (tools.has(tool.name) && !isDeepStrictEqual(tools.get(tool.name), tool)) {
+    throw new ProbeFailure('not_mcp', 'The server lists two different tools under one name');
+  }
+  tools.set(tool.name, tool);
+  if (tools.size > MAX_TOOLS) throw new ProbeFailure('not_mcp', `The server lists more than ${MAX_TOOLS} tools`);
+}

@@ -1,0 +1,64 @@
+// What an agent's host asks between goals: whether its memory still holds, and what to offer before login.
+import { listingsOf } from '../../db/listings.js';
+import { showsDetails } from '../../domain/access/access.js';
+import type { Caller } from '../../domain/access/caller.js';
+import { disclose, type Synopsis } from '../../domain/access/disclosure.js';
+import { memoryPolicyFor } from '../../domain/catalogue/memory.js';
+import { fromJson } from '../../domain/json-text.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+import { listServers } from './browse.js';
+
+export async function revalidateMemory(
+  { database, policy }: Registry,
+  caller: Caller,
+  { records }: Schemas['RevalidationRequest'],
+): Promise<Schemas['Revalidation']> {
+  const listings = await listingsOf(
+    database.db,
+    records.map(({ serverId }) => serverId),
+  );
+  const visible = listings.filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'));
+  const policies = new Map(visible.map((listing) => [listing.entry.name, memoryPolicyFor(listing, caller)]));
+  return {
+    results: records.map(({ serverId, capabilityVersion }) => {
+      const capabilityMemory = policies.get(serverId);
+      if (!capabilityMemory) return { serverId, state: 'gone' };
+      return {
+        serverId,
+        state: capabilityMemory.capabilityVersion === capabilityVersion ? 'valid' : 'changed',
+        capabilityMemory,
+      };
+    }),
+  };
+}
+
+function connectorOf(
+  { serverId, displayName, capabilityCategories = [], authorisation }: Synopsis,
+  known: Schemas['Category'][],
+): Schemas['Connector'] {
+  const categories = known.filter(({ id }) =>
+    capabilityCategories.some((declared) => `${declared}.`.startsWith(`${id}.`)),
+  );
+  return {
+    id: serverId,
+    name: displayName,
+    blurb: categories.map(({ blurb }) => blurb.replace(/\.?$/, '.')).join(' ') || 'It has no category.',
+    categories: categories.map(({ id }) => id),
+    modes: authorisation?.supportedModes ?? [],
+  };
+}
+
+export async function listConnectors(
+  registry: Registry,
+  caller: Caller,
+  { cursor, limit = 100 }: { cursor?: string; limit?: number },
+): Promise<Schemas['ConnectorPage']> {
+  const { servers, metadata } = await listServers(registry, caller, { cursor, limit, version: 'latest' });
+  return {
+    connectors: servers.flatMap(({ synopsis }) =>
+      synopsis ? connectorOf(fromJson(synopsis), registry.policy.categories) : [],
+    ),
+    metadata,
+  };
+}

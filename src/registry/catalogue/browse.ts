@@ -1,0 +1,114 @@
+// The official API's reads.
+import { z } from 'zod';
+import { entriesOfName, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
+import { reachOf } from '../../domain/access/access.js';
+import type { Caller } from '../../domain/access/caller.js';
+import {
+  type Disclosure,
+  disclose,
+  discloseToMirror,
+  type Entry,
+  type Tombstone,
+} from '../../domain/access/disclosure.js';
+import { comparePublication } from '../../domain/catalogue/versions.js';
+import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import { notFound, RegistryError } from '../../domain/errors.js';
+import { highest } from '../../domain/trust/derive.js';
+import type { operations, Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+
+type ListQuery = NonNullable<operations['listServers']['parameters']['query']>;
+
+/** A cursor carries its filter, because VS Code drops `search` from the second page on. */
+const listCursor = z.object({
+  after: z.tuple([z.string(), z.string()]),
+  search: z.string().optional(),
+  version: z.string().optional(),
+  since: z.int().optional(),
+  deleted: z.boolean().optional(),
+});
+
+export interface EntryPage {
+  servers: (Disclosure | Tombstone)[];
+  metadata: Schemas['Page'];
+}
+
+export async function listServers(
+  { database, policy }: Registry,
+  caller: Caller,
+  query: ListQuery,
+): Promise<EntryPage> {
+  if (query.updated_since !== undefined && query.include_deleted === false) {
+    throw new RegistryError('bad_request', 'include_deleted: cannot be false together with updated_since');
+  }
+  const cursor = decodeCursor(query.cursor, listCursor);
+  const search = query.search ?? cursor?.search;
+  const version = query.version ?? cursor?.version;
+  const since = query.updated_since === undefined ? cursor?.since : Date.parse(query.updated_since);
+  const deleted = query.include_deleted ?? cursor?.deleted;
+  const size = pageSize(query.limit);
+  const filter: ListFilter = {
+    reach: reachOf(caller),
+    after: cursor?.after,
+    search,
+    version,
+    includeDeleted: deleted ?? false,
+    limit: size + 1,
+  };
+
+  function page<Row extends Entry>(rows: Row[], show: (row: Row) => Disclosure | Tombstone | undefined): EntryPage {
+    const { items, metadata } = pageOf(rows, size, (last) => ({
+      after: [last.name, last.version],
+      search,
+      version,
+      since,
+      deleted,
+    }));
+    return { servers: items.flatMap((row) => show(row) ?? []), metadata };
+  }
+  return since === undefined
+    ? page(await listEntries(database.db, filter), (entry) => disclose(entry, caller, policy))
+    : page(await listUpdatedEntries(database.db, since, filter), (entry) => discloseToMirror(entry, caller, policy));
+}
+
+export async function listVersions(
+  { database, policy }: Registry,
+  caller: Caller,
+  name: string,
+  includeDeleted = false,
+): Promise<EntryPage> {
+  const servers = (await entriesOfName(database.db, name))
+    .filter(({ status }) => includeDeleted || status !== 'deleted')
+    .sort((a, b) => comparePublication(b, a))
+    .flatMap((entry) => disclose(entry, caller, policy, 'workbench') ?? []);
+  if (servers.length === 0) throw notFound();
+  return { servers, metadata: { count: servers.length } };
+}
+
+export async function getLatest(
+  { database, policy, latestEntry }: Registry,
+  caller: Caller,
+  name: string,
+  includeDeleted = false,
+): Promise<Disclosure> {
+  let entry = await latestEntry(name);
+  if (!entry && includeDeleted)
+    entry = highest((await entriesOfName(database.db, name)).filter(({ served }) => served));
+  const disclosure = entry && disclose(entry, caller, policy);
+  if (!disclosure) throw notFound();
+  return disclosure;
+}
+
+export async function getVersion(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  version: string,
+  includeDeleted = false,
+): Promise<Disclosure> {
+  if (version === 'latest') return getLatest(registry, caller, name, includeDeleted);
+  const [entry] = await entriesOfName(registry.database.db, name, [version]);
+  const disclosure = entry && disclose(entry, caller, registry.policy, 'workbench');
+  if (!disclosure || (disclosure.status === 'deleted' && !includeDeleted)) throw notFound();
+  return disclosure;
+}

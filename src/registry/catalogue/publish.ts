@@ -1,0 +1,158 @@
+// Publishing, editing and changing status.
+import { entriesOfName } from '../../db/entries.js';
+import { loadSubmission } from '../../db/records.js';
+import { approvesItself, type Caller, requireOwner } from '../../domain/access/caller.js';
+import { type Disclosure, disclose, type Entry } from '../../domain/access/disclosure.js';
+import { contentOf } from '../../domain/catalogue/content.js';
+import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
+import { checkDocument } from '../../domain/document/check.js';
+import { fault, warning } from '../../domain/document/issues.js';
+import { isObject } from '../../domain/document/json.js';
+import { invalid, notFound, RegistryError } from '../../domain/errors.js';
+import { scanSubmission } from '../../domain/scan/scan.js';
+import { addVersion, changeStatus, editVersion, type Proposal } from '../../domain/trust/publishing.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+import { findingsInStatusMessage, findingsInSubmission } from '../scan.js';
+import { changeName } from '../write.js';
+
+export function requireLocal({ state }: ServerRecord): void {
+  if (state.upstream === null) return;
+  throw new RegistryError('conflict', `${state.name} is mirrored from ${state.upstream}, and can change only there`);
+}
+
+export function requireExactVersion(version: string): void {
+  if (version === 'latest') throw new RegistryError('bad_request', 'version: give an exact version, not "latest"');
+}
+
+/** A version as its steward sees it after a write. */
+export async function writtenVersion(
+  { database, policy }: Registry,
+  caller: Caller,
+  name: string,
+  version: string,
+  overlay: Partial<Entry> = {},
+): Promise<Disclosure> {
+  const [entry] = await entriesOfName(database.db, name, [version]);
+  const disclosure = entry && disclose({ ...entry, ...overlay }, caller, policy, 'workbench');
+  if (!disclosure) throw notFound();
+  return disclosure;
+}
+
+async function propose(registry: Registry, caller: Caller, document: unknown): Promise<Proposal> {
+  const { issues, submission } = checkDocument(document, registry.policy.categories);
+  if (!submission) throw invalid(issues);
+  const findings = await findingsInSubmission(registry, submission);
+  return { submission, findings, author: caller, autoApprove: approvesItself(caller) };
+}
+
+/** Anyone may call this, so it reads nothing stored and asks no outside scanner. */
+export function validateDocument({ policy }: Registry, document: unknown): Schemas['Validation'] {
+  const { issues, submission } = checkDocument(document, policy.categories);
+  const findings = submission ? scanSubmission(submission) : [];
+  const warnings = findings.map(({ rule, path }) =>
+    warning(rule, path, `the scan found ${rule}, so this would wait for a reviewer`),
+  );
+  return { valid: submission !== undefined, issues: [...issues, ...warnings] };
+}
+
+export async function publish(registry: Registry, caller: Caller, document: unknown): Promise<Disclosure> {
+  // A publisher hears that a name is not its own before it hears what else is wrong.
+  if (isObject(document) && typeof document.name === 'string' && document.name.includes('/')) {
+    requireOwner(caller, document.name);
+  }
+  const proposal = await propose(registry, caller, document);
+  const { name, version } = proposal.submission.server;
+  requireOwner(caller, name);
+  await changeName(registry, name, (record) => {
+    requireLocal(record);
+    addVersion(record, proposal);
+  });
+  return writtenVersion(registry, caller, name, version);
+}
+
+export async function edit(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  version: string,
+  document: unknown,
+): Promise<Disclosure> {
+  requireOwner(caller, name);
+  requireExactVersion(version);
+  const proposal = await propose(registry, caller, document);
+  const { server } = proposal.submission;
+  if (server.name !== name || server.version !== version) {
+    const field = server.name === name ? 'version' : 'name';
+    throw new RegistryError('bad_request', `${field}: must be the one in the URL, because an edit cannot rename`);
+  }
+  const waits = await changeName(registry, name, async (record, tx) => {
+    const stored = requireVersion(record, version);
+    requireLocal(record);
+    editVersion(record, stored, await loadSubmission(tx, name, stored), proposal);
+    return stored.revision !== null;
+  });
+  const revision = { ...contentOf(proposal.submission), trust: 'pending', isLatest: false } as const;
+  return writtenVersion(registry, caller, name, version, waits ? revision : {});
+}
+
+/** A message is served at once and has no review to wait in, so one that the scan doubts is refused. */
+async function checkStatusChange(
+  registry: Registry,
+  name: string,
+  { status, statusMessage }: Schemas['StatusChange'],
+): Promise<void> {
+  if (!statusMessage) return;
+  if (status === 'active')
+    throw new RegistryError('bad_request', 'statusMessage: cannot be given with the status active');
+  const findings = await findingsInStatusMessage(registry, name, statusMessage);
+  if (findings.length === 0) return;
+  throw invalid(
+    findings.map(({ rule }) =>
+      fault(rule, 'statusMessage', `the scan reports ${rule}; reword the message or leave it out`),
+    ),
+  );
+}
+
+/** Changes one version, or all of them. Answers with those that changed. */
+async function changeStatuses(
+  registry: Registry,
+  caller: Caller,
+  { name, version }: { name: string; version?: string },
+  change: Schemas['StatusChange'],
+): Promise<string[]> {
+  requireOwner(caller, name);
+  if (version !== undefined) requireExactVersion(version);
+  await checkStatusChange(registry, name, change);
+  const changed = await changeName(registry, name, (record) => {
+    const targets = version === undefined ? record.versions : [requireVersion(record, version)];
+    if (targets.length === 0) throw notFound();
+    requireLocal(record);
+    return targets.filter((target) => changeStatus(record, target, change, caller)).map((target) => target.version);
+  });
+  if (changed.length === 0)
+    throw new RegistryError('bad_request', `No changes to apply: the status is already ${change.status}`);
+  return changed;
+}
+
+export async function setVersionStatus(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  version: string,
+  change: Schemas['StatusChange'],
+): Promise<Disclosure> {
+  await changeStatuses(registry, caller, { name, version }, change);
+  return writtenVersion(registry, caller, name, version);
+}
+
+export async function setServerStatus(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  change: Schemas['StatusChange'],
+): Promise<Disclosure[]> {
+  const changed = await changeStatuses(registry, caller, { name }, change);
+  const entries = await entriesOfName(registry.database.db, name, changed);
+  return entries.flatMap((entry) => disclose(entry, caller, registry.policy, 'workbench') ?? []);
+}

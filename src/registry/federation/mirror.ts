@@ -1,0 +1,139 @@
+// Stores a page of an upstream's entries, and a reviewer's synopsis for one of its names.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { z } from 'zod';
+import { namesMirroredFrom } from '../../db/oversight.js';
+import { loadSubmission } from '../../db/records.js';
+import type { Caller } from '../../domain/access/caller.js';
+import type { Declared } from '../../domain/catalogue/content.js';
+import { applyCopy, applyRemoval, type Copy } from '../../domain/catalogue/mirroring.js';
+import { matchesPattern } from '../../domain/catalogue/names.js';
+import { note } from '../../domain/catalogue/record.js';
+import { checkDocument, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { fault } from '../../domain/document/issues.js';
+import { quote } from '../../domain/document/json.js';
+import { invalid, notFound, RegistryError } from '../../domain/errors.js';
+import { replaceContent } from '../../domain/trust/publishing.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Upstream } from '../../outbound/upstream.js';
+import { documentIn, isTombstone, OFFICIAL_KEY, objectAt, servedSynopsisIn, takeIn } from '../catalogue/intake.js';
+import type { Registry } from '../registry.js';
+import { findingsInSubmission } from '../scan.js';
+import { changeName, changeNames } from '../write.js';
+
+const PROBLEMS_KEPT = 20;
+
+const identity = z.object({ name: z.string().regex(/^[\w./-]{3,200}$/), version: z.string() });
+
+type Report = Schemas['SyncReport'];
+type Item = z.infer<typeof identity> & { copy?: Copy };
+
+const chooses = ({ include, exclude }: Upstream, name: string): boolean =>
+  include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
+
+function refuse(report: Report, item: Item | undefined, error: unknown): void {
+  if (!(error instanceof RegistryError) || error.code === 'unavailable') throw error;
+  report.refused += 1;
+  if (report.problems.length < PROBLEMS_KEPT)
+    report.problems.push(`${item ? `${item.name} ${quote(item.version)}` : 'An entry'}: ${error.message}`);
+}
+
+/** An item without a copy is a removal. */
+async function read(registry: Registry, entry: unknown, item: Item, chosen: boolean): Promise<Item | undefined> {
+  const deleted = objectAt(objectAt(entry, '_meta'), OFFICIAL_KEY)?.status === 'deleted';
+  if (!chosen || isTombstone(entry)) return deleted ? item : undefined;
+  try {
+    const arrival = await takeIn(registry, entry);
+    const { remotes, packages } = arrival.submission.server;
+    const isStub = servedSynopsisIn(entry)?.detailsRestricted === true && !remotes && !packages;
+    return { ...item, copy: { ...arrival, isStub } };
+  } catch (error) {
+    if (deleted && error instanceof RegistryError) return item;
+    throw error;
+  }
+}
+
+/** Adds what it did to `report`. One transaction, so that a page is stored whole or not at all. */
+export async function mirrorPage(
+  registry: Registry,
+  upstream: Upstream,
+  entries: unknown[],
+  report: Report,
+): Promise<void> {
+  const identified = entries.map((entry) => ({ entry, item: identity.safeParse(documentIn(entry)).data }));
+  // A name that the patterns no longer choose gets nothing new, but its removals still follow.
+  const known = await namesMirroredFrom(
+    registry.database.db,
+    upstream.name,
+    identified.flatMap(({ item }) => item?.name ?? []),
+  );
+  const items: Item[] = [];
+  for (const { entry, item } of identified) {
+    try {
+      if (!item) throw new RegistryError('invalid', 'it has no valid name and version');
+      const chosen = chooses(upstream, item.name);
+      const ready = chosen || known.includes(item.name) ? await read(registry, entry, item, chosen) : undefined;
+      if (ready) items.push(ready);
+    } catch (error) {
+      refuse(report, item, error);
+    }
+    await nextTurn();
+  }
+  if (items.length === 0) return;
+  await changeNames(
+    registry,
+    items.map(({ name }) => name),
+    async (recordOf, tx) => {
+      for (const item of items) {
+        const [record, { name, version, copy }] = [recordOf(item.name), item];
+        try {
+          report[
+            copy
+              ? await applyCopy(record, copy, upstream, (stored) => loadSubmission(tx, name, stored))
+              : applyRemoval(record, version, upstream)
+          ] += 1;
+        } catch (error) {
+          refuse(report, item, error);
+        }
+      }
+    },
+  );
+}
+
+async function checkAttached(registry: Registry, synopsis: Declared): Promise<Declared> {
+  const carrier = {
+    name: 'internal.lookout/attached',
+    description: 'A synopsis',
+    version: '1.0.0',
+    _meta: { [SYNOPSIS_KEY]: synopsis },
+  };
+  const { issues, submission } = checkDocument(carrier, registry.policy.categories);
+  if (!submission)
+    throw invalid(issues.map((issue) => ({ ...issue, path: issue.path.replace(/^_meta\[.*?\]\.?/, '') })));
+  // It is served at once, with nobody else to review it.
+  const findings = await findingsInSubmission(registry, submission);
+  if (findings.length > 0)
+    throw invalid(findings.map(({ rule, path }) => fault(rule, path, `the scan reports ${rule}`)));
+  return submission.declared ?? {};
+}
+
+export async function attachSynopsis(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  synopsis: Declared,
+): Promise<Declared> {
+  const declared = await checkAttached(registry, synopsis);
+  await changeName(registry, name, async (record, tx) => {
+    const { state, versions } = record;
+    if (versions.length === 0) throw notFound();
+    if (state.upstream === null)
+      throw new RegistryError('conflict', 'This name is not mirrored: its publisher declares its synopsis');
+    note(record, { type: 'synopsis', actor: caller, before: state.attached, after: declared });
+    state.attached = declared;
+    for (const version of versions) {
+      replaceContent(version, { ...(await loadSubmission(tx, name, version)), declared });
+      if (version.revision) version.revision.submission.declared = declared;
+    }
+  });
+  return declared;
+}

@@ -1,0 +1,78 @@
+// How far each upstream and each webhook has come.
+import { countEventsAfter } from '../../db/events.js';
+import { readJobs, requestJobs } from '../../db/jobs.js';
+import { timestamp } from '../../domain/access/disclosure.js';
+import { suggest } from '../../domain/document/issues.js';
+import { RegistryError } from '../../domain/errors.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+
+export const upstreamJob = ({ name }: { name: string }): string => `upstream:${name}`;
+export const webhookJob = ({ name }: { name: string }): string => `webhook:${name}`;
+
+export interface SyncProgress extends Pick<Schemas['UpstreamStatus'], 'lastSuccessAt' | 'error' | 'lastSync'> {
+  /** Of the settings that decide what is mirrored. When they change, everything is read again. */
+  selection?: string;
+  since?: string;
+  /** Where an unfinished walk stands, and when it began. */
+  walk?: { cursor: string; startedAt: number };
+  failures?: number;
+  /** The upstream asked not to be called before this, which holds for a sync on demand too. */
+  quietUntil?: number;
+}
+
+export interface DeliveryProgress extends Omit<Schemas['WebhookStatus'], 'name' | 'pending'> {
+  seq: number;
+}
+
+export async function federationStatus({
+  database: { db },
+  upstreams,
+  webhooks,
+}: Registry): Promise<Pick<Schemas['RegistryStatus'], 'upstreams' | 'webhooks'>> {
+  const jobs = await readJobs(db);
+  const now = Date.now();
+  return {
+    upstreams: upstreams.map(({ name }) => {
+      const job = jobs.get(upstreamJob({ name }));
+      const { lastSuccessAt, error, lastSync }: SyncProgress = job?.progress ?? {};
+      const syncing = !job || job.requests > job.answered || job.dueAt <= now;
+      return {
+        name,
+        syncing,
+        lastSuccessAt,
+        nextSyncAt: job && !syncing ? timestamp(job.dueAt) : undefined,
+        error,
+        lastSync,
+      };
+    }),
+    webhooks: await Promise.all(
+      webhooks.map(async ({ name, events }) => {
+        const { seq, ...progress } = (jobs.get(webhookJob({ name }))?.progress ?? {
+          failures: 0,
+        }) as Partial<DeliveryProgress>;
+        return {
+          name,
+          failures: 0,
+          ...progress,
+          pending: seq === undefined ? 0 : await countEventsAfter(db, seq, events),
+        };
+      }),
+    ),
+  };
+}
+
+export async function requestSync({ database, upstreams }: Registry, name: string | undefined): Promise<void> {
+  const chosen = upstreams.filter((upstream) => name === undefined || upstream.name === name);
+  if (upstreams.length === 0) return;
+  if (chosen.length === 0) {
+    throw new RegistryError(
+      'bad_request',
+      `upstream: none has that name; ${suggest(
+        name ?? '',
+        upstreams.map((upstream) => upstream.name),
+      )}`,
+    );
+  }
+  await requestJobs(database.db, chosen.map(upstreamJob));
+}

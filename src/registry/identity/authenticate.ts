@@ -1,0 +1,98 @@
+// From a bearer credential to a caller, and the exchange of one credential for a short-lived other.
+import { findKey, findToken, insertToken, type StoredToken } from '../../db/keys.js';
+import type { Caller } from '../../domain/access/caller.js';
+import { type Claims, callerFrom } from '../../domain/access/claims.js';
+import { sha256 } from '../../domain/digest.js';
+import { RegistryError } from '../../domain/errors.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+import { newSecret } from './keys.js';
+
+const EXCHANGED_LIFETIME_MS = 15 * 60_000;
+
+/** The holder of the admin key that comes from the settings. */
+const ADMIN: Caller = {
+  id: 'admin',
+  name: 'admin',
+  roles: ['admin'],
+  namespaces: [],
+  groups: [],
+  workload: 'admin',
+  autoApprove: true,
+};
+
+interface Credential {
+  caller: Caller;
+  expiresAt: number;
+}
+
+const refused = (): RegistryError =>
+  new RegistryError('unauthenticated', 'The key or token is unknown, deleted or expired');
+
+async function fromKey({ adminKeyHash, database }: Registry, hash: string): Promise<Credential> {
+  if (hash === adminKeyHash) return { caller: ADMIN, expiresAt: Infinity };
+  const key = await findKey(database.db, hash);
+  if (!key) throw refused();
+  const { createdAt: _, expiresAt, ...rights } = key;
+  return {
+    caller: { ...rights, workload: key.name },
+    expiresAt: expiresAt === undefined ? Infinity : Date.parse(expiresAt),
+  };
+}
+
+function fromClaims({ issuers }: Registry, claims: Claims): Credential {
+  const issuer = issuers.find((candidate) => candidate.issuer === claims.iss);
+  // The claims of an exchanged token were verified under what may be an earlier config.
+  if (!issuer?.audiences.some((audience) => [claims.aud].flat().includes(audience))) throw refused();
+  return { caller: callerFrom(claims, issuer), expiresAt: Number(claims.exp) * 1000 };
+}
+
+const fromSource = async (registry: Registry, source: StoredToken['source']): Promise<Credential> =>
+  'keyHash' in source ? fromKey(registry, source.keyHash) : fromClaims(registry, source.claims);
+
+export const isFromIssuer = (secret: string): boolean => secret.split('.').length === 3;
+
+async function resolve(registry: Registry, secret: string, hash: string): Promise<Credential> {
+  if (hash === registry.adminKeyHash || secret.startsWith('lk_')) return fromKey(registry, hash);
+  if (isFromIssuer(secret)) return fromClaims(registry, await registry.verifyToken(secret));
+  const token = secret.startsWith('lkt_') ? await findToken(registry.database.db, hash) : undefined;
+  if (!token) throw refused();
+  return { ...(await fromSource(registry, token.source)), expiresAt: token.expiresAt };
+}
+
+/** The caller behind a credential that was checked before, if nothing can have changed since. */
+export function knownCaller({ adminKeyHash, callers, head }: Registry, secret: string): Caller | undefined {
+  const hash = sha256(secret);
+  if (hash === adminKeyHash) return ADMIN;
+  const known = callers.get(hash);
+  return known && known.generation === head.generation && known.expiresAt > Date.now() ? known.caller : undefined;
+}
+
+/** The caller that a credential stood for when it was last checked. It may no longer. */
+export const formerCaller = ({ callers }: Registry, secret: string): Caller | undefined =>
+  callers.get(sha256(secret))?.caller;
+
+export async function authenticate(registry: Registry, secret: string): Promise<Caller> {
+  const hash = sha256(secret);
+  const { generation } = registry.head;
+  const credential = await resolve(registry, secret, hash);
+  if (credential.expiresAt <= Date.now()) throw refused();
+  if (generation !== undefined) registry.callers.set(hash, { ...credential, generation });
+  return credential.caller;
+}
+
+async function exchange(registry: Registry, source: StoredToken['source']): Promise<Schemas['RegistryToken']> {
+  const expiresAt = Math.floor(
+    Math.min((await fromSource(registry, source)).expiresAt, Date.now() + EXCHANGED_LIFETIME_MS),
+  );
+  if (expiresAt <= Date.now()) throw refused();
+  const secret = newSecret('lkt');
+  await insertToken(registry.database.db, { hash: sha256(secret), source, expiresAt });
+  return { registry_token: secret, expires_at: Math.floor(expiresAt / 1000) };
+}
+
+export const exchangeKey = (registry: Registry, key: string): Promise<Schemas['RegistryToken']> =>
+  exchange(registry, { keyHash: sha256(key.trim()) });
+
+export const exchangeToken = async (registry: Registry, token: string): Promise<Schemas['RegistryToken']> =>
+  exchange(registry, { claims: await registry.verifyToken(token.trim()) });

@@ -1,0 +1,167 @@
+// What `lookout doctor` reports: each part of a deployment, and how to mend what is wrong with it.
+import { inspectServer } from '../../db/inspection.js';
+import { allKeys } from '../../db/keys.js';
+import type { Issuer } from '../../domain/access/claims.js';
+import { rootMessageOf } from '../../domain/errors.js';
+import type { Schemas } from '../../generated/api.js';
+import { fetchKeys } from '../../outbound/issuers.js';
+import type { Registry } from '../registry.js';
+import { getStatus } from './status.js';
+
+type Check = Schemas['Check'];
+type Status = Schemas['RegistryStatus'];
+type Fault = Omit<Check, 'subject'> | false | undefined | '';
+
+export interface Deployment {
+  publicUrl: string;
+  rateLimit: number;
+  adminKeyIsGenerated: boolean;
+}
+
+const OLDEST_POSTGRES = 15;
+const LARGEST_SKEW_MS = 2000;
+const EXPIRY_NOTICE_DAYS = 14;
+
+const failure = (finding: string, remedy: string): Fault => ({ result: 'failure', finding, remedy });
+const warning = (finding: string, remedy: string): Fault => ({ result: 'warning', finding, remedy });
+
+/** The faults that there are, or else what is well. */
+function judge(subject: string, well: string, ...faults: Fault[]): Check[] {
+  const found = faults.flatMap((fault) => (fault ? { subject, ...fault } : []));
+  return found.length > 0 ? found : [{ subject, result: 'ok', finding: well }];
+}
+
+async function checkDatabase({ database }: Registry): Promise<Check[]> {
+  if (database.kind === 'embedded') {
+    const remedy = 'For production, move to PostgreSQL with `lookout backup` and `lookout restore`.';
+    return judge('Database', '', warning('It is embedded, and a power loss can ruin it', remedy));
+  }
+  const { version, encoding, fsync, autovacuum, aheadMs } = await inspectServer(database.db);
+  return judge(
+    'Database',
+    `PostgreSQL ${version}`,
+    version < OLDEST_POSTGRES && failure(`PostgreSQL ${version} is too old`, `Upgrade to ${OLDEST_POSTGRES} or later.`),
+    encoding !== 'UTF8' && failure(`Its encoding is ${encoding}`, 'Restore a backup into a UTF8 database.'),
+    !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.'),
+    !autovacuum && warning('autovacuum is off, so reads will slow down', 'Turn autovacuum on.'),
+    Math.abs(aheadMs) > LARGEST_SKEW_MS &&
+      warning(
+        `Its clock and this replica's differ by ${Math.round(Math.abs(aheadMs) / 1000)} s`,
+        'Synchronise the clocks: leases on background work and `updated_since` rely on them.',
+      ),
+  );
+}
+
+function checkSearch({ search: { engine, error, rebuilding, pending, embeddings } }: Status): Check[] {
+  const behind = pending - embeddings.pending;
+  return [
+    ...judge(
+      'Search',
+      `By ${engine === 'database' ? 'the database' : 'Meilisearch'}, ${behind} changes behind`,
+      error &&
+        failure(
+          `Meilisearch is not in use: ${error}`,
+          'Unless its index is being built, check that it is running, and MEILI_URL and MEILI_KEY.',
+        ),
+      !error && rebuilding && warning('An index is being built', 'If this lasts, look for failed jobs in the log.'),
+    ),
+    ...judge(
+      'Embeddings',
+      embeddings.model ? `${embeddings.model}, ${embeddings.pending} entries waiting` : 'Not in use',
+      embeddings.error &&
+        warning(
+          `Search goes by keywords alone: ${embeddings.error}`,
+          "Check LOOKOUT_EMBEDDINGS. On a machine with no way out, set it to a model's folder, or to off.",
+        ),
+    ),
+  ];
+}
+
+function checkValidator({ validator: { remotes, health } }: Status): Check[] {
+  const probed = remotes - (health.not_probed ?? 0);
+  return judge(
+    'Validator',
+    `${probed} of ${remotes} remotes are probed`,
+    remotes > 0 &&
+      probed === 0 &&
+      warning('No remote is probed, so drift goes unseen', "Admit your servers' hosts in LOOKOUT_PROBE_ALLOW."),
+    probed > 0 &&
+      health.unreachable === probed &&
+      warning(
+        'Every probed remote is unreachable',
+        "Check this replica's DNS and firewall, and `probe.caFile`. `lookout probe NAME` tells the cause.",
+      ),
+  );
+}
+
+async function checkKeys({ database }: Registry, { adminKeyIsGenerated }: Deployment): Promise<Check[]> {
+  const keys = await allKeys(database.db);
+  const expiring = keys.filter(({ expiresAt = '' }) => {
+    const daysLeft = (Date.parse(expiresAt) - Date.now()) / 86_400_000;
+    return daysLeft > 0 && daysLeft < EXPIRY_NOTICE_DAYS;
+  });
+  return judge(
+    'Keys',
+    `None of the ${keys.length} expires within ${EXPIRY_NOTICE_DAYS} days`,
+    adminKeyIsGenerated &&
+      database.kind === 'postgresql' &&
+      warning('This replica made its own admin key', 'Give every replica the same LOOKOUT_ADMIN_KEY.'),
+    ...expiring.map(({ name, expiresAt }) =>
+      warning(`${name} expires at ${expiresAt}`, 'Replace it with `lookout keys create`.'),
+    ),
+  );
+}
+
+function checkExposure({ publicUrl, rateLimit }: Deployment): Check[] {
+  const { protocol, hostname } = new URL(publicUrl);
+  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+  return judge(
+    'Exposure',
+    `Links and tokens are for ${publicUrl}`,
+    protocol === 'http:' &&
+      !isLoopback &&
+      warning(`Keys reach ${publicUrl} unencrypted`, 'End TLS at a proxy, and give its URL as LOOKOUT_PUBLIC_URL.'),
+    rateLimit === 0 && warning('Neither requests nor failed sign-ins are limited', 'Set LOOKOUT_RATE_LIMIT.'),
+  );
+}
+
+async function checkIssuer(issuer: Issuer): Promise<Check[]> {
+  const remedy = 'It must be exactly the `issuer` of its discovery document, and in reach (see HTTPS_PROXY).';
+  const fault = await fetchKeys(issuer).then(
+    () => undefined,
+    (error) => failure(`Its keys cannot be fetched: ${rootMessageOf(error)}`, remedy),
+  );
+  return judge(`Issuer ${issuer.issuer}`, 'Its keys can be fetched', fault);
+}
+
+const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
+  ...upstreams.flatMap(({ name, error, lastSuccessAt }) =>
+    judge(
+      `Upstream ${name}`,
+      lastSuccessAt ? `Synced at ${lastSuccessAt}` : 'The first sync is under way',
+      error && failure(error, 'Check its `url` and `token`, and then run `lookout sync`.'),
+    ),
+  ),
+  ...webhooks.flatMap(({ name, error, pending }) =>
+    judge(
+      `Webhook ${name}`,
+      `${pending} events waiting`,
+      error &&
+        failure(`${error}, with ${pending} events waiting`, 'Check its `url`, and its receiver. No event is lost.'),
+    ),
+  ),
+];
+
+export async function diagnose(registry: Registry, deployment: Deployment): Promise<Schemas['Diagnosis']> {
+  const status = await getStatus(registry);
+  const checks = await Promise.all([
+    checkDatabase(registry),
+    checkSearch(status),
+    checkValidator(status),
+    checkKeys(registry, deployment),
+    checkExposure(deployment),
+    ...registry.issuers.map(checkIssuer),
+    checkFederation(status),
+  ]);
+  return { checks: checks.flat() };
+}

@@ -1,0 +1,46 @@
+// What a load balancer and Prometheus ask of a replica.
+import { Registry as Collection, Gauge } from 'prom-client';
+import { RegistryError } from '../../domain/errors.js';
+import type { Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+import { getStatus } from './status.js';
+
+/** Meilisearch and the model are left out: without them a replica still answers everything. */
+export async function requireReady({ head, database, corpus, stopping }: Registry): Promise<void> {
+  const unready = (reason: string): RegistryError => new RegistryError('unavailable', reason, { retryAfterSeconds: 1 });
+  if (stopping.aborted) throw unready('The registry is stopping');
+  if (head.generation === undefined) await head.confirm(database.db);
+  if (corpus.seq === undefined) throw unready('The registry is loading its catalogue');
+}
+
+/** Made anew for each scrape, so that nothing stale is reported while the database is down. */
+function gaugesOf(status: Schemas['RegistryStatus'] | undefined): Collection {
+  const collection = new Collection();
+  const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
+    new Gauge({ name: `lookout_${name}`, help, labelNames, registers: [collection] });
+  gauge('database_up', 'Whether this replica reaches its database').set(Number(status !== undefined));
+  if (!status) return collection;
+
+  const { database, search, validator, upstreams, webhooks } = status;
+  gauge('servers', 'Stored names').set(database.servers);
+  gauge('versions', 'Stored versions').set(database.versions);
+  gauge('awaiting_review', 'Versions, revisions and drift that wait for a reviewer').set(database.awaitingReview);
+  gauge('search_pending', 'Changes that search does not show yet').set(search.pending);
+  gauge('search_degraded', 'Whether Meilisearch or the model is set, but not in use').set(
+    Number(Boolean(search.error ?? search.embeddings.error)),
+  );
+  gauge('probes_due', 'Remotes whose probe is due or under way').set(validator.due);
+  const remotes = gauge('remotes', 'Remotes, by health', 'health');
+  for (const [health, total] of Object.entries(validator.health)) remotes.set({ health }, total);
+  const failing = gauge('upstream_failing', "Whether an upstream's last sync failed", 'upstream');
+  for (const { name, error } of upstreams) failing.set({ upstream: name }, Number(error !== undefined));
+  const undelivered = gauge('webhook_pending', 'Events that a webhook has yet to receive', 'webhook');
+  for (const { name, pending } of webhooks) undelivered.set({ webhook: name }, pending);
+  return collection;
+}
+
+export async function scrape(registry: Registry): Promise<string> {
+  // A database that is known to be down is not waited for.
+  const status = registry.head.generation === undefined ? undefined : await getStatus(registry).catch(() => undefined);
+  return Collection.merge([registry.metrics.collection, gaugesOf(status)]).metrics();
+}

@@ -1,0 +1,38 @@
+import { readJobs, requestJobs } from '../../db/jobs.js';
+import { countCatalogue } from '../../db/oversight.js';
+import { countProbes } from '../../db/probes.js';
+import type { Schemas } from '../../generated/api.js';
+import { federationStatus } from '../federation/progress.js';
+import type { Registry } from '../registry.js';
+import { INDEX_JOBS } from '../search/indexing.js';
+import { engineInUse } from '../search/search.js';
+
+export async function getStatus(registry: Registry): Promise<Schemas['RegistryStatus']> {
+  const { database, head, corpus, meilisearch, goalVectors } = registry;
+  await head.confirm(database.db);
+  const jobs = await readJobs(database.db);
+  const indexes = [INDEX_JOBS.database, ...(meilisearch ? [INDEX_JOBS.meilisearch] : [])].flatMap(
+    (name) => jobs.get(name) ?? [],
+  );
+  const positions = [corpus.seq, ...indexes.map(({ progress }) => (progress as { seq?: number }).seq)];
+  const { embedder } = goalVectors;
+  const unembedded = embedder ? corpus.unembedded : 0;
+  return {
+    database: { kind: database.kind, ...(await countCatalogue(database.db)) },
+    search: {
+      engine: engineInUse(registry),
+      semantic: embedder !== undefined,
+      pending: Math.max(0, ...positions.map((seq = 0) => head.seq - seq)) + unembedded,
+      embeddings: { model: embedder?.model, pending: unembedded, error: goalVectors.problem },
+      rebuilding: positions.includes(undefined) || indexes.some(({ requests, answered }) => requests > answered),
+      error: meilisearch?.problem,
+    },
+    validator: await countProbes(database.db),
+    ...(await federationStatus(registry)),
+  };
+}
+
+export async function reindex(registry: Registry): Promise<Schemas['RegistryStatus']> {
+  await requestJobs(registry.database.db, Object.values(INDEX_JOBS));
+  return getStatus(registry);
+}

@@ -1,0 +1,79 @@
+// Probes a remote and records what it showed.
+import { type ProbeTarget, releaseProbes } from '../../db/probes.js';
+import { type Caller, requireSteward } from '../../domain/access/caller.js';
+import { latestOf } from '../../domain/catalogue/record.js';
+import { bestHealth, type Sighting } from '../../domain/observation/health.js';
+import { healthOfName, reportOn } from '../../domain/trust/review.js';
+import type { Schemas } from '../../generated/api.js';
+import type { ProbeResult } from '../../outbound/probe/probe.js';
+import type { Registry } from '../registry.js';
+import { loadRecord } from '../review/review.js';
+import { findingsInObservation } from '../scan.js';
+import { declaredTools } from '../write.js';
+import { recordSighting } from './record-probes.js';
+
+/** Long enough for the probe, a scanner and the write, after which another replica may take the remote over. */
+export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
+  prober.options.timeoutMs + (scanner?.timeoutSeconds ?? 0) * 1000 + 15_000;
+
+/** Half of a surrogate pair, as a description cut in the middle of an emoji has, can be neither hashed nor stored. */
+const wellFormed = <T>(value: T): T =>
+  JSON.parse(JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escaped, half) => (half ? '\ufffd' : escaped)));
+
+async function probeRemote(registry: Registry, target: ProbeTarget, claimed = false): Promise<ProbeResult | undefined> {
+  const startedAt = Date.now();
+  const stopTimer = registry.metrics.probeSeconds.startTimer();
+  const result = await registry.prober.probe(target);
+  if (!result) {
+    if (claimed) await releaseProbes(registry.database.db, [target]);
+    return undefined;
+  }
+  stopTimer({ health: result.health });
+  const seen: Omit<Sighting, 'scan'> = { ...wellFormed(result), startedAt };
+  const scan =
+    seen.observation || seen.glimpse
+      ? await findingsInObservation(registry, target.name, { ...seen.observation, ...seen.glimpse })
+      : { findings: [], complete: true };
+  await recordSighting(registry, { target, sighting: { ...seen, scan }, claimed });
+  return result;
+}
+
+export async function probeClaimed(registry: Registry, target: ProbeTarget): Promise<void> {
+  await probeRemote(registry, target, true);
+}
+
+const requestedProbes = new WeakMap<Registry, Map<string, Promise<ProbeResult | undefined>>>();
+
+/** Callers at the same time share one probe, or a burst would load the server and count one outage many times. */
+function probeOnRequest(registry: Registry, target: ProbeTarget): Promise<ProbeResult | undefined> {
+  const running = requestedProbes.get(registry) ?? new Map<string, Promise<ProbeResult | undefined>>();
+  const key = `${target.name} ${target.url}`;
+  const result = running.get(key) ?? probeRemote(registry, target).finally(() => running.delete(key));
+  requestedProbes.set(registry, running.set(key, result));
+  return result;
+}
+
+export async function probeServer(registry: Registry, caller: Caller, name: string): Promise<Schemas['ProbeReport']> {
+  requireSteward(caller, name);
+  const { db } = registry.database;
+  const probeable = (await loadRecord(db, name)).remotes.filter(({ dueAt }) => dueAt !== null);
+  const results = new Map(
+    await Promise.all(
+      probeable.map(async ({ type, url }) => [url, await probeOnRequest(registry, { name, type, url })] as const),
+    ),
+  );
+
+  const stored = await loadRecord(db, name);
+  const declared = await declaredTools(db, stored);
+  const active = stored.remotes.filter(({ active }) => active);
+  return {
+    serverId: name,
+    // A name has no health of its own until a version is approved.
+    health: latestOf(stored) ? healthOfName(stored.state) : bestHealth(active),
+    hold: stored.state.hold ?? undefined,
+    // Whoever asks for a probe is told of a failure at once, and not at the third.
+    remotes: active.map((remote) =>
+      reportOn(stored, { ...remote, health: results.get(remote.url)?.health ?? remote.health }, declared),
+    ),
+  };
+}

@@ -1,0 +1,79 @@
+// Stores what probes have seen, a batch at a time. A sweep thus takes one connection, and leaves the rest to requests.
+import { confirmProbe, type ProbeTarget, releaseProbes } from '../../db/probes.js';
+import { VALIDATOR } from '../../domain/access/caller.js';
+import { note, remotesAt, type ServerRecord } from '../../domain/catalogue/record.js';
+import { applySighting, nextProbeAt, outcomeOf, type Sighting } from '../../domain/observation/health.js';
+import type { Registry } from '../registry.js';
+import { changeNames } from '../write.js';
+
+const BATCH = 16;
+
+export interface Probed {
+  target: ProbeTarget;
+  sighting: Sighting;
+  /** Whether the probe holds the remote's lease, which then ends. */
+  claimed: boolean;
+}
+
+type Waiting = Probed & { resolve(): void; reject(error: unknown): void };
+
+/** A registry has a queue for as long as it is being drained. */
+const queues = new WeakMap<Registry, Waiting[]>();
+
+function apply(record: ServerRecord, { target, sighting }: Probed, intervalSeconds: number): void {
+  for (const remote of remotesAt(record, [target])) {
+    const before = remote.fingerprint;
+    applySighting(remote, sighting, intervalSeconds);
+    if (remote.fingerprint === before) continue;
+    const after = { url: remote.url, fingerprint: remote.fingerprint, changes: remote.history.at(-1)?.changes };
+    note(record, { type: 'observed', actor: VALIDATOR, before: { fingerprint: before }, after });
+  }
+}
+
+async function store(registry: Registry, batch: Probed[]): Promise<void> {
+  const [{ db }, interval] = [registry.database, registry.policy.probeIntervalSeconds];
+  const news: Probed[] = [];
+  for (const probed of batch) {
+    const { target, sighting } = probed;
+    const routine = { outcome: outcomeOf(sighting), startedAt: sighting.startedAt, dueAt: nextProbeAt(0, interval) };
+    if (!(sighting.observation && (await confirmProbe(db, target, routine)))) news.push(probed);
+  }
+  if (news.length === 0) return;
+  await changeNames(
+    registry,
+    news.map(({ target }) => target.name),
+    (recordOf) => {
+      for (const probed of news) apply(recordOf(probed.target.name), probed, interval);
+    },
+  );
+}
+
+async function storeAndAnswer(registry: Registry, batch: Waiting[]): Promise<void> {
+  try {
+    await store(registry, batch);
+  } catch (error) {
+    // One at a time, so that a name that cannot be written takes no other with it.
+    for (const waiting of batch) {
+      if (batch.length === 1 || registry.stopping.aborted) waiting.reject(error);
+      else await storeAndAnswer(registry, [waiting]);
+    }
+    return;
+  }
+  const leased = batch.flatMap(({ claimed, target }) => (claimed ? target : []));
+  // A lease that cannot be ended runs out.
+  await releaseProbes(registry.database.db, leased).catch(() => {});
+  for (const { resolve } of batch) resolve();
+}
+
+async function drain(registry: Registry, queue: Waiting[]): Promise<void> {
+  queues.set(registry, queue);
+  while (queue.length > 0) await storeAndAnswer(registry, queue.splice(0, BATCH));
+  queues.delete(registry);
+}
+
+export const recordSighting = (registry: Registry, probed: Probed): Promise<void> =>
+  new Promise((resolve, reject) => {
+    const [waiting, queue] = [{ ...probed, resolve, reject }, queues.get(registry)];
+    if (queue) queue.push(waiting);
+    else void drain(registry, [waiting]);
+  });

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { type AuditFilter, findEvents } from '../../db/events.js';
+import { findReads } from '../../db/reads.js';
+import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import type { operations, Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+
+type AuditQuery = NonNullable<operations['listAudit']['parameters']['query']>;
+
+const filterOf = ({ actor, name, since, until, cursor, limit }: AuditQuery): AuditFilter => ({
+  actor,
+  name,
+  since: since === undefined ? undefined : Date.parse(since),
+  until: until === undefined ? undefined : Date.parse(until),
+  before: decodeCursor(cursor, z.int()),
+  limit: pageSize(limit) + 1,
+});
+
+const whoAndWhen = (row: {
+  at: number;
+  actorId: string;
+  actorName: string;
+}): { at: string; actor: Schemas['Actor'] } => ({
+  at: new Date(row.at).toISOString(),
+  actor: { id: row.actorId, name: row.actorName },
+});
+
+export async function listAudit({ database }: Registry, query: AuditQuery): Promise<Schemas['AuditPage']> {
+  const { items, metadata } = pageOf(
+    await findEvents(database.db, filterOf(query)),
+    pageSize(query.limit),
+    ({ seq }) => seq,
+  );
+  const events = items.map((event) => ({
+    id: event.seq,
+    type: event.type,
+    ...whoAndWhen(event),
+    name: event.name ?? undefined,
+    version: event.version ?? undefined,
+    ...event.change,
+  }));
+  return { events, metadata };
+}
+
+export async function listReads({ database, readLog }: Registry, query: AuditQuery): Promise<Schemas['ReadPage']> {
+  await readLog.flush();
+  const { items, metadata } = pageOf(
+    await findReads(database.db, filterOf(query)),
+    pageSize(query.limit),
+    ({ id }) => id,
+  );
+  const reads = items.map((read) => ({
+    id: read.id,
+    type: read.type,
+    ...whoAndWhen(read),
+    query: read.query ?? undefined,
+    servers: read.servers,
+  }));
+  return { reads, metadata };
+}

@@ -1,0 +1,141 @@
+// What reviewers and owners read: the queue, one version's review, and the names that they look after.
+import { z } from 'zod';
+import type { Db } from '../../db/database.js';
+import { latestEntries } from '../../db/entries.js';
+import { awaitingReview, namesUsing, overseenNames } from '../../db/oversight.js';
+import { loadRecords, loadSubmission } from '../../db/records.js';
+import { reachOf } from '../../domain/access/access.js';
+import { type Caller, oversees, requireSteward } from '../../domain/access/caller.js';
+import { disclose } from '../../domain/access/disclosure.js';
+import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
+import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import { notFound } from '../../domain/errors.js';
+import { baseOf, healthOfName, reviewOf } from '../../domain/trust/review.js';
+import type { operations, Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+import { declaredTools } from '../write.js';
+
+type QueryOf<Id extends keyof operations> = NonNullable<operations[Id]['parameters']['query']>;
+
+export const versionCursor = z.tuple([z.string(), z.string()]);
+
+/** The other names that use each URL, as far as the caller may see that they do. */
+export async function sharedRemotes(
+  { database, policy }: Registry,
+  caller: Caller,
+  name: string,
+  urls: string[],
+): Promise<Schemas['SharedRemote'][]> {
+  const others = urls.length > 0 ? (await namesUsing(database.db, urls)).filter((other) => other.name !== name) : [];
+  if (others.length === 0) return [];
+  const entries = await latestEntries(
+    database.db,
+    others.map((other) => other.name),
+  );
+  const shown = entries.flatMap((entry): Schemas['ServerJson'] =>
+    JSON.parse(disclose(entry, caller, policy)?.server ?? '{}'),
+  );
+  const visible = others.filter(
+    (other) =>
+      oversees(caller, other.name) ||
+      shown.some((server) => server.name === other.name && server.remotes?.some(({ url }) => url === other.url)),
+  );
+  return [...new Set(urls)]
+    .map((url) => ({ url, names: visible.filter((other) => other.url === url).map((other) => other.name) }))
+    .filter(({ names }) => names.length > 0);
+}
+
+export async function loadRecord(db: Db, name: string): Promise<ServerRecord> {
+  const record = (await loadRecords(db, [name])).get(name);
+  if (!record) throw notFound();
+  return record;
+}
+
+type Draft = Omit<Schemas['Review'], 'sharedRemotes'>;
+
+/** Call this within a snapshot, or the digest could cover another document than the one shown. */
+async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord): Promise<Draft> {
+  const { name } = record.state;
+  const base = baseOf(record, version);
+  return reviewOf(record, version, {
+    stored: await loadSubmission(tx, name, version),
+    base: base && (await loadSubmission(tx, name, base)),
+    declared: await declaredTools(tx, record),
+  });
+}
+
+const complete = async (registry: Registry, caller: Caller, draft: Draft): Promise<Schemas['Review']> => ({
+  ...draft,
+  sharedRemotes: await sharedRemotes(
+    registry,
+    caller,
+    draft.name,
+    draft.remotes.map(({ url }) => url),
+  ),
+});
+
+export async function getReview(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  version: string,
+): Promise<Schemas['Review']> {
+  requireSteward(caller, name);
+  const draft = await registry.database.transaction(async (tx) => {
+    const record = await loadRecord(tx, name);
+    const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
+    if (!wanted) throw notFound();
+    return draftReview(tx, record, wanted);
+  }, 'snapshot');
+  return complete(registry, caller, draft);
+}
+
+export async function listReviews(
+  registry: Registry,
+  caller: Caller,
+  query: QueryOf<'listReviews'>,
+): Promise<Schemas['ReviewPage']> {
+  const size = pageSize(query.limit);
+  const filter = {
+    ...query,
+    reach: reachOf(caller),
+    after: decodeCursor(query.cursor, versionCursor),
+    limit: size + 1,
+  };
+  const { drafts, metadata } = await registry.database.transaction(async (tx) => {
+    const { items, metadata } = pageOf(await awaitingReview(tx, filter), size, ({ name, version }) => [name, version]);
+    const records = await loadRecords(
+      tx,
+      items.map(({ name }) => name),
+    );
+    const drafts = [];
+    for (const { name, version } of items) {
+      const record = records.get(name);
+      if (record && oversees(caller, name)) drafts.push(await draftReview(tx, record, requireVersion(record, version)));
+    }
+    return { drafts, metadata };
+  }, 'snapshot');
+  const reviews = [];
+  for (const draft of drafts) reviews.push(await complete(registry, caller, draft));
+  return { reviews, metadata };
+}
+
+export async function listNames(
+  { database }: Registry,
+  caller: Caller,
+  query: QueryOf<'listNames'>,
+): Promise<Schemas['NamePage']> {
+  const size = pageSize(query.limit);
+  const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
+  const { items, metadata } = pageOf(await overseenNames(database.db, filter), size, ({ name }) => name);
+  const names = items.map((state) => ({
+    name: state.name,
+    latestVersion: state.latestVersion ?? undefined,
+    upstream: state.upstream ?? undefined,
+    access: state.access,
+    hold: state.hold ?? undefined,
+    health: healthOfName(state),
+    drift: state.drift,
+  }));
+  return { names, metadata };
+}

@@ -1,0 +1,63 @@
+import type { Db } from '../../db/database.js';
+import type { Policy } from '../../domain/policy.js';
+import { Corpus } from '../../search/corpus.js';
+import type { LogHead } from '../log-head.js';
+import { allDocuments, documentsChangedAfter } from './indexing.js';
+
+const EVENTS_A_STEP = 500;
+const WORTH_WAITING_FOR = 20;
+
+/** This replica's corpus, kept in step with the event log. */
+export class LiveCorpus {
+  /** Undefined until the first load. */
+  seq: number | undefined;
+  private corpus = new Corpus();
+  private stepping: Promise<void> | undefined;
+
+  constructor(
+    private readonly db: Db,
+    private readonly policy: Policy,
+    private readonly head: LogHead,
+    private readonly stopping: AbortSignal,
+  ) {}
+
+  /** Waits for the first load, and for a few changes, but not for an import. */
+  async current(): Promise<Corpus> {
+    const behind = this.head.seq - (this.seq ?? this.head.seq);
+    if (this.seq === undefined || (behind !== 0 && behind <= WORTH_WAITING_FOR)) await this.step();
+    return this.corpus;
+  }
+
+  /** Waits for every change that this replica has heard of. */
+  async exact(): Promise<Corpus> {
+    const target = this.head.seq;
+    while (this.seq === undefined || this.seq < Math.min(target, this.head.seq)) await this.step();
+    return this.corpus;
+  }
+
+  /** How many documents wait for their vectors. */
+  get unembedded(): number {
+    return this.corpus.unembedded.size;
+  }
+
+  step(): Promise<void> {
+    this.stepping ??= this.advance().finally(() => {
+      this.stepping = undefined;
+    });
+    return this.stepping;
+  }
+
+  private async advance(): Promise<void> {
+    const target = this.head.seq;
+    if (this.seq === undefined || this.seq > target) {
+      const corpus = new Corpus();
+      for await (const documents of allDocuments(this.db, this.policy, this.stopping)) corpus.replace([], documents);
+      [this.corpus, this.seq] = [corpus, target];
+    } else if (this.seq < target) {
+      const { names, documents, seq } = await documentsChangedAfter(this.db, this.policy, this.seq, EVENTS_A_STEP);
+      this.corpus.replace(names, documents);
+      this.head.advance(seq);
+      this.seq = seq;
+    }
+  }
+}
