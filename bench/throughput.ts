@@ -11,7 +11,7 @@ type Contender = Omit<Load, 'paths'> & { pages: string[] };
 
 /**
  * The baseline holds each entry as Lookout serves it, so both send the same bytes. Its rows lie in the order of their
- * arrival, as in any registry, and not in the order in which a page reads them.
+ * incoming, as in any registry, and not in the order in which a page reads them.
  */
 async function stockBaseline(databaseUrl: string, lookout: Stocked): Promise<void> {
   await runSql(databaseUrl, 'create table listed (entry jsonb)');

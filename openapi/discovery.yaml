@@ -53,7 +53,7 @@ paths:
     post:
       operationId: probeServer
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: Probe a server's remotes now
       parameters:
         - { $ref: "#/components/parameters/serverName" }

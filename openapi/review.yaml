@@ -3,7 +3,7 @@ paths:
     get:
       operationId: listReviews
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: List what waits for a reviewer
       description: Pending versions, pending revisions and drift, by name and version. A publisher gets its own.
       parameters:
@@ -24,7 +24,7 @@ paths:
     get:
       operationId: getReview
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: Get all that a decision on one version, or on `latest`, rests on
       parameters:
         - { $ref: "#/components/parameters/serverName" }
@@ -56,7 +56,7 @@ paths:
     put:
       operationId: setHold
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: Take a whole name out of service, or put it back
       description: An owner can place a hold. Only a reviewer lifts or softens one.
       parameters:
@@ -87,7 +87,7 @@ paths:
     get:
       operationId: listNames
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: List the names that the caller looks after, served or not
       parameters:
         - { $ref: "#/components/parameters/cursor" }
@@ -107,7 +107,7 @@ paths:
     post:
       operationId: explain
       tags: [Review]
-      x-role: steward
+      x-role: overseer
       summary: Tell why a server is missing from lists, or from a search
       parameters:
         - { $ref: "#/components/parameters/serverName" }

@@ -5,7 +5,12 @@ import type { Db } from './database.js';
 
 // Rows travel as one JSON parameter: a statement with a parameter for each value is slow to build, and has a limit.
 
-const identifier = (field: string): SQL => sql`${sql.identifier(toSnakeCase(field))}`;
+const columnName = (table: PgTable, field: string): string => toSnakeCase(getTableColumns(table)[field]?.name ?? field);
+
+const identifierIn =
+  (table: PgTable) =>
+  (field: string): SQL =>
+    sql`${sql.identifier(columnName(table, field))}`;
 
 const list = (parts: SQL[]): SQL => sql.join(parts, sql`, `);
 
@@ -13,9 +18,10 @@ function recordset(table: PgTable, rows: object[], fields: string[]): SQL {
   const columns = getTableColumns(table);
   const encode = (column: PgColumn | undefined, value: unknown): unknown =>
     value !== null && column?.dataType === 'custom' ? column.mapToDriverValue(value) : value;
+  const names = fields.map((field) => columnName(table, field));
   const records = rows.map((row) =>
     Object.fromEntries(
-      fields.map((field) => [toSnakeCase(field), encode(columns[field], Reflect.get(row, field) ?? null)]),
+      fields.map((field, index) => [names[index], encode(columns[field], Reflect.get(row, field) ?? null)]),
     ),
   );
   return sql`json_populate_recordset(null::${table}, ${JSON.stringify(records)}::text::json)`;
@@ -29,7 +35,7 @@ export async function insertAll<T extends PgTable>(
   key?: string[],
 ): Promise<void> {
   if (!rows[0]) return;
-  const fields = Object.keys(rows[0]);
+  const [fields, identifier] = [Object.keys(rows[0]), identifierIn(table)];
   const columns = list(fields.map(identifier));
   const overwrite = list(fields.map((field) => sql`${identifier(field)} = excluded.${identifier(field)}`));
   const onConflict = key ? sql`on conflict (${list(key.map(identifier))}) do update set ${overwrite}` : sql``;
@@ -46,7 +52,7 @@ export async function updateAll<T extends PgTable>(
   key: string[],
 ): Promise<void> {
   if (!rows[0]) return;
-  const fields = Object.keys(rows[0]);
+  const [fields, identifier] = [Object.keys(rows[0]), identifierIn(table)];
   const assignments = list(fields.map((field) => sql`${identifier(field)} = given.${identifier(field)}`));
   const matches = key.map((field) => sql`${table}.${identifier(field)} = given.${identifier(field)}`);
   await db.execute(

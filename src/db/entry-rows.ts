@@ -9,7 +9,7 @@ import { type Db, rowsOf } from './database.js';
 /** None holds a line break: free text is turned into JSON, and the rest is JSON, a number or a fixed word. */
 const OF_VERSION = {
   document: 'document',
-  profile: 'profile',
+  ownSynopsis: 'profile',
   status: 'status',
   statusMessage: 'to_json(status_message)',
   statusChangedAt: 'status_changed_at',
@@ -66,7 +66,7 @@ function entryOf({ name, version, packed }: Row): Entry {
     name,
     version,
     document: lines[LINE.document] as string,
-    profile: lines[LINE.profile] as string,
+    ownSynopsis: lines[LINE.ownSynopsis] as string,
     status: lines[LINE.status] as Entry['status'],
     statusMessage: parseOrNull(lines[LINE.statusMessage]),
     statusChangedAt: lines[LINE.statusChangedAt] as string,

@@ -73,11 +73,11 @@ export const namesUsing = (db: Db, urls: string[]): Promise<{ name: string; url:
     .limit(200);
 
 export type ExportRow = Entry &
-  Pick<VersionRecord, 'traits' | 'revision'> & { declared: string | null; productionBases: string[] };
+  Pick<VersionRecord, 'outline' | 'revision'> & { declared: string | null; productionBases: string[] };
 
 export const everyVersion = (db: Db, after: VersionKey | undefined, limit: number): Promise<ExportRow[]> =>
   selectEntries(db, {
-    also: sql`declared, traits::json, revision::json, production_bases as "productionBases"`,
+    also: sql`declared, traits::json as outline, revision::json, production_bases as "productionBases"`,
     where: afterKey(after),
     order: byKey,
     limit,

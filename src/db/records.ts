@@ -9,7 +9,12 @@ import { insertAll, isAnyOf, textArray, updateAll } from './bulk.js';
 import type { Db } from './database.js';
 import { remotes, servers, versions } from './schema.js';
 
-const { document: _document, declared: _declared, profile: _profile, ...versionColumns } = getTableColumns(versions);
+const {
+  document: _document,
+  declared: _declared,
+  ownSynopsis: _ownSynopsis,
+  ...versionColumns
+} = getTableColumns(versions);
 const { urlDigest: _urlDigest, leasedUntil: _leasedUntil, ...remoteColumns } = getTableColumns(remotes);
 
 /** Holds each name until the transaction ends, whether it exists or not. One order for all rules out deadlocks. */

@@ -13,7 +13,7 @@ import { NotConnected, Refusal } from './refusal.js';
 
 type Tool = Schemas['Tool'];
 
-export interface Upstream {
+export interface ServerConnection {
   listTools(signal?: AbortSignal): Promise<Tool[]>;
   call(tool: Tool, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
   close(): Promise<void>;
@@ -61,7 +61,7 @@ function bounded(response: Response, maxBytes: number, onExcess: () => void): Re
   return response.body ? new Response(response.body.pipeThrough(counter), response) : response;
 }
 
-export async function connectUpstream(plan: Plan): Promise<Upstream> {
+export async function connectToServer(plan: Plan): Promise<ServerConnection> {
   const { remote, timeoutMs: timeout } = plan;
   // The SDK wraps or swallows what goes wrong in a fetch, so the reason is kept here.
   let reason: Refusal | undefined;

@@ -1,7 +1,7 @@
 // One enabled server: its connection, and those of its tools that the registry and the profile both admit.
 import { type CallToolResult, isSpecType } from '@modelcontextprotocol/client';
 import { approvedOnly, definitionOf, type Schemas, toolName } from '../client/index.js';
-import { connectUpstream, type Upstream } from './connection.js';
+import { connectToServer, type ServerConnection } from './connection.js';
 import { type Fetch, fetchWith, type Surroundings, withoutTokens } from './credentials.js';
 import { exposes, type Profile, prefixOf, type Rule } from './profile.js';
 import { NotConnected, Refusal } from './refusal.js';
@@ -62,7 +62,7 @@ export class Link {
   readonly #fetch: Fetch;
   readonly #sentTokens = new Set<string>();
   #discovery: Schemas['Discovery'];
-  #connection: { url: string; upstream: Promise<Upstream> } | undefined;
+  #connection: { url: string; opened: Promise<ServerConnection> } | undefined;
   #lastRefresh: Promise<unknown> = Promise.resolve();
   #closed = false;
 
@@ -85,7 +85,7 @@ export class Link {
   }
 
   async call(tool: Tool, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    return (await this.#upstream(chooseRemote(this.#discovery, this.rule))).call(tool, input, signal);
+    return (await this.#connected(chooseRemote(this.#discovery, this.rule))).call(tool, input, signal);
   }
 
   /** A server may repeat its credential, as in "the token … has expired". */
@@ -127,7 +127,7 @@ export class Link {
   async #list(remote: Remote): Promise<Tool[]> {
     const wasOpen = this.#connection?.url === remote.url;
     try {
-      return await (await this.#upstream(remote)).listTools();
+      return await (await this.#connected(remote)).listTools();
     } catch (error) {
       await this.#disconnect();
       if (!wasOpen || error instanceof Refusal) throw error;
@@ -135,12 +135,12 @@ export class Link {
     }
   }
 
-  async #upstream(remote: Remote): Promise<Upstream> {
+  async #connected(remote: Remote): Promise<ServerConnection> {
     if (this.#closed) throw new Refusal('The server has been switched off.');
-    if (this.#connection?.url === remote.url) return this.#connection.upstream;
+    if (this.#connection?.url === remote.url) return this.#connection.opened;
     void this.#disconnect();
     const { timeoutSeconds, maxResultBytes } = this.settings.limits;
-    const upstream = connectUpstream({
+    const opened = connectToServer({
       remote,
       fetch: this.#fetch,
       timeoutMs: timeoutSeconds * 1000,
@@ -149,13 +149,13 @@ export class Link {
       // A failure shows at the next call, which reads the tools again.
       onToolsChanged: () => void this.refresh().catch(() => {}),
     });
-    this.#connection = { url: remote.url, upstream };
-    return upstream;
+    this.#connection = { url: remote.url, opened };
+    return opened;
   }
 
   async #disconnect(): Promise<void> {
     const connection = this.#connection;
     this.#connection = undefined;
-    await connection?.upstream.then((upstream) => upstream.close()).catch(() => {});
+    await connection?.opened.then((opened) => opened.close()).catch(() => {});
   }
 }

@@ -18,7 +18,7 @@ export class Switchboard {
   readonly #wanted = new Map<string, string | undefined>();
   #confirmedAt = Date.now();
   /** How many batches the feed has brought. */
-  #bells = 0;
+  #feedBatches = 0;
 
   constructor(
     readonly client: LookoutClient,
@@ -35,7 +35,7 @@ export class Switchboard {
     if (!rule) {
       throw new Refusal(`${serverId} is not in the gateway's profile. Only the user can add it, by editing that file.`);
     }
-    const bells = this.#bells;
+    const batchesBefore = this.#feedBatches;
     const discovery = await this.client.discover(serverId).catch((error) => {
       if (error instanceof LookoutError && ['not_found', 'forbidden'].includes(error.code)) this.#switchOff(serverId);
       throw error;
@@ -46,7 +46,7 @@ export class Switchboard {
     this.links.set(serverId, link);
     try {
       // News that came while the discovery was on its way was not checked against this server.
-      if (bells !== this.#bells) await this.#revalidate();
+      if (batchesBefore !== this.#feedBatches) await this.#revalidate();
       await link.refresh(discovery);
     } catch (error) {
       if (!(error instanceof NotConnected)) {
@@ -90,8 +90,8 @@ export class Switchboard {
     while (!signal.aborted) {
       try {
         for await (const _ of this.client.followChanges({ from: 'now', wait: WAIT_SECONDS }, { signal })) {
-          this.#bells++;
-          // The feed is only the bell: it cannot tell of details that were restricted, and revalidation can.
+          this.#feedBatches++;
+          // A feed entry only says that something changed, so ask again how each enabled server stands.
           await this.#revalidate(signal);
           isLost = false;
           if (isRetrying) continue;

@@ -362,7 +362,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "Probe a server's remotes now",
     "parameters": [
      {
@@ -1445,7 +1445,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "List what waits for a reviewer",
     "description": "Pending versions, pending revisions and drift, by name and version. A publisher gets its own.",
     "parameters": [
@@ -1499,7 +1499,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "Get all that a decision on one version, or on `latest`, rests on",
     "parameters": [
      {
@@ -1576,7 +1576,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "Take a whole name out of service, or put it back",
     "description": "An owner can place a hold. Only a reviewer lifts or softens one.",
     "parameters": [
@@ -1657,7 +1657,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "List the names that the caller looks after, served or not",
     "parameters": [
      {
@@ -1706,7 +1706,7 @@ export const apiDocument: Record<string, unknown> = {
     "tags": [
      "Review"
     ],
-    "x-role": "steward",
+    "x-role": "overseer",
     "summary": "Tell why a server is missing from lists, or from a search",
     "parameters": [
      {

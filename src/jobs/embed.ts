@@ -6,7 +6,7 @@ import { sha256 } from '../domain/digest.js';
 import type { Registry } from '../registry/registry.js';
 import type { Corpus } from '../search/corpus.js';
 import { passagesDigest, passagesOf } from '../search/document.js';
-import { type Embedder, meaningOf, quantise } from '../search/vectors.js';
+import { type Embedder, passageVectorsOf, quantise } from '../search/vectors.js';
 import { withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
 
@@ -53,7 +53,7 @@ async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpu
   const stored = await readVectors(db, embedder.model, texts.map(sha256));
   for (const { member, passages } of wanted) {
     const vectors = passages.flatMap((text) => stored.get(sha256(text)) ?? []);
-    if (vectors.length === passages.length) corpus.give(member, meaningOf(vectors));
+    if (vectors.length === passages.length) corpus.give(member, passageVectorsOf(vectors));
   }
   const missing = texts.filter((text) => !stored.has(sha256(text)));
   if (missing.length > 0) await computeSome(registry, embedder, missing);

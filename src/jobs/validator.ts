@@ -15,7 +15,7 @@ const IDLE_PAUSE_MS = 250;
 const SPACING_MS = { calm: 4, busy: 28 };
 const BUSY_FROM = 0.5;
 
-/** Settles the names on which another allow list or another `probe.drift` than that of the last start would bear. */
+/** The allow list or `probe.drift` may have changed since the last start, so the names that they affect are derived again. */
 async function applySettings(registry: Registry): Promise<void> {
   const admittedOrRefused = (await activeRemotes(registry.database.db))
     .filter(({ url, dueAt }) => (dueAt === null) !== (registry.policy.probeRefusal(url) !== undefined))
@@ -25,7 +25,7 @@ async function applySettings(registry: Registry): Promise<void> {
     await changeNames(registry, affected.splice(0, 100), () => {});
 }
 
-export async function validate(registry: Registry): Promise<void> {
+export async function probeDueRemotes(registry: Registry): Promise<void> {
   const { database, logger, stopping } = registry;
   const running = new Set<Promise<void>>();
   let [settingsApplied, lastRound] = [false, performance.eventLoopUtilization()];

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Observation } from '../domain/catalogue/record.js';
 import type { Submission } from '../domain/document/check.js';
 import { messageOf } from '../domain/errors.js';
-import type { Glimpse } from '../domain/observation/health.js';
+import type { PartialList } from '../domain/observation/health.js';
 import { type Finding, scanObservation, scanSubmission, scanText, textsOf } from '../domain/scan/scan.js';
 import { askScanner } from '../outbound/scanner.js';
 import type { Registry } from './registry.js';
@@ -51,7 +51,7 @@ export async function findingsInStatusMessage(
 export async function findingsInObservation(
   registry: Registry,
   name: string,
-  observation: Observation | Partial<Glimpse>,
+  observation: Observation | Partial<PartialList>,
 ): Promise<{ findings: Finding[]; complete: boolean }> {
   const outside = await outsideFindings(registry, name, observation);
   return { findings: [...scanObservation(observation), ...(outside ?? [])], complete: outside !== undefined };

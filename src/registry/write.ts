@@ -1,4 +1,4 @@
-// The one way in which a name changes: lock, load, change, settle, and save with the events in one transaction.
+// The one way in which a name changes: lock, load, change, derive, and save with the events in one transaction.
 import type { Db } from '../db/database.js';
 import { appendEvents } from '../db/events.js';
 import { loadRecords, loadSubmission, lockNames, saveNames, saveVersions } from '../db/records.js';
@@ -12,14 +12,14 @@ import {
   type ServerRecord,
   type VersionRecord,
 } from '../domain/catalogue/record.js';
-import { appearanceOf, electLatest, settle } from '../domain/trust/derive.js';
+import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
 import type { Tool } from '../domain/trust/offers.js';
 import type { Registry } from './registry.js';
 
 /** The tools that the latest version declares. */
 export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
   const latest = latestOf(record);
-  if (!latest?.traits.declaresTools) return [];
+  if (!latest?.outline.declaresTools) return [];
   return (await loadSubmission(db, record.state.name, latest)).declared?.tools ?? [];
 }
 
@@ -94,7 +94,7 @@ export async function changeNames<T>(
     const changes = [];
     for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
       electLatest(record);
-      settle(record, await declaredTools(tx, record), policy);
+      derive(record, await declaredTools(tx, record), policy);
       const difference = changed();
       if (difference.touched.length > 0 && record.events.length === 0)
         note(record, { type: 'observed', actor: VALIDATOR });

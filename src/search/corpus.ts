@@ -12,7 +12,7 @@ import {
   type Tier,
   tokenOf,
 } from './document.js';
-import type { Meaning } from './vectors.js';
+import type { PassageVectors } from './vectors.js';
 
 /** The documents of one tier under one access setting. Statistics are kept apart, so that no score tells of a hidden entry. */
 interface Audience {
@@ -26,7 +26,7 @@ interface Audience {
 }
 
 export interface Member extends Pick<SearchDocument, 'name' | 'version' | 'aliases' | 'passages' | 'faults'> {
-  meaning: Meaning | undefined;
+  vectors: PassageVectors | undefined;
   audience: Audience;
   /** Pairs of a term's number and its count. A Map for each document would take ten times the memory. */
   terms: number[];
@@ -71,20 +71,20 @@ export class Corpus {
   private labelCount = 0;
 
   replace(names: string[], documents: SearchDocument[]): void {
-    const meanings = new Map<string, Meaning | undefined>();
+    const keptVectors = new Map<string, PassageVectors | undefined>();
     for (const id of names.flatMap((name) => TIERS.map((tier) => documentId(name, tier)))) {
       const member = this.members.get(id);
       if (!member) continue;
-      meanings.set(member.passages, member.meaning);
+      keptVectors.set(member.passages, member.vectors);
       this.count(member, -1);
       this.members.delete(id);
       this.unembedded.delete(member);
     }
     for (const document of documents) {
-      const member = this.memberOf(document, meanings.get(document.passages));
+      const member = this.memberOf(document, keptVectors.get(document.passages));
       this.members.set(document.id, member);
       this.count(member, 1);
-      if (this.model && !member.meaning) this.unembedded.add(member);
+      if (this.model && !member.vectors) this.unembedded.add(member);
     }
   }
 
@@ -93,13 +93,13 @@ export class Corpus {
     if (model === this.model) return;
     this.model = model;
     for (const member of this.members.values()) {
-      member.meaning = undefined;
+      member.vectors = undefined;
       this.unembedded.add(member);
     }
   }
 
-  give(member: Member, meaning: Meaning): void {
-    if (this.unembedded.delete(member)) member.meaning = meaning;
+  give(member: Member, vectors: PassageVectors): void {
+    if (this.unembedded.delete(member)) member.vectors = vectors;
   }
 
   labelsOfKind(kind: string): [label: string, number: number][] {
@@ -108,7 +108,7 @@ export class Corpus {
 
   scopeFor(caller: Caller, conditions: Condition[]): Scope {
     const visible = [...this.audiences.values()].filter(({ tier, access }) => {
-      const level = hasRole(caller, 'reviewer') ? 'steward' : levelUnder(access, caller);
+      const level = hasRole(caller, 'reviewer') ? 'overseer' : levelUnder(access, caller);
       return level !== 'none' && showsDetails(level) === (tier === 'whole');
     });
     const sum = (count: (audience: Audience) => number): number =>
@@ -154,7 +154,7 @@ export class Corpus {
     };
   }
 
-  private memberOf(document: SearchDocument, meaning: Meaning | undefined): Member {
+  private memberOf(document: SearchDocument, vectors: PassageVectors | undefined): Member {
     const { name, version, aliases, passages, faults, tier, access, terms, labels } = document;
     const token = audienceToken(tier, access);
     const audience = this.audiences.get(token) ?? { token, tier, access, size: 0, totalLength: 0, holders: new Map() };
@@ -165,7 +165,7 @@ export class Corpus {
       aliases: tight(aliases),
       passages,
       faults,
-      meaning,
+      vectors,
       audience,
       terms: tight(
         [...terms].flatMap(([term, count]) => [numberIn(this.termNumbers, term, this.termNumbers.size), count]),

@@ -25,8 +25,8 @@ type Candidate = KeywordMatch & { member: Member };
 function nearestBySigns(vector: Float32Array, members: Member[]): Member[] {
   const signs = signsOf(vector);
   const distances = new Uint16Array(members.length);
-  members.forEach(({ meaning }, index) => {
-    distances[index] = meaning ? differingSigns(signs, meaning.signs) : vector.length;
+  members.forEach(({ vectors }, index) => {
+    distances[index] = vectors ? differingSigns(signs, vectors.signs) : vector.length;
   });
   const furthest = distances.toSorted()[BY_MEANING] ?? vector.length;
   const at = (wanted: (distance: number) => boolean): Member[] =>
@@ -36,8 +36,8 @@ function nearestBySigns(vector: Float32Array, members: Member[]): Member[] {
 
 /** Adds meaning to the keywords, and drops what is too far from the goal to be worth a login. */
 function fuse(goal: Goal, candidates: Candidate[], vector: Float32Array, cutOff: number): Ranked[] {
-  const similarities = candidates.map(({ member: { meaning } }) => {
-    const near = meaning && cosines(vector, meaning);
+  const similarities = candidates.map(({ member: { vectors } }) => {
+    const near = vectors && cosines(vector, vectors);
     return near && WEIGHTS.whole * near.whole + WEIGHTS.nearest * near.nearest;
   });
   const bestSimilarity = Math.max(cutOff, ...similarities.map((similarity) => similarity ?? 0));
@@ -46,7 +46,7 @@ function fuse(goal: Goal, candidates: Candidate[], vector: Float32Array, cutOff:
   const scored = candidates.map(({ member, bm25, share, matchedTerms }, index) => {
     // A document that still waits for its vectors is taken to be as near as its keywords suggest.
     const similarity = similarities[index] ?? (bestSimilarity * bm25) / bestBm25;
-    const byKeywordsAlone = bm25 > 0 && (share > 0.99 || goal.foreign || !member.meaning);
+    const byKeywordsAlone = bm25 > 0 && (share > 0.99 || goal.foreign || !member.vectors);
     const reaches = (floor: number): boolean => byKeywordsAlone || similarity > floor * (1 - share);
     return { member, matchedTerms, reaches, score: similarity + (keywordWeight * bm25) / bestBm25 };
   });

@@ -10,7 +10,7 @@ export interface Embedder {
 }
 
 /** A document's passages as vectors. */
-export interface Meaning {
+export interface PassageVectors {
   /** The mean of the passages, and then each of them, end to end. */
   vectors: Int8Array;
   lengths: number[];
@@ -40,7 +40,7 @@ export function signsOf(vector: Vector): number[] {
   return signs;
 }
 
-export function meaningOf(passages: Int8Array[]): Meaning {
+export function passageVectorsOf(passages: Int8Array[]): PassageVectors {
   const dimensions = passages[0]?.length ?? 0;
   const sum = passages.map(unit).reduce((total, next) => total.map((value, index) => value + (next[index] as number)));
   const all = [quantise(sum), ...passages];
@@ -61,7 +61,7 @@ export function differingSigns(a: number[], b: number[]): number {
 }
 
 /** The cosines of a unit vector with a document as a whole, and with its nearest passage. */
-export function cosines(goal: Float32Array, { vectors, lengths }: Meaning): { whole: number; nearest: number } {
+export function cosines(goal: Float32Array, { vectors, lengths }: PassageVectors): { whole: number; nearest: number } {
   const [whole = 0, ...passages] = lengths.map((length, row) => {
     let product = 0;
     for (let index = 0, at = row * goal.length; index < goal.length; index += 1, at += 1)

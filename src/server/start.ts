@@ -13,7 +13,7 @@ import { embed } from '../jobs/embed.js';
 import { indexSearch } from '../jobs/index-search.js';
 import { mirror } from '../jobs/mirror.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
-import { validate } from '../jobs/validator.js';
+import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
 import { type AdminKey, adminKeyFor } from './admin-key.js';
 import { openEmbedder } from './embedder.js';
@@ -31,7 +31,7 @@ const JOBS = {
   async embed(registry, settings) {
     if (settings.LOOKOUT_EMBEDDINGS !== 'off') await embed(registry, () => openEmbedder(settings, registry.stopping));
   },
-  validator: validate,
+  validator: probeDueRemotes,
   mirror,
   deliver,
 } satisfies Record<string, (registry: Registry, settings: Settings) => Promise<void>>;

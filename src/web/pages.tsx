@@ -24,15 +24,15 @@ interface Page {
   roles?: Schemas['Role'][];
 }
 
-const STEWARDS: Schemas['Role'][] = ['publisher', 'reviewer'];
+const OVERSEERS: Schemas['Role'][] = ['publisher', 'reviewer'];
 
 const PAGES: Page[] = [
   { path: [], view: Catalogue, section: 'Catalogue' },
   { path: ['servers', '*'], view: Server, section: 'Catalogue' },
   { path: ['servers', '*', '*'], view: Server, section: 'Catalogue' },
   { path: ['publish'], view: Publish, section: 'Publish', roles: ['publisher'] },
-  { path: ['review'], view: ReviewQueue, section: 'Review', roles: STEWARDS },
-  { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: STEWARDS },
+  { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
+  { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
   { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
   { path: ['admin', 'keys'], view: Keys, section: 'Keys', roles: ['admin'] },
   { path: ['admin', 'audit'], view: Audit, section: 'Audit', roles: ['reviewer'] },

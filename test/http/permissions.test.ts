@@ -12,8 +12,8 @@ const PUBLIC = '      401 200 200 200 200 200 200 200';
 const READERS = '     401 401 200 200 200 200 200 200';
 const INSPECTORS = '  401 401 403 200 403 403 200 200';
 const OWNERS = '      401 401 403 403 403 200 403 200';
-const ITS_STEWARDS = '401 401 403 403 403 200 200 200';
-const ALL_STEWARDS = '401 401 403 403 200 200 200 200';
+const ITS_OVERSEERS = '401 401 403 403 403 200 200 200';
+const ALL_OVERSEERS = '401 401 403 403 200 200 200 200';
 const REVIEWERS = '   401 401 403 403 403 403 200 200';
 const ADMINS = '      401 401 403 403 403 403 403 200';
 /** The exchanges judge the credential in the body, whatever the header says. */
@@ -56,12 +56,12 @@ const EXPECTED = {
   deleteVersion: [OWNERS],
   setVersionStatus: [OWNERS, () => ({ status: 'deprecated' })],
   setServerStatus: [OWNERS, () => ({ status: 'deprecated' })],
-  getReview: [ITS_STEWARDS],
-  setHold: [ITS_STEWARDS, () => ({ status: 'suspended' })],
-  explain: [ITS_STEWARDS, () => ({})],
-  probeServer: [ITS_STEWARDS],
-  listReviews: [ALL_STEWARDS],
-  listNames: [ALL_STEWARDS],
+  getReview: [ITS_OVERSEERS],
+  setHold: [ITS_OVERSEERS, () => ({ status: 'suspended' })],
+  explain: [ITS_OVERSEERS, () => ({})],
+  probeServer: [ITS_OVERSEERS],
+  listReviews: [ALL_OVERSEERS],
+  listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],
   setAccess: [REVIEWERS, () => ({ visibility: 'organisation' })],
   listAudit: [REVIEWERS],

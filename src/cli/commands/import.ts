@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { importBatch, inBatches } from '../import/batches.js';
-import { type Found, findSources, readEntries } from '../import/files.js';
+import { type Found, findFiles, readEntries } from '../import/files.js';
 import { type ImportOptions, ImportReport } from '../import/report.js';
 import { labelOf } from '../json-text.js';
 import { startProgress } from '../output/progress.js';
@@ -21,14 +21,14 @@ export function importCommand(program: Command): void {
 async function runImport(paths: string[], options: ImportOptions): Promise<void> {
   if (paths.length === 0 && process.stdin.isTTY) throw new Failure('Name a file or a folder, or pipe entries in');
   const client = connect();
-  const sources = await findSources(paths.length > 0 ? paths : ['-']);
-  const totalBytes = sources.reduce((sum, { bytes }) => sum + (bytes ?? Number.NaN), 0);
+  const files = await findFiles(paths.length > 0 ? paths : ['-']);
+  const totalBytes = files.reduce((sum, { bytes }) => sum + (bytes ?? Number.NaN), 0);
   const progress = await startProgress(totalBytes || undefined, !options.json);
   const report = new ImportReport(options);
 
   let bytesRead = 0;
   async function* entries(): AsyncGenerator<Found> {
-    for (const { file } of sources) {
+    for (const { file } of files) {
       yield* readEntries(file, (bytes) => {
         bytesRead += bytes;
       });

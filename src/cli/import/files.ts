@@ -4,7 +4,7 @@ import { Failure, reasonOf } from '../failure.js';
 import { labelOf, NOT_UTF8, open, type Position, parseJson } from '../json-text.js';
 import { EntrySplitter, type Piece } from './entry-splitter.js';
 
-export interface Source {
+export interface InputFile {
   file: string;
   /** Unknown for a pipe. */
   bytes?: number;
@@ -19,28 +19,28 @@ export interface Place extends Position {
 export type Found = { place: Place } & ({ value: unknown } | { fault: string });
 
 /** Resolves all paths before anything is sent, so that a mistyped one imports nothing. */
-export async function findSources(paths: string[]): Promise<Source[]> {
-  const sources: Source[] = [];
+export async function findFiles(paths: string[]): Promise<InputFile[]> {
+  const files: InputFile[] = [];
   for (const path of new Set(paths)) {
-    const before = sources.length;
+    const before = files.length;
     try {
-      for await (const source of sourcesAt(path)) sources.push(source);
+      for await (const input of filesAt(path)) files.push(input);
     } catch (error) {
       throw new Failure(`Cannot read ${(error as NodeJS.ErrnoException).path ?? path}: ${reasonOf(error)}`);
     }
-    if (sources.length === before) throw new Failure(`${path} holds no .json, .jsonl or .ndjson file`);
+    if (files.length === before) throw new Failure(`${path} holds no .json, .jsonl or .ndjson file`);
   }
-  return sources;
+  return files;
 }
 
-async function* sourcesAt(path: string): AsyncGenerator<Source> {
+async function* filesAt(path: string): AsyncGenerator<InputFile> {
   const stats = path === '-' ? undefined : await stat(path);
   if (!stats?.isDirectory()) return yield { file: path, bytes: stats?.isFile() ? stats.size : undefined };
   const children = await readdir(path, { withFileTypes: true });
   children.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   for (const child of children) {
     if (child.name.startsWith('.') || child.name === 'node_modules') continue;
-    if (child.isDirectory() || /\.(json|jsonl|ndjson)$/i.test(child.name)) yield* sourcesAt(join(path, child.name));
+    if (child.isDirectory() || /\.(json|jsonl|ndjson)$/i.test(child.name)) yield* filesAt(join(path, child.name));
   }
 }
 

@@ -6,9 +6,9 @@ export type Access = Schemas['Access'];
 
 /**
  * How much of a name a caller gets: `stub` is the names alone, `brief` adds the whole server.json, `full` the whole
- * synopsis, and `steward` what is not approved as well.
+ * synopsis, and `overseer` what is not approved as well.
  */
-export type Level = 'none' | 'stub' | 'brief' | 'full' | 'steward';
+export type Level = 'none' | 'stub' | 'brief' | 'full' | 'overseer';
 
 const audience = (tenant: string | null, who: string): string => JSON.stringify([tenant, who]);
 
@@ -18,7 +18,7 @@ export function audiencesOf({ visibility, groups = [], tenants = [] }: Access): 
   const audiences = (tenants.length > 0 ? tenants : [null]).flatMap((tenant) =>
     admitted.map((who) => audience(tenant, who)),
   );
-  // No reader belongs to this one. It records that the version has been served, if only to its stewards.
+  // No reader belongs to this one. It records that the version has been served, if only to its overseers.
   return audiences.length > 0 ? audiences : ['stewards'];
 }
 
@@ -61,9 +61,9 @@ export function levelUnder(access: Access, caller: Caller): Level {
 }
 
 export const levelOf = (caller: Caller, name: string, access: Access): Level =>
-  oversees(caller, name) ? 'steward' : levelUnder(access, caller);
+  oversees(caller, name) ? 'overseer' : levelUnder(access, caller);
 
-export const showsDetails = (level: Level): boolean => level === 'full' || level === 'steward';
+export const showsDetails = (level: Level): boolean => level === 'full' || level === 'overseer';
 
 /** Equal for two callers exactly when they are shown the same of every entry. */
 export const rightsOf = (caller: Caller): string =>

@@ -6,8 +6,8 @@ export type Role = Schemas['Role'];
 export type Caller = Schemas['Identity'];
 export type Actor = Schemas['Actor'];
 
-/** What an operation asks of its caller. A steward is a publisher or a reviewer. */
-export type Requirement = Role | 'steward' | 'authenticated' | 'anonymous';
+/** What an operation asks of its caller. An overseer is a publisher, who owns its namespaces, or a reviewer. */
+export type Requirement = Role | 'overseer' | 'authenticated' | 'anonymous';
 
 export const ANONYMOUS: Caller = {
   id: 'anonymous',
@@ -48,7 +48,7 @@ export function requireRole(caller: Caller, requirement: Requirement): void {
   }
   if (requirement === 'authenticated') return;
   const accepted: Role[] =
-    requirement === 'steward' ? ['publisher', 'reviewer'] : [requirement === 'anonymous' ? 'reader' : requirement];
+    requirement === 'overseer' ? ['publisher', 'reviewer'] : [requirement === 'anonymous' ? 'reader' : requirement];
   if (!accepted.some((role) => hasRole(caller, role))) {
     throw new RegistryError('forbidden', `This needs the role ${accepted.join(' or ')}`);
   }
@@ -64,6 +64,6 @@ export function requireOwner(caller: Caller, name: string): void {
   if (!owns(caller, name)) throw outsideNamespaces(caller);
 }
 
-export function requireSteward(caller: Caller, name: string): void {
+export function requireOverseer(caller: Caller, name: string): void {
   if (!oversees(caller, name)) throw outsideNamespaces(caller);
 }

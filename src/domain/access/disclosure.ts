@@ -11,7 +11,7 @@ export type Synopsis = Schemas['Synopsis'];
 type Remote = NonNullable<Schemas['ServerJson']['remotes']>[number];
 
 /** A stored version with the facts of its name. */
-export type Entry = { document: string; profile: string; revisionTrust: 'pending' | 'rejected' | null } & Pick<
+export type Entry = { document: string; ownSynopsis: string; revisionTrust: 'pending' | 'rejected' | null } & Pick<
   VersionRecord,
   | 'version'
   | 'status'
@@ -50,8 +50,8 @@ export interface Disclosure {
 
 export type Tombstone = Omit<Disclosure, 'level' | 'synopsis'> & { synopsis?: undefined };
 
-/** The `catalogue` holds served versions only, whoever asks. In the `workbench` view, stewards get the rest too. */
-export type View = 'catalogue' | 'workbench';
+/** `served` is the same for everyone. With `all`, owners and reviewers also get held and unapproved versions. */
+export type View = 'served' | 'all';
 
 const EXTENSION_PATH = '/v0.1/x/internal.lookout';
 
@@ -89,7 +89,7 @@ function documentFor(entry: Entry, level: Level, gatewayUrl: string | undefined)
 }
 
 export function shortSynopsis(entry: Entry): Synopsis {
-  const { serverId, displayName, capabilityCategories, risk }: Synopsis = JSON.parse(entry.profile);
+  const { serverId, displayName, capabilityCategories, risk }: Synopsis = JSON.parse(entry.ownSynopsis);
   const { description }: Schemas['ServerJson'] = JSON.parse(entry.document);
   return { serverId, displayName, description, capabilityCategories, risk, detailsRestricted: true };
 }
@@ -106,20 +106,20 @@ const factsOfName = (entry: Entry, policy: Policy): Partial<Synopsis> => ({
   },
 });
 
-const notesForStewards = ({ trustReason, revisionTrust, hold }: Entry): Partial<Synopsis['trust']> => ({
+const notesForOverseers = ({ trustReason, revisionTrust, hold }: Entry): Partial<Synopsis['trust']> => ({
   reason: trustReason ?? undefined,
   revision: revisionTrust ?? undefined,
   hold: hold ?? undefined,
 });
 
-function wholeSynopsisJson(entry: Entry, policy: Policy, atWorkbench: boolean): Json<Synopsis> {
-  const { profile, upstream, isLatest, trust: status, productionApproved, drift } = entry;
+function wholeSynopsisJson(entry: Entry, policy: Policy, seesUnapproved: boolean): Json<Synopsis> {
+  const { ownSynopsis, upstream, isLatest, trust: status, productionApproved, drift } = entry;
   const trust = isLatest ? { status, productionApproved, drift } : { status };
   return merged<Synopsis>(
-    profile,
+    ownSynopsis,
     toJson({
       origin: upstream === null ? undefined : { upstream },
-      trust: atWorkbench ? { ...trust, ...notesForStewards(entry) } : trust,
+      trust: seesUnapproved ? { ...trust, ...notesForOverseers(entry) } : trust,
       ...(isLatest && factsOfName(entry, policy)),
     }),
   );
@@ -138,22 +138,17 @@ export function officialMeta(entry: Entry, message = entry.statusMessage): Json<
   );
 }
 
-export function disclose(
-  entry: Entry,
-  caller: Caller,
-  policy: Policy,
-  view: View = 'catalogue',
-): Disclosure | undefined {
+export function disclose(entry: Entry, caller: Caller, policy: Policy, view: View = 'served'): Disclosure | undefined {
   const level = levelOf(caller, entry.name, entry.access);
-  const atWorkbench = view === 'workbench' && level === 'steward';
-  if (level === 'none' || !(entry.served || atWorkbench)) return undefined;
+  const seesUnapproved = view === 'all' && level === 'overseer';
+  if (level === 'none' || !(entry.served || seesUnapproved)) return undefined;
 
   return {
     level,
     status: entry.status,
     server: documentFor(entry, level, gatewayUrlFor(entry.name, caller, policy)),
     official: officialMeta(entry, level === 'stub' ? null : entry.statusMessage),
-    synopsis: showsDetails(level) ? wholeSynopsisJson(entry, policy, atWorkbench) : toJson(shortSynopsis(entry)),
+    synopsis: showsDetails(level) ? wholeSynopsisJson(entry, policy, seesUnapproved) : toJson(shortSynopsis(entry)),
   };
 }
 

@@ -11,11 +11,11 @@ export interface Content {
   document: string;
   declared: string | null;
   /** The part of the reader's synopsis that the version alone decides. */
-  profile: string;
+  ownSynopsis: string;
 }
 
 /** What the rules need of a version's content, small enough to load for every version of a name. */
-export interface Traits {
+export interface Outline {
   digest: string;
   capabilityDigest: string;
   /** What a production approval is granted for. */
@@ -29,7 +29,7 @@ function highestRisk(capabilities: Schemas['Capability'][] = []): Schemas['Risk'
   return RISKS.findLast((level) => capabilities.some(({ risk }) => risk === level));
 }
 
-function profileOf({ server, declared = {} }: Submission): Schemas['Synopsis'] {
+function ownSynopsisOf({ server, declared = {} }: Submission): Schemas['Synopsis'] {
   return {
     serverId: server.name,
     version: server.version,
@@ -50,7 +50,7 @@ function profileOf({ server, declared = {} }: Submission): Schemas['Synopsis'] {
 export const contentOf = (submission: Submission): Content => ({
   document: JSON.stringify(submission.server),
   declared: submission.declared ? JSON.stringify(submission.declared) : null,
-  profile: JSON.stringify(profileOf(submission)),
+  ownSynopsis: JSON.stringify(ownSynopsisOf(submission)),
 });
 
 export const submissionOf = ({ document, declared }: Pick<Content, 'document' | 'declared'>): Submission => ({
@@ -58,7 +58,7 @@ export const submissionOf = ({ document, declared }: Pick<Content, 'document' | 
   declared: declared === null ? undefined : JSON.parse(declared),
 });
 
-export function traitsOf(submission: Submission): Traits {
+export function outlineOf(submission: Submission): Outline {
   const { remotes = [] } = submission.server;
   const { capabilities, tools, authorisation, dataHandling, environments } = submission.declared ?? {};
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.

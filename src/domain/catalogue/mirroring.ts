@@ -5,10 +5,10 @@ import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { RegistryError } from '../errors.js';
 import { addVersion, changeStatus, editVersion, type Origin, replaceContent } from '../trust/publishing.js';
-import { traitsOf } from './content.js';
+import { outlineOf } from './content.js';
 import { findVersion, latestOf, note, type ServerRecord, type VersionRecord } from './record.js';
 
-export interface Source {
+export interface UpstreamRules {
   name: string;
   access?: Schemas['Access'];
   approve: boolean;
@@ -24,10 +24,10 @@ export interface Copy {
 
 export type Outcome = 'added' | 'updated' | 'unchanged';
 
-const actorFor = ({ name }: Source): Actor => ({ id: `upstream:${name}`, name: `upstream:${name}` });
+const actorFor = ({ name }: UpstreamRules): Actor => ({ id: `upstream:${name}`, name: `upstream:${name}` });
 
-function requireSource({ state, versions }: ServerRecord, source: Source): void {
-  if (versions.length === 0 || state.upstream === source.name) return;
+function requireSameUpstream({ state, versions }: ServerRecord, upstream: UpstreamRules): void {
+  if (versions.length === 0 || state.upstream === upstream.name) return;
   throw new RegistryError(
     'conflict',
     `the name belongs to ${state.upstream ? `the upstream ${state.upstream}` : 'this registry'}`,
@@ -37,16 +37,16 @@ function requireSource({ state, versions }: ServerRecord, source: Source): void 
 const withAttached = ({ state }: ServerRecord, submission: Submission): Submission =>
   state.attached ? { ...submission, declared: state.attached } : submission;
 
-function add(record: ServerRecord, copy: Copy, source: Source): VersionRecord {
+function add(record: ServerRecord, copy: Copy, upstream: UpstreamRules): VersionRecord {
   const { state } = record;
   if (record.versions.length === 0)
-    Object.assign(state, { upstream: source.name, access: source.access ?? state.access });
+    Object.assign(state, { upstream: upstream.name, access: upstream.access ?? state.access });
   const submission = withAttached(record, copy.submission);
   // A reviewer's synopsis vouches for the server at these addresses, and not for one elsewhere.
-  const vouchedFor = !state.attached || sameJson(traitsOf(submission).remotes, latestOf(record)?.traits.remotes);
+  const vouchedFor = !state.attached || sameJson(outlineOf(submission).remotes, latestOf(record)?.outline.remotes);
   return addVersion(
     record,
-    { submission, findings: copy.findings, author: actorFor(source), autoApprove: source.approve && vouchedFor },
+    { submission, findings: copy.findings, author: actorFor(upstream), autoApprove: upstream.approve && vouchedFor },
     copy.official,
   );
 }
@@ -64,17 +64,17 @@ function dropApprovedText(record: ServerRecord, stored: VersionRecord, actor: Ac
 export async function applyCopy(
   record: ServerRecord,
   copy: Copy,
-  source: Source,
+  upstream: UpstreamRules,
   load: (version: VersionRecord) => Promise<Submission>,
 ): Promise<Outcome> {
-  requireSource(record, source);
-  const { digest } = traitsOf(copy.submission);
+  requireSameUpstream(record, upstream);
+  const { digest } = outlineOf(copy.submission);
   const stored = findVersion(record, copy.submission.server.version);
   if (!stored) {
-    add(record, copy, source).upstreamDigest = digest;
+    add(record, copy, upstream).upstreamDigest = digest;
     return 'added';
   }
-  const author = actorFor(source);
+  const author = actorFor(upstream);
   const rewritten = stored.upstreamDigest !== digest && stored.trust !== 'revoked';
   if (rewritten) {
     editVersion(record, stored, await load(stored), {
@@ -92,7 +92,7 @@ export async function applyCopy(
 }
 
 /** For a tombstone, or a deleted entry whose document cannot be read: a removal must follow all the same. */
-export function applyRemoval(record: ServerRecord, version: string, source: Source): Outcome {
-  const stored = record.state.upstream === source.name ? findVersion(record, version) : undefined;
-  return stored && changeStatus(record, stored, { status: 'deleted' }, actorFor(source)) ? 'updated' : 'unchanged';
+export function applyRemoval(record: ServerRecord, version: string, upstream: UpstreamRules): Outcome {
+  const stored = record.state.upstream === upstream.name ? findVersion(record, version) : undefined;
+  return stored && changeStatus(record, stored, { status: 'deleted' }, actorFor(upstream)) ? 'updated' : 'unchanged';
 }

@@ -5,7 +5,7 @@ import type { Actor } from '../access/caller.js';
 import type { Submission } from '../document/check.js';
 import { notFound } from '../errors.js';
 import type { Policy } from '../policy.js';
-import type { Content, Declared, Traits } from './content.js';
+import type { Content, Declared, Outline } from './content.js';
 
 export type Hold = Schemas['Hold'];
 export type Observation = Schemas['Observation'];
@@ -37,7 +37,7 @@ export interface VersionRecord {
   trustReason: string | null;
   provenance: Provenance;
   revision: Revision | null;
-  traits: Traits;
+  outline: Outline;
   /** Of what the upstream last sent, for a mirrored version. */
   upstreamDigest: string | null;
   isLatest: boolean;

@@ -5,7 +5,7 @@ import { takeSynopsis } from './declared.js';
 import { fault, MAX_ISSUES, warning } from './issues.js';
 import { isObject } from './json.js';
 import { checkServerRules, checkSize } from './rules.js';
-import { settleSchemaUrl, upgradeForm } from './upgrade.js';
+import { correctSchemaUrl, upgradeForm } from './upgrade.js';
 
 export { SYNOPSIS_KEY } from './declared.js';
 
@@ -34,7 +34,7 @@ export function checkDocument(
   if (oversized.length > 0) return { issues: oversized };
 
   const root = { path: '', node: structuredClone(input) };
-  const upgrades = [...upgradeForm(root), ...settleSchemaUrl(root)];
+  const upgrades = [...upgradeForm(root), ...correctSchemaUrl(root)];
   const { declared, issues: synopsisIssues } = takeSynopsis(root, categories);
   const errors = firstAtEachPath([
     ...checkServerRules(root),

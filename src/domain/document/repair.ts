@@ -12,7 +12,7 @@ import {
   packagesOf,
 } from './parts.js';
 import { checkSize, literalSecretsOf, mistypedGithubFields } from './rules.js';
-import { settleSchemaUrl, upgradeForm } from './upgrade.js';
+import { correctSchemaUrl, upgradeForm } from './upgrade.js';
 
 type Repair = Schemas['Repair'];
 
@@ -120,7 +120,7 @@ function* repairAll(root: Part): Generator<Repair> {
   for (const pack of packagesOf(root)) yield* repairPackage(pack);
   const github = githubBlockOf(root);
   if (github) yield* repairGithubBlock(github);
-  yield* settleSchemaUrl(root);
+  yield* correctSchemaUrl(root);
 }
 
 /**

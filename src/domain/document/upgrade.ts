@@ -90,7 +90,7 @@ const EXTRA_DEMANDS = new Map([
 ]);
 
 /** Runs after every other change, so that `$schema` is true of the document that is served. */
-export function settleSchemaUrl(root: Part): Repair[] {
+export function correctSchemaUrl(root: Part): Repair[] {
   const claimed = root.node.$schema;
   if (typeof claimed !== 'string') return [];
   const demands = EXTRA_DEMANDS.get(SCHEMA_URL.exec(claimed)?.[1] ?? '');

@@ -21,17 +21,17 @@ const BEST_FIRST: Schemas['HealthStatus'][] = [
 ];
 
 /** What a server had sent when its list of tools broke off, or proved invalid. Other clients may accept it. */
-export interface Glimpse {
+export interface PartialList {
   instructions?: string;
   tools: unknown[];
 }
 
-export interface Sighting {
+export interface ScannedProbe {
   startedAt: number;
   health: Exclude<Schemas['HealthStatus'], 'unknown'>;
   reason?: string;
   observation?: Observation;
-  glimpse?: Glimpse;
+  partialList?: PartialList;
   /** It turned a stranger away, and its metadata could not be read. */
   loginUnread?: boolean;
   /** Not complete where a scanner did not answer. */
@@ -43,12 +43,12 @@ const fingerprintOf = ({ tools, supportedVersions, ...rest }: Observation): stri
   digestOf({ ...rest, supportedVersions: supportedVersions?.toSorted(), tools: tools?.map(toolDigest).sort() });
 
 /** Findings count too: they can change with a scanner, or in a field that the fingerprint leaves out. */
-export const outcomeOf = ({ health, reason, observation, glimpse, scan }: Sighting): string =>
+export const outcomeOf = ({ health, reason, observation, partialList, scan }: ScannedProbe): string =>
   digestOf([
     health,
     reason ?? null,
     observation ? fingerprintOf(observation) : null,
-    glimpse ?? null,
+    partialList ?? null,
     scan.findings.map(({ id }) => id),
   ]);
 
@@ -61,21 +61,21 @@ export function nextProbeAt(failures: number, intervalSeconds: number): number {
 }
 
 /** A 401 hides the tools, and an outage the metadata. Neither takes anything away, so what was last seen is kept. */
-function outOfSight(last: Observation, { health, loginUnread, observation: shown = {} }: Sighting): Observation {
+function outOfSight(last: Observation, { health, loginUnread, observation: shown = {} }: ScannedProbe): Observation {
   const isHidden = (field: string): boolean =>
     health === 'auth_required' || (field === 'authorisation' && !!loginUnread);
   return Object.fromEntries(Object.entries(last).filter(([field]) => isHidden(field) && !(field in shown)));
 }
 
-function observe(remote: RemoteRecord, sighting: Sighting): void {
-  const { scan, startedAt } = sighting;
-  const hidden = outOfSight(remote.observation ?? {}, sighting);
-  const observation = { ...hidden, ...sighting.observation };
+function observe(remote: RemoteRecord, probe: ScannedProbe): void {
+  const { scan, startedAt } = probe;
+  const hidden = outOfSight(remote.observation ?? {}, probe);
+  const observation = { ...hidden, ...probe.observation };
   if (Object.keys(observation).length === 0) return;
   const fingerprint = fingerprintOf(observation);
   const unchanged = fingerprint === remote.fingerprint;
   if (scan.complete || !unchanged) {
-    const [hiddenFields, shownFields] = [Object.keys(hidden), Object.keys(sighting.observation ?? {})];
+    const [hiddenFields, shownFields] = [Object.keys(hidden), Object.keys(probe.observation ?? {})];
     const wasNotScannedAgain = ({ id, path }: Schemas['Finding']): boolean =>
       !shownFields.some((field) => path.startsWith(field)) && !scan.findings.some((found) => found.id === id);
     remote.findings = [
@@ -97,13 +97,17 @@ function observe(remote: RemoteRecord, sighting: Sighting): void {
 }
 
 /** A list that cannot be graded must not hide a change. An outage that shows nothing new is no finding. */
-function flagGlimpse(remote: RemoteRecord, glimpse: Glimpse, { health, reason = '', scan }: Sighting): void {
+function flagPartialList(
+  remote: RemoteRecord,
+  partialList: PartialList,
+  { health, reason = '', scan }: ScannedProbe,
+): void {
   const last = remote.observation;
   const known = new Set(last?.tools?.map(toolDigest));
   const showsChange = (): boolean =>
-    glimpse.instructions !== last?.instructions ||
-    (glimpse.tools as Tool[]).some((tool) => !known.has(toolDigest(tool)));
-  const id = digestOf([UNREADABLE, glimpse]).slice(0, 32);
+    partialList.instructions !== last?.instructions ||
+    (partialList.tools as Tool[]).some((tool) => !known.has(toolDigest(tool)));
+  const id = digestOf([UNREADABLE, partialList]).slice(0, 32);
   const unreadable = { id, rule: UNREADABLE, certainty: 'doubtful' as const, path: 'tools', excerpt: reason };
   const findings = [
     ...scan.findings,
@@ -113,21 +117,21 @@ function flagGlimpse(remote: RemoteRecord, glimpse: Glimpse, { health, reason = 
   remote.findings = [...new Map(findings.map((finding) => [finding.id, finding])).values()].slice(0, MOST_FINDINGS);
 }
 
-export function applySighting(remote: RemoteRecord, sighting: Sighting, intervalSeconds: number): void {
-  const { startedAt, health, reason } = sighting;
+export function applyProbe(remote: RemoteRecord, probe: ScannedProbe, intervalSeconds: number): void {
+  const { startedAt, health, reason } = probe;
   if (remote.checkedAt !== null && remote.checkedAt > startedAt) return;
   const failed = health === 'unreachable' || health === 'not_mcp';
   remote.failures = failed ? remote.failures + 1 : 0;
   remote.checkedAt = startedAt;
   remote.reason = reason ?? null;
-  remote.outcome = failed || !sighting.scan.complete ? null : outcomeOf(sighting);
+  remote.outcome = failed || !probe.scan.complete ? null : outcomeOf(probe);
   if (remote.dueAt !== null) remote.dueAt = nextProbeAt(remote.failures, intervalSeconds);
   if (health !== 'unreachable' || remote.failures >= FAILURES_UNTIL_UNREACHABLE) remote.health = health;
-  if (sighting.observation) {
+  if (probe.observation) {
     remote.validatedAt = startedAt;
-    observe(remote, sighting);
+    observe(remote, probe);
   }
-  if (sighting.glimpse) flagGlimpse(remote, sighting.glimpse, sighting);
+  if (probe.partialList) flagPartialList(remote, probe.partialList, probe);
 }
 
 /** Readers get a reason only where nothing is probed: a failure's details change often, and are for the owner. */

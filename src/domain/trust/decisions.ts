@@ -2,7 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import type { Access } from '../access/access.js';
 import { type Actor, type Caller, hasRole } from '../access/caller.js';
-import { type Traits, traitsOf } from '../catalogue/content.js';
+import { type Outline, outlineOf } from '../catalogue/content.js';
 import { type Hold, note, remotesAt, type ServerRecord, type VersionRecord } from '../catalogue/record.js';
 import { digestOf, sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
@@ -15,14 +15,14 @@ const EVENT_OF = { approved: 'approved', rejected: 'rejected', revoked: 'revoked
 export const waitingRevision = ({ revision }: Pick<VersionRecord, 'revision'>): VersionRecord['revision'] =>
   revision?.trust === 'pending' ? revision : null;
 
-export function traitsUnderReview(version: VersionRecord): Traits {
+export function outlineUnderReview(version: VersionRecord): Outline {
   const revision = waitingRevision(version);
-  return revision ? traitsOf(revision.submission) : version.traits;
+  return revision ? outlineOf(revision.submission) : version.outline;
 }
 
 /** Covers the document and the observations that a reviewer is shown. */
 export function reviewDigest(record: ServerRecord, version: VersionRecord): string {
-  const { digest, remotes } = traitsUnderReview(version);
+  const { digest, remotes } = outlineUnderReview(version);
   // Approval accepts the findings, and one can be in a field that the fingerprint leaves out.
   const observed = remotesAt(record, remotes).map(({ fingerprint, findings }) => [
     fingerprint,
@@ -36,9 +36,9 @@ export function acceptFindings({ state }: ServerRecord, findings: Schemas['Findi
   state.acceptedFindings = [...accepted].slice(-MAX_ACCEPTED_FINDINGS);
 }
 
-export function setProductionApproval({ state }: ServerRecord, { traits }: VersionRecord, granted: boolean): void {
-  const others = state.productionBases.filter((basis) => basis !== traits.productionBasis);
-  state.productionBases = granted ? [...others, traits.productionBasis] : others;
+export function setProductionApproval({ state }: ServerRecord, { outline }: VersionRecord, granted: boolean): void {
+  const others = state.productionBases.filter((basis) => basis !== outline.productionBasis);
+  state.productionBases = granted ? [...others, outline.productionBasis] : others;
 }
 
 function approve(record: ServerRecord, version: VersionRecord, reviewer: Caller): void {
@@ -55,7 +55,7 @@ function approve(record: ServerRecord, version: VersionRecord, reviewer: Caller)
   if (version.trust !== 'approved') version.provenance.followsRejection = undefined;
   version.trust = 'approved';
   acceptFindings(record, version.provenance.findings);
-  for (const remote of remotesAt(record, version.traits.remotes)) {
+  for (const remote of remotesAt(record, version.outline.remotes)) {
     remote.pin = remote.observation ?? {};
     acceptFindings(record, remote.findings);
   }
@@ -77,7 +77,7 @@ export function decideTrust(
   const describe = (): object => ({
     trust: version.trust,
     revision: version.revision?.trust,
-    productionApproved: record.state.productionBases.includes(version.traits.productionBasis),
+    productionApproved: record.state.productionBases.includes(version.outline.productionBasis),
   });
   const before = describe();
 

@@ -35,7 +35,7 @@ function awaitedFor(version: VersionRecord): VersionRecord['awaits'] {
   return waitingRevision(version) ? 'revision' : null;
 }
 
-function settleHealth(record: ServerRecord, remotes: RemoteRecord[]): void {
+function deriveHealth(record: ServerRecord, remotes: RemoteRecord[]): void {
   const { state } = record;
   const { status, reason } = bestHealth(remotes);
   if (status !== state.health) {
@@ -57,7 +57,7 @@ function advanceCounters(record: ServerRecord, remotes: RemoteRecord[], declared
   const latest = latestOf(record);
   if (!latest && state.synopsisVersion === 0) return;
   const capabilityDigest = digestOf({
-    declared: latest?.traits.capabilityDigest,
+    declared: latest?.outline.capabilityDigest,
     remotes: remotes.map((remote) => [remote.fingerprint, { ...remote.pin, tools: approvedDigests(remote, declared) }]),
     trust: [state.hold?.status, state.productionApproved, state.drift],
   });
@@ -69,7 +69,7 @@ function advanceCounters(record: ServerRecord, remotes: RemoteRecord[], declared
   state.capabilityDigest = capabilityDigest;
 
   const synopsisDigest = digestOf([
-    [latest?.traits.digest, latest?.status, latest?.statusMessage],
+    [latest?.outline.digest, latest?.status, latest?.statusMessage],
     [state.capabilityVersion, state.health, state.healthReason, state.access],
   ]);
   if (synopsisDigest !== state.synopsisDigest) state.synopsisVersion += 1;
@@ -80,13 +80,13 @@ const isAbove = (record: ServerRecord, version: string | undefined, latest: Vers
   record.versions.some((other) => other.version === version && other.served && compareVersions(other, latest) > 0);
 
 /** Call `electLatest` first: `declared` are the tools that the latest version declares. */
-export function settle(record: ServerRecord, declared: Tool[], policy: Policy): void {
+export function derive(record: ServerRecord, declared: Tool[], policy: Policy): void {
   const { state } = record;
   const latest = latestOf(record);
   for (const version of record.versions) version.awaits = awaitedFor(version);
   trackRemotes(record, policy);
 
-  const remotes = remotesAt(record, latest?.traits.remotes);
+  const remotes = remotesAt(record, latest?.outline.remotes);
   const drift = enforcePins(record, remotes, declared, policy);
   if (drift !== state.drift) {
     note(record, {
@@ -99,10 +99,10 @@ export function settle(record: ServerRecord, declared: Tool[], policy: Policy): 
   }
   state.drift = drift;
   if (latest && drift !== 'none') latest.awaits ??= 'drift';
-  if (latest) settleHealth(record, remotes);
+  if (latest) deriveHealth(record, remotes);
   state.productionApproved =
     latest !== undefined &&
-    state.productionBases.includes(latest.traits.productionBasis) &&
+    state.productionBases.includes(latest.outline.productionBasis) &&
     (drift !== 'major' || policy.drift === 'report');
   advanceCounters(record, remotes, declared);
 
@@ -115,9 +115,9 @@ export function settle(record: ServerRecord, declared: Tool[], policy: Policy): 
 
 /** Changes exactly when a mirror has to fetch the version again, which is when its `updatedAt` must move. */
 export function appearanceOf({ state }: ServerRecord, version: VersionRecord): string {
-  const { served, isLatest, status, statusMessage, statusChangedAt, trust, traits, pastAudiences } = version;
+  const { served, isLatest, status, statusMessage, statusChangedAt, trust, outline, pastAudiences } = version;
   // A tombstone tells nothing of what happens behind it.
   if (!served && pastAudiences.length > 0) return 'withdrawn';
-  const shown = [served, isLatest, status, statusMessage, statusChangedAt, trust, traits.digest, state.access];
+  const shown = [served, isLatest, status, statusMessage, statusChangedAt, trust, outline.digest, state.access];
   return JSON.stringify([shown, isLatest && state.synopsisVersion]);
 }

@@ -1,7 +1,7 @@
 // What a publisher does to a name: add a version, edit one, change its status.
 import type { Schemas } from '../../generated/api.js';
 import { type Actor, actorOf } from '../access/caller.js';
-import { contentOf, traitsOf } from '../catalogue/content.js';
+import { contentOf, outlineOf } from '../catalogue/content.js';
 import {
   findVersion,
   note,
@@ -34,7 +34,7 @@ function provenanceOf({ author, findings }: Proposal, earlier?: Provenance): Pro
 
 export function replaceContent(version: VersionRecord, submission: Submission): void {
   version.newContent = contentOf(submission);
-  version.traits = traitsOf(submission);
+  version.outline = outlineOf(submission);
 }
 
 function duplicateOf(existing: VersionRecord, identical: boolean): RegistryError {
@@ -53,9 +53,9 @@ export type Origin = Partial<
 /** `origin` carries what an imported or mirrored version brings with it. */
 export function addVersion(record: ServerRecord, proposal: Proposal, origin: Origin = {}): VersionRecord {
   const { submission, author } = proposal;
-  const traits = traitsOf(submission);
+  const outline = outlineOf(submission);
   const existing = findVersion(record, submission.server.version);
-  if (existing) throw duplicateOf(existing, existing.traits.digest === traits.digest);
+  if (existing) throw duplicateOf(existing, existing.outline.digest === outline.digest);
   if (record.versions.length >= MAX_VERSIONS) {
     throw new RegistryError('bad_request', 'A name can have at most 10,000 versions');
   }
@@ -72,7 +72,7 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
     trustReason: origin.trustReason ?? null,
     provenance,
     revision: null,
-    traits,
+    outline,
     upstreamDigest: null,
     isLatest: false,
     served: false,
@@ -81,7 +81,7 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
     newContent: contentOf(submission),
   };
   record.versions.push(version);
-  const after = { status: version.status, trust: version.trust, digest: traits.digest };
+  const after = { status: version.status, trust: version.trust, digest: outline.digest };
   note(record, { type: 'published', actor: author, version: version.version, after });
   if (version.trust === 'approved') noteAutomaticApproval(record, version, author);
   return version;
@@ -100,7 +100,7 @@ export function editVersion(
 ): void {
   if (version.trust === 'revoked') throw new RegistryError('conflict', 'A revoked version cannot be edited');
   const { submission, author } = proposal;
-  const unchanged = traitsOf(submission).digest === version.traits.digest;
+  const unchanged = outlineOf(submission).digest === version.outline.digest;
   if (unchanged && !version.revision) return;
   const before = version.revision?.submission ?? stored;
   note(record, { type: 'edited', actor: author, version: version.version, before, after: submission });

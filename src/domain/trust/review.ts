@@ -1,4 +1,4 @@
-// What a steward is shown of a version and of its remotes.
+// What an overseer is shown of a version and of its remotes.
 import type { Schemas } from '../../generated/api.js';
 import { timestamp } from '../access/disclosure.js';
 import { changesBetween } from '../catalogue/changes.js';
@@ -13,7 +13,7 @@ import {
   type VersionRecord,
 } from '../catalogue/record.js';
 import type { Submission } from '../document/check.js';
-import { reviewDigest, traitsUnderReview, waitingRevision } from './decisions.js';
+import { outlineUnderReview, reviewDigest, waitingRevision } from './decisions.js';
 import { driftOf, gradeOf } from './drift.js';
 import { mayWrite, type Tool } from './offers.js';
 
@@ -71,10 +71,10 @@ export function reviewOf(
   const revision = waitingRevision(version);
   const submission = revision?.submission ?? stored;
   const { authors, submittedAt, findings } = (revision ?? version).provenance;
-  const traits = traitsUnderReview(version);
-  const remotes = remotesAt(record, traits.remotes);
+  const outline = outlineUnderReview(version);
+  const remotes = remotesAt(record, outline.remotes);
   // A revision that moves elsewhere must not hide the drift of what is served meanwhile.
-  const stillServed = version.isLatest && state.drift !== 'none' ? remotesAt(record, version.traits.remotes) : [];
+  const stillServed = version.isLatest && state.drift !== 'none' ? remotesAt(record, version.outline.remotes) : [];
   return {
     kind: version.awaits ?? 'settled',
     name: state.name,
@@ -94,6 +94,6 @@ export function reviewOf(
     warnings: warningsAbout(submission.declared ?? {}, remotes),
     access: state.access,
     hold: state.hold ?? undefined,
-    productionApproved: state.productionBases.includes(traits.productionBasis),
+    productionApproved: state.productionBases.includes(outline.productionBasis),
   };
 }

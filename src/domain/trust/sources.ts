@@ -1,14 +1,14 @@
 // Keeps a name's remotes in step with its versions, and holds the latest version's remotes to their pins.
 import type { Schemas } from '../../generated/api.js';
 import { VALIDATOR } from '../access/caller.js';
-import type { Traits } from '../catalogue/content.js';
+import type { Outline } from '../catalogue/content.js';
 import { type RemoteRecord, type ServerRecord, unaccepted } from '../catalogue/record.js';
 import type { Policy } from '../policy.js';
-import { changeHold, traitsUnderReview } from './decisions.js';
+import { changeHold, outlineUnderReview } from './decisions.js';
 import { type Difference, driftOf, gradeOf } from './drift.js';
 import { byName, type Tool, toolDigest } from './offers.js';
 
-const newRemote = ({ type, url }: Traits['remotes'][number]): RemoteRecord => ({
+const newRemote = ({ type, url }: Outline['remotes'][number]): RemoteRecord => ({
   url,
   type,
   active: false,
@@ -42,8 +42,8 @@ function schedule(remote: RemoteRecord, policy: Policy): void {
 export function trackRemotes(record: ServerRecord, policy: Policy): void {
   const waiting = record.versions.filter(({ awaits }) => awaits === 'version' || awaits === 'revision');
   const used = [
-    ...record.versions.filter(({ isLatest }) => isLatest).map(({ traits }) => traits),
-    ...waiting.map(traitsUnderReview),
+    ...record.versions.filter(({ isLatest }) => isLatest).map(({ outline }) => outline),
+    ...waiting.map(outlineUnderReview),
   ];
   // Reversed, so that the latest version's first mention of a URL decides its type.
   const wanted = new Map(

@@ -6,11 +6,11 @@ import { visit } from './visit.js';
 
 /** Visits as a stranger first, since only a stranger is told how to log in, and then with the credential. */
 export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
-  const { seen, failure, glimpse } = await visit(guard, { ...target, knockOnly: credential !== undefined });
+  const { seen, failure, partialList } = await visit(guard, { ...target, knockOnly: credential !== undefined });
   if (failure && failure.health !== 'auth_required') {
     // Some gateways answer a stranger with a 403, a 404 or a login page.
     const credentialMayHelp = credential && (failure.answer || failure.health === 'not_mcp') && !guard.signal.aborted;
-    if (!credentialMayHelp) return { health: failure.health, reason: failure.message, glimpse };
+    if (!credentialMayHelp) return { health: failure.health, reason: failure.message, partialList };
   }
 
   const challenged = failure?.health === 'auth_required';
@@ -23,7 +23,7 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
     observation: { ...seen, ...login },
     ...(why && { reason: why }),
   });
-  if (!credential) return challenged ? { ...lockedOut(reason), glimpse } : { health: 'ok', observation: seen };
+  if (!credential) return challenged ? { ...lockedOut(reason), partialList } : { health: 'ok', observation: seen };
 
   let secret: Record<string, string>;
   try {
@@ -44,9 +44,9 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
   const { health, message, answer } = inside.failure;
   if (health === 'auth_required' || (challenged && answer?.status === 403)) {
     const why = 'The server refused the probe credential, or led the probe outside its URL prefix';
-    return { ...lockedOut(why), glimpse: inside.glimpse };
+    return { ...lockedOut(why), partialList: inside.partialList };
   }
-  return { health, reason: message, glimpse: inside.glimpse };
+  return { health, reason: message, partialList: inside.partialList };
 }
 
 async function secretHeadersOf(

@@ -1,5 +1,5 @@
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { Glimpse } from '../../domain/observation/health.js';
+import type { PartialList } from '../../domain/observation/health.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Guard, GuardedRequest } from '../guarded-fetch.js';
 import { failureOf, type ProbeFailure } from './failure.js';
@@ -21,7 +21,7 @@ export interface VisitPlan {
 export interface Visit {
   seen: Observation;
   failure?: ProbeFailure;
-  glimpse?: Glimpse;
+  partialList?: PartialList;
 }
 
 const CLIENT_INFO = { name: 'lookout-probe', version: '1' };
@@ -79,7 +79,7 @@ async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Pr
   const result = {
     seen,
     failure,
-    glimpse: brokeOff ? { instructions: seen.instructions, tools: [...sent] } : undefined,
+    partialList: brokeOff ? { instructions: seen.instructions, tools: [...sent] } : undefined,
   };
   if (transport instanceof StreamableHTTPClientTransport && transport.sessionId) {
     const patience = setTimeout(() => transport.close(), GOODBYE_MS);

@@ -80,7 +80,7 @@ export async function listVersions(
   const servers = (await entriesOfName(database.db, name))
     .filter(({ status }) => includeDeleted || status !== 'deleted')
     .sort((a, b) => comparePublication(b, a))
-    .flatMap((entry) => disclose(entry, caller, policy, 'workbench') ?? []);
+    .flatMap((entry) => disclose(entry, caller, policy, 'all') ?? []);
   if (servers.length === 0) throw notFound();
   return { servers, metadata: { count: servers.length } };
 }
@@ -108,7 +108,7 @@ export async function getVersion(
 ): Promise<Disclosure> {
   if (version === 'latest') return getLatest(registry, caller, name, includeDeleted);
   const [entry] = await entriesOfName(registry.database.db, name, [version]);
-  const disclosure = entry && disclose(entry, caller, registry.policy, 'workbench');
+  const disclosure = entry && disclose(entry, caller, registry.policy, 'all');
   if (!disclosure || (disclosure.status === 'deleted' && !includeDeleted)) throw notFound();
   return disclosure;
 }

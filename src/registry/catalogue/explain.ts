@@ -1,7 +1,7 @@
 // Tells an owner why a server is missing from a list or from a constrained search.
 import { entriesOfName } from '../../db/entries.js';
 import type { Access } from '../../domain/access/access.js';
-import { type Caller, requireSteward } from '../../domain/access/caller.js';
+import { type Caller, requireOverseer } from '../../domain/access/caller.js';
 import { type Entry, type Synopsis, wholeSynopsis } from '../../domain/access/disclosure.js';
 import { conditionsOf, type LabelKind, labelsOf, meets } from '../../domain/catalogue/constraints.js';
 import { notFound } from '../../domain/errors.js';
@@ -72,7 +72,7 @@ export async function explain(
   name: string,
   request: Schemas['SearchRequest'],
 ): Promise<Schemas['Explanation']> {
-  requireSteward(caller, name);
+  requireOverseer(caller, name);
   const entries = await entriesOfName(registry.database.db, name);
   const top = highest(entries);
   if (!top) throw notFound();

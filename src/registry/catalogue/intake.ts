@@ -12,7 +12,7 @@ import { findingsInStatusMessage, findingsInSubmission } from '../scan.js';
 
 export const OFFICIAL_KEY = 'io.modelcontextprotocol.registry/official';
 
-export interface Arrival {
+export interface IncomingEntry {
   submission: Submission;
   findings: Finding[];
   repairs: Schemas['Repair'][];
@@ -44,7 +44,7 @@ export function requireValid(issues: Issue[]): void {
 const inUtc = (time: string | undefined): string | undefined =>
   time && `${new Date(time).toISOString().slice(0, 19)}${/\.\d+/.exec(time)?.[0] ?? ''}Z`;
 
-function officialIn(entry: unknown): Arrival['official'] {
+function officialIn(entry: unknown): IncomingEntry['official'] {
   const block = objectAt(objectAt(entry, '_meta'), OFFICIAL_KEY) ?? {};
   const document = documentIn(entry);
   // The first forms kept the status in the document, and wrote the block in snake_case.
@@ -84,7 +84,7 @@ function withServedSynopsis(entry: unknown, categories: Schemas['Category'][], r
 }
 
 /** Throws a RegistryError whose issues name each place that is wrong. */
-export async function takeIn(registry: Registry, entry: unknown): Promise<Arrival> {
+export async function takeIn(registry: Registry, entry: unknown): Promise<IncomingEntry> {
   const { categories } = registry.policy;
   requireValid(checkJsonSafety(documentIn(entry)));
   requireValid(checkJsonSafety({ _meta: objectAt(entry, '_meta') }));

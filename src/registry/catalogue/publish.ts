@@ -25,7 +25,7 @@ export function requireExactVersion(version: string): void {
   if (version === 'latest') throw new RegistryError('bad_request', 'version: give an exact version, not "latest"');
 }
 
-/** A version as its steward sees it after a write. */
+/** A version as its overseer sees it after a write. */
 export async function writtenVersion(
   { database, policy }: Registry,
   caller: Caller,
@@ -34,7 +34,7 @@ export async function writtenVersion(
   overlay: Partial<Entry> = {},
 ): Promise<Disclosure> {
   const [entry] = await entriesOfName(database.db, name, [version]);
-  const disclosure = entry && disclose({ ...entry, ...overlay }, caller, policy, 'workbench');
+  const disclosure = entry && disclose({ ...entry, ...overlay }, caller, policy, 'all');
   if (!disclosure) throw notFound();
   return disclosure;
 }
@@ -154,5 +154,5 @@ export async function setServerStatus(
 ): Promise<Disclosure[]> {
   const changed = await changeStatuses(registry, caller, { name }, change);
   const entries = await entriesOfName(registry.database.db, name, changed);
-  return entries.flatMap((entry) => disclose(entry, caller, registry.policy, 'workbench') ?? []);
+  return entries.flatMap((entry) => disclose(entry, caller, registry.policy, 'all') ?? []);
 }

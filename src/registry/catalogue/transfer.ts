@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { everyVersion } from '../../db/oversight.js';
 import type { Caller } from '../../domain/access/caller.js';
 import { officialMeta } from '../../domain/access/disclosure.js';
-import { submissionOf, traitsOf } from '../../domain/catalogue/content.js';
+import { outlineOf, submissionOf } from '../../domain/catalogue/content.js';
 import { findVersion, type ServerRecord, unaccepted, type VersionRecord } from '../../domain/catalogue/record.js';
 import { checkSchema } from '../../domain/contract.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
@@ -26,8 +26,8 @@ import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
 import { changeNames } from '../write.js';
 import {
-  type Arrival,
   documentIn,
+  type IncomingEntry,
   isTombstone,
   OFFICIAL_KEY,
   objectAt,
@@ -40,7 +40,7 @@ import { requireLocal } from './publish.js';
 const EXPORT_KEY = 'internal.lookout/export';
 
 type Result = Schemas['ImportResult'];
-type Importable = Arrival & { exported?: Schemas['ExportedState']; revision?: Arrival };
+type Importable = IncomingEntry & { exported?: Schemas['ExportedState']; revision?: IncomingEntry };
 
 function refusal(entry: unknown, error: unknown): Result {
   if (!(error instanceof RegistryError)) throw error;
@@ -63,29 +63,29 @@ function requireServed(entry: unknown): void {
 
 async function read(registry: Registry, entry: unknown): Promise<Importable> {
   requireServed(entry);
-  const arrival = await takeIn(registry, entry);
+  const incoming = await takeIn(registry, entry);
   const exported = objectAt(objectAt(entry, '_meta'), EXPORT_KEY) as Schemas['ExportedState'] | undefined;
-  if (!exported) return arrival;
+  if (!exported) return incoming;
   const path = `_meta["${EXPORT_KEY}"]`;
   requireValid(checkSchema('ExportedState', exported, path));
   const revision = exported.revision && (await takeIn(registry, exported.revision));
-  const identify = ({ submission: { server } }: Arrival): string[] => [server.name, server.version];
-  if (revision && (exported.trust !== 'approved' || !sameJson(identify(revision), identify(arrival)))) {
+  const identify = ({ submission: { server } }: IncomingEntry): string[] => [server.name, server.version];
+  if (revision && (exported.trust !== 'approved' || !sameJson(identify(revision), identify(incoming)))) {
     throw invalid([
       fault('revision', `${path}.revision`, 'must be an edit of this same version, which must be approved'),
     ]);
   }
-  return { ...arrival, exported, revision };
+  return { ...incoming, exported, revision };
 }
 
 /** A stored version takes a status only if that is newer than its own, so that a repeated import undoes nothing. */
 function revisit(
   record: ServerRecord,
   stored: VersionRecord,
-  { submission, official }: Arrival,
+  { submission, official }: IncomingEntry,
   caller: Caller,
 ): Result['outcome'] {
-  if (stored.traits.digest !== traitsOf(submission).digest) {
+  if (stored.outline.digest !== outlineOf(submission).digest) {
     throw invalid([fault('different', 'version', `${stored.version} is already stored with a different document`)]);
   }
   const changedAt = official.statusChangedAt ?? official.updatedAt;
@@ -95,21 +95,21 @@ function revisit(
   return 'updated';
 }
 
-function add(record: ServerRecord, { exported, revision, ...arrival }: Importable, caller: Caller): VersionRecord {
+function add(record: ServerRecord, { exported, revision, ...incoming }: Importable, caller: Caller): VersionRecord {
   const isNewName = record.versions.length === 0;
   if (exported && !isNewName && !sameJson(exported.access, record.state.access)) {
     throw invalid([
       fault('access', `_meta["${EXPORT_KEY}"].access`, 'differs from the access that this name already has'),
     ]);
   }
-  const origin = { ...arrival.official, trust: exported?.trust, trustReason: exported?.reason };
-  const version = addVersion(record, { ...arrival, author: caller, autoApprove: true }, origin);
+  const origin = { ...incoming.official, trust: exported?.trust, trustReason: exported?.reason };
+  const version = addVersion(record, { ...incoming, author: caller, autoApprove: true }, origin);
   if (!exported) return version;
   changeAccess(record, exported.access, caller);
   if (exported.hold && isNewName) changeHold(record, exported.hold, caller);
-  if (exported.trust === 'approved') acceptFindings(record, arrival.findings);
+  if (exported.trust === 'approved') acceptFindings(record, incoming.findings);
   if (exported.productionApproved) setProductionApproval(record, version, true);
-  if (revision) editVersion(record, version, arrival.submission, { ...revision, author: caller, autoApprove: false });
+  if (revision) editVersion(record, version, incoming.submission, { ...revision, author: caller, autoApprove: false });
   return version;
 }
 
@@ -171,7 +171,7 @@ export async function exportEntries(
       reason: row.trustReason ?? undefined,
       access: row.access,
       hold: row.hold ?? undefined,
-      productionApproved: row.productionBases.includes(row.traits.productionBasis),
+      productionApproved: row.productionBases.includes(row.outline.productionBasis),
       revision: revision ? asPublished(revision.submission) : undefined,
     };
     return {

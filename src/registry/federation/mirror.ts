@@ -42,10 +42,10 @@ async function read(registry: Registry, entry: unknown, item: Item, chosen: bool
   const deleted = objectAt(objectAt(entry, '_meta'), OFFICIAL_KEY)?.status === 'deleted';
   if (!chosen || isTombstone(entry)) return deleted ? item : undefined;
   try {
-    const arrival = await takeIn(registry, entry);
-    const { remotes, packages } = arrival.submission.server;
+    const incoming = await takeIn(registry, entry);
+    const { remotes, packages } = incoming.submission.server;
     const isStub = servedSynopsisIn(entry)?.detailsRestricted === true && !remotes && !packages;
-    return { ...item, copy: { ...arrival, isStub } };
+    return { ...item, copy: { ...incoming, isStub } };
   } catch (error) {
     if (deleted && error instanceof RegistryError) return item;
     throw error;

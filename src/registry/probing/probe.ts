@@ -1,8 +1,8 @@
 // Probes a remote and records what it showed.
 import { type ProbeTarget, releaseProbes } from '../../db/probes.js';
-import { type Caller, requireSteward } from '../../domain/access/caller.js';
+import { type Caller, requireOverseer } from '../../domain/access/caller.js';
 import { latestOf } from '../../domain/catalogue/record.js';
-import { bestHealth, type Sighting } from '../../domain/observation/health.js';
+import { bestHealth, type ScannedProbe } from '../../domain/observation/health.js';
 import { healthOfName, reportOn } from '../../domain/trust/review.js';
 import type { Schemas } from '../../generated/api.js';
 import type { ProbeResult } from '../../outbound/probe/probe.js';
@@ -10,7 +10,7 @@ import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
 import { findingsInObservation } from '../scan.js';
 import { declaredTools } from '../write.js';
-import { recordSighting } from './record-probes.js';
+import { recordProbe } from './record-probes.js';
 
 /** Long enough for the probe, a scanner and the write, after which another replica may take the remote over. */
 export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
@@ -29,12 +29,12 @@ async function probeRemote(registry: Registry, target: ProbeTarget, claimed = fa
     return undefined;
   }
   stopTimer({ health: result.health });
-  const seen: Omit<Sighting, 'scan'> = { ...wellFormed(result), startedAt };
+  const seen: Omit<ScannedProbe, 'scan'> = { ...wellFormed(result), startedAt };
   const scan =
-    seen.observation || seen.glimpse
-      ? await findingsInObservation(registry, target.name, { ...seen.observation, ...seen.glimpse })
+    seen.observation || seen.partialList
+      ? await findingsInObservation(registry, target.name, { ...seen.observation, ...seen.partialList })
       : { findings: [], complete: true };
-  await recordSighting(registry, { target, sighting: { ...seen, scan }, claimed });
+  await recordProbe(registry, { target, probe: { ...seen, scan }, claimed });
   return result;
 }
 
@@ -54,7 +54,7 @@ function probeOnRequest(registry: Registry, target: ProbeTarget): Promise<ProbeR
 }
 
 export async function probeServer(registry: Registry, caller: Caller, name: string): Promise<Schemas['ProbeReport']> {
-  requireSteward(caller, name);
+  requireOverseer(caller, name);
   const { db } = registry.database;
   const probeable = (await loadRecord(db, name)).remotes.filter(({ dueAt }) => dueAt !== null);
   const results = new Map(

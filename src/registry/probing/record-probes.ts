@@ -2,7 +2,7 @@
 import { confirmProbe, type ProbeTarget, releaseProbes } from '../../db/probes.js';
 import { VALIDATOR } from '../../domain/access/caller.js';
 import { note, remotesAt, type ServerRecord } from '../../domain/catalogue/record.js';
-import { applySighting, nextProbeAt, outcomeOf, type Sighting } from '../../domain/observation/health.js';
+import { applyProbe, nextProbeAt, outcomeOf, type ScannedProbe } from '../../domain/observation/health.js';
 import type { Registry } from '../registry.js';
 import { changeNames } from '../write.js';
 
@@ -10,7 +10,7 @@ const BATCH = 16;
 
 export interface Probed {
   target: ProbeTarget;
-  sighting: Sighting;
+  probe: ScannedProbe;
   /** Whether the probe holds the remote's lease, which then ends. */
   claimed: boolean;
 }
@@ -20,10 +20,10 @@ type Waiting = Probed & { resolve(): void; reject(error: unknown): void };
 /** A registry has a queue for as long as it is being drained. */
 const queues = new WeakMap<Registry, Waiting[]>();
 
-function apply(record: ServerRecord, { target, sighting }: Probed, intervalSeconds: number): void {
+function apply(record: ServerRecord, { target, probe }: Probed, intervalSeconds: number): void {
   for (const remote of remotesAt(record, [target])) {
     const before = remote.fingerprint;
-    applySighting(remote, sighting, intervalSeconds);
+    applyProbe(remote, probe, intervalSeconds);
     if (remote.fingerprint === before) continue;
     const after = { url: remote.url, fingerprint: remote.fingerprint, changes: remote.history.at(-1)?.changes };
     note(record, { type: 'observed', actor: VALIDATOR, before: { fingerprint: before }, after });
@@ -34,9 +34,9 @@ async function store(registry: Registry, batch: Probed[]): Promise<void> {
   const [{ db }, interval] = [registry.database, registry.policy.probeIntervalSeconds];
   const news: Probed[] = [];
   for (const probed of batch) {
-    const { target, sighting } = probed;
-    const routine = { outcome: outcomeOf(sighting), startedAt: sighting.startedAt, dueAt: nextProbeAt(0, interval) };
-    if (!(sighting.observation && (await confirmProbe(db, target, routine)))) news.push(probed);
+    const { target, probe } = probed;
+    const routine = { outcome: outcomeOf(probe), startedAt: probe.startedAt, dueAt: nextProbeAt(0, interval) };
+    if (!(probe.observation && (await confirmProbe(db, target, routine)))) news.push(probed);
   }
   if (news.length === 0) return;
   await changeNames(
@@ -71,7 +71,7 @@ async function drain(registry: Registry, queue: Waiting[]): Promise<void> {
   queues.delete(registry);
 }
 
-export const recordSighting = (registry: Registry, probed: Probed): Promise<void> =>
+export const recordProbe = (registry: Registry, probed: Probed): Promise<void> =>
   new Promise((resolve, reject) => {
     const [waiting, queue] = [{ ...probed, resolve, reject }, queues.get(registry)];
     if (queue) queue.push(waiting);

@@ -1,6 +1,6 @@
-// A steward's decisions: trust, holds and access.
+// An overseer's decisions: trust, holds and access.
 import type { Access } from '../../domain/access/access.js';
-import { type Caller, requireSteward } from '../../domain/access/caller.js';
+import { type Caller, requireOverseer } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
 import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
 import { notFound } from '../../domain/errors.js';
@@ -42,7 +42,7 @@ export async function setHold(
   name: string,
   request: Schemas['HoldRequest'],
 ): Promise<Schemas['HoldResult']> {
-  requireSteward(caller, name);
+  requireOverseer(caller, name);
   const { state, remotes } = await changeStoredName(registry, name, (record) => requestHold(record, request, caller));
   const urls = remotes.filter(({ active }) => active).map(({ url }) => url);
   return {

@@ -5,7 +5,7 @@ import { latestEntries } from '../../db/entries.js';
 import { awaitingReview, namesUsing, overseenNames } from '../../db/oversight.js';
 import { loadRecords, loadSubmission } from '../../db/records.js';
 import { reachOf } from '../../domain/access/access.js';
-import { type Caller, oversees, requireSteward } from '../../domain/access/caller.js';
+import { type Caller, oversees, requireOverseer } from '../../domain/access/caller.js';
 import { disclose } from '../../domain/access/disclosure.js';
 import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
@@ -80,7 +80,7 @@ export async function getReview(
   name: string,
   version: string,
 ): Promise<Schemas['Review']> {
-  requireSteward(caller, name);
+  requireOverseer(caller, name);
   const draft = await registry.database.transaction(async (tx) => {
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);

@@ -46,13 +46,13 @@ async function findCandidates(registry: Registry, query: CandidateQuery): Promis
   return { engine: 'database', ids: await findSearchDocuments(registry.database.db, query.terms, query.filter) };
 }
 
-interface Proposal {
+interface Ranking {
   engine: Engine;
   semantic: boolean;
   ranked: Ranked[];
 }
 
-async function propose(registry: Registry, corpus: Corpus, scope: Scope, request: Request): Promise<Proposal> {
+async function rankCandidates(registry: Registry, corpus: Corpus, scope: Scope, request: Request): Promise<Ranking> {
   const text = goalOf(request);
   if (!text) return { engine: engineInUse(registry), semantic: false, ranked: listInOrder(scope.admitted()) };
   const { synonyms, cutOff } = registry.policy.search;
@@ -109,7 +109,12 @@ export async function search(registry: Registry, caller: Caller, request: Reques
   const { offset = 0, limit = DEFAULT_LIMIT } = request;
   // Counts are not confirmed one by one, so they need a corpus that has seen every revocation.
   const corpus = await (request.facets ? registry.corpus.exact() : registry.corpus.current());
-  const { engine, semantic, ranked } = await propose(registry, corpus, corpus.scopeFor(caller, conditions), request);
+  const { engine, semantic, ranked } = await rankCandidates(
+    registry,
+    corpus,
+    corpus.scopeFor(caller, conditions),
+    request,
+  );
   const members = request.facets ? ranked.map(({ member }) => member) : undefined;
   const counts = members && { total: members.length, facets: facetsOf(members, corpus) };
   const matches = await confirm(registry, caller, ranked.slice(offset), conditions, limit);
@@ -119,7 +124,7 @@ export async function search(registry: Registry, caller: Caller, request: Reques
   return { generatedAt: new Date().toISOString(), engine, semantic, matches, ...counts };
 }
 
-/** How a name stands for a goal, constraints aside. Undefined where it does not match. For its stewards. */
+/** How a name stands for a goal, constraints aside. Undefined where it does not match. For its overseers. */
 export async function matchOf(
   registry: Registry,
   caller: Caller,
@@ -129,10 +134,10 @@ export async function matchOf(
   const corpus = await registry.corpus.current();
   const scope = corpus.scopeFor(caller, []);
   const member = corpus.members.get(documentId(name, 'whole'));
-  // Behind a good match a weaker one is listed too. Only a name that the crowd keeps out is judged alone.
-  const { ranked } = await propose(registry, corpus, scope, { query: goal });
+  const { ranked } = await rankCandidates(registry, corpus, scope, { query: goal });
   const listed = ranked.find((found) => found.member === member);
   if (listed) return listed;
+  // Ranking keeps only the best few hundred, so a name that is missing may still match. Rank it by itself.
   const alone = member ? [member] : [];
   const { synonyms, cutOff } = registry.policy.search;
   const read = readGoal(goal, scope, synonyms);
