@@ -33,12 +33,20 @@ export async function pinnedServer({ admin }, name, { declared, ...options } = {
 }
 
 /** A real MCP client on the standard streams of a real `lookout gateway`. */
-export async function openGateway({ url, key, profile, env = {}, mode = 'auto', folder = folderForTest() }) {
+export async function openGateway({
+  url,
+  key,
+  profile,
+  env = {},
+  mode = 'auto',
+  folder = folderForTest(),
+  main = resolve('dist/main.js'),
+}) {
   const file = join(folder, 'profile.yaml');
   if (profile) writeFileSync(file, stringify(profile));
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [resolve('dist/main.js'), 'gateway', ...(profile ? ['--profile', file] : [])],
+    args: [main, 'gateway', ...(profile ? ['--profile', file] : [])],
     env: { LOOKOUT_URL: url, LOOKOUT_KEY: key, ...env },
     stderr: 'pipe',
   });
