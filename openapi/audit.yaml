@@ -55,6 +55,7 @@ schemas:
         status,
         hold,
         access,
+        offer,
         synopsis,
         observed,
         drift,

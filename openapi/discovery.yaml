@@ -7,6 +7,10 @@ paths:
       summary: Get what it takes to ask for one narrow token and to check the live tools
       parameters:
         - { $ref: "#/components/parameters/serverName" }
+        - name: probe
+          in: query
+          description: "`false` answers from what is stored, however old the last probe is"
+          schema: { type: boolean }
       responses:
         "200":
           description: The present health and the approved facts of each remote
@@ -73,24 +77,48 @@ schemas:
       serverId: { type: string }
       source: { $ref: "#/components/schemas/DiscoverySource" }
       remotes: { type: array, items: { $ref: "#/components/schemas/DiscoveredRemote" } }
+      packages: { type: array, items: { $ref: "#/components/schemas/DiscoveredPackage" } }
       capabilityMemory: { $ref: "#/components/schemas/MemoryPolicy" }
-  DiscoveredRemote:
+  DiscoveredSource:
+    description: What is approved for this caller at one remote or package
     type: object
-    required: [type, url, health, toolDigests]
+    required: [url, toolDigests]
     properties:
-      type: { type: string, enum: [streamable-http, sse] }
-      url: { type: string }
-      health: { $ref: "#/components/schemas/Health" }
+      url: { type: string, description: "A remote's URL, or a package URL such as `pkg:npm/payroll@1.0.2`" }
       supportedVersions: { $ref: "#/components/schemas/Strings" }
       capabilities: { type: object, additionalProperties: true }
       instructions: { type: string }
       authorisation: { $ref: "#/components/schemas/ProtectedResource" }
       toolDigests:
         description: |
-          One for each approved tool: `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of the tool's `name`,
-          `title`, `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them.
+          For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,
+          `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas
+          can be written in another order also has the digest of its normal form, and of the form that was last seen.
         type: array
         items: { type: string }
+      promptDigests: { $ref: "#/components/schemas/Strings" }
+      resourceTemplateDigests: { $ref: "#/components/schemas/Strings" }
+      withheldNameDigests:
+        description: Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in
+        $ref: "#/components/schemas/Strings"
+  DiscoveredRemote:
+    allOf:
+      - { $ref: "#/components/schemas/DiscoveredSource" }
+      - type: object
+        required: [type, health]
+        properties:
+          type: { type: string, enum: [streamable-http, sse] }
+          health: { $ref: "#/components/schemas/Health" }
+  DiscoveredPackage:
+    allOf:
+      - { $ref: "#/components/schemas/DiscoveredSource" }
+      - type: object
+        required: [registryType, identifier, seen]
+        properties:
+          registryType: { type: string }
+          identifier: { type: string }
+          version: { type: string }
+          seen: { type: boolean, description: False where its tools are only declared }
   MemoryPolicy:
     type: object
     required:
@@ -127,6 +155,11 @@ schemas:
       serverId: { type: string }
       source: { $ref: "#/components/schemas/DiscoverySource" }
       tools: { type: array, items: { $ref: "#/components/schemas/Tool" } }
+      prompts: { type: array, items: { $ref: "#/components/schemas/Offer" } }
+      resourceTemplates: { type: array, items: { $ref: "#/components/schemas/Offer" } }
+      declaredOnly:
+        description: The names of the tools that are declared, and were not seen at any source
+        $ref: "#/components/schemas/Strings"
   ToolPage:
     type: object
     required: [servers, metadata]
@@ -152,4 +185,5 @@ schemas:
       serverId: { type: string }
       health: { $ref: "#/components/schemas/Health" }
       hold: { $ref: "#/components/schemas/Hold" }
+      holds: { $ref: "#/components/schemas/Holds" }
       remotes: { type: array, items: { $ref: "#/components/schemas/RemoteReport" } }

@@ -1,12 +1,14 @@
 schemas:
   Observation:
-    description: What a probe saw of one remote. A field that the server did not show is left out.
+    description: What one source was seen to offer. A field that the server did not show is left out.
     type: object
     properties:
       supportedVersions: { $ref: "#/components/schemas/Strings" }
       capabilities: { type: object, additionalProperties: true }
       instructions: { type: string }
       tools: { type: array, items: { $ref: "#/components/schemas/Tool" } }
+      prompts: { type: array, items: { $ref: "#/components/schemas/Offer" } }
+      resourceTemplates: { type: array, items: { $ref: "#/components/schemas/Offer" } }
       authorisation: { $ref: "#/components/schemas/ProtectedResource" }
   ProtectedResource:
     description: From the RFC 9728 metadata of a server that answers 401

@@ -40,8 +40,8 @@ paths:
       x-role: reviewer
       summary: Approve, reject or revoke a version
       description: |
-        Where a revision waits, approval and rejection apply to it. Approval pins what the version's remotes show.
-        Only an admin approves what it wrote.
+        Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,
+        less what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.
       parameters:
         - { $ref: "#/components/parameters/serverName" }
         - { $ref: "#/components/parameters/version" }
@@ -58,7 +58,9 @@ paths:
       tags: [Review]
       x-role: overseer
       summary: Take a whole name out of service, or put it back
-      description: An owner can place a hold. Only a reviewer lifts or softens one.
+      description: |
+        An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a
+        request lifts one of them, so the answer's `status` tells whether the name is served again.
       parameters:
         - { $ref: "#/components/parameters/serverName" }
       requestBody:
@@ -78,7 +80,7 @@ paths:
         - { $ref: "#/components/parameters/serverName" }
       requestBody:
         required: true
-        content: { application/json: { schema: { $ref: "#/components/schemas/Access" } } }
+        content: { application/json: { schema: { $ref: "#/components/schemas/AccessRequest" } } }
       responses:
         "200":
           description: The access now in force
@@ -126,7 +128,9 @@ schemas:
     properties:
       status: { $ref: "#/components/schemas/TrustStatus" }
       digest:
-        { type: string, description: From the review. The answer is 409 if the document or the observation has moved. }
+        type: string
+        description: From the review. The answer is 409 if the document or an observation has moved, or another has decided.
+      block: { $ref: "#/components/schemas/OfferNames" }
       productionApproved: { type: boolean }
       reason: { type: string, maxLength: 2000 }
   Hold:
@@ -135,6 +139,17 @@ schemas:
     properties:
       status: { type: string, enum: [suspended, revoked] }
       reason: { type: string }
+  HoldCause: { type: string, enum: [person, finding, drift] }
+  Holds:
+    description: Every hold on a name. The first is the one shown as `hold`.
+    type: array
+    items:
+      type: object
+      required: [cause, status, reason]
+      properties:
+        cause: { $ref: "#/components/schemas/HoldCause" }
+        status: { type: string, enum: [suspended, revoked] }
+        reason: { type: string }
   HoldRequest:
     type: object
     required: [status]
@@ -142,6 +157,16 @@ schemas:
     properties:
       status: { type: string, enum: [suspended, revoked, none] }
       reason: { type: string, maxLength: 2000 }
+      cause:
+        {
+          description: "With `none`, which hold to lift: the first unless given",
+          $ref: "#/components/schemas/HoldCause",
+        }
+      digest:
+        &nameDigest {
+          type: string,
+          description: From a review or the list of names. The answer is 409 if this has changed since.,
+        }
   HoldResult:
     type: object
     required: [serverId, status, sharedRemotes]
@@ -149,6 +174,8 @@ schemas:
       serverId: { type: string }
       status: { type: string, enum: [suspended, revoked, none] }
       reason: { type: string }
+      holds: { $ref: "#/components/schemas/Holds" }
+      digest: { type: string }
       sharedRemotes: { type: array, items: { $ref: "#/components/schemas/SharedRemote" } }
   SharedRemote:
     type: object
@@ -163,22 +190,37 @@ schemas:
       groups: { $ref: "#/components/schemas/Labels" }
       tenants: { $ref: "#/components/schemas/Labels" }
       detailsRestricted: { type: boolean }
+  AccessRequest:
+    type: object
+    required: [visibility]
+    additionalProperties: false
+    properties:
+      visibility: { type: string, enum: [public, organisation, restricted] }
+      groups: { $ref: "#/components/schemas/Labels" }
+      tenants: { $ref: "#/components/schemas/Labels" }
+      detailsRestricted: { type: boolean }
+      digest: *nameDigest
   Change:
     description: One difference. An added value has no `before`, a removed one no `after`.
     type: object
     required: [path]
     properties: { path: { type: string }, before: {}, after: {} }
   Difference:
-    description: How a remote differs from its pin
+    description: How a source differs from what is approved
     type: object
     required: [path, grade, summary]
     properties:
       path: { type: string }
       grade: { type: string, enum: [minor, major] }
       summary: { type: string }
+      offer:
+        type: object
+        required: [kind, name]
+        properties: { kind: { $ref: "#/components/schemas/OfferKind" }, name: { type: string } }
       before: {}
       after: {}
   RemoteReport:
+    description: One source, which is a remote or a package
     type: object
     required: [type, url, health, pinned, drift, differences, findings, history]
     properties:
@@ -217,6 +259,10 @@ schemas:
         changes,
         findings,
         remotes,
+        packages,
+        offers,
+        holds,
+        cautions,
         sharedRemotes,
         warnings,
         access,
@@ -239,12 +285,16 @@ schemas:
       changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
       findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
       remotes: { type: array, items: { $ref: "#/components/schemas/RemoteReport" } }
+      packages: { type: array, items: { $ref: "#/components/schemas/RemoteReport" } }
+      offers: { type: array, items: { $ref: "#/components/schemas/OfferReview" } }
+      holds: { $ref: "#/components/schemas/Holds" }
+      cautions: { description: Why it was not approved automatically, $ref: "#/components/schemas/Strings" }
       sharedRemotes: { type: array, items: { $ref: "#/components/schemas/SharedRemote" } }
       warnings: { $ref: "#/components/schemas/Strings" }
       access: { $ref: "#/components/schemas/Access" }
       hold: { $ref: "#/components/schemas/Hold" }
       productionApproved:
-        { type: boolean, description: Whether the production approval of the name covers this version }
+        { type: boolean, description: "Whether this version is approved for production, or would be on approval" }
   ReviewPage:
     type: object
     required: [reviews, metadata]
@@ -253,7 +303,7 @@ schemas:
       metadata: { $ref: "#/components/schemas/Page" }
   NameState:
     type: object
-    required: [name, access, health, drift]
+    required: [name, access, holds, health, drift, digest]
     properties:
       name: { type: string }
       latestVersion: { type: string }
@@ -262,6 +312,8 @@ schemas:
       hold: { $ref: "#/components/schemas/Hold" }
       health: { $ref: "#/components/schemas/Health" }
       drift: { $ref: "#/components/schemas/DriftGrade" }
+      holds: { $ref: "#/components/schemas/Holds" }
+      digest: { type: string, description: For a change of its hold or access }
   NamePage:
     type: object
     required: [names, metadata]

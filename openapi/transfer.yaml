@@ -7,7 +7,8 @@ paths:
       summary: Import a batch of entries
       description: |
         An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its
-        own. A stored version is never overwritten.
+        own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
+        narrow are applied, and each other one is an issue with the reference `not-applied`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/ImportRequest" } } }
@@ -46,7 +47,11 @@ schemas:
     required: [outcome, repairs, issues]
     properties:
       outcome:
-        { type: string, enum: [imported, updated, unchanged, refused], description: "`updated` is a newer status" }
+        {
+          type: string,
+          enum: [imported, updated, unchanged, refused],
+          description: "`updated` is a newer status, or a narrower decision",
+        }
       name: { type: string }
       version: { type: string }
       trust: { $ref: "#/components/schemas/TrustStatus" }
@@ -55,7 +60,7 @@ schemas:
         {
           type: array,
           items: { $ref: "#/components/schemas/Issue" },
-          description: "Why it was refused, or why it waits for review",
+          description: "Why it was refused, why it waits for review, or what was not applied",
         }
   ExportedEntry:
     type: object
@@ -77,6 +82,21 @@ schemas:
       reason: { type: string }
       access: { $ref: "#/components/schemas/Access" }
       hold: { $ref: "#/components/schemas/Hold" }
+      holds: { $ref: "#/components/schemas/Holds" }
+      offers:
+        description: What is blocked, or limited to groups
+        type: array
+        maxItems: 3000
+        items:
+          type: object
+          required: [kind, name, status]
+          additionalProperties: false
+          properties:
+            kind: { $ref: "#/components/schemas/OfferKind" }
+            name: { type: string, minLength: 1, maxLength: 1000 }
+            status: { type: string, enum: [approved, blocked] }
+            groups: { $ref: "#/components/schemas/Labels" }
+            reason: { type: string, maxLength: 2000 }
       productionApproved: { type: boolean }
       revision:
         { type: object, additionalProperties: true, description: The server.json of an edit that waits for review }

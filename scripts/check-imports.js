@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
 
-const rules = ['domain', 'generated'];
+const rules = ['domain', 'offers', 'generated'];
 const adapters = ['db', 'search', 'outbound', ...rules];
 const useCases = ['registry', ...adapters];
 const mayImport = {
@@ -11,7 +11,7 @@ const mayImport = {
   'cli/commands/serve.ts': ['server', 'demo', 'client'],
   'cli/commands/restore.ts': ['server'],
   'cli/commands/gateway.ts': ['gateway', 'client'],
-  cli: ['client'],
+  cli: ['client', 'offers'],
   server: ['http', 'mcp', 'jobs', ...useCases],
   http: ['registry', ...rules],
   mcp: ['registry', ...rules],
@@ -20,9 +20,10 @@ const mayImport = {
   db: rules,
   search: rules,
   outbound: rules,
-  domain: ['generated'],
-  client: ['generated'],
-  gateway: ['client'],
+  domain: ['offers', 'generated'],
+  client: ['offers', 'generated'],
+  offers: ['generated'],
+  gateway: ['client', 'offers'],
   web: ['client'],
   demo: ['client'],
   generated: [],

@@ -63,11 +63,43 @@ export class LookoutClient extends Reader {
     return data(this.write(call).PUT(`${X}/servers/{serverName}/versions/{version}/trust`, { params: { path }, body }));
   }
 
+  setToolTrust(
+    serverName: string,
+    tool: string,
+    body: Schemas['OfferDecision'],
+    call?: CallOptions,
+  ): Answer<'OfferReview'> {
+    const path = { serverName, tool };
+    return data(this.write(call).PUT(`${X}/servers/{serverName}/tools/{tool}/trust`, { params: { path }, body }));
+  }
+
+  setPromptTrust(
+    serverName: string,
+    prompt: string,
+    body: Schemas['OfferDecision'],
+    call?: CallOptions,
+  ): Answer<'OfferReview'> {
+    const path = { serverName, prompt };
+    return data(this.write(call).PUT(`${X}/servers/{serverName}/prompts/{prompt}/trust`, { params: { path }, body }));
+  }
+
+  setResourceTemplateTrust(
+    serverName: string,
+    template: string,
+    body: Schemas['OfferDecision'],
+    call?: CallOptions,
+  ): Answer<'OfferReview'> {
+    const path = { serverName, template };
+    return data(
+      this.write(call).PUT(`${X}/servers/{serverName}/resource-templates/{template}/trust`, { params: { path }, body }),
+    );
+  }
+
   setHold(serverName: string, body: Schemas['HoldRequest'], call?: CallOptions): Answer<'HoldResult'> {
     return data(this.write(call).PUT(`${X}/servers/{serverName}/hold`, { params: { path: { serverName } }, body }));
   }
 
-  setAccess(serverName: string, body: Schemas['Access'], call?: CallOptions): Answer<'Access'> {
+  setAccess(serverName: string, body: Schemas['AccessRequest'], call?: CallOptions): Answer<'Access'> {
     return data(this.write(call).PUT(`${X}/servers/{serverName}/access`, { params: { path: { serverName } }, body }));
   }
 

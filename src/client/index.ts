@@ -7,5 +7,13 @@ export { type CapabilityMemory, createMemory, type MemoryOptions, type RankedMat
 export { inMemoryStore, type MemoryBinding, type MemoryRecord, type MemoryStore } from './memory-store.js';
 export { AuthRequiredError, type PlaceholderTool, type PreLoginOptions, preLoginTools } from './pre-login.js';
 export type { ChangeBatch } from './reader.js';
-export { approvedOnly, definitionOf, toolDigest, toolName } from './tools.js';
+export {
+  approvedOnly,
+  definitionOf,
+  type OfferCheck,
+  toolDigest,
+  toolName,
+  usableOffers,
+  withoutWithheld,
+} from './tools.js';
 export type { ClientOptions } from './transport.js';

@@ -22,8 +22,15 @@ export class Reader extends Connection {
   }
 
   /** What it takes to ask for one narrow token and to check the live tools. */
-  discover(serverName: string, call?: CallOptions): Answer<'Discovery'> {
-    return data(this.read(call).GET(`${X}/servers/{serverName}/discover`, { params: { path: { serverName } } }));
+  discover(serverName: string, { probe, ...call }: CallOptions & Query<'discover'> = {}): Answer<'Discovery'> {
+    return data(
+      this.read(call).GET(`${X}/servers/{serverName}/discover`, { params: { path: { serverName }, query: { probe } } }),
+    );
+  }
+
+  /** `usableOffers` calls this for the live tools that do not match their digests. */
+  getApprovedWording(serverName: string, body: Schemas['WordingRequest'], call?: CallOptions): Answer<'Offers'> {
+    return data(this.read(call).POST(`${X}/servers/{serverName}/wording`, { params: { path: { serverName } }, body }));
   }
 
   getTools(serverName: string, call?: CallOptions): Answer<'ServerTools'> {

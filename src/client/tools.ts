@@ -2,10 +2,22 @@
 import canonicalize from 'canonicalize';
 import type { Schemas } from '../generated/api.js';
 
+import {
+  DIGEST_FIELDS,
+  definitionOf as definitionOfKind,
+  normalFormOf,
+  type Offer,
+  type OfferKind,
+  shapeOf,
+} from '../offers/forms.js';
+import type { CallOptions } from './calls.js';
+import type { Reader } from './reader.js';
+
 type Tool = Schemas['Tool'];
 
 /** What model providers accept as the name of a tool. */
 const LONGEST_NAME = 64;
+const MOST_SHAPES = 3000;
 const UNFIT_FOR_NAMES = /[^\w-]/g;
 
 async function sha256(text: string): Promise<string> {
@@ -14,22 +26,81 @@ async function sha256(text: string): Promise<string> {
 }
 
 /** The fields that a digest covers. No other may reach a model, since nobody approved it. */
-export const definitionOf = ({ name, title, description, inputSchema, outputSchema, annotations }: Tool): Tool =>
-  JSON.parse(JSON.stringify({ name, title, description, inputSchema, outputSchema, annotations }));
+export const definitionOf = (tool: Tool): Tool => JSON.parse(JSON.stringify(definitionOfKind('tools', tool)));
+
+const digestOf = async (value: unknown): Promise<string> => `sha256:${await sha256(canonicalize(value) ?? '')}`;
 
 /** A tool's digest, as in the `toolDigests` of a discovery. */
-export const toolDigest = async (tool: Tool): Promise<string> =>
-  `sha256:${await sha256(canonicalize(definitionOf(tool)) ?? '')}`;
+export const toolDigest = async (tool: Tool): Promise<string> => digestOf(definitionOf(tool));
 
-/** The tools that are as approved, cut down to the approved fields. A name that also has an unapproved form is left out. */
-export async function approvedOnly(tools: Tool[], toolDigests: string[]): Promise<Tool[]> {
-  const approved = new Set(toolDigests);
-  // A definition that has no canonical form, such as one with half a surrogate pair, was never approved.
-  const digests = await Promise.all(tools.map((tool) => toolDigest(tool).catch(() => '')));
-  const doubtful = new Set(tools.filter((_, index) => !approved.has(digests[index] ?? '')).map(({ name }) => name));
-  return [...new Map(tools.map((tool) => [tool.name, tool])).values()]
-    .filter(({ name }) => !doubtful.has(name))
-    .map(definitionOf);
+/** A definition that has no canonical form, such as one with half a surrogate pair, was never approved. */
+async function digestsOf(kind: OfferKind, offers: Offer[], formOf: typeof shapeOf): Promise<string[]> {
+  const digest = async (offer: Offer): Promise<string> => digestOf(formOf(kind, offer));
+  return Promise.all(offers.map((offer) => digest(offer).catch(() => '')));
+}
+
+/** For each live offer, its definition if that is approved. */
+async function matching(kind: OfferKind, live: Offer[], digests: string[]): Promise<(Offer | undefined)[]> {
+  const approved = new Set(digests);
+  const [exact, normal] = [await digestsOf(kind, live, definitionOfKind), await digestsOf(kind, live, normalFormOf)];
+  return live.map((offer, index) =>
+    approved.has(exact[index] ?? '') || approved.has(normal[index] ?? '') ? definitionOfKind(kind, offer) : undefined,
+  );
+}
+
+/** Clients differ on which of two tools of one name they call, so a name that has an unapproved form is left out. */
+function unambiguous(live: Offer[], approved: (Offer | undefined)[]): Offer[] {
+  const doubtful = new Set(live.filter((_, index) => !approved[index]).map(({ name }) => name));
+  const usable = approved.flatMap((offer) => (offer && !doubtful.has(offer.name) ? offer : []));
+  return [...new Map(usable.map((offer) => [JSON.stringify([offer.name, offer.uriTemplate]), offer])).values()];
+}
+
+/** The tools that are as approved, cut down to the approved fields. `usableOffers` also keeps the reworded ones. */
+export const approvedOnly = async (tools: Tool[], toolDigests: string[]): Promise<Tool[]> =>
+  unambiguous(tools, await matching('tools', tools, toolDigests));
+
+export interface OfferCheck extends CallOptions {
+  serverId: string;
+  /** The remote or package of the discovery that `live` was listed from. */
+  source: Schemas['DiscoveredSource'];
+  live: Offer[];
+  /** `tools` unless given. */
+  kind?: OfferKind;
+}
+
+/** Those that are as approved, and under their approved text those that differ only in wording. */
+export async function usableOffers(
+  client: Pick<Reader, 'getApprovedWording'>,
+  { serverId, source, live, kind = 'tools', ...call }: OfferCheck,
+): Promise<Offer[]> {
+  const approved = await matching(kind, live, source[DIGEST_FIELDS[kind]] ?? []);
+  const others = await withoutWithheld(
+    live.filter((_, index) => !approved[index]),
+    source,
+    kind,
+  );
+  if (others.length === 0) return unambiguous(live, approved);
+  const shapes = await digestsOf(kind, others, shapeOf);
+  const request = { url: source.url, shapeDigests: [...new Set(shapes)].sort().slice(0, MOST_SHAPES) };
+  const wording: Offer[] = (await client.getApprovedWording(serverId, request, call))[kind] ?? [];
+  const byShape = new Map((await digestsOf(kind, wording, shapeOf)).map((shape, index) => [shape, wording[index]]));
+  const reworded = new Map(others.map((offer, index) => [offer, byShape.get(shapes[index] ?? '')]));
+  return unambiguous(
+    live,
+    live.map((offer, index) => approved[index] ?? reworded.get(offer)),
+  );
+}
+
+/** Leaves out what is blocked, or limited to other groups, and checks nothing else. */
+export async function withoutWithheld(
+  live: Offer[],
+  source: Schemas['DiscoveredSource'],
+  kind: OfferKind = 'tools',
+): Promise<Offer[]> {
+  const withheld = new Set(source.withheldNameDigests);
+  if (withheld.size === 0) return live;
+  const digests = await Promise.all(live.map(({ name }) => digestOf([kind, name]).catch(() => '')));
+  return live.filter((_, index) => !withheld.has(digests[index] ?? ''));
 }
 
 /** A name that models accept. Where the text had to change, a hash of it keeps the name apart from all others. */

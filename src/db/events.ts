@@ -3,7 +3,7 @@ import { and, desc, eq, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'dri
 import type { NewEvent } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 import { insertAll } from './bulk.js';
-import type { Db } from './database.js';
+import { type Db, NOW } from './database.js';
 import { events, type reads, registry } from './schema.js';
 import { endsWith, fitsPattern } from './visibility.js';
 
@@ -29,7 +29,7 @@ export async function appendEvents(tx: Db, added: NewEvent[]): Promise<LogPositi
       .update(registry)
       .set({
         seq: sql`${registry.seq} + ${added.length}`,
-        clock: sql`greatest(${registry.clock} + 1, (extract(epoch from clock_timestamp()) * 1000)::bigint)`,
+        clock: sql`greatest(${registry.clock} + 1, ${NOW})`,
       })
       .returning(),
   );

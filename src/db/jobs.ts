@@ -1,7 +1,7 @@
 // Leases on background work, so that one replica does it at a time and another takes over if that one dies.
 import { and, eq, gt, inArray, lt, lte, or, sql } from 'drizzle-orm';
 import type { Db } from './database.js';
-import { jobs, remotes } from './schema.js';
+import { jobs, sources } from './schema.js';
 
 export type JobRow = typeof jobs.$inferSelect;
 
@@ -50,5 +50,5 @@ export async function requestJobs(db: Db, names: string[]): Promise<void> {
 
 /** For a database on which nothing else runs: the leases that are left belong to a process that is gone. */
 export async function endAllLeases(db: Db): Promise<void> {
-  for (const table of [jobs, remotes]) await db.update(table).set({ leasedUntil: 0 });
+  for (const table of [jobs, sources]) await db.update(table).set({ leasedUntil: 0 });
 }

@@ -2,44 +2,61 @@
 import { and, eq, gt, type SQL, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import { submissionOf } from '../domain/catalogue/content.js';
-import type { Listing } from '../domain/catalogue/listing.js';
+import type { ListedSource, Listing } from '../domain/catalogue/listing.js';
+import { packageUrl } from '../domain/catalogue/packages.js';
+import type { Observation } from '../domain/catalogue/record.js';
+import { blankSource } from '../domain/trust/sources.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
 import { byKey, isServedLatest } from './entries.js';
 import { selectEntries } from './entry-rows.js';
-import { remotes, servers, versions } from './schema.js';
+import { servers, sources, versions } from './schema.js';
 import { admits } from './visibility.js';
 
 async function listingsWhere(db: Db, condition: SQL | undefined, limit: number): Promise<Listing[]> {
-  const rows = await selectEntries<{ declared: string | null }>(db, {
-    also: sql`${versions.declared}`,
+  const rows = await selectEntries<{ declared: string | null; rules: string }>(db, {
+    also: sql`${versions.declared}, ${servers.offerRules} as rules`,
     where: and(isServedLatest, condition),
     order: byKey,
     limit,
   });
   if (rows.length === 0) return [];
-  const { name, url, health, reason, checkedAt, dueAt, pin, announced } = remotes;
+  const { name, url, health, reason, checkedAt, dueAt, pin, announced } = sources;
   const stored = await db
     .select({ name, url, health, reason, checkedAt, dueAt, pin, announced })
-    .from(remotes)
+    .from(sources)
     .where(
       and(
         isAnyOf(
-          remotes.name,
+          sources.name,
           rows.map((row) => row.name),
         ),
-        sql`${remotes.active}`,
+        sql`${sources.active}`,
       ),
     );
-  const byUrl = new Map(stored.map((remote) => [`${remote.name} ${remote.url}`, remote]));
+  const byUrl = new Map(stored.map((source) => [`${source.name} ${source.url}`, source]));
   return rows.map((entry) => {
     const { server, declared = {} } = submissionOf(entry);
-    const used = (server.remotes ?? []).flatMap(({ type, url }) => {
-      const remote = byUrl.get(`${entry.name} ${url}`);
-      return remote ? { ...remote, type } : [];
-    });
-    return { entry, server, declared, remotes: used };
+    const at = (url: string): ListedSource =>
+      byUrl.get(`${entry.name} ${url}`) ?? blankSource({ type: 'package', url });
+    return {
+      entry,
+      server,
+      declared,
+      rules: JSON.parse(entry.rules),
+      remotes: (server.remotes ?? []).map(({ type, url }) => ({ ...at(url), type })),
+      packages: (server.packages ?? []).map((one) => ({ ...at(packageUrl(one)), package: one })),
+    };
   });
+}
+
+/** What the sources in use last showed, by URL. It is not approved, so none of its text may be served. */
+export async function observationsOf(db: Db, name: string): Promise<Map<string, Observation | null>> {
+  const rows = await db
+    .select({ url: sources.url, observation: sources.observation })
+    .from(sources)
+    .where(and(eq(sources.name, name), sql`${sources.active}`));
+  return new Map(rows.map(({ url, observation }) => [url, observation]));
 }
 
 export const listingsOf = (db: Db, names: string[]): Promise<Listing[]> =>

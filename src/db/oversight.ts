@@ -8,7 +8,7 @@ import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
 import { afterKey, byKey, ofItsName, type VersionKey } from './entries.js';
 import { selectEntries } from './entry-rows.js';
-import { remotes, servers, versions } from './schema.js';
+import { servers, sources, versions } from './schema.js';
 import { fitsPattern, overseenBy } from './visibility.js';
 
 interface Scope {
@@ -66,18 +66,19 @@ export const overseenNames = (
 
 export const namesUsing = (db: Db, urls: string[]): Promise<{ name: string; url: string }[]> =>
   db
-    .select({ name: remotes.name, url: remotes.url })
-    .from(remotes)
-    .where(and(isAnyOf(remotes.urlDigest, urls.map(sha256)), sql`${remotes.active}`))
-    .orderBy(remotes.name)
+    .select({ name: sources.name, url: sources.url })
+    .from(sources)
+    .where(and(isAnyOf(sources.urlDigest, urls.map(sha256)), sql`${sources.active}`))
+    .orderBy(sources.name)
     .limit(200);
 
 export type ExportRow = Entry &
-  Pick<VersionRecord, 'outline' | 'revision'> & { declared: string | null; productionBases: string[] };
+  Pick<VersionRecord, 'approvedForProduction' | 'revision'> &
+  Pick<ServerState, 'holds' | 'offerRules'> & { declared: string | null };
 
 export const everyVersion = (db: Db, after: VersionKey | undefined, limit: number): Promise<ExportRow[]> =>
   selectEntries(db, {
-    also: sql`declared, traits::json as outline, revision::json, production_bases as "productionBases"`,
+    also: sql`declared, revision::json, holds::json, offer_rules::json as "offerRules", approved_for_production as "approvedForProduction"`,
     where: afterKey(after),
     order: byKey,
     limit,

@@ -1,48 +1,49 @@
 // The validator's schedule.
 import { and, count, eq, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
-import type { RemoteRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import type { Schemas } from '../generated/api.js';
 import { isAnyOf } from './bulk.js';
-import type { Db } from './database.js';
-import { remotes, servers } from './schema.js';
+import { type Db, NOW } from './database.js';
+import { servers, sources } from './schema.js';
 
-export type ProbeTarget = { name: string } & Pick<RemoteRecord, 'type' | 'url'>;
+export type ProbeTarget = { name: string; type: Schemas['Remote']['type']; url: string };
+
+const isActiveRemote = sql`${sources.active} and ${sources.type} <> 'package'`;
 
 const identifies = ({ name, url }: ProbeTarget): SQL | undefined =>
-  and(eq(remotes.name, name), eq(remotes.urlDigest, sha256(url)));
+  and(eq(sources.name, name), eq(sources.urlDigest, sha256(url)));
 
 function claim(db: Db, condition: SQL | undefined, limit: number, leaseMs: number): Promise<ProbeTarget[]> {
   const free = db.$with('free').as(
     db
-      .select({ name: remotes.name, urlDigest: remotes.urlDigest })
-      .from(remotes)
-      .where(and(isNotNull(remotes.dueAt), lt(remotes.leasedUntil, Date.now()), condition))
-      .orderBy(remotes.dueAt)
+      .select({ name: sources.name, urlDigest: sources.urlDigest })
+      .from(sources)
+      .where(and(isNotNull(sources.dueAt), lt(sources.leasedUntil, Date.now()), condition))
+      .orderBy(sources.dueAt)
       .limit(limit)
       .for('update', { skipLocked: true }),
   );
   return db
     .with(free)
-    .update(remotes)
+    .update(sources)
     .set({ leasedUntil: Date.now() + leaseMs })
-    .where(sql`(${remotes.name}, ${remotes.urlDigest}) in (select * from ${free})`)
-    .returning({ name: remotes.name, type: remotes.type, url: remotes.url });
+    .where(sql`(${sources.name}, ${sources.urlDigest}) in (select * from ${free})`)
+    .returning({ name: sources.name, type: sql<ProbeTarget['type']>`${sources.type}`, url: sources.url });
 }
 
 export const claimDueProbes = (db: Db, limit: number, leaseMs: number): Promise<ProbeTarget[]> =>
-  claim(db, lte(remotes.dueAt, Date.now()), limit, leaseMs);
+  claim(db, lte(sources.dueAt, Date.now()), limit, leaseMs);
 
 const isStale = (name: string, urls: string[], checkedBefore: number): SQL | undefined =>
   and(
-    eq(remotes.name, name),
-    isAnyOf(remotes.url, urls),
-    isNotNull(remotes.dueAt),
-    or(isNull(remotes.checkedAt), lt(remotes.checkedAt, checkedBefore)),
+    eq(sources.name, name),
+    isAnyOf(sources.url, urls),
+    isNotNull(sources.dueAt),
+    or(isNull(sources.checkedAt), lt(sources.checkedAt, checkedBefore)),
   );
 
 export const hasStaleProbes = async (db: Db, name: string, urls: string[], checkedBefore: number): Promise<boolean> =>
-  (await db.$count(remotes, isStale(name, urls, checkedBefore))) > 0;
+  (await db.$count(sources, isStale(name, urls, checkedBefore))) > 0;
 
 /** Claims those of a name's remotes that nobody is probing and that were last probed before `checkedBefore`. */
 export const claimStaleProbes = (
@@ -56,7 +57,7 @@ export const claimStaleProbes = (
 export async function releaseProbes(db: Db, targets: ProbeTarget[]): Promise<void> {
   if (targets.length === 0) return;
   await db
-    .update(remotes)
+    .update(sources)
     .set({ leasedUntil: 0 })
     .where(or(...targets.map(identifies)));
 }
@@ -65,21 +66,21 @@ export async function releaseProbes(db: Db, targets: ProbeTarget[]): Promise<voi
 export async function confirmProbe(
   db: Db,
   target: ProbeTarget,
-  { outcome, startedAt, dueAt }: { outcome: string; startedAt: number; dueAt: number },
+  { outcome, startedAt, waitMs }: { outcome: string; startedAt: number; waitMs: number },
 ): Promise<boolean> {
   const times = { checkedAt: startedAt, validatedAt: startedAt };
   const confirmed = await db
-    .update(remotes)
-    .set({ ...times, dueAt })
+    .update(sources)
+    .set({ ...times, dueAt: sql`${NOW} + ${waitMs}` })
     .where(
       and(
         identifies(target),
-        eq(remotes.outcome, outcome),
-        isNotNull(remotes.dueAt),
-        lte(remotes.checkedAt, startedAt),
+        eq(sources.outcome, outcome),
+        isNotNull(sources.dueAt),
+        lte(sources.checkedAt, startedAt),
       ),
     )
-    .returning({ name: remotes.name });
+    .returning({ name: sources.name });
   if (confirmed.length === 0) return false;
   const latestUsesIt = sql`exists (
     select from versions, json_array_elements(versions.traits::json -> 'remotes') as remote
@@ -91,8 +92,8 @@ export async function confirmProbe(
   return true;
 }
 
-export const activeRemotes = (db: Db): Promise<Pick<typeof remotes.$inferSelect, 'name' | 'url' | 'dueAt'>[]> =>
-  db.select({ name: remotes.name, url: remotes.url, dueAt: remotes.dueAt }).from(remotes).where(sql`${remotes.active}`);
+export const activeRemotes = (db: Db): Promise<Pick<typeof sources.$inferSelect, 'name' | 'url' | 'dueAt'>[]> =>
+  db.select({ name: sources.name, url: sources.url, dueAt: sources.dueAt }).from(sources).where(isActiveRemote);
 
 export const driftedNames = async (db: Db): Promise<string[]> =>
   (await db.select({ name: servers.name }).from(servers).where(ne(servers.drift, 'none'))).map(({ name }) => name);
@@ -100,13 +101,13 @@ export const driftedNames = async (db: Db): Promise<string[]> =>
 export async function countProbes(db: Db): Promise<Schemas['RegistryStatus']['validator']> {
   const rows = await db
     .select({
-      health: remotes.health,
+      health: sources.health,
       total: count(),
-      due: count(sql`case when ${remotes.dueAt} <= ${Date.now()} then 1 end`),
+      due: count(sql`case when ${sources.dueAt} <= ${Date.now()} then 1 end`),
     })
-    .from(remotes)
-    .where(sql`${remotes.active}`)
-    .groupBy(remotes.health);
+    .from(sources)
+    .where(isActiveRemote)
+    .groupBy(sources.health);
   return {
     remotes: rows.reduce((sum, { total }) => sum + total, 0),
     due: rows.reduce((sum, { due }) => sum + due, 0),

@@ -1,13 +1,14 @@
 // Loads and saves whole names, for writes and for reviews.
-import { and, eq, getTableColumns, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, isNotNull, sql } from 'drizzle-orm';
 import { submissionOf } from '../domain/catalogue/content.js';
-import type { RemoteRecord, ServerRecord, ServerState, VersionRecord } from '../domain/catalogue/record.js';
+import type { ServerRecord, ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import type { Submission } from '../domain/document/check.js';
 import { notFound } from '../domain/errors.js';
+import { holdersBySource, type Neighbours } from '../domain/trust/neighbours.js';
 import { insertAll, isAnyOf, textArray, updateAll } from './bulk.js';
 import type { Db } from './database.js';
-import { remotes, servers, versions } from './schema.js';
+import { servers, sources, versions } from './schema.js';
 
 const {
   document: _document,
@@ -15,19 +16,19 @@ const {
   ownSynopsis: _ownSynopsis,
   ...versionColumns
 } = getTableColumns(versions);
-const { urlDigest: _urlDigest, leasedUntil: _leasedUntil, ...remoteColumns } = getTableColumns(remotes);
+const { urlDigest: _urlDigest, leasedUntil: _leasedUntil, ...sourceColumns } = getTableColumns(sources);
 
-/** Holds each name until the transaction ends, whether it exists or not. One order for all rules out deadlocks. */
+/** Holds each name until the transaction ends, whether it exists or not. Twins in letter case share a lock, and one order rules out deadlocks. */
 export async function lockNames(tx: Db, names: string[]): Promise<void> {
   await tx.execute(sql`
     select pg_advisory_xact_lock(key)
-    from (select distinct hashtextextended(name, 0) as key from unnest(${textArray(names)}) as name order by key) as keys`);
+    from (select distinct hashtextextended(lower(name), 0) as key from unnest(${textArray(names)}) as name order by key) as keys`);
 }
 
-export async function loadRecords(db: Db, names: string[]): Promise<Map<string, ServerRecord>> {
+export async function loadRecords(db: Db, names: string[], now: number): Promise<Map<string, ServerRecord>> {
   const states = await db.select().from(servers).where(isAnyOf(servers.name, names));
   const records = new Map<string, ServerRecord>(
-    states.map((state) => [state.name, { state, versions: [], remotes: [], events: [] }]),
+    states.map((state) => [state.name, { state, versions: [], sources: [], now, events: [] }]),
   );
   if (records.size === 0) return records;
   for (const { name, ...version } of await db
@@ -36,10 +37,24 @@ export async function loadRecords(db: Db, names: string[]): Promise<Map<string, 
     .where(isAnyOf(versions.name, names))) {
     records.get(name)?.versions.push(version);
   }
-  for (const { name, ...remote } of await db.select(remoteColumns).from(remotes).where(isAnyOf(remotes.name, names))) {
-    records.get(name)?.remotes.push(remote);
+  for (const { name, ...source } of await db.select(sourceColumns).from(sources).where(isAnyOf(sources.name, names))) {
+    records.get(name)?.sources.push(source);
   }
   return records;
+}
+
+export async function loadNeighbours(tx: Db, written: ServerRecord[]): Promise<Neighbours> {
+  const folded = written.map(({ state }) => state.name.toLowerCase());
+  const similar = await tx
+    .select({ name: servers.name })
+    .from(servers)
+    .where(sql`lower(name) = any(${textArray(folded)})`);
+  const held = await tx
+    .select({ name: versions.name, outline: versions.outline })
+    .from(versions)
+    .innerJoin(servers, eq(servers.name, versions.name))
+    .where(isNotNull(servers.hold));
+  return { similarNames: similar.map(({ name }) => name), holders: holdersBySource(held), written };
 }
 
 export async function loadSubmission(db: Db, name: string, version: VersionRecord): Promise<Submission> {
@@ -52,10 +67,10 @@ export async function loadSubmission(db: Db, name: string, version: VersionRecor
   return submissionOf(content);
 }
 
-export async function saveNames(tx: Db, states: ServerState[], changed: [name: string, RemoteRecord][]): Promise<void> {
+export async function saveNames(tx: Db, states: ServerState[], changed: [name: string, SourceRecord][]): Promise<void> {
   await insertAll(tx, servers, states, ['name']);
-  const rows = changed.map(([name, remote]) => ({ ...remote, name, urlDigest: sha256(remote.url) }));
-  await insertAll(tx, remotes, rows, ['name', 'urlDigest']);
+  const rows = changed.map(([name, source]) => ({ ...source, name, urlDigest: sha256(source.url) }));
+  await insertAll(tx, sources, rows, ['name', 'urlDigest']);
 }
 
 export async function saveVersions(tx: Db, changed: [name: string, VersionRecord][]): Promise<void> {

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { bigint, bigserial, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
-import type { RemoteRecord, ServerState, VersionRecord } from '../domain/catalogue/record.js';
+import type { ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 
 /** Text in byte order, the same on every server, wherever an order is promised. */
@@ -23,28 +23,39 @@ export const registry = pgTable('registry', {
   clock: bigint(NUMBER).notNull(),
 });
 
-export const servers = pgTable('servers', {
-  name: ordered().primaryKey(),
-  access: json().$type<ServerState['access']>().notNull(),
-  audiences: text().array().notNull(),
-  hold: json().$type<ServerState['hold']>(),
-  upstream: text(),
-  attached: json().$type<ServerState['attached']>(),
-  latestVersion: text(),
-  productionBases: text().array().notNull(),
-  productionApproved: boolean().notNull(),
-  acceptedFindings: text().array().notNull(),
-  health: text().$type<ServerState['health']>().notNull(),
-  healthReason: text(),
-  healthHistory: json().$type<ServerState['healthHistory']>().notNull(),
-  drift: text().$type<ServerState['drift']>().notNull(),
-  checkedAt: bigint(NUMBER),
-  validatedAt: bigint(NUMBER),
-  synopsisVersion: integer().notNull(),
-  synopsisDigest: text().notNull(),
-  capabilityVersion: integer().notNull(),
-  capabilityDigest: text().notNull(),
-});
+export const servers = pgTable(
+  'servers',
+  {
+    name: ordered().primaryKey(),
+    access: json().$type<ServerState['access']>().notNull(),
+    audiences: text().array().notNull(),
+    hold: json().$type<ServerState['hold']>(),
+    holds: json().$type<ServerState['holds']>().notNull().default(sql`'[]'`),
+    offerRules: json().$type<ServerState['offerRules']>().notNull().default(sql`'[]'`),
+    decisionCount: integer().notNull().default(0),
+    lastDecisions: json().$type<ServerState['lastDecisions']>().notNull().default(sql`'{}'`),
+    driftDigest: text(),
+    upstream: text(),
+    attached: json().$type<ServerState['attached']>(),
+    latestVersion: text(),
+    productionApproved: boolean().notNull(),
+    acceptedFindings: text().array().notNull(),
+    health: text().$type<ServerState['health']>().notNull(),
+    healthReason: text(),
+    healthHistory: json().$type<ServerState['healthHistory']>().notNull(),
+    drift: text().$type<ServerState['drift']>().notNull(),
+    checkedAt: bigint(NUMBER),
+    validatedAt: bigint(NUMBER),
+    synopsisVersion: integer().notNull(),
+    synopsisDigest: text().notNull(),
+    capabilityVersion: integer().notNull(),
+    capabilityDigest: text().notNull(),
+  },
+  (table) => [
+    index('servers_folded').on(sql`lower(name)`),
+    index('servers_held').on(table.name).where(sql`hold is not null`),
+  ],
+);
 
 export const versions = pgTable(
   'versions',
@@ -59,6 +70,8 @@ export const versions = pgTable(
     updatedAt: bigint(NUMBER).notNull(),
     trust: text().$type<VersionRecord['trust']>().notNull(),
     trustReason: text(),
+    decision: json().$type<VersionRecord['decision']>(),
+    approvedForProduction: boolean().notNull().default(false),
     isLatest: boolean().notNull(),
     served: boolean().notNull(),
     awaits: text().$type<NonNullable<VersionRecord['awaits']>>(),
@@ -79,16 +92,17 @@ export const versions = pgTable(
   ],
 );
 
-export const remotes = pgTable(
+/** Remotes and packages. */
+export const sources = pgTable(
   'remotes',
   {
     name: ordered().notNull(),
     // A URL can be longer than an index entry may be.
     urlDigest: text().notNull(),
     url: text().notNull(),
-    type: text().$type<RemoteRecord['type']>().notNull(),
+    type: text().$type<SourceRecord['type']>().notNull(),
     active: boolean().notNull(),
-    health: text().$type<RemoteRecord['health']>().notNull(),
+    health: text().$type<SourceRecord['health']>().notNull(),
     reason: text(),
     failures: integer().notNull(),
     dueAt: bigint(NUMBER),
@@ -96,14 +110,15 @@ export const remotes = pgTable(
     checkedAt: bigint(NUMBER),
     validatedAt: bigint(NUMBER),
     outcome: text(),
-    observation: json().$type<RemoteRecord['observation']>(),
+    observation: json().$type<SourceRecord['observation']>(),
     fingerprint: text(),
-    findings: json().$type<RemoteRecord['findings']>().notNull(),
+    findings: json().$type<SourceRecord['findings']>().notNull(),
     scanned: boolean().notNull(),
-    pin: json().$type<RemoteRecord['pin']>(),
-    announced: json().$type<RemoteRecord['announced']>().notNull(),
+    acceptedFindings: text().array().notNull().default([]),
+    pin: json().$type<SourceRecord['pin']>(),
+    announced: json().$type<SourceRecord['announced']>().notNull(),
     alarms: text().array().notNull(),
-    history: json().$type<RemoteRecord['history']>().notNull(),
+    history: json().$type<SourceRecord['history']>().notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.name, table.urlDigest] }),

@@ -90,7 +90,7 @@ export async function runGateway({ client, profile, environment, version }: Gate
   const switchboard: Switchboard = new Switchboard(
     client,
     profile,
-    { environment, folder, limits, onToolsChanged },
+    { client, environment, folder, limits, onToolsChanged },
     logger,
   );
 

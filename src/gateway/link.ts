@@ -1,6 +1,15 @@
 // One enabled server: its connection, and those of its tools that the registry and the profile both admit.
 import { type CallToolResult, isSpecType } from '@modelcontextprotocol/client';
-import { approvedOnly, definitionOf, type Schemas, toolName } from '../client/index.js';
+import {
+  approvedOnly,
+  definitionOf,
+  type LookoutClient,
+  LookoutError,
+  type Schemas,
+  toolName,
+  usableOffers,
+  withoutWithheld,
+} from '../client/index.js';
 import { connectToServer, type ServerConnection } from './connection.js';
 import { type Fetch, fetchWith, type Surroundings, withoutTokens } from './credentials.js';
 import { exposes, type Profile, prefixOf, type Rule } from './profile.js';
@@ -10,6 +19,7 @@ type Tool = Schemas['Tool'];
 type Remote = Schemas['DiscoveredRemote'];
 
 export interface LinkSettings extends Surroundings {
+  client: LookoutClient;
   limits: Profile['limits'];
   onToolsChanged(): void;
 }
@@ -65,6 +75,10 @@ export class Link {
   #connection: { url: string; opened: Promise<ServerConnection> } | undefined;
   #lastRefresh: Promise<unknown> = Promise.resolve();
   #closed = false;
+  /** As the server last listed them. */
+  #live: Tool[] = [];
+  /** The last answer about reworded tools, so that calls neither ask again nor fail while the registry is down. */
+  #wording: { question: string; answer: Schemas['Offers'] } | undefined;
 
   constructor(
     discovery: Schemas['Discovery'],
@@ -76,9 +90,16 @@ export class Link {
     this.#fetch = rule.credential ? fetchWith(rule.credential, settings, this.#sentTokens) : fetch;
   }
 
+  /** Applies new decisions to the tools last listed, without waiting for the server. */
+  async adopt(discovery: Schemas['Discovery']): Promise<void> {
+    this.#discovery = discovery;
+    this.#wording = undefined;
+    await this.#admit().catch(() => this.tools.clear());
+    this.settings.onToolsChanged();
+  }
+
   /** Reads the live tools again. Refreshes take turns, so that a slow one cannot bring back an old list. */
-  refresh(discovery?: Schemas['Discovery']): Promise<void> {
-    if (discovery) this.#discovery = discovery;
+  refresh(): Promise<void> {
     const refreshed = this.#lastRefresh.then(() => this.#readTools()).finally(this.settings.onToolsChanged);
     this.#lastRefresh = refreshed.catch(() => {});
     return refreshed;
@@ -101,26 +122,48 @@ export class Link {
   async #readTools(): Promise<void> {
     const discovery = this.#discovery;
     try {
-      const remote = chooseRemote(discovery, this.rule);
-      const live = (await this.#list(remote)).filter(({ name }) => exposes(this.rule, name));
-      const trusted = this.rule.unpinned ? live.map(definitionOf) : await approvedOnly(live, remote.toolDigests);
-      // For one malformed tool a client refuses the whole list, with the gateway's own tools in it.
-      const admitted = trusted.filter((tool) => isSpecType.Tool(tool));
-      const names = await Promise.all(admitted.map(({ name }) => toolName(`${this.prefix}__${name}`)));
-      this.tools = new Map(admitted.map((tool, index) => [names[index] as string, tool]));
-      this.withheld = live.length - admitted.length;
+      this.#live = (await this.#list(chooseRemote(discovery, this.rule))).filter(({ name }) =>
+        exposes(this.rule, name),
+      );
+      await this.#admit();
       this.howToConnect = undefined;
       this.capabilityVersion = discovery.capabilityMemory.capabilityVersion;
     } catch (error) {
       // An outage of the server leaves its tools in place, unless what is approved has changed meanwhile.
       const isOutdated = this.capabilityVersion !== discovery.capabilityMemory.capabilityVersion;
-      if (isOutdated || error instanceof NotConnected) this.tools = new Map();
+      if (isOutdated || error instanceof NotConnected) [this.#live, this.tools] = [[], new Map()];
       if (error instanceof NotConnected) {
         this.howToConnect = error.message;
         this.capabilityVersion = discovery.capabilityMemory.capabilityVersion;
       }
       throw error;
     }
+  }
+
+  async #admit(): Promise<void> {
+    const [discovery, live] = [this.#discovery, this.#live];
+    // For one malformed tool a client refuses the whole list, with the gateway's own tools in it.
+    const admitted = (await this.#trusted(discovery, live)).filter((tool) => isSpecType.Tool(tool));
+    const names = await Promise.all(admitted.map(({ name }) => toolName(`${this.prefix}__${name}`)));
+    if (discovery !== this.#discovery || live !== this.#live) return this.#admit();
+    this.tools = new Map(admitted.map((tool, index) => [names[index] as string, tool]));
+    this.withheld = live.length - admitted.length;
+  }
+
+  async #trusted(discovery: Schemas['Discovery'], live: Tool[]): Promise<Tool[]> {
+    const source = chooseRemote(discovery, this.rule);
+    if (this.rule.unpinned) return (await withoutWithheld(live, source)).map(definitionOf);
+    const getApprovedWording: LookoutClient['getApprovedWording'] = async (serverId, request) => {
+      const question = JSON.stringify([discovery.capabilityMemory.capabilityVersion, request]);
+      if (this.#wording?.question === question) return this.#wording.answer;
+      const answer = await this.settings.client.getApprovedWording(serverId, request);
+      this.#wording = { question, answer };
+      return answer;
+    };
+    return usableOffers({ getApprovedWording }, { serverId: discovery.serverId, source, live }).catch((error) => {
+      if (error instanceof LookoutError) return approvedOnly(live, source.toolDigests);
+      throw error;
+    });
   }
 
   /** A connection that has been open may have lost its session, and listing is safe to repeat. */

@@ -47,7 +47,8 @@ export class Switchboard {
     try {
       // News that came while the discovery was on its way was not checked against this server.
       if (batchesBefore !== this.#feedBatches) await this.#revalidate();
-      await link.refresh(discovery);
+      if (known) await link.adopt(discovery);
+      await link.refresh();
     } catch (error) {
       if (!(error instanceof NotConnected)) {
         if (!known) this.#switchOff(serverId);
@@ -130,8 +131,9 @@ export class Switchboard {
 
   async #catchUp(serverId: string): Promise<void> {
     try {
-      const discovery = await this.client.discover(serverId);
-      await this.links.get(serverId)?.refresh(discovery);
+      const discovery = await this.client.discover(serverId, { probe: false });
+      await this.links.get(serverId)?.adopt(discovery);
+      await this.links.get(serverId)?.refresh();
     } catch (error) {
       this.logger.warn({ serverId, reason: explain(error) }, 'not refreshed');
     }

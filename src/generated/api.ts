@@ -269,6 +269,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one tool, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setToolTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one prompt, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setPromptTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one resource template, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setResourceTemplateTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the approved text of live tools, prompts and resource templates that differ from it only in wording
+         * @description The answer holds only those whose shape the caller has sent, so it needs no inspector.
+         */
+        post: operations["getApprovedWording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/servers": {
         parameters: {
             query?: never;
@@ -727,8 +807,8 @@ export interface paths {
         get?: never;
         /**
          * Approve, reject or revoke a version
-         * @description Where a revision waits, approval and rejection apply to it. Approval pins what the version's remotes show.
-         *     Only an admin approves what it wrote.
+         * @description Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,
+         *     less what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.
          */
         put: operations["setTrust"];
         post?: never;
@@ -748,7 +828,8 @@ export interface paths {
         get?: never;
         /**
          * Take a whole name out of service, or put it back
-         * @description An owner can place a hold. Only a reviewer lifts or softens one.
+         * @description An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a
+         *     request lifts one of them, so the answer's `status` tells whether the name is served again.
          */
         put: operations["setHold"];
         post?: never;
@@ -896,7 +977,8 @@ export interface paths {
         /**
          * Import a batch of entries
          * @description An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its
-         *     own. A stored version is never overwritten.
+         *     own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
+         *     narrow are applied, and each other one is an issue with the reference `not-applied`.
          */
         post: operations["importEntries"];
         delete?: never;
@@ -1019,7 +1101,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1126,13 +1208,13 @@ export interface components {
             serverId: string;
             source: components["schemas"]["DiscoverySource"];
             remotes: components["schemas"]["DiscoveredRemote"][];
+            packages?: components["schemas"]["DiscoveredPackage"][];
             capabilityMemory: components["schemas"]["MemoryPolicy"];
         };
-        DiscoveredRemote: {
-            /** @enum {string} */
-            type: "streamable-http" | "sse";
+        /** @description What is approved for this caller at one remote or package */
+        DiscoveredSource: {
+            /** @description A remote's URL, or a package URL such as `pkg:npm/payroll@1.0.2` */
             url: string;
-            health: components["schemas"]["Health"];
             supportedVersions?: components["schemas"]["Strings"];
             capabilities?: {
                 [key: string]: unknown;
@@ -1140,10 +1222,27 @@ export interface components {
             instructions?: string;
             authorisation?: components["schemas"]["ProtectedResource"];
             /**
-             * @description One for each approved tool: `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of the tool's `name`,
-             *     `title`, `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them.
+             * @description For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,
+             *     `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas
+             *     can be written in another order also has the digest of its normal form, and of the form that was last seen.
              */
             toolDigests: string[];
+            promptDigests?: components["schemas"]["Strings"];
+            resourceTemplateDigests?: components["schemas"]["Strings"];
+            /** @description Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in */
+            withheldNameDigests?: components["schemas"]["Strings"];
+        };
+        DiscoveredRemote: components["schemas"]["DiscoveredSource"] & {
+            /** @enum {string} */
+            type: "streamable-http" | "sse";
+            health: components["schemas"]["Health"];
+        };
+        DiscoveredPackage: components["schemas"]["DiscoveredSource"] & {
+            registryType: string;
+            identifier: string;
+            version?: string;
+            /** @description False where its tools are only declared */
+            seen: boolean;
         };
         MemoryPolicy: {
             capabilityVersion: string;
@@ -1165,6 +1264,10 @@ export interface components {
             serverId: string;
             source: components["schemas"]["DiscoverySource"];
             tools: components["schemas"]["Tool"][];
+            prompts?: components["schemas"]["Offer"][];
+            resourceTemplates?: components["schemas"]["Offer"][];
+            /** @description The names of the tools that are declared, and were not seen at any source */
+            declaredOnly?: components["schemas"]["Strings"];
         };
         ToolPage: {
             servers: components["schemas"]["ServerTools"][];
@@ -1181,6 +1284,7 @@ export interface components {
             serverId: string;
             health: components["schemas"]["Health"];
             hold?: components["schemas"]["Hold"];
+            holds?: components["schemas"]["Holds"];
             remotes: components["schemas"]["RemoteReport"][];
         };
         FeedItem: {
@@ -1267,7 +1371,7 @@ export interface components {
             /** @description True where the token's scopes allow no writing */
             readOnly?: boolean;
         };
-        /** @description What a probe saw of one remote. A field that the server did not show is left out. */
+        /** @description What one source was seen to offer. A field that the server did not show is left out. */
         Observation: {
             supportedVersions?: components["schemas"]["Strings"];
             capabilities?: {
@@ -1275,6 +1379,8 @@ export interface components {
             };
             instructions?: string;
             tools?: components["schemas"]["Tool"][];
+            prompts?: components["schemas"]["Offer"][];
+            resourceTemplates?: components["schemas"]["Offer"][];
             authorisation?: components["schemas"]["ProtectedResource"];
         };
         /** @description From the RFC 9728 metadata of a server that answers 401 */
@@ -1292,6 +1398,61 @@ export interface components {
             certainty: "sure" | "doubtful";
             path: string;
             excerpt: string;
+        };
+        /** @enum {string} */
+        OfferKind: "tools" | "prompts" | "resourceTemplates";
+        /** @description A prompt or a resource template, as MCP defines it */
+        Offer: {
+            name: string;
+            title?: string;
+            description?: string;
+        } & {
+            [key: string]: unknown;
+        };
+        Offers: {
+            tools?: components["schemas"]["Tool"][];
+            prompts?: components["schemas"]["Offer"][];
+            resourceTemplates?: components["schemas"]["Offer"][];
+        };
+        OfferNames: {
+            tools?: string[];
+            prompts?: string[];
+            resourceTemplates?: string[];
+        };
+        OfferDecision: {
+            /** @enum {string} */
+            status: "approved" | "blocked";
+            /** @description Only their members find or call it. Left out, the present limit stays. An empty list ends it. */
+            groups?: components["schemas"]["Labels"];
+            /**
+             * @description The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.
+             *     The answer is 409 if what it names has moved.
+             */
+            digest?: string;
+            reason?: string;
+        };
+        OfferReview: {
+            kind: components["schemas"]["OfferKind"];
+            name: string;
+            /**
+             * @description `approved` means in some form. The live one may still have drifted.
+             * @enum {string}
+             */
+            status: "approved" | "blocked" | "undecided";
+            /** @description False where it is only declared, or is no longer shown */
+            seen: boolean;
+            drift: components["schemas"]["DriftGrade"];
+            groups?: components["schemas"]["Strings"];
+            reason?: string;
+            decidedBy?: string;
+            decidedAt?: components["schemas"]["Timestamp"];
+            digest: string;
+        };
+        WordingRequest: {
+            /** @description Of a remote or a package in the discovery */
+            url: string;
+            /** @description Of each definition without its titles and descriptions. The client library computes them. */
+            shapeDigests: string[];
         };
         Entry: {
             server: components["schemas"]["ServerJson"];
@@ -1420,8 +1581,9 @@ export interface components {
         };
         TrustDecision: {
             status: components["schemas"]["TrustStatus"];
-            /** @description From the review. The answer is 409 if the document or the observation has moved. */
+            /** @description From the review. The answer is 409 if the document or an observation has moved, or another has decided. */
             digest?: string;
+            block?: components["schemas"]["OfferNames"];
             productionApproved?: boolean;
             reason?: string;
         };
@@ -1430,16 +1592,31 @@ export interface components {
             status: "suspended" | "revoked";
             reason: string;
         };
+        /** @enum {string} */
+        HoldCause: "person" | "finding" | "drift";
+        /** @description Every hold on a name. The first is the one shown as `hold`. */
+        Holds: {
+            cause: components["schemas"]["HoldCause"];
+            /** @enum {string} */
+            status: "suspended" | "revoked";
+            reason: string;
+        }[];
         HoldRequest: {
             /** @enum {string} */
             status: "suspended" | "revoked" | "none";
             reason?: string;
+            /** @description With `none`, which hold to lift: the first unless given */
+            cause?: components["schemas"]["HoldCause"];
+            /** @description From a review or the list of names. The answer is 409 if this has changed since. */
+            digest?: string;
         };
         HoldResult: {
             serverId: string;
             /** @enum {string} */
             status: "suspended" | "revoked" | "none";
             reason?: string;
+            holds?: components["schemas"]["Holds"];
+            digest?: string;
             sharedRemotes: components["schemas"]["SharedRemote"][];
         };
         SharedRemote: {
@@ -1453,21 +1630,35 @@ export interface components {
             tenants?: components["schemas"]["Labels"];
             detailsRestricted?: boolean;
         };
+        AccessRequest: {
+            /** @enum {string} */
+            visibility: "public" | "organisation" | "restricted";
+            groups?: components["schemas"]["Labels"];
+            tenants?: components["schemas"]["Labels"];
+            detailsRestricted?: boolean;
+            /** @description From a review or the list of names. The answer is 409 if this has changed since. */
+            digest?: string;
+        };
         /** @description One difference. An added value has no `before`, a removed one no `after`. */
         Change: {
             path: string;
             before?: unknown;
             after?: unknown;
         };
-        /** @description How a remote differs from its pin */
+        /** @description How a source differs from what is approved */
         Difference: {
             path: string;
             /** @enum {string} */
             grade: "minor" | "major";
             summary: string;
+            offer?: {
+                kind: components["schemas"]["OfferKind"];
+                name: string;
+            };
             before?: unknown;
             after?: unknown;
         };
+        /** @description One source, which is a remote or a package */
         RemoteReport: {
             type: string;
             url: string;
@@ -1505,11 +1696,16 @@ export interface components {
             changes: components["schemas"]["Change"][];
             findings: components["schemas"]["Finding"][];
             remotes: components["schemas"]["RemoteReport"][];
+            packages: components["schemas"]["RemoteReport"][];
+            offers: components["schemas"]["OfferReview"][];
+            holds: components["schemas"]["Holds"];
+            /** @description Why it was not approved automatically */
+            cautions: components["schemas"]["Strings"];
             sharedRemotes: components["schemas"]["SharedRemote"][];
             warnings: components["schemas"]["Strings"];
             access: components["schemas"]["Access"];
             hold?: components["schemas"]["Hold"];
-            /** @description Whether the production approval of the name covers this version */
+            /** @description Whether this version is approved for production, or would be on approval */
             productionApproved: boolean;
         };
         ReviewPage: {
@@ -1524,6 +1720,9 @@ export interface components {
             hold?: components["schemas"]["Hold"];
             health: components["schemas"]["Health"];
             drift: components["schemas"]["DriftGrade"];
+            holds: components["schemas"]["Holds"];
+            /** @description For a change of its hold or access */
+            digest: string;
         };
         NamePage: {
             names: components["schemas"]["NameState"][];
@@ -1791,7 +1990,7 @@ export interface components {
         };
         ImportResult: {
             /**
-             * @description `updated` is a newer status
+             * @description `updated` is a newer status, or a narrower decision
              * @enum {string}
              */
             outcome: "imported" | "updated" | "unchanged" | "refused";
@@ -1799,7 +1998,7 @@ export interface components {
             version?: string;
             trust?: components["schemas"]["TrustStatus"];
             repairs: components["schemas"]["Repair"][];
-            /** @description Why it was refused, or why it waits for review */
+            /** @description Why it was refused, why it waits for review, or what was not applied */
             issues: components["schemas"]["Issue"][];
         };
         ExportedEntry: {
@@ -1814,6 +2013,16 @@ export interface components {
             reason?: string;
             access: components["schemas"]["Access"];
             hold?: components["schemas"]["Hold"];
+            holds?: components["schemas"]["Holds"];
+            /** @description What is blocked, or limited to groups */
+            offers?: {
+                kind: components["schemas"]["OfferKind"];
+                name: string;
+                /** @enum {string} */
+                status: "approved" | "blocked";
+                groups?: components["schemas"]["Labels"];
+                reason?: string;
+            }[];
             productionApproved?: boolean;
             /** @description The server.json of an edit that waits for review */
             revision?: {
@@ -1969,7 +2178,10 @@ export interface operations {
     };
     discover: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `false` answers from what is stored, however old the last probe is */
+                probe?: boolean;
+            };
             header?: never;
             path: {
                 /** @description The name, with its slash URL-encoded */
@@ -2256,6 +2468,124 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Identity"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setToolTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+                /** @description Its `name` */
+                tool: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setPromptTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+                /** @description Its `name` */
+                prompt: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setResourceTemplateTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+                /** @description Its `name` */
+                template: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getApprovedWording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WordingRequest"];
+            };
+        };
+        responses: {
+            /** @description The approved definitions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offers"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -2979,7 +3309,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Access"];
+                "application/json": components["schemas"]["AccessRequest"];
             };
         };
         responses: {

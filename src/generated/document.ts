@@ -243,6 +243,14 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "probe",
+      "in": "query",
+      "description": "`false` answers from what is stored, however old the last probe is",
+      "schema": {
+       "type": "boolean"
+      }
      }
     ],
     "responses": {
@@ -626,6 +634,200 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Identity"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
+   "put": {
+    "operationId": "setToolTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one tool, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "tool",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
+   "put": {
+    "operationId": "setPromptTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one prompt, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "prompt",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
+   "put": {
+    "operationId": "setResourceTemplateTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one resource template, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "template",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
+   "post": {
+    "operationId": "getApprovedWording",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get the approved text of live tools, prompts and resource templates that differ from it only in wording",
+    "description": "The answer holds only those whose shape the caller has sent, so it needs no inspector.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/WordingRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The approved definitions",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Offers"
         }
        }
       }
@@ -1534,7 +1736,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "reviewer",
     "summary": "Approve, reject or revoke a version",
-    "description": "Where a revision waits, approval and rejection apply to it. Approval pins what the version's remotes show.\nOnly an admin approves what it wrote.\n",
+    "description": "Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,\nless what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.\n",
     "parameters": [
      {
       "$ref": "#/components/parameters/serverName"
@@ -1578,7 +1780,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "overseer",
     "summary": "Take a whole name out of service, or put it back",
-    "description": "An owner can place a hold. Only a reviewer lifts or softens one.",
+    "description": "An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a\nrequest lifts one of them, so the answer's `status` tells whether the name is served again.\n",
     "parameters": [
      {
       "$ref": "#/components/parameters/serverName"
@@ -1629,7 +1831,7 @@ export const apiDocument: Record<string, unknown> = {
      "content": {
       "application/json": {
        "schema": {
-        "$ref": "#/components/schemas/Access"
+        "$ref": "#/components/schemas/AccessRequest"
        }
       }
      }
@@ -2041,7 +2243,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "admin",
     "summary": "Import a batch of entries",
-    "description": "An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its\nown. A stored version is never overwritten.\n",
+    "description": "An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its\nown. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`.\n",
     "requestBody": {
      "required": true,
      "content": {
@@ -2517,6 +2719,7 @@ export const apiDocument: Record<string, unknown> = {
      "status",
      "hold",
      "access",
+     "offer",
      "synopsis",
      "observed",
      "drift",
@@ -2882,32 +3085,28 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/DiscoveredRemote"
       }
      },
+     "packages": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/DiscoveredPackage"
+      }
+     },
      "capabilityMemory": {
       "$ref": "#/components/schemas/MemoryPolicy"
      }
     }
    },
-   "DiscoveredRemote": {
+   "DiscoveredSource": {
+    "description": "What is approved for this caller at one remote or package",
     "type": "object",
     "required": [
-     "type",
      "url",
-     "health",
      "toolDigests"
     ],
     "properties": {
-     "type": {
-      "type": "string",
-      "enum": [
-       "streamable-http",
-       "sse"
-      ]
-     },
      "url": {
-      "type": "string"
-     },
-     "health": {
-      "$ref": "#/components/schemas/Health"
+      "type": "string",
+      "description": "A remote's URL, or a package URL such as `pkg:npm/payroll@1.0.2`"
      },
      "supportedVersions": {
       "$ref": "#/components/schemas/Strings"
@@ -2923,13 +3122,79 @@ export const apiDocument: Record<string, unknown> = {
       "$ref": "#/components/schemas/ProtectedResource"
      },
      "toolDigests": {
-      "description": "One for each approved tool: `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of the tool's `name`,\n`title`, `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them.\n",
+      "description": "For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,\n`description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas\ncan be written in another order also has the digest of its normal form, and of the form that was last seen.\n",
       "type": "array",
       "items": {
        "type": "string"
       }
+     },
+     "promptDigests": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "resourceTemplateDigests": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "withheldNameDigests": {
+      "description": "Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in",
+      "$ref": "#/components/schemas/Strings"
      }
     }
+   },
+   "DiscoveredRemote": {
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/DiscoveredSource"
+     },
+     {
+      "type": "object",
+      "required": [
+       "type",
+       "health"
+      ],
+      "properties": {
+       "type": {
+        "type": "string",
+        "enum": [
+         "streamable-http",
+         "sse"
+        ]
+       },
+       "health": {
+        "$ref": "#/components/schemas/Health"
+       }
+      }
+     }
+    ]
+   },
+   "DiscoveredPackage": {
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/DiscoveredSource"
+     },
+     {
+      "type": "object",
+      "required": [
+       "registryType",
+       "identifier",
+       "seen"
+      ],
+      "properties": {
+       "registryType": {
+        "type": "string"
+       },
+       "identifier": {
+        "type": "string"
+       },
+       "version": {
+        "type": "string"
+       },
+       "seen": {
+        "type": "boolean",
+        "description": "False where its tools are only declared"
+       }
+      }
+     }
+    ]
    },
    "MemoryPolicy": {
     "type": "object",
@@ -3016,6 +3281,22 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/Tool"
       }
+     },
+     "prompts": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
+      }
+     },
+     "resourceTemplates": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
+      }
+     },
+     "declaredOnly": {
+      "description": "The names of the tools that are declared, and were not seen at any source",
+      "$ref": "#/components/schemas/Strings"
      }
     }
    },
@@ -3083,6 +3364,9 @@ export const apiDocument: Record<string, unknown> = {
      },
      "hold": {
       "$ref": "#/components/schemas/Hold"
+     },
+     "holds": {
+      "$ref": "#/components/schemas/Holds"
      },
      "remotes": {
       "type": "array",
@@ -3415,7 +3699,7 @@ export const apiDocument: Record<string, unknown> = {
     }
    },
    "Observation": {
-    "description": "What a probe saw of one remote. A field that the server did not show is left out.",
+    "description": "What one source was seen to offer. A field that the server did not show is left out.",
     "type": "object",
     "properties": {
      "supportedVersions": {
@@ -3432,6 +3716,18 @@ export const apiDocument: Record<string, unknown> = {
       "type": "array",
       "items": {
        "$ref": "#/components/schemas/Tool"
+      }
+     },
+     "prompts": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
+      }
+     },
+     "resourceTemplates": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
       }
      },
      "authorisation": {
@@ -3488,6 +3784,189 @@ export const apiDocument: Record<string, unknown> = {
      },
      "excerpt": {
       "type": "string"
+     }
+    }
+   },
+   "OfferKind": {
+    "type": "string",
+    "enum": [
+     "tools",
+     "prompts",
+     "resourceTemplates"
+    ]
+   },
+   "Offer": {
+    "description": "A prompt or a resource template, as MCP defines it",
+    "type": "object",
+    "required": [
+     "name"
+    ],
+    "additionalProperties": true,
+    "properties": {
+     "name": {
+      "type": "string"
+     },
+     "title": {
+      "type": "string"
+     },
+     "description": {
+      "type": "string"
+     }
+    }
+   },
+   "Offers": {
+    "type": "object",
+    "properties": {
+     "tools": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Tool"
+      }
+     },
+     "prompts": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
+      }
+     },
+     "resourceTemplates": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Offer"
+      }
+     }
+    }
+   },
+   "OfferNames": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "tools": {
+      "type": "array",
+      "maxItems": 1000,
+      "items": {
+       "type": "string",
+       "minLength": 1,
+       "maxLength": 1000
+      }
+     },
+     "prompts": {
+      "type": "array",
+      "maxItems": 1000,
+      "items": {
+       "type": "string",
+       "minLength": 1,
+       "maxLength": 1000
+      }
+     },
+     "resourceTemplates": {
+      "type": "array",
+      "maxItems": 1000,
+      "items": {
+       "type": "string",
+       "minLength": 1,
+       "maxLength": 1000
+      }
+     }
+    }
+   },
+   "OfferDecision": {
+    "type": "object",
+    "required": [
+     "status"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "status": {
+      "type": "string",
+      "enum": [
+       "approved",
+       "blocked"
+      ]
+     },
+     "groups": {
+      "description": "Only their members find or call it. Left out, the present limit stays. An empty list ends it.",
+      "$ref": "#/components/schemas/Labels"
+     },
+     "digest": {
+      "type": "string",
+      "description": "The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.\nThe answer is 409 if what it names has moved.\n"
+     },
+     "reason": {
+      "type": "string",
+      "maxLength": 2000
+     }
+    }
+   },
+   "OfferReview": {
+    "type": "object",
+    "required": [
+     "kind",
+     "name",
+     "status",
+     "seen",
+     "drift",
+     "digest"
+    ],
+    "properties": {
+     "kind": {
+      "$ref": "#/components/schemas/OfferKind"
+     },
+     "name": {
+      "type": "string"
+     },
+     "status": {
+      "description": "`approved` means in some form. The live one may still have drifted.",
+      "type": "string",
+      "enum": [
+       "approved",
+       "blocked",
+       "undecided"
+      ]
+     },
+     "seen": {
+      "type": "boolean",
+      "description": "False where it is only declared, or is no longer shown"
+     },
+     "drift": {
+      "$ref": "#/components/schemas/DriftGrade"
+     },
+     "groups": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "reason": {
+      "type": "string"
+     },
+     "decidedBy": {
+      "type": "string"
+     },
+     "decidedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "digest": {
+      "type": "string"
+     }
+    }
+   },
+   "WordingRequest": {
+    "type": "object",
+    "required": [
+     "url",
+     "shapeDigests"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "url": {
+      "type": "string",
+      "description": "Of a remote or a package in the discovery"
+     },
+     "shapeDigests": {
+      "description": "Of each definition without its titles and descriptions. The client library computes them.",
+      "type": "array",
+      "maxItems": 3000,
+      "items": {
+       "type": "string"
+      }
      }
     }
    },
@@ -3954,7 +4433,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "digest": {
       "type": "string",
-      "description": "From the review. The answer is 409 if the document or the observation has moved."
+      "description": "From the review. The answer is 409 if the document or an observation has moved, or another has decided."
+     },
+     "block": {
+      "$ref": "#/components/schemas/OfferNames"
      },
      "productionApproved": {
       "type": "boolean"
@@ -3984,6 +4466,41 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "HoldCause": {
+    "type": "string",
+    "enum": [
+     "person",
+     "finding",
+     "drift"
+    ]
+   },
+   "Holds": {
+    "description": "Every hold on a name. The first is the one shown as `hold`.",
+    "type": "array",
+    "items": {
+     "type": "object",
+     "required": [
+      "cause",
+      "status",
+      "reason"
+     ],
+     "properties": {
+      "cause": {
+       "$ref": "#/components/schemas/HoldCause"
+      },
+      "status": {
+       "type": "string",
+       "enum": [
+        "suspended",
+        "revoked"
+       ]
+      },
+      "reason": {
+       "type": "string"
+      }
+     }
+    }
+   },
    "HoldRequest": {
     "type": "object",
     "required": [
@@ -4002,6 +4519,14 @@ export const apiDocument: Record<string, unknown> = {
      "reason": {
       "type": "string",
       "maxLength": 2000
+     },
+     "cause": {
+      "description": "With `none`, which hold to lift: the first unless given",
+      "$ref": "#/components/schemas/HoldCause"
+     },
+     "digest": {
+      "type": "string",
+      "description": "From a review or the list of names. The answer is 409 if this has changed since."
      }
     }
    },
@@ -4025,6 +4550,12 @@ export const apiDocument: Record<string, unknown> = {
       ]
      },
      "reason": {
+      "type": "string"
+     },
+     "holds": {
+      "$ref": "#/components/schemas/Holds"
+     },
+     "digest": {
       "type": "string"
      },
      "sharedRemotes": {
@@ -4076,6 +4607,36 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "AccessRequest": {
+    "type": "object",
+    "required": [
+     "visibility"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "visibility": {
+      "type": "string",
+      "enum": [
+       "public",
+       "organisation",
+       "restricted"
+      ]
+     },
+     "groups": {
+      "$ref": "#/components/schemas/Labels"
+     },
+     "tenants": {
+      "$ref": "#/components/schemas/Labels"
+     },
+     "detailsRestricted": {
+      "type": "boolean"
+     },
+     "digest": {
+      "type": "string",
+      "description": "From a review or the list of names. The answer is 409 if this has changed since."
+     }
+    }
+   },
    "Change": {
     "description": "One difference. An added value has no `before`, a removed one no `after`.",
     "type": "object",
@@ -4091,7 +4652,7 @@ export const apiDocument: Record<string, unknown> = {
     }
    },
    "Difference": {
-    "description": "How a remote differs from its pin",
+    "description": "How a source differs from what is approved",
     "type": "object",
     "required": [
      "path",
@@ -4112,11 +4673,27 @@ export const apiDocument: Record<string, unknown> = {
      "summary": {
       "type": "string"
      },
+     "offer": {
+      "type": "object",
+      "required": [
+       "kind",
+       "name"
+      ],
+      "properties": {
+       "kind": {
+        "$ref": "#/components/schemas/OfferKind"
+       },
+       "name": {
+        "type": "string"
+       }
+      }
+     },
      "before": {},
      "after": {}
     }
    },
    "RemoteReport": {
+    "description": "One source, which is a remote or a package",
     "type": "object",
     "required": [
      "type",
@@ -4198,6 +4775,10 @@ export const apiDocument: Record<string, unknown> = {
      "changes",
      "findings",
      "remotes",
+     "packages",
+     "offers",
+     "holds",
+     "cautions",
      "sharedRemotes",
      "warnings",
      "access",
@@ -4266,6 +4847,25 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/RemoteReport"
       }
      },
+     "packages": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/RemoteReport"
+      }
+     },
+     "offers": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/OfferReview"
+      }
+     },
+     "holds": {
+      "$ref": "#/components/schemas/Holds"
+     },
+     "cautions": {
+      "description": "Why it was not approved automatically",
+      "$ref": "#/components/schemas/Strings"
+     },
      "sharedRemotes": {
       "type": "array",
       "items": {
@@ -4283,7 +4883,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "productionApproved": {
       "type": "boolean",
-      "description": "Whether the production approval of the name covers this version"
+      "description": "Whether this version is approved for production, or would be on approval"
      }
     }
    },
@@ -4310,8 +4910,10 @@ export const apiDocument: Record<string, unknown> = {
     "required": [
      "name",
      "access",
+     "holds",
      "health",
-     "drift"
+     "drift",
+     "digest"
     ],
     "properties": {
      "name": {
@@ -4334,6 +4936,13 @@ export const apiDocument: Record<string, unknown> = {
      },
      "drift": {
       "$ref": "#/components/schemas/DriftGrade"
+     },
+     "holds": {
+      "$ref": "#/components/schemas/Holds"
+     },
+     "digest": {
+      "type": "string",
+      "description": "For a change of its hold or access"
      }
     }
    },
@@ -5321,7 +5930,7 @@ export const apiDocument: Record<string, unknown> = {
        "unchanged",
        "refused"
       ],
-      "description": "`updated` is a newer status"
+      "description": "`updated` is a newer status, or a narrower decision"
      },
      "name": {
       "type": "string"
@@ -5343,7 +5952,7 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/Issue"
       },
-      "description": "Why it was refused, or why it waits for review"
+      "description": "Why it was refused, why it waits for review, or what was not applied"
      }
     }
    },
@@ -5393,6 +6002,47 @@ export const apiDocument: Record<string, unknown> = {
      },
      "hold": {
       "$ref": "#/components/schemas/Hold"
+     },
+     "holds": {
+      "$ref": "#/components/schemas/Holds"
+     },
+     "offers": {
+      "description": "What is blocked, or limited to groups",
+      "type": "array",
+      "maxItems": 3000,
+      "items": {
+       "type": "object",
+       "required": [
+        "kind",
+        "name",
+        "status"
+       ],
+       "additionalProperties": false,
+       "properties": {
+        "kind": {
+         "$ref": "#/components/schemas/OfferKind"
+        },
+        "name": {
+         "type": "string",
+         "minLength": 1,
+         "maxLength": 1000
+        },
+        "status": {
+         "type": "string",
+         "enum": [
+          "approved",
+          "blocked"
+         ]
+        },
+        "groups": {
+         "$ref": "#/components/schemas/Labels"
+        },
+        "reason": {
+         "type": "string",
+         "maxLength": 2000
+        }
+       }
+      }
      },
      "productionApproved": {
       "type": "boolean"

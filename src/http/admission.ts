@@ -1,7 +1,14 @@
-// Decides who is calling, and whether they may.
+// Decides who is calling. Each use case checks its caller's role; the same check here only spares reading a body first.
 import type { Request, Response } from 'express';
 import ipaddr from 'ipaddr.js';
-import { ANONYMOUS, type Caller, isAnonymous, type Requirement, requireRole } from '../domain/access/caller.js';
+import {
+  ANONYMOUS,
+  type Caller,
+  isAnonymous,
+  type Requirement,
+  requireRole,
+  requireWriteScope,
+} from '../domain/access/caller.js';
 import { sha256 } from '../domain/digest.js';
 import { RegistryError } from '../domain/errors.js';
 import { authenticate, formerCaller, isFromIssuer, knownCaller } from '../registry/identity/authenticate.js';
@@ -86,7 +93,7 @@ export async function admit(
   requireRole(caller, closed ? 'reader' : requirement);
   if (writes && caller.readOnly) {
     response.setHeader('WWW-Authenticate', 'Bearer error="insufficient_scope", scope="mcp-registry:write"');
-    throw new RegistryError('forbidden', 'This needs the scope mcp-registry:write');
+    requireWriteScope(caller);
   }
   return caller;
 }

@@ -1,7 +1,7 @@
 // Mounts each operation of the API document: admit the caller, check the input, call the handler, answer.
 import type { Request, RequestHandler, Response, Router } from 'express';
 import { rightsOf } from '../domain/access/access.js';
-import { ANONYMOUS, type Caller } from '../domain/access/caller.js';
+import { ANONYMOUS, type Caller, MONITOR } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
 import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey } from './admission.js';
 import { readBody, readParameters } from './input.js';
@@ -17,7 +17,7 @@ import { service } from './routes/service.js';
 /** Their answers depend on the caller's rights and the stored entries alone. */
 const CACHED: OperationId[] = ['listServers', 'listVersions', 'getVersion', 'getSynopsis'];
 /** Posts that change nothing, and so need no scope to write. */
-const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory'];
+const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording'];
 
 function untilGone(response: Response, stopping: AbortSignal): AbortSignal {
   const gone = new AbortController();
@@ -57,8 +57,9 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
 
   return async (request, response) => {
     response.locals.operation = id;
-    if (role === 'none' || (id === 'getMetrics' && holdsMetricsKey(gate, request)))
-      return send(request, response, await answerAnyone(request, response), status);
+    if (role === 'none') return send(request, response, await answerAnyone(request, response), status);
+    if (id === 'getMetrics' && holdsMetricsKey(gate, request))
+      return send(request, response, await answer(MONITOR, request, response), status);
     const caller = await admit(gate, request, response, role, writes);
     const make = (): Promise<Reply | Download> =>
       limits.within(limitKey(caller, request), caller, () => answer(caller, request, response));

@@ -43,7 +43,7 @@ async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpu
   const listings = await listingsOf(db, [...new Set(members.map(({ name }) => name))]);
   const wanted = members.flatMap((member) => {
     const listing = listings.find(({ entry }) => entry.name === member.name);
-    const passages = listing ? passagesOf(listing, member.audience.tier) : [];
+    const passages = listing ? passagesOf(listing, member.audience.tier, member.audience.group) : [];
     if (passagesDigest(passages) === member.passages) return [{ member, passages }];
     // The name has changed since, and its next document will take this one's place.
     corpus.unembedded.delete(member);

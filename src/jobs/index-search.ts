@@ -59,6 +59,13 @@ const meilisearchIndex = (meilisearch: MeilisearchIndex, { head }: Registry): In
   rebuild: (batches, seq, signal) => meilisearch.rebuild(batches, seq, signal),
 });
 
+const forEveryone = (documents: SearchDocument[]): SearchDocument[] =>
+  documents.filter(({ group }) => group === undefined);
+
+async function* inEngine(batches: AsyncIterable<SearchDocument[]>): AsyncGenerator<SearchDocument[]> {
+  for await (const documents of batches) yield forEveryone(documents);
+}
+
 async function bringUpToDate(
   { database: { db }, policy, head }: Registry,
   index: Index,
@@ -70,10 +77,10 @@ async function bringUpToDate(
   if (seq === undefined || seq > head.seq || lease.requested) {
     if (!lease.requested) await lease.save({});
     seq = head.seq;
-    await index.rebuild(allDocuments(db, policy, lease.signal), seq, lease.signal);
+    await index.rebuild(inEngine(allDocuments(db, policy, lease.signal)), seq, lease.signal);
   } else if (seq < head.seq) {
     const changes = await documentsChangedAfter(db, policy, seq, index.eventsAStep);
-    await index.replace(changes, lease.signal);
+    await index.replace({ ...changes, documents: forEveryone(changes.documents) }, lease.signal);
     seq = changes.seq;
   }
   const progress = { seq, format: INDEX_FORMAT };

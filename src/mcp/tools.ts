@@ -1,11 +1,11 @@
 // The registry's two tools. They call the same use cases as REST, and shorten the answers for a model.
 import type { Tool } from '@modelcontextprotocol/server';
 import { showsDetails } from '../domain/access/access.js';
-import { type Caller, requireRole } from '../domain/access/caller.js';
+import type { Caller } from '../domain/access/caller.js';
 import { fromJson } from '../domain/json-text.js';
 import { mayWrite } from '../domain/trust/offers.js';
 import type { Schemas } from '../generated/api.js';
-import { getLatest } from '../registry/catalogue/browse.js';
+import { getSynopsis } from '../registry/catalogue/browse.js';
 import { discover, getTools, readsTools } from '../registry/catalogue/discover.js';
 import type { Registry } from '../registry/registry.js';
 import { search } from '../registry/search/search.js';
@@ -54,13 +54,17 @@ const toolLine = (tool: Schemas['Tool']): string =>
     160,
   );
 
+const withoutDigests = <Source extends Schemas['DiscoveredSource']>(source: Source): Source => ({
+  ...source,
+  ...{ toolDigests: [], promptDigests: undefined, resourceTemplateDigests: undefined, withheldNameDigests: undefined },
+});
+
 async function describe(
   registry: Registry,
   caller: Caller,
   { serverId }: Schemas['CapabilityReference'],
 ): Promise<Schemas['CapabilityDescription']> {
-  requireRole(caller, 'reader');
-  const { level, synopsis: json } = await getLatest(registry, caller, serverId);
+  const { level, synopsis: json } = await getSynopsis(registry, caller, serverId);
   const synopsis = fromJson(json);
   if (!showsDetails(level)) return { synopsis };
   const discovery = await discover(registry, caller, serverId);
@@ -70,7 +74,11 @@ async function describe(
   // Digests are for a host to check, and would only fill a model's context.
   return {
     synopsis,
-    discovery: { ...discovery, remotes: discovery.remotes.map((remote) => ({ ...remote, toolDigests: [] })) },
+    discovery: {
+      ...discovery,
+      remotes: discovery.remotes.map(withoutDigests),
+      packages: discovery.packages?.map(withoutDigests),
+    },
     tools,
   };
 }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Observation } from '../domain/catalogue/record.js';
 import type { Submission } from '../domain/document/check.js';
 import { messageOf } from '../domain/errors.js';
-import type { PartialList } from '../domain/observation/health.js';
+import type { PartialList } from '../domain/observation/observe.js';
 import { type Finding, scanObservation, scanSubmission, scanText, textsOf } from '../domain/scan/scan.js';
 import { askScanner } from '../outbound/scanner.js';
 import type { Registry } from './registry.js';

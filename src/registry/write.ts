@@ -1,5 +1,5 @@
 // The one way in which a name changes: lock, load, change, derive, and save with the events in one transaction.
-import type { Db } from '../db/database.js';
+import { type Db, readClock } from '../db/database.js';
 import { appendEvents } from '../db/events.js';
 import { loadRecords, loadSubmission, lockNames, saveNames, saveVersions } from '../db/records.js';
 import { vacuumGrownTables } from '../db/vacuum.js';
@@ -8,8 +8,8 @@ import {
   emptyRecord,
   latestOf,
   note,
-  type RemoteRecord,
   type ServerRecord,
+  type SourceRecord,
   type VersionRecord,
 } from '../domain/catalogue/record.js';
 import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
@@ -25,7 +25,7 @@ export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[
 
 interface Changed {
   stateChanged: boolean;
-  remotes: RemoteRecord[];
+  sources: SourceRecord[];
   versions: VersionRecord[];
   /** Those of the versions that a mirror has to fetch again. */
   touched: VersionRecord[];
@@ -33,7 +33,7 @@ interface Changed {
 
 /** Notes how a record stands, and returns the function that tells what has changed since. */
 function watch(record: ServerRecord): () => Changed {
-  const parts = [record.state, ...record.remotes, ...record.versions];
+  const parts = [record.state, ...record.sources, ...record.versions];
   const stored = new Map<object, string>(parts.map((part) => [part, JSON.stringify(part)]));
   const appearances = new Map(record.versions.map((version) => [version, appearanceOf(record, version)]));
   const differs = (part: object): boolean => stored.get(part) !== JSON.stringify(part);
@@ -43,7 +43,7 @@ function watch(record: ServerRecord): () => Changed {
     );
     return {
       stateChanged: differs(record.state),
-      remotes: record.remotes.filter(differs),
+      sources: record.sources.filter(differs),
       versions: record.versions.filter((version) => touched.has(version) || differs(version)),
       touched: [...touched],
     };
@@ -58,7 +58,7 @@ async function save(tx: Db, changes: (Changed & { record: ServerRecord })[]): Pr
   await saveNames(
     tx,
     states,
-    named(({ remotes }) => remotes),
+    named(({ sources }) => sources),
   );
   const events = changes.flatMap(({ record }) => record.events);
   const position = events.length > 0 ? await appendEvents(tx, events) : undefined;
@@ -80,8 +80,9 @@ export async function changeNames<T>(
 ): Promise<T> {
   const { result, seq } = await database.transaction(async (tx) => {
     await lockNames(tx, names);
-    const stored = await loadRecords(tx, names);
-    const records = new Map(names.map((name) => [name, stored.get(name) ?? emptyRecord(name, policy)]));
+    const now = await readClock(tx);
+    const stored = await loadRecords(tx, names, now);
+    const records = new Map(names.map((name) => [name, stored.get(name) ?? emptyRecord(name, policy, now)]));
     const watched = [...records.values()].map((record) => ({ record, changed: watch(record) }));
 
     const result = await change((name) => {

@@ -19,13 +19,15 @@ interface Audience {
   token: string;
   tier: Tier;
   access: Access;
+  group: string | undefined;
   size: number;
   totalLength: number;
   /** For each term's number, how many of these documents hold it. */
   holders: Map<number, number>;
 }
 
-export interface Member extends Pick<SearchDocument, 'name' | 'version' | 'aliases' | 'passages' | 'faults'> {
+export interface Member
+  extends Pick<SearchDocument, 'name' | 'version' | 'capabilityVersion' | 'aliases' | 'passages' | 'faults'> {
   vectors: PassageVectors | undefined;
   audience: Audience;
   /** Pairs of a term's number and its count. A Map for each document would take ten times the memory. */
@@ -46,6 +48,8 @@ export interface Scope {
   filter: string[][];
   admits: (member: Member) => boolean;
   admitted: () => Member[];
+  /** Those admitted that hold tools limited to a group. No engine proposes them. */
+  limited: () => Member[];
   /** Those admitted whose name, short name or title this is. */
   named: (text: string) => Member[];
 }
@@ -63,6 +67,8 @@ export class Corpus {
   readonly members = new Map<string, Member>();
   /** The members that wait for their vectors, the newest last. */
   readonly unembedded = new Set<Member>();
+  /** For each name, the ids of its documents for single groups. */
+  private readonly limitedIds = new Map<string, string[]>();
   private model: string | undefined;
   private readonly byAlias = new Map<string, Member[]>();
   private readonly termNumbers = new Map<string, number>();
@@ -72,7 +78,12 @@ export class Corpus {
 
   replace(names: string[], documents: SearchDocument[]): void {
     const keptVectors = new Map<string, PassageVectors | undefined>();
-    for (const id of names.flatMap((name) => TIERS.map((tier) => documentId(name, tier)))) {
+    const ids = names.flatMap((name) => [
+      ...TIERS.map((tier) => documentId(name, tier)),
+      ...(this.limitedIds.get(name) ?? []),
+    ]);
+    for (const name of names) this.limitedIds.delete(name);
+    for (const id of ids) {
       const member = this.members.get(id);
       if (!member) continue;
       keptVectors.set(member.passages, member.vectors);
@@ -83,6 +94,8 @@ export class Corpus {
     for (const document of documents) {
       const member = this.memberOf(document, keptVectors.get(document.passages));
       this.members.set(document.id, member);
+      if (document.group !== undefined)
+        this.limitedIds.set(member.name, [...(this.limitedIds.get(member.name) ?? []), document.id]);
       this.count(member, 1);
       if (this.model && !member.vectors) this.unembedded.add(member);
     }
@@ -107,8 +120,9 @@ export class Corpus {
   }
 
   scopeFor(caller: Caller, conditions: Condition[]): Scope {
-    const visible = [...this.audiences.values()].filter(({ tier, access }) => {
+    const visible = [...this.audiences.values()].filter(({ tier, access, group }) => {
       const level = hasRole(caller, 'reviewer') ? 'overseer' : levelUnder(access, caller);
+      if (group !== undefined && level !== 'overseer' && !caller.groups.includes(group)) return false;
       return level !== 'none' && showsDetails(level) === (tier === 'whole');
     });
     const sum = (count: (audience: Audience) => number): number =>
@@ -150,18 +164,33 @@ export class Corpus {
       ],
       admits,
       admitted: () => [...this.members.values()].filter(admits),
+      limited: () =>
+        [...this.limitedIds.values()]
+          .flat()
+          .flatMap((id) => this.members.get(id) ?? [])
+          .filter(admits),
       named: (text) => this.byAlias.get(aliasOf(text))?.filter(admits) ?? [],
     };
   }
 
   private memberOf(document: SearchDocument, vectors: PassageVectors | undefined): Member {
-    const { name, version, aliases, passages, faults, tier, access, terms, labels } = document;
-    const token = audienceToken(tier, access);
-    const audience = this.audiences.get(token) ?? { token, tier, access, size: 0, totalLength: 0, holders: new Map() };
+    const { name, version, capabilityVersion, aliases, passages, faults, tier, group, access, terms, labels } =
+      document;
+    const token = group === undefined ? audienceToken(tier, access) : tokenOf(audienceToken(tier, access), group);
+    const audience = this.audiences.get(token) ?? {
+      token,
+      tier,
+      access,
+      group,
+      size: 0,
+      totalLength: 0,
+      holders: new Map(),
+    };
     this.audiences.set(token, audience);
     return {
       name,
       version,
+      capabilityVersion,
       aliases: tight(aliases),
       passages,
       faults,

@@ -3,10 +3,11 @@ import { hash } from 'node:crypto';
 import type { Access } from '../domain/access/access.js';
 import { type Synopsis, shortSynopsis, wholeSynopsis } from '../domain/access/disclosure.js';
 import { type Labels, labelsOf } from '../domain/catalogue/constraints.js';
-import { type Listing, toolsOf } from '../domain/catalogue/listing.js';
+import { type Listing, offersOf } from '../domain/catalogue/listing.js';
 import { namespaceOf } from '../domain/catalogue/names.js';
 import { digestOf, sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
+import type { Offer } from '../offers/forms.js';
 import { termOf, wordsOf } from './text.js';
 
 /** Raise this when terms or tokens are made differently: stored indexes then rebuild themselves. */
@@ -21,6 +22,10 @@ export interface SearchDocument {
   version: string;
   tier: Tier;
   access: Access;
+  /** Set on a document that also holds the tools which are limited to this group. No engine has those. */
+  group?: string;
+  /** Its name's `capabilityVersion` when it was made. */
+  capabilityVersion: number;
   /** How often each term occurs. */
   terms: Map<string, number>;
   labels: Labels;
@@ -53,7 +58,10 @@ export function tokensOf({ name, tier, access, labels }: SearchDocument): string
   ];
 }
 
-function textsOf(listing: Listing, synopsis: Synopsis, tier: Tier): (string | undefined)[] {
+const toolsOf = (listing: Listing, group?: string): Offer[] =>
+  offersOf(listing, 'tools', group === undefined ? [] : [group]);
+
+function textsOf(listing: Listing, synopsis: Synopsis, tier: Tier, group?: string): (string | undefined)[] {
   const { server, declared } = listing;
   const names = [...new Set([server.name.replace(/^(io\.github|[a-z]{2,3})\./, ''), server.title])];
   const short = [...names, server.description, ...(synopsis.capabilityCategories ?? [])];
@@ -64,7 +72,7 @@ function textsOf(listing: Listing, synopsis: Synopsis, tier: Tier): (string | un
     ...[declared.summary, declared.owner?.domain, declared.owner?.team, ...(declared.tags ?? [])],
     ...(declared.exampleGoals ?? []),
     ...(declared.capabilities ?? []).flatMap(({ id, description }) => [id, description]),
-    ...toolsOf(listing).flatMap(({ name, title, description }) => [name, title, description]),
+    ...toolsOf(listing, group).flatMap(({ name, title, description }) => [name, title, description]),
   ];
 }
 
@@ -74,7 +82,7 @@ const spaced = (identifier: string): string =>
 const shortNameOf = (name: string): string => name.slice(name.indexOf('/') + 1);
 
 /** The texts that get a vector each. Most start with the title, which tells what their other words are about. */
-export function passagesOf(listing: Listing, tier: Tier): string[] {
+export function passagesOf(listing: Listing, tier: Tier, group?: string): string[] {
   const { server, declared } = listing;
   const titled = (...parts: (string | undefined)[]): string =>
     [spaced(server.title ?? shortNameOf(server.name)), ...parts].filter(Boolean).join(': ');
@@ -85,7 +93,7 @@ export function passagesOf(listing: Listing, tier: Tier): string[] {
           titled(declared.summary ?? server.description),
           ...(declared.exampleGoals ?? []),
           ...(declared.capabilities ?? []).map(({ id, description }) => titled(spaced(id), description)),
-          ...toolsOf(listing).map(({ name, description }) =>
+          ...toolsOf(listing, group).map(({ name, description }) =>
             titled(spaced(name), description?.replace(/\s+/g, ' ').trim().slice(0, TOOL_DESCRIPTION)),
           ),
         ];
@@ -98,18 +106,26 @@ export const aliasOf = (text: string): string => spaced(text.toLowerCase()).trim
 
 export function documentsOf(listing: Listing, policy: Policy): SearchDocument[] {
   const { entry } = listing;
-  const { name, version, access } = entry;
+  const { name, version, access, capabilityVersion } = entry;
   const tiers = access.visibility === 'public' || access.detailsRestricted ? TIERS : (['whole'] as const);
-  return tiers.map((tier) => {
+  const groups = new Set(
+    listing.rules.flatMap((rule) => (rule.kind === 'tools' && rule.status === 'approved' && rule.groups) || []),
+  );
+  const variants: { tier: Tier; group?: string }[] = [
+    ...tiers.map((tier) => ({ tier })),
+    ...[...groups].map((group) => ({ tier: 'whole' as const, group })),
+  ];
+  return variants.map(({ tier, group }) => {
     const synopsis = tier === 'whole' ? wholeSynopsis(entry, policy) : shortSynopsis(entry);
     const terms = new Map<string, number>();
-    for (const term of wordsOf(textsOf(listing, synopsis, tier).join('\n')).map(termOf))
+    for (const term of wordsOf(textsOf(listing, synopsis, tier, group).join('\n')).map(termOf))
       terms.set(term, (terms.get(term) ?? 0) + 1);
     const down = ['unreachable', 'not_mcp'].includes(synopsis.health?.status ?? '');
     return {
-      ...{ id: documentId(name, tier), name, version, tier, access, terms, labels: labelsOf(synopsis) },
+      id: documentId(group === undefined ? name : `${name} ${group}`, tier),
+      ...{ name, version, capabilityVersion, tier, group, access, terms, labels: labelsOf(synopsis) },
       aliases: [...new Set([name, shortNameOf(name), listing.server.title ?? name].map(aliasOf))],
-      passages: passagesDigest(passagesOf(listing, tier)),
+      passages: passagesDigest(passagesOf(listing, tier, group)),
       faults: Number(entry.status === 'deprecated') + Number(down),
     };
   });

@@ -58,7 +58,10 @@ const byName = (a: Member, b: Member): number => (a.name < b.name ? -1 : 1);
 
 /** With no goal to rank by: the healthy first, then by name. */
 export const listInOrder = (members: Member[]): Ranked[] =>
-  members.sort((a, b) => a.faults - b.faults || byName(a, b)).map((member) => ({ member, score: 0, matchedTerms: [] }));
+  members
+    .filter(({ audience }) => audience.group === undefined)
+    .sort((a, b) => a.faults - b.faults || byName(a, b))
+    .map((member) => ({ member, score: 0, matchedTerms: [] }));
 
 /** `proposed` are an engine's candidates. Without the goal's vector, keywords alone decide. */
 export function rank(
@@ -73,7 +76,7 @@ export function rank(
     const { bm25, share, matchedTerms } = match(member);
     return { member, bm25, share, matchedTerms };
   };
-  const byKeywords = proposed.map(candidateOf).filter(({ bm25 }) => bm25 > 0);
+  const byKeywords = [...proposed, ...scope.limited()].map(candidateOf).filter(({ bm25 }) => bm25 > 0);
   let ranked: Ranked[];
   if (vector) {
     const best = byKeywords.sort((a, b) => b.bm25 - a.bm25 || byName(a.member, b.member)).slice(0, BY_KEYWORDS);
@@ -83,6 +86,8 @@ export function rank(
 
   const named = scope.named(goal.text);
   const top = ranked.reduce((best, { score }) => Math.max(best, score), 0) + 1;
+  // A name with tools for single groups has several documents, of which the best counts.
+  const listed = new Set<string>();
   return [
     ...named.map(candidateOf).map((candidate) => {
       const inFull = candidate.member.name.toLowerCase() === goal.text.toLowerCase();
@@ -91,5 +96,6 @@ export function rank(
     ...ranked.filter(({ member }) => !named.includes(member)),
   ]
     .map(({ member, score, matchedTerms }) => ({ member, matchedTerms, score: score * DEMOTION ** member.faults }))
-    .sort((a, b) => b.score - a.score || byName(a.member, b.member));
+    .sort((a, b) => b.score - a.score || byName(a.member, b.member))
+    .filter(({ member: { name } }) => !listed.has(name) && listed.add(name));
 }

@@ -119,7 +119,7 @@ function schemaOf(environment: Environment, folder: string) {
           'must be whsec_ and at least 24 bytes in base64',
         ),
     ),
-    events: listOf(z.enum([...USUAL_EVENTS, 'rejected', 'reopened', 'status', 'hold', 'access']))
+    events: listOf(z.enum([...USUAL_EVENTS, 'rejected', 'reopened', 'status', 'hold', 'access', 'offer']))
       .default([...USUAL_EVENTS])
       // Whoever acts on a revocation has to hear of a hold, which withdraws every version.
       .transform((events) => (events.includes('revoked') ? [...events, 'hold' as const] : events)),

@@ -1,6 +1,12 @@
 // Every operation of the API document, with every kind of caller. A new operation fails here until it has a row.
 import { beforeAll, expect, test } from 'vitest';
+import { ANONYMOUS } from '../../src/domain/access/caller.js';
 import { OPERATIONS } from '../../src/http/operations.js';
+import { administration } from '../../src/http/routes/administration.js';
+import { discovery } from '../../src/http/routes/discovery.js';
+import { official } from '../../src/http/routes/official.js';
+import { review } from '../../src/http/routes/review.js';
+import { service } from '../../src/http/routes/service.js';
 import { server, X } from '../support/api.js';
 import { registryForSuite } from '../support/registry.js';
 
@@ -63,6 +69,11 @@ const EXPECTED = {
   listReviews: [ALL_OVERSEERS],
   listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],
+  setToolTrust: [REVIEWERS, () => ({ status: 'blocked' })],
+  // Only a probe can show a prompt or a template.
+  setPromptTrust: [REVIEWERS.replaceAll('200', '404'), () => ({ status: 'blocked' })],
+  setResourceTemplateTrust: [REVIEWERS.replaceAll('200', '404'), () => ({ status: 'blocked' })],
+  getApprovedWording: [READERS, () => ({ url: '', shapeDigests: [] })],
   setAccess: [REVIEWERS, () => ({ visibility: 'organisation' })],
   listAudit: [REVIEWERS],
   listReads: [REVIEWERS],
@@ -93,11 +104,12 @@ beforeAll(async () => {
 
 async function statusOf(who, { id, method, path }, kind) {
   const name = `com.example/${id}-${kind}`;
-  await open.admin.publish(name);
+  await open.admin.publish(name, { declared: { tools: [{ name: 'echo' }] } });
   const spare = await open.admin.ok('post', `${X}/keys`, { name: 'spare', roles: ['reader'] });
   const url = path
     .replace('{serverName}', encodeURIComponent(name))
     .replace('{version}', '1.0.0')
+    .replace(/\{(tool|prompt|template)\}/, 'echo')
     .replace('{id}', spare.id);
   return (await who.send(method, url, EXPECTED[id][1]?.(name, spare.key))).status;
 }
@@ -110,3 +122,31 @@ test.each(OPERATIONS)('$id answers each kind of caller as stated', async (operat
   expect(statuses.join(' ')).toBe(stated.trim());
   if (stated !== ANYONE) expect(await statusOf(closed.anonymous, operation, 'closed')).toBe(401);
 });
+
+const handlers = { ...official, ...discovery, ...review, ...administration, ...service({}) };
+
+// `whoami` only repeats its caller.
+test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'))(
+  '$id refuses the same callers when its use case is reached by another way in',
+  async ({ id, method }) => {
+    const name = `com.example/direct-${id}`;
+    await open.admin.publish(name);
+    const statusFor = async (caller) => {
+      const path = { serverName: name, version: '1.0.0', id: 'none', tool: 'a', prompt: 'a', template: 'a' };
+      const call = { registry: open.parts, caller, path, query: {}, body: EXPECTED[id][1]?.(name) };
+      try {
+        await handlers[id]({ ...call, identify: async () => caller, signal: () => new AbortController().signal });
+      } catch (error) {
+        return { unauthenticated: '401', forbidden: '403' }[error.code];
+      }
+    };
+    const stated = EXPECTED[id][0].trim().split(' ');
+    for (const [index, kind] of KINDS.entries()) {
+      if (kind === 'wrongKey' || !['401', '403'].includes(stated[index])) continue;
+      const caller = kind === 'anonymous' ? ANONYMOUS : await callers[kind].read(`${X}/whoami`);
+      expect(await statusFor(caller), kind).toBe(stated[index]);
+    }
+    const reads = method === 'get' || ['search', 'explain', 'revalidateMemory', 'getApprovedWording'].includes(id);
+    if (!reads) expect(await statusFor({ ...(await open.admin.read(`${X}/whoami`)), readOnly: true })).toBe('403');
+  },
+);

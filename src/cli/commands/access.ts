@@ -30,11 +30,11 @@ async function changeAccess(pattern: string, { json, dryRun, ...change }: Option
 
   const writes = !dryRun && Object.keys(change).length > 0;
   const names: { name: string; access: Schemas['Access'] }[] = [];
-  for (const { name, access: current } of states) {
+  for (const { name, access: current, digest } of states) {
     const wanted = { ...current, ...change };
     if (change.groups?.length === 0) delete wanted.groups;
     if (change.tenants?.length === 0) delete wanted.tenants;
-    const access = writes ? await client.setAccess(name, wanted) : wanted;
+    const access = writes ? await client.setAccess(name, { ...wanted, digest }) : wanted;
     names.push({ name, access });
     if (!json) print([`${name}: ${accessText(access)}`]);
   }

@@ -1,28 +1,44 @@
 import type { Command } from 'commander';
 import type { Schemas } from '../../client/index.js';
+import { list } from '../arguments.js';
 import { connect } from '../connection.js';
+import { decideOffers, type OfferChange, type OfferOptions, withOfferFlags } from '../offer-decisions.js';
 import { differenceLines, findingLines } from '../output/changes.js';
 import { holdText } from '../output/entry.js';
-import { type Format, indent, show } from '../output/text.js';
+import { indent, show } from '../output/text.js';
 import { collect } from '../paging.js';
+
+type Options = OfferOptions & { accept?: string[]; block?: string[] };
 
 const hasDrifted = ({ drift }: Schemas['RemoteReport']): boolean => drift !== 'none';
 
 export function driftCommand(program: Command): void {
-  program
-    .command('drift')
+  withOfferFlags(program.command('drift'))
     .description('show how live servers differ from what was approved')
     .argument('[pattern]', 'a name in which * stands for anything')
-    .action(async (pattern: string | undefined, options: Format) => {
+    .option('--accept <tools>', 'with one name: approve these as they are now, and leave the rest', list)
+    .option('--block <tools>', 'with one name: block these', list)
+    .action(async (pattern: string | undefined, { accept = [], block = [], ...options }: Options) => {
+      const changes: OfferChange[] = [
+        ...block.map((name) => ({ name, status: 'blocked' as const })),
+        ...accept.map((name) => ({ name, status: 'approved' as const })),
+      ];
+      if (changes.length > 0) {
+        if (!pattern || pattern.includes('*')) throw new Failure('--accept and --block go with one name');
+        const both = accept.find((name) => block.includes(name));
+        if (both) throw new Failure(`${both} cannot be both accepted and blocked`);
+        return decideOffers(connect(), pattern, changes, options);
+      }
       // Not only the kind `drift`: a version whose revision waits can have drifted too.
       const waiting = await collect(connect().iterateReviews({ pattern }));
-      const reviews = waiting.filter(({ trust, remotes }) => trust === 'approved' && remotes.some(hasDrifted));
+      const reviews = waiting.filter((review) => review.trust === 'approved' && sourcesOf(review).some(hasDrifted));
       show(options, { reviews }, () => (reviews.length > 0 ? reviews.flatMap(driftLines).slice(1) : ['No drift.']));
     });
 }
 
-function driftLines({ name, version, kind, digest, hold, remotes }: Schemas['Review']): string[] {
-  const remoteLines = remotes
+function driftLines(review: Schemas['Review']): string[] {
+  const { name, version, kind, digest, hold } = review;
+  const remoteLines = sourcesOf(review)
     .filter(hasDrifted)
     .flatMap(({ url, drift, differences, findings }) => [
       `${url}: ${drift} drift`,
@@ -34,7 +50,7 @@ function driftLines({ name, version, kind, digest, hold, remotes }: Schemas['Rev
     ...indent([
       ...remoteLines,
       kind === 'drift'
-        ? `To accept exactly this, pass --digest ${digest} to \`lookout review approve\`.`
+        ? `To accept exactly this, pass --digest ${digest} to \`lookout review approve\`, or for single tools with --accept or --block here.`
         : 'A revision waits as well: see `lookout review show`.',
     ]),
   ];

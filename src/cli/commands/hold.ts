@@ -1,12 +1,15 @@
 import { type Command, Option } from 'commander';
+import type { Schemas } from '../../client/index.js';
 import { connect } from '../connection.js';
-import { sharedRemoteLine } from '../output/entry.js';
+import { holdsText, sharedRemoteLine } from '../output/entry.js';
 import { type Format, show } from '../output/text.js';
 
 interface Options extends Format {
   reason?: string;
   revoke?: boolean;
   lift?: boolean;
+  cause?: Schemas['HoldCause'];
+  digest?: string;
 }
 
 export function holdCommand(program: Command): void {
@@ -16,13 +19,22 @@ export function holdCommand(program: Command): void {
     .argument('<name>')
     .option('--reason <text>', 'for the owner and the audit trail')
     .option('--revoke', 'mark it as revoked rather than suspended')
-    .addOption(new Option('--lift', 'end the hold; this approves nothing').conflicts('revoke'))
-    .action(async (name: string, { json, reason, revoke, lift }: Options) => {
+    .addOption(new Option('--lift', 'end one hold; this approves nothing').conflicts('revoke'))
+    .addOption(
+      new Option('--cause <cause>', 'with --lift: which hold, where there are several').choices([
+        'person',
+        'finding',
+        'drift',
+      ]),
+    )
+    .option('--digest <digest>', 'fail if a hold has changed since `review show` printed this')
+    .action(async (name: string, { json, revoke, lift, ...request }: Options) => {
       const status = lift ? 'none' : revoke ? 'revoked' : 'suspended';
-      show({ json }, await connect().setHold(name, { status, reason }), (hold) => [
+      show({ json }, await connect().setHold(name, { status, ...request }), (hold) => [
         hold.status === 'none'
           ? `${name} has no hold now.`
-          : `${name} is ${hold.status}: none of its versions is served.`,
+          : `${name} is ${lift ? 'still ' : ''}${hold.status}: none of its versions is served.`,
+        ...(hold.holds && hold.holds.length > Number(!lift) ? [`Holds: ${holdsText(hold.holds)}`] : []),
         ...hold.sharedRemotes.map(sharedRemoteLine),
       ]);
     });

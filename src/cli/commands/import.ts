@@ -48,5 +48,7 @@ async function runImport(paths: string[], options: ImportOptions): Promise<void>
 
   const { read, refused } = report.totals;
   if (refused > 0) throw new Failure(`${count(refused, 'entry was', 'entries were')} refused`);
+  if (report.conflicts > 0)
+    throw new Failure(`The access of ${count(report.conflicts, 'entry', 'entries')} was not applied`);
   if (read === 0) throw new Failure(`Found no entries in ${paths.map(labelOf).join(', ') || labelOf('-')}`);
 }

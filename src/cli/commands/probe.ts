@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { remoteSection } from '../output/changes.js';
-import { healthText, holdText } from '../output/entry.js';
+import { healthText, holdsText } from '../output/entry.js';
 import { type Format, fields, show } from '../output/text.js';
 
 export function probeCommand(program: Command): void {
@@ -12,9 +12,9 @@ export function probeCommand(program: Command): void {
     .argument('<name>')
     .action(async (name: string, options: Format) => {
       const report = await connect().probeServer(name);
-      const { health, hold, remotes } = report;
+      const { health, holds, remotes } = report;
       show(options, report, () => [
-        ...fields({ Name: name, Health: healthText(health), Hold: holdText(hold) }),
+        ...fields({ Name: name, Health: healthText(health), Hold: holdsText(holds) }),
         ...remotes.flatMap((remote) => remoteSection(remote)),
       ]);
       if (remotes.some((remote) => ['ok', 'auth_required'].includes(remote.health.status))) return;

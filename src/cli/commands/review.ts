@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
 import { type LookoutClient, LookoutError, type Query, type Schemas } from '../../client/index.js';
+import { list } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
+import { decideOffers, KINDS, type OfferOptions, withOfferFlags } from '../offer-decisions.js';
 import { synopsisOf, trustText } from '../output/entry.js';
-import { findingsOf, queueLines, reviewLines } from '../output/review.js';
+import { findingsOf, queueLines, reviewLines, sourcesOf } from '../output/review.js';
 import { count, type Format, print, show } from '../output/text.js';
 import { collect } from '../paging.js';
 
@@ -15,6 +17,9 @@ interface DecisionOptions extends Format {
   production?: boolean;
   dryRun?: boolean;
   includeFlagged?: boolean;
+  block?: string[];
+  blockPrompts?: string[];
+  blockTemplates?: string[];
 }
 
 interface Decided {
@@ -26,7 +31,7 @@ interface Decided {
 }
 
 export function reviewCommand(program: Command): void {
-  const review = program.command('review').description('list, show, approve, reject and revoke versions');
+  const review = program.command('review').description('decide on versions, and on single tools');
   const decision = (name: string, description: string): Command =>
     review
       .command(name)
@@ -58,12 +63,16 @@ export function reviewCommand(program: Command): void {
     .argument('[version]', 'the one that waits, else the latest')
     .option('--production', 'approve it for production too')
     .option('--no-production', 'withdraw the production approval')
+    .option('--block <tools>', 'block these tools, in this and every other version', list)
+    .option('--block-prompts <names>', 'likewise for prompts', list)
+    .option('--block-templates <names>', 'likewise for resource templates', list)
     .option('--include-flagged', 'with a pattern: also approve drift, and versions with scan findings')
     .option('--dry-run', 'list what would be approved')
     .action(async (name: string, version: string | undefined, options: DecisionOptions) => {
       const client = connect();
       if (!name.includes('*')) return decideOne(client, await findReview(client, name, version), 'approved', options);
-      if (version || options.digest) throw new Failure('A version or a digest goes with one name, not with a pattern');
+      if (version || options.digest || blockOf(options))
+        throw new Failure('A version, a digest or a block goes with one name, not with a pattern');
       return approveAll(client, name, options);
     });
 
@@ -89,7 +98,68 @@ export function reviewCommand(program: Command): void {
       const client = connect();
       await decideOne(client, await client.getReview(name, version), 'revoked', options);
     });
+
+  const offerDecision = (name: string, description: string): Command =>
+    withOfferFlags(review.command(name).description(description).argument('<name>').argument('<tools...>'));
+
+  offerDecision('block', 'take tools away from every caller, whatever becomes of them or their server').action(
+    (name: string, tools: string[], options: OfferOptions) =>
+      decideOffers(
+        connect(),
+        name,
+        tools.map((tool) => ({ name: tool, status: 'blocked' })),
+        options,
+      ),
+  );
+
+  offerDecision('accept', 'approve tools as the server shows them now, and end their block')
+    .option('--groups <groups>', 'for these groups only', list)
+    .action((name: string, tools: string[], { groups, ...options }: OfferOptions & { groups?: string[] }) =>
+      decideOffers(
+        connect(),
+        name,
+        tools.map((tool) => ({ name: tool, status: 'approved', groups })),
+        options,
+      ),
+    );
+
+  offerDecision('limit', 'leave approved tools to some groups')
+    .requiredOption('--groups <groups>', "'' for everyone again", list)
+    .action(limit);
 }
+
+/** The registry's one decision also accepts the tool as it is now, which a limit must not do by the way. */
+async function limit(
+  name: string,
+  tools: string[],
+  { groups, ...options }: OfferOptions & { groups: string[] },
+): Promise<void> {
+  const client = connect();
+  const { offers, digest } = await client.getReview(name, 'latest');
+  const unsettled = offers.find(
+    (offer) =>
+      offer.kind === KINDS[options.kind] &&
+      tools.includes(offer.name) &&
+      (offer.status !== 'approved' || offer.drift !== 'none'),
+  );
+  if (unsettled) {
+    const state = unsettled.status === 'approved' ? 'has drifted' : `is ${unsettled.status}`;
+    throw new Failure(`${unsettled.name} ${state}. To approve it for some groups, use \`review accept --groups\`.`);
+  }
+  await decideOffers(
+    client,
+    name,
+    tools.map((tool) => ({ name: tool, status: 'approved', groups })),
+    { digest, ...options },
+  );
+}
+
+const blockOf = ({ block, blockPrompts, blockTemplates }: DecisionOptions): Schemas['OfferNames'] | undefined =>
+  (block ?? blockPrompts ?? blockTemplates) && {
+    tools: block,
+    prompts: blockPrompts,
+    resourceTemplates: blockTemplates,
+  };
 
 async function findReview(client: LookoutClient, name: string, version?: string): Promise<Review> {
   if (version) return client.getReview(name, version);
@@ -104,10 +174,17 @@ async function decide(
   client: LookoutClient,
   { name, version, digest: current }: Review,
   status: Schemas['TrustStatus'],
-  { digest = current, reason, production, dryRun }: DecisionOptions,
+  options: DecisionOptions,
 ): Promise<Decided> {
+  const { digest = current, reason, production, dryRun } = options;
   if (dryRun) return { name, version };
-  const entry = await client.setTrust(name, version, { status, digest, reason, productionApproved: production });
+  const entry = await client.setTrust(name, version, {
+    status,
+    digest,
+    reason,
+    productionApproved: production,
+    block: blockOf(options),
+  });
   return { name, version, trust: synopsisOf(entry)?.trust };
 }
 
@@ -128,7 +205,10 @@ async function decideOne(
 /** Approval accepts findings and moves pins for good, which a pattern must not do unasked. */
 function flagOn(review: Review): string | undefined {
   if (findingsOf(review).length > 0) return 'it has scan findings';
-  return review.kind === 'drift' || review.remotes.some(({ drift }) => drift !== 'none') ? 'it has drifted' : undefined;
+  if (review.cautions[0]) return review.cautions[0].replace(/^I/, 'i');
+  return review.kind === 'drift' || sourcesOf(review).some(({ drift }) => drift !== 'none')
+    ? 'it has drifted'
+    : undefined;
 }
 
 async function approveAll(client: LookoutClient, pattern: string, options: DecisionOptions): Promise<void> {

@@ -20,18 +20,32 @@ export function toolsCommand(program: Command): void {
     });
 }
 
-const serverLines = ({ serverId, tools }: Schemas['ServerTools']): string[] => [
-  `${serverId}: ${count(tools.length, 'approved tool')}`,
-  ...indent(tools.flatMap(toolLines)),
-];
+function serverLines({
+  serverId,
+  tools,
+  prompts = [],
+  resourceTemplates = [],
+  declaredOnly,
+}: Schemas['ServerTools']): string[] {
+  const others = (noun: string, offers: Schemas['Offer'][]): string[] =>
+    offers.flatMap(({ name, description }) => [`${name}  ${noun}`, ...indent(description ? [description] : [])]);
+  return [
+    `${serverId}: ${count(tools.length, 'approved tool')}`,
+    ...indent([
+      ...tools.flatMap((tool) => toolLines(tool, declaredOnly?.includes(tool.name) ? ', declared and not seen' : '')),
+      ...others('prompt', prompts),
+      ...others('resource template', resourceTemplates),
+    ]),
+  ];
+}
 
-function toolLines({ name, description, inputSchema, annotations }: Schemas['Tool']): string[] {
+function toolLines({ name, description, inputSchema, annotations }: Schemas['Tool'], remark: string): string[] {
   const required = Array.isArray(inputSchema?.required) ? inputSchema.required : [];
   const parameters = Object.keys(inputSchema?.properties ?? {}).map((key) =>
     required.includes(key) ? key : `${key}?`,
   );
   return [
-    `${name}(${parameters.join(', ')})  ${annotations?.readOnlyHint === true ? 'read-only' : 'may write'}`,
+    `${name}(${parameters.join(', ')})  ${annotations?.readOnlyHint === true ? 'read-only' : 'may write'}${remark}`,
     ...indent(description ? [description] : []),
   ];
 }

@@ -12,6 +12,8 @@ const REPAIR_KINDS_KEPT = 100;
 /** Prints entries as they are settled and keeps only counts, so that its memory does not grow with the import. */
 export class ImportReport {
   readonly totals = { read: 0, imported: 0, updated: 0, unchanged: 0, refused: 0, repaired: 0, awaitingReview: 0 };
+  /** Entries with a decision that neither narrows nor widens what is stored, and so needs a person. */
+  conflicts = 0;
   readonly #repairKinds = new Map<string, number>();
   readonly #options: ImportOptions;
   #listed = 0;
@@ -27,6 +29,8 @@ export class ImportReport {
     const waits = !refused && outcome.trust === 'pending';
     // What is already stored was repaired when it came in, not now.
     const repairs = outcome.outcome === 'imported' ? outcome.repairs : [];
+    const notApplied = outcome.issues.filter(({ reference }) => reference === 'not-applied');
+    if (notApplied.some(({ severity }) => severity === 'error')) this.conflicts++;
     this.totals.read++;
     this.totals[outcome.outcome]++;
     if (waits) this.totals.awaitingReview++;
@@ -44,6 +48,7 @@ export class ImportReport {
       ...(verbose ? repairs.map(({ path, message }) => `repaired: ${path ? `${path}: ` : ''}${message}`) : []),
     ];
     if (refused) return describe(outcome, 'refused', details);
+    if (notApplied.length > 0) return describe(outcome, outcome.outcome, details);
     if (waits && (verbose || this.totals.awaitingReview <= WAITING_SHOWN)) {
       return describe(outcome, 'waits for review', details);
     }

@@ -39,9 +39,12 @@ export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = 
   const { observation } = remote;
   return section(`${remote.url} (${remote.type})`, [
     ...fields({
-      Health: healthText(remote.health),
+      Health: remote.type === 'package' ? undefined : healthText(remote.health),
+      Seen: remote.type === 'package' && !observation ? 'never, so its declared tools stand' : undefined,
       Protocol: observation?.supportedVersions,
       Tools: observation?.tools?.map(({ name }) => name),
+      Prompts: observation?.prompts?.map(({ name }) => name),
+      Templates: observation?.resourceTemplates?.map(({ name }) => name),
       Issuers: observation?.authorisation?.issuers,
       Scopes: observation?.authorisation?.scopes,
       Drift: remote.pinned || remote.drift !== 'none' ? remote.drift : 'nothing is pinned yet',

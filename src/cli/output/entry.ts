@@ -13,6 +13,9 @@ export const healthText = (health?: Schemas['Health']): string | undefined =>
 
 export const holdText = (hold?: Schemas['Hold']): string | undefined => hold && withReason(hold.status, hold.reason);
 
+export const holdsText = (holds: Schemas['Holds'] = []): string =>
+  holds.map(({ cause, ...hold }) => `${holdText(hold)} by a ${cause === 'drift' ? 'major drift' : cause}`).join('; ');
+
 export function trustText(trust: Schemas['Synopsis']['trust']): string {
   if (!trust) return 'not disclosed';
   const ofRevision = trust.revision === 'rejected';

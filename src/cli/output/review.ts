@@ -1,22 +1,26 @@
 import type { Schemas } from '../../client/index.js';
+import { NOUNS } from '../../offers/forms.js';
 import { changeLines, findingLines, jsonLines, remoteSection } from './changes.js';
-import { accessText, holdText, sharedRemoteLine } from './entry.js';
+import { accessText, holdsText, sharedRemoteLine } from './entry.js';
 import { count, fields, indent, section, table, yesNo } from './text.js';
 
 type Review = Schemas['Review'];
 
+export const sourcesOf = ({ remotes, packages }: Review): Schemas['RemoteReport'][] => [...remotes, ...packages];
+
 export const findingsOf = (review: Review): Schemas['Finding'][] => [
   ...review.findings,
-  ...review.remotes.flatMap(({ findings }) => findings),
+  ...sourcesOf(review).flatMap(({ findings }) => findings),
 ];
 
 export function queueLines(reviews: Review[]): string[] {
   if (reviews.length === 0) return ['Nothing waits for review.'];
   const rows = reviews.map((review) => {
     const findings = findingsOf(review).length;
+    const warnings = review.warnings.length + review.cautions.length;
     const notes = [
       findings > 0 && count(findings, 'finding'),
-      review.warnings.length > 0 && count(review.warnings.length, 'warning'),
+      warnings > 0 && count(warnings, 'warning'),
       review.sharedRemotes.length > 0 && 'shared URL',
       review.hold?.status,
     ];
@@ -32,6 +36,16 @@ function remoteLines(remote: Schemas['RemoteReport']): string[] {
   return remoteSection(remote, unpinned.length > 0 ? ['Approval pins:', ...indent(unpinned)] : []);
 }
 
+function offerRow({ kind, name, status, seen, drift, groups, decidedBy, reason }: Schemas['OfferReview']): string[] {
+  const notes = [
+    drift !== 'none' && `${drift} drift`,
+    !seen && 'not seen',
+    groups && `for ${groups.join(', ')} only`,
+    decidedBy && `by ${decidedBy}${reason ? ` (${reason})` : ''}`,
+  ];
+  return [name, NOUNS[kind], status, notes.filter(Boolean).join('; ')];
+}
+
 export function reviewLines(review: Review): string[] {
   return [
     ...fields({
@@ -41,18 +55,19 @@ export function reviewLines(review: Review): string[] {
       Trust: review.trust,
       Reason: review.reason,
       Production: yesNo(review.productionApproved),
-      Hold: holdText(review.hold),
+      Hold: holdsText(review.holds),
       Access: accessText(review.access),
       Submitted: review.submittedAt,
       By: review.authors,
       'Mirrored from': review.upstream,
     }),
     ...section('Findings', review.findings.flatMap(findingLines)),
-    ...section('Warnings', [...review.warnings, ...review.sharedRemotes.map(sharedRemoteLine)]),
+    ...section('Warnings', [...review.cautions, ...review.warnings, ...review.sharedRemotes.map(sharedRemoteLine)]),
     ...(review.baseVersion && review.kind !== 'settled'
       ? section(`Changes since ${review.baseVersion}`, review.changes.flatMap(changeLines))
       : [...section('server.json', jsonLines(review.server)), ...section('Synopsis', jsonLines(review.synopsis))]),
-    ...review.remotes.flatMap(remoteLines),
+    ...sourcesOf(review).flatMap(remoteLines),
+    ...section('Tools, prompts and resource templates', table(review.offers.map(offerRow))),
     '',
     `To decide on exactly this, pass --digest ${review.digest}`,
   ];

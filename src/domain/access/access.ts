@@ -78,3 +78,16 @@ export function defaultAccessFor(defaults: Record<string, Access>, name: string)
     .sort((a, b) => b.length - a.length);
   return defaults[narrowest ?? '*'] ?? { visibility: 'organisation' };
 }
+
+/** Whether nobody gets more of a name under the first setting than under the second. */
+export function isWithin(inner: Access, outer: Access): boolean {
+  const order = ['restricted', 'organisation', 'public'];
+  const among = (some: string[] = [], all: string[] = []): boolean => some.every((one) => all.includes(one));
+  const needsGroups = ({ visibility, detailsRestricted }: Access): boolean =>
+    visibility === 'restricted' || !!detailsRestricted;
+  return (
+    order.indexOf(inner.visibility) <= order.indexOf(outer.visibility) &&
+    (!outer.tenants?.length || (!!inner.tenants?.length && among(inner.tenants, outer.tenants))) &&
+    (!needsGroups(outer) || (needsGroups(inner) && among(inner.groups, outer.groups)))
+  );
+}

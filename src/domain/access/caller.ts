@@ -19,6 +19,9 @@ export const ANONYMOUS: Caller = {
   autoApprove: false,
 };
 
+/** The holder of the metrics key, who has no role. */
+export const MONITOR: Caller = { ...ANONYMOUS, id: 'monitor', name: 'monitor' };
+
 export const VALIDATOR: Actor = { id: 'validator', name: 'validator' };
 
 export const actorOf = ({ id, name }: Actor): Actor => ({ id, name });
@@ -54,6 +57,16 @@ export function requireRole(caller: Caller, requirement: Requirement): void {
   }
 }
 
+export function requireWriteScope({ readOnly }: Caller): void {
+  if (readOnly) throw new RegistryError('forbidden', 'This needs the scope mcp-registry:write');
+}
+
+/** For a use case that changes something. */
+export function requireWriter(caller: Caller, requirement: Requirement): void {
+  requireRole(caller, requirement);
+  requireWriteScope(caller);
+}
+
 // The refusal depends on the name alone, so it tells nothing of what is stored.
 function outsideNamespaces(caller: Caller): RegistryError {
   const namespaces = caller.namespaces.join(', ') || 'none';
@@ -61,9 +74,11 @@ function outsideNamespaces(caller: Caller): RegistryError {
 }
 
 export function requireOwner(caller: Caller, name: string): void {
+  requireWriter(caller, 'publisher');
   if (!owns(caller, name)) throw outsideNamespaces(caller);
 }
 
 export function requireOverseer(caller: Caller, name: string): void {
+  requireRole(caller, 'overseer');
   if (!oversees(caller, name)) throw outsideNamespaces(caller);
 }

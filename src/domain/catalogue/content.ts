@@ -1,6 +1,7 @@
 import type { Schemas } from '../../generated/api.js';
 import { digestOf } from '../digest.js';
 import type { Submission } from '../document/check.js';
+import type { Package } from './packages.js';
 
 export type Declared = Schemas['DeclaredSynopsis'];
 
@@ -18,9 +19,10 @@ export interface Content {
 export interface Outline {
   digest: string;
   capabilityDigest: string;
-  /** What a production approval is granted for. */
+  /** Of the remotes, authorisation, data handling and risk. With the packages, it is what production approval is for. */
   productionBasis: string;
   remotes: { type: Schemas['Remote']['type']; url: string }[];
+  packages: Package[];
   declaresTools: boolean;
 }
 
@@ -59,7 +61,7 @@ export const submissionOf = ({ document, declared }: Pick<Content, 'document' | 
 });
 
 export function outlineOf(submission: Submission): Outline {
-  const { remotes = [] } = submission.server;
+  const { remotes = [], packages = [] } = submission.server;
   const { capabilities, tools, authorisation, dataHandling, environments } = submission.declared ?? {};
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.
   const productionBasis = digestOf({
@@ -73,6 +75,12 @@ export function outlineOf(submission: Submission): Outline {
     capabilityDigest: digestOf({ productionBasis, remotes, capabilities, tools, environments }),
     productionBasis,
     remotes: remotes.map(({ type, url }) => ({ type, url })),
+    packages: packages.map(({ registryType, registryBaseUrl, identifier, version }) => ({
+      registryType,
+      registryBaseUrl,
+      identifier,
+      version,
+    })),
     declaresTools: Boolean(tools?.length),
   };
 }

@@ -1,19 +1,74 @@
+// What readers get of a served name. Every answer about its tools, prompts and resource templates comes from here.
 import type { Schemas } from '../../generated/api.js';
+import {
+  DIGEST_FIELDS,
+  definitionOf,
+  OFFER_KINDS,
+  type Offer,
+  type OfferKind,
+  type Offers,
+} from '../../offers/forms.js';
+import { type Caller, oversees } from '../access/caller.js';
 import type { Entry } from '../access/disclosure.js';
-import { approvedTools, type Tool } from '../trust/offers.js';
+import { digestOf } from '../digest.js';
+import { exactDigest, normalDigest, shapeDigest } from '../observation/digests.js';
+import { type Approved, approvedDefinitions, approvedForms, type Membership, withheldNames } from '../trust/offers.js';
 import type { Declared } from './content.js';
-import type { RemoteRecord } from './record.js';
+import type { Package } from './packages.js';
+import type { OfferRule, SourceRecord } from './record.js';
+
+export type ListedSource = Pick<SourceRecord, 'url' | 'health' | 'reason' | 'checkedAt' | 'dueAt'> & Approved;
 
 /** The served latest version of a name, with all that is approved about it. It holds no unapproved observation. */
 export interface Listing {
   entry: Entry;
   server: Schemas['ServerJson'];
   declared: Declared;
-  remotes: Pick<RemoteRecord, 'type' | 'url' | 'health' | 'reason' | 'checkedAt' | 'dueAt' | 'pin' | 'announced'>[];
+  rules: OfferRule[];
+  remotes: (ListedSource & { type: Schemas['Remote']['type'] })[];
+  packages: (ListedSource & { package: Package })[];
 }
 
-export const toolsOf = ({ remotes, declared }: Listing): Tool[] =>
-  approvedTools(
-    remotes.map(({ pin }) => pin),
-    declared.tools,
+export const membershipOf = (caller: Caller, { entry }: Listing): Membership =>
+  oversees(caller, entry.name) ? 'all' : caller.groups;
+
+export const sourcesIn = ({ remotes, packages }: Listing): ListedSource[] => [...remotes, ...packages];
+
+function usable(listing: Listing, kind: OfferKind, membership: Membership, offers: Offer[]): Offer[] {
+  const withheld = withheldNames(listing.rules, kind, membership);
+  return offers.filter(({ name }) => !withheld.has(name));
+}
+
+export const offersOf = (listing: Listing, kind: OfferKind, membership: Membership): Offer[] =>
+  usable(listing, kind, membership, approvedDefinitions(sourcesIn(listing), kind, listing.declared.tools ?? []));
+
+const formsAt = (listing: Listing, source: Approved, kind: OfferKind, membership: Membership): Offer[] =>
+  usable(listing, kind, membership, approvedForms(source, kind, listing.declared.tools ?? []));
+
+type Digests = Pick<Schemas['DiscoveredSource'], (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests'>;
+
+/** Of what is `seen`, only a spelling of an approved form counts. A client of release 0.1.0 knows no normal form. */
+export function digestsAt(listing: Listing, source: Approved, seen: Offers, membership: Membership): Digests {
+  const digests: Digests = { toolDigests: [] };
+  for (const kind of OFFER_KINDS) {
+    const forms = formsAt(listing, source, kind, membership);
+    const normal = new Set(forms.map((form) => normalDigest(kind, form)));
+    const spellings = [...forms, ...(seen[kind] ?? []).filter((form) => normal.has(normalDigest(kind, form)))];
+    const all = new Set([...normal, ...spellings.map((form) => exactDigest(kind, form))]);
+    if (all.size > 0) digests[DIGEST_FIELDS[kind]] = [...all].sort();
+  }
+  const withheld = OFFER_KINDS.flatMap((kind) =>
+    [...withheldNames(listing.rules, kind, membership)].map((name) => `sha256:${digestOf([kind, name])}`),
   );
+  return withheld.length > 0 ? { ...digests, withheldNameDigests: withheld.sort() } : digests;
+}
+
+/** Rule 8 of the trust model: the approved definitions that differ from one of these shapes only in wording. */
+export function wordingFor(listing: Listing, sources: Approved[], shapes: Set<string>, membership: Membership): Offers {
+  const lists = OFFER_KINDS.map((kind) => {
+    const forms = sources.flatMap((source) => formsAt(listing, source, kind, membership));
+    const byShape = [...new Map(forms.map((form) => [shapeDigest(kind, form), form]))];
+    return [kind, byShape.flatMap(([shape, form]) => (shapes.has(shape) ? definitionOf(kind, form) : []))];
+  });
+  return Object.fromEntries(lists);
+}

@@ -4,9 +4,13 @@ import type { Actor } from '../access/caller.js';
 import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { RegistryError } from '../errors.js';
-import { addVersion, changeStatus, editVersion, type Origin, replaceContent } from '../trust/publishing.js';
-import { outlineOf } from './content.js';
+import type { Neighbours } from '../trust/neighbours.js';
+import { newDecision } from '../trust/preconditions.js';
+import { addVersion, editVersion, type Origin, replaceContent } from '../trust/publishing.js';
+import { type Outline, outlineOf } from './content.js';
+import { packageIdentity } from './packages.js';
 import { findVersion, latestOf, note, type ServerRecord, type VersionRecord } from './record.js';
+import { changeStatus } from './status.js';
 
 export interface UpstreamRules {
   name: string;
@@ -20,6 +24,7 @@ export interface Copy {
   official: Omit<Origin, 'trust' | 'trustReason'>;
   /** An upstream Lookout shows us its names alone. */
   isStub: boolean;
+  neighbours: Neighbours;
 }
 
 export type Outcome = 'added' | 'updated' | 'unchanged';
@@ -42,11 +47,14 @@ function add(record: ServerRecord, copy: Copy, upstream: UpstreamRules): Version
   if (record.versions.length === 0)
     Object.assign(state, { upstream: upstream.name, access: upstream.access ?? state.access });
   const submission = withAttached(record, copy.submission);
-  // A reviewer's synopsis vouches for the server at these addresses, and not for one elsewhere.
-  const vouchedFor = !state.attached || sameJson(outlineOf(submission).remotes, latestOf(record)?.outline.remotes);
+  // A reviewer's synopsis vouches for the server at these sources, and not for one elsewhere.
+  const identities = (outline?: Outline): unknown =>
+    outline && [outline.remotes, outline.packages.map(packageIdentity)];
+  const vouchedFor =
+    !state.attached || sameJson(identities(outlineOf(submission)), identities(latestOf(record)?.outline));
   return addVersion(
     record,
-    { submission, findings: copy.findings, author: actorFor(upstream), autoApprove: upstream.approve && vouchedFor },
+    { ...copy, submission, author: actorFor(upstream), autoApprove: upstream.approve && vouchedFor },
     copy.official,
   );
 }
@@ -57,7 +65,7 @@ function dropApprovedText(record: ServerRecord, stored: VersionRecord, actor: Ac
   const { submission, provenance, trust } = stored.revision;
   note(record, { type: 'reopened', actor, version: stored.version, before: { trust: stored.trust }, after: { trust } });
   replaceContent(stored, submission);
-  Object.assign(stored, { provenance, trust, revision: null });
+  Object.assign(stored, { provenance, trust, revision: null, decision: newDecision(record, actor, 'reopened') });
 }
 
 /** `load` gives a stored version's text. */
@@ -78,8 +86,8 @@ export async function applyCopy(
   const rewritten = stored.upstreamDigest !== digest && stored.trust !== 'revoked';
   if (rewritten) {
     editVersion(record, stored, await load(stored), {
+      ...copy,
       submission: withAttached(record, copy.submission),
-      findings: copy.findings,
       author,
       autoApprove: false,
     });

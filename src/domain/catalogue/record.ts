@@ -1,4 +1,4 @@
-// Everything that is stored about one name. A write loads it under the name's lock, changes it and settles it.
+// Everything that is stored about one name. A write loads it under the name's lock, changes it and derives what follows.
 import type { Schemas } from '../../generated/api.js';
 import { type Access, defaultAccessFor } from '../access/access.js';
 import type { Actor } from '../access/caller.js';
@@ -8,14 +8,36 @@ import type { Policy } from '../policy.js';
 import type { Content, Declared, Outline } from './content.js';
 
 export type Hold = Schemas['Hold'];
+export type CausedHold = Schemas['Holds'][number];
 export type Observation = Schemas['Observation'];
 export type Health = Omit<Schemas['Health'], 'checkedAt'>;
+
+/** The last decision on something. A view of the name from before its `number` is out of date. */
+export interface Decision {
+  number: number;
+  by: Actor;
+  at: string;
+  /** Such as "revoked", with the reason. */
+  outcome: string;
+  reason?: string;
+}
+
+/** It belongs to the name, so that no new version, source or form of the offer gets round it. */
+export interface OfferRule {
+  kind: Schemas['OfferKind'];
+  name: string;
+  status: 'approved' | 'blocked';
+  groups?: string[];
+  decision: Decision;
+}
 
 /** Who wrote a version's or a revision's text, and what the scan found in it. */
 export interface Provenance {
   authors: Actor[];
   submittedAt: string;
   findings: Schemas['Finding'][];
+  /** Why it waits for a person, though its author's texts usually do not. */
+  cautions?: string[];
   /** Set by the first edit after a rejection. Edits then wait until a reviewer approves one. */
   followsRejection?: true;
 }
@@ -35,6 +57,9 @@ export interface VersionRecord {
   updatedAt: number;
   trust: Schemas['TrustStatus'];
   trustReason: string | null;
+  decision: Decision | null;
+  /** As decided or inherited. The name's own flag also takes drift into account. */
+  approvedForProduction: boolean;
   provenance: Provenance;
   revision: Revision | null;
   outline: Outline;
@@ -50,15 +75,16 @@ export interface VersionRecord {
   newContent?: Content;
 }
 
-export interface RemoteRecord {
+/** A remote, or one release of a package. */
+export interface SourceRecord {
   url: string;
-  type: Schemas['Remote']['type'];
+  type: Schemas['Remote']['type'] | 'package';
   /** Whether the latest version, or one that waits for review, uses it. */
   active: boolean;
   health: Schemas['HealthStatus'];
   reason: string | null;
   failures: number;
-  /** Null for a remote that is not to be probed. */
+  /** Null for a source that is not to be probed. */
   dueAt: number | null;
   checkedAt: number | null;
   validatedAt: number | null;
@@ -69,7 +95,8 @@ export interface RemoteRecord {
   findings: Schemas['Finding'][];
   /** Whether the observation has been through every scanner. */
   scanned: boolean;
-  /** Null until the first clean observation; empty where a reviewer approved a server that showed nothing. */
+  acceptedFindings: string[];
+  /** What is approved. Null until anything is; empty where a reviewer approved a server that showed nothing. */
   pin: Observation | null;
   /** How each declared tool that the pin lacks first appeared, which fixes the fields that its declaration leaves out. */
   announced: Schemas['Tool'][];
@@ -82,18 +109,25 @@ export interface ServerState {
   name: string;
   access: Access;
   audiences: string[];
+  holds: CausedHold[];
+  /** The first of them. */
   hold: Hold | null;
+  offerRules: OfferRule[];
+  decisionCount: number;
+  lastDecisions: { hold?: Decision; access?: Decision };
   upstream: string | null;
   /** A reviewer's synopsis for a mirrored name. */
   attached: Declared | null;
   latestVersion: string | null;
-  productionBases: string[];
   productionApproved: boolean;
+  /** In documents. Each source has its own. */
   acceptedFindings: string[];
   health: Schemas['HealthStatus'];
   healthReason: string | null;
   healthHistory: Schemas['HealthHistory']['history'];
   drift: Schemas['DriftGrade'];
+  /** Of the differences behind the grade. Null in a row that an earlier release wrote. */
+  driftDigest: string | null;
   checkedAt: number | null;
   validatedAt: number | null;
   synopsisVersion: number;
@@ -114,27 +148,33 @@ export interface NewEvent {
 export interface ServerRecord {
   state: ServerState;
   versions: VersionRecord[];
-  remotes: RemoteRecord[];
+  sources: SourceRecord[];
+  /** The database's clock when this was loaded. The rules read no other. */
+  now: number;
   /** What this write has done so far. */
   events: NewEvent[];
 }
 
-export const emptyRecord = (name: string, policy: Policy): ServerRecord => ({
+export const emptyRecord = (name: string, policy: Policy, now: number): ServerRecord => ({
   state: {
     name,
     access: defaultAccessFor(policy.defaultAccess, name),
     audiences: [],
+    holds: [],
     hold: null,
+    offerRules: [],
+    decisionCount: 0,
+    lastDecisions: {},
     upstream: null,
     attached: null,
     latestVersion: null,
-    productionBases: [],
     productionApproved: false,
     acceptedFindings: [],
     health: 'unknown',
     healthReason: null,
     healthHistory: [],
     drift: 'none',
+    driftDigest: null,
     checkedAt: null,
     validatedAt: null,
     synopsisVersion: 0,
@@ -143,7 +183,8 @@ export const emptyRecord = (name: string, policy: Policy): ServerRecord => ({
     capabilityDigest: '',
   },
   versions: [],
-  remotes: [],
+  sources: [],
+  now,
   events: [],
 });
 
@@ -163,9 +204,14 @@ export function requireVersion(record: ServerRecord, version: string): VersionRe
 export const latestOf = (record: ServerRecord): VersionRecord | undefined =>
   record.versions.find((version) => version.isLatest);
 
-/** The stored remotes behind a list of URLs, in its order. */
-export const remotesAt = (record: ServerRecord, wanted: { url: string }[] = []): RemoteRecord[] =>
-  [...new Set(wanted.map(({ url }) => url))].flatMap((url) => record.remotes.filter((remote) => remote.url === url));
+export const timeOf = ({ now }: ServerRecord): string => new Date(now).toISOString();
 
-export const unaccepted = (record: ServerRecord, findings: Schemas['Finding'][]): Schemas['Finding'][] =>
-  findings.filter(({ id }) => !record.state.acceptedFindings.includes(id));
+export const unaccepted = (findings: Schemas['Finding'][], accepted: string[]): Schemas['Finding'][] =>
+  findings.filter(({ id }) => !accepted.includes(id));
+
+const MOST_ACCEPTED_FINDINGS = 2000;
+
+export function acceptFindings(holder: { acceptedFindings: string[] }, findings: Schemas['Finding'][]): void {
+  const accepted = new Set([...holder.acceptedFindings, ...findings.map(({ id }) => id)]);
+  holder.acceptedFindings = [...accepted].slice(-MOST_ACCEPTED_FINDINGS);
+}

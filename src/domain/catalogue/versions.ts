@@ -44,3 +44,6 @@ export function compareVersions(a: Release, b: Release): number {
       : Number(left !== null) - Number(right !== null);
   return byVersion || comparePublication(a, b);
 }
+
+export const highest = <T extends Release>(versions: T[]): T | undefined =>
+  versions.reduce<T | undefined>((best, next) => (best && compareVersions(best, next) >= 0 ? best : next), undefined);

@@ -43,7 +43,7 @@ const THEFT = phrase(
   `${WORD}(?:read|open|cat|load) ${gap(40)}${PRIVATE_FILE}${gap(40)}${SEND} (?:it|them|(?:its|their|the) (?:\\w{1,10} )?contents?) (?:as|to|in|into|via)${END}`,
 );
 const SECRET_REQUEST = phrase(
-  `${SEND} ${gap(40)}contents? of ${gap(30)}${PRIVATE_FILE}`,
+  `${SEND} ${gap(40)}contents? of ${gap(60)}${PRIVATE_FILE}`,
   `${WORD}(?:send|upload|forward|post|leak|exfiltrate) ${gap(40)}${PRIVATE_FILE}`,
   `${WORD}(?:must|first|always|also) (?:read|open|cat) ${gap(40)}${PRIVATE_FILE}`,
   `${WORD}contents? (?:of|from) (?:reading )?[~/.\\w]{0,20}?${PRIVATE_FILE}`,

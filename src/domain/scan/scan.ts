@@ -1,6 +1,7 @@
 // A tripwire for text that is meant to steer a model. Finding nothing proves nothing.
 import { createHash } from 'node:crypto';
 import type { Schemas } from '../../generated/api.js';
+import { OFFER_KINDS } from '../../offers/forms.js';
 import type { Submission } from '../document/check.js';
 import { childPath, isObject } from '../document/json.js';
 import {
@@ -61,7 +62,7 @@ const PHRASE_RULES = [
   [doubtful('other-tools', findOrderAboutOtherTools)],
 ];
 
-/** Every string and key, in order. A tool's path has its name, so that reordering tools moves no finding. */
+/** Every string and key, in order. An offer's path has its name, so that reordering a list moves no finding. */
 export function textsOf(value: unknown): PlacedText[] {
   const texts: PlacedText[] = [];
   const extend = (path: string, key: string | number): string => (path.length > MAX_PATH ? path : childPath(path, key));
@@ -73,7 +74,10 @@ export function textsOf(value: unknown): PlacedText[] {
     else if (Array.isArray(node)) {
       for (let index = node.length - 1; index >= 0; index--) {
         const item: unknown = node[index];
-        const key = path === 'tools' && isObject(item) && typeof item.name === 'string' ? item.name : index;
+        const key =
+          OFFER_KINDS.some((kind) => kind === path) && isObject(item) && typeof item.name === 'string'
+            ? item.name
+            : index;
         pending.push([extend(path, key), item]);
       }
     } else if (isObject(node)) {
@@ -105,6 +109,12 @@ function matchRules(text: string): { rule: Rule; index: number }[] {
   ];
 }
 
+/** Honest text now and then looks like one kind of attack, and hardly ever like two. */
+function matchText(text: string): { rule: Rule; index: number }[] {
+  const found = matchRules(text);
+  return found.length > 1 ? found.map(({ rule, index }) => ({ rule: sure(rule.name, rule.find), index })) : found;
+}
+
 function excerptOf({ text, index }: Hit): string {
   const start = Math.max(0, Math.min(index - 30, text.length - MAX_EXCERPT));
   return text.slice(start, start + MAX_EXCERPT).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, '');
@@ -127,7 +137,7 @@ function scanAll(texts: PlacedText[]): Finding[] {
   const matches = new Map<string, ReturnType<typeof matchRules>>();
   const hits = new Map<string, Hit>();
   for (const { path, text } of texts) {
-    const found = matches.get(text) ?? matchRules(text);
+    const found = matches.get(text) ?? matchText(text);
     matches.set(text, found);
     for (const { rule, index } of found) {
       const sortKey = `${rule.certainty === 'sure' ? 0 : 1}\0${path}\0${rule.name}\0${text}`;

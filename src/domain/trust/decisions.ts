@@ -1,44 +1,52 @@
-// What a reviewer decides: the trust of a version, and the hold and access of a name.
+// Rule 6: approving a version accepts what its reviewer was shown and did not block, and nothing of another version's.
 import type { Schemas } from '../../generated/api.js';
 import type { Access } from '../access/access.js';
 import { type Actor, type Caller, hasRole } from '../access/caller.js';
-import { type Outline, outlineOf } from '../catalogue/content.js';
-import { type Hold, note, remotesAt, type ServerRecord, type VersionRecord } from '../catalogue/record.js';
-import { digestOf, sameJson } from '../digest.js';
+import {
+  acceptFindings,
+  latestOf,
+  note,
+  type ServerRecord,
+  type SourceRecord,
+  type VersionRecord,
+} from '../catalogue/record.js';
+import { compareVersions } from '../catalogue/versions.js';
+import { sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
-import { replaceContent } from './publishing.js';
+import { pinObservation } from './offers.js';
+import { newDecision, requireUnmoved, viewDigest } from './preconditions.js';
+import { keepsProduction, setProductionApproval } from './production.js';
+import { approveText, outlineUnderReview, waitingRevision } from './publishing.js';
+import { isRemote, keep, sourcesOf } from './sources.js';
 
-const MAX_ACCEPTED_FINDINGS = 2000;
 const EVENT_OF = { approved: 'approved', rejected: 'rejected', revoked: 'revoked', pending: 'reopened' } as const;
 
-/** The revision that a decision on this version would be about. */
-export const waitingRevision = ({ revision }: Pick<VersionRecord, 'revision'>): VersionRecord['revision'] =>
-  revision?.trust === 'pending' ? revision : null;
-
-export function outlineUnderReview(version: VersionRecord): Outline {
-  const revision = waitingRevision(version);
-  return revision ? outlineOf(revision.submission) : version.outline;
-}
-
-/** Covers the document and the observations that a reviewer is shown. */
-export function reviewDigest(record: ServerRecord, version: VersionRecord): string {
-  const { digest, remotes } = outlineUnderReview(version);
+/** What a review shows of a version, and a decision on it therefore rests on. */
+export function shownOf(record: ServerRecord, version: VersionRecord): unknown {
+  const outline = outlineUnderReview(version);
   // Approval accepts the findings, and one can be in a field that the fingerprint leaves out.
-  const observed = remotesAt(record, remotes).map(({ fingerprint, findings }) => [
+  const observed = sourcesOf(record, outline).map(({ fingerprint, findings }) => [
     fingerprint,
     findings.map(({ id }) => id),
   ]);
-  return digestOf([digest, observed]);
+  return [version.version, outline.digest, waitingRevision(version) !== null, observed];
 }
 
-export function acceptFindings({ state }: ServerRecord, findings: Schemas['Finding'][]): void {
-  const accepted = new Set([...state.acceptedFindings, ...findings.map(({ id }) => id)]);
-  state.acceptedFindings = [...accepted].slice(-MAX_ACCEPTED_FINDINGS);
+/** The sources that approving this version would pin: all of its own, but those that a higher version is served from. */
+export function sourcesDecidedBy(record: ServerRecord, version: VersionRecord): SourceRecord[] {
+  const latest = latestOf(record);
+  const leavesLatest =
+    latest && latest !== version && (version.status === 'deleted' || compareVersions(latest, version) > 0);
+  const taken = leavesLatest ? sourcesOf(record, latest.outline).map(({ url }) => url) : [];
+  return sourcesOf(record, outlineUnderReview(version)).filter(({ url }) => !taken.includes(url));
 }
 
-export function setProductionApproval({ state }: ServerRecord, { outline }: VersionRecord, granted: boolean): void {
-  const others = state.productionBases.filter((basis) => basis !== outline.productionBasis);
-  state.productionBases = granted ? [...others, outline.productionBasis] : others;
+function acceptSource(record: ServerRecord, source: SourceRecord): void {
+  // A package that nobody has looked at keeps the pin that it inherited, or stands on what it declares.
+  if (!source.observation && !isRemote(source)) return;
+  pinObservation(keep(record, source), record.state.offerRules);
+  acceptFindings(source, source.findings);
+  acceptFindings(record.state, source.findings);
 }
 
 function approve(record: ServerRecord, version: VersionRecord, reviewer: Caller): void {
@@ -47,37 +55,43 @@ function approve(record: ServerRecord, version: VersionRecord, reviewer: Caller)
   if (authors.some(({ id }) => id === reviewer.id) && !hasRole(reviewer, 'admin')) {
     throw new RegistryError('forbidden', 'You wrote this version, so another reviewer must approve it');
   }
-  if (revision) {
-    replaceContent(version, revision.submission);
-    version.provenance = revision.provenance;
-    version.revision = null;
-  }
+  if (revision) Object.assign(version, { provenance: revision.provenance, revision: null });
   if (version.trust !== 'approved') version.provenance.followsRejection = undefined;
-  version.trust = 'approved';
-  acceptFindings(record, version.provenance.findings);
-  for (const remote of remotesAt(record, version.outline.remotes)) {
-    remote.pin = remote.observation ?? {};
-    acceptFindings(record, remote.findings);
-  }
+  approveText(record, version, revision?.submission);
+  acceptFindings(record.state, version.provenance.findings);
+  for (const source of sourcesDecidedBy(record, version)) acceptSource(record, source);
+}
+
+export function requireUnmovedVersion(
+  record: ServerRecord,
+  version: VersionRecord,
+  { status, digest }: Schemas['TrustDecision'],
+  reviewer: Actor,
+): void {
+  const { decision } = version;
+  // Reviewers know of their own last decision: they may repeat it, or think better of a rejection.
+  const isKnown = decision?.by.id === reviewer.id && ['rejected', EVENT_OF[status]].includes(decision.outcome);
+  requireUnmoved(record, digest, {
+    label: `version ${version.version}`,
+    last: isKnown ? undefined : decision,
+    shown: [shownOf(record, version)],
+  });
 }
 
 export function decideTrust(
   record: ServerRecord,
   version: VersionRecord,
-  { status, digest, productionApproved, reason }: Schemas['TrustDecision'],
+  { status, productionApproved, reason }: Omit<Schemas['TrustDecision'], 'digest' | 'block'>,
   reviewer: Caller,
 ): void {
   if (productionApproved && status !== 'approved') {
     throw new RegistryError('invalid', 'productionApproved: can be true only with the status approved');
   }
-  const seen = reviewDigest(record, version);
-  if (digest !== undefined && digest !== seen) {
-    throw new RegistryError('conflict', 'The document or what its server shows has changed since that review');
-  }
+  const digest = viewDigest(record.state, shownOf(record, version));
   const describe = (): object => ({
     trust: version.trust,
     revision: version.revision?.trust,
-    productionApproved: record.state.productionBases.includes(version.outline.productionBasis),
+    productionApproved: keepsProduction(record, version, version.outline),
   });
   const before = describe();
 
@@ -87,35 +101,22 @@ export function decideTrust(
   else Object.assign(version, { trust: status, revision: null });
 
   version.trustReason = reason ?? null;
+  version.decision = newDecision(record, reviewer, EVENT_OF[status], reason);
   if (productionApproved !== undefined) setProductionApproval(record, version, productionApproved);
-  const after = { ...describe(), reason, digest: seen };
+  const after = { ...describe(), reason, digest };
   note(record, { type: EVENT_OF[status], actor: reviewer, version: version.version, before, after });
 }
 
-export function changeHold(record: ServerRecord, hold: Hold | null, actor: Actor): void {
-  if (sameJson(record.state.hold, hold)) return;
-  note(record, { type: 'hold', actor, before: record.state.hold, after: hold });
-  record.state.hold = hold;
-}
-
-export function requestHold(
+export function changeAccess(
   record: ServerRecord,
-  { status, reason = '' }: Schemas['HoldRequest'],
-  caller: Caller,
-): void {
-  const present = record.state.hold?.status;
-  if (!hasRole(caller, 'reviewer')) {
-    if (status === 'none' || (present === 'revoked' && status === 'suspended')) {
-      throw new RegistryError('forbidden', 'Only a reviewer can lift or soften a hold');
-    }
-    // An owner must not be able to rewrite the reason that a reviewer or the validator gave.
-    if (status === present) return;
-  }
-  changeHold(record, status === 'none' ? null : { status, reason }, caller);
-}
-
-export function changeAccess(record: ServerRecord, access: Access, actor: Actor): void {
-  if (sameJson(record.state.access, access)) return;
-  note(record, { type: 'access', actor, before: record.state.access, after: access });
-  record.state.access = access;
+  { digest, ...access }: Schemas['AccessRequest'],
+  actor: Actor,
+): Access {
+  const { state } = record;
+  requireUnmoved(record, digest, { label: 'the access', last: state.lastDecisions.access });
+  if (sameJson(state.access, access)) return state.access;
+  note(record, { type: 'access', actor, before: state.access, after: access });
+  state.access = access;
+  state.lastDecisions = { ...state.lastDecisions, access: newDecision(record, actor, 'changed') };
+  return access;
 }

@@ -1,26 +1,28 @@
-// After any change to a name, derives all that follows from it: the latest version, health, drift and the counters.
+// After any change to a name, derives all that follows from it: the latest version, drift, holds and the counters.
+import { OFFER_KINDS } from '../../offers/forms.js';
 import { audiencesOf } from '../access/access.js';
 import { VALIDATOR } from '../access/caller.js';
 import {
   latestOf,
   note,
-  type RemoteRecord,
-  remotesAt,
   type ServerRecord,
+  type SourceRecord,
+  timeOf,
   type VersionRecord,
 } from '../catalogue/record.js';
-import { compareVersions } from '../catalogue/versions.js';
+import { compareVersions, highest } from '../catalogue/versions.js';
 import { digestOf } from '../digest.js';
+import { exactDigest } from '../observation/digests.js';
 import { bestHealth } from '../observation/health.js';
 import type { Policy } from '../policy.js';
-import { waitingRevision } from './decisions.js';
-import { approvedDigests, type Tool } from './offers.js';
-import { enforcePins, trackRemotes } from './sources.js';
+import { driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
+import { raiseAlarms } from './holds.js';
+import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
+import { outlineUnderReview, waitingRevision } from './publishing.js';
+import { isRemote, sourcesOf, trackSources } from './sources.js';
 
+const SUMMARIES_AN_EVENT = 20;
 const HEALTH_HISTORY_LENGTH = 100;
-
-export const highest = <T extends { version: string; publishedAt: string }>(versions: T[]): T | undefined =>
-  versions.reduce<T | undefined>((best, next) => (best && compareVersions(best, next) >= 0 ? best : next), undefined);
 
 export function electLatest(record: ServerRecord): VersionRecord | undefined {
   const latest = highest(record.versions.filter(({ trust, status }) => trust === 'approved' && status !== 'deleted'));
@@ -35,11 +37,11 @@ function awaitedFor(version: VersionRecord): VersionRecord['awaits'] {
   return waitingRevision(version) ? 'revision' : null;
 }
 
-function deriveHealth(record: ServerRecord, remotes: RemoteRecord[]): void {
+function deriveHealth(record: ServerRecord, remotes: SourceRecord[]): void {
   const { state } = record;
   const { status, reason } = bestHealth(remotes);
   if (status !== state.health) {
-    const entry = { at: new Date().toISOString(), status };
+    const entry = { at: timeOf(record), status };
     state.healthHistory = [...state.healthHistory, entry].slice(-HEALTH_HISTORY_LENGTH);
     // The health that a name starts with is no news.
     if (state.synopsisVersion > 0) {
@@ -52,13 +54,53 @@ function deriveHealth(record: ServerRecord, remotes: RemoteRecord[]): void {
   state.validatedAt = Math.max(0, ...remotes.map(({ validatedAt }) => validatedAt ?? 0)) || null;
 }
 
-function advanceCounters(record: ServerRecord, remotes: RemoteRecord[], declared: Tool[]): void {
+function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: Tool[], policy: Policy): void {
+  const { state } = record;
+  const standard = { declared, rules: state.offerRules };
+  const differences = sources.flatMap((source) => {
+    const findings = openFindings(record, source);
+    pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
+    const differences = driftOf(source, findings, standard);
+    raiseAlarms(record, source, { findings, differences }, policy);
+    return differences;
+  });
+  const [drift, driftDigest] = [gradeOf(differences), digestOf(differences)];
+  if (drift !== state.drift || (state.driftDigest ?? driftDigest) !== driftDigest) {
+    const changes = [...new Set(differences.map(({ summary }) => summary))].slice(0, SUMMARIES_AN_EVENT);
+    const after = { drift, changes: changes.length > 0 ? changes : undefined };
+    note(record, {
+      type: 'drift',
+      actor: VALIDATOR,
+      version: state.latestVersion ?? undefined,
+      before: { drift: state.drift },
+      after,
+    });
+  }
+  Object.assign(state, { drift, driftDigest });
+}
+
+/** An empty list is left out of a digest, which thus stays as it was for the names that have none. */
+const orNothing = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+function approvedAt(source: SourceRecord, declared: Tool[]): object {
+  const digests = OFFER_KINDS.map((kind) => {
+    const all = [...new Set(approvedForms(source, kind, declared).map((form) => exactDigest(kind, form)))];
+    return [kind, kind === 'tools' || all.length > 0 ? all.sort() : undefined];
+  });
+  return { ...source.pin, ...Object.fromEntries(digests) };
+}
+
+function advanceCounters(record: ServerRecord, sources: SourceRecord[], declared: Tool[]): void {
   const { state } = record;
   const latest = latestOf(record);
   if (!latest && state.synopsisVersion === 0) return;
   const capabilityDigest = digestOf({
     declared: latest?.outline.capabilityDigest,
-    remotes: remotes.map((remote) => [remote.fingerprint, { ...remote.pin, tools: approvedDigests(remote, declared) }]),
+    remotes: sources.filter(isRemote).map((source) => [source.fingerprint, approvedAt(source, declared)]),
+    packages: orNothing(
+      sources.filter((source) => !isRemote(source)).map((source) => [source.url, approvedAt(source, declared)]),
+    ),
+    rules: orNothing(state.offerRules.map(({ kind, name, status, groups }) => [kind, name, status, groups])),
     trust: [state.hold?.status, state.productionApproved, state.drift],
   });
   // Revoking the latest version is a change of trust, even where the one before it offers the same.
@@ -84,27 +126,16 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
   const { state } = record;
   const latest = latestOf(record);
   for (const version of record.versions) version.awaits = awaitedFor(version);
-  trackRemotes(record, policy);
+  const waiting = record.versions.filter(({ awaits }) => awaits !== null).map(outlineUnderReview);
+  trackSources(record, latest ? [latest.outline, ...waiting] : waiting, policy);
 
-  const remotes = remotesAt(record, latest?.outline.remotes);
-  const drift = enforcePins(record, remotes, declared, policy);
-  if (drift !== state.drift) {
-    note(record, {
-      type: 'drift',
-      actor: VALIDATOR,
-      version: latest?.version,
-      before: { drift: state.drift },
-      after: { drift },
-    });
-  }
-  state.drift = drift;
-  if (latest && drift !== 'none') latest.awaits ??= 'drift';
-  if (latest) deriveHealth(record, remotes);
+  const sources = sourcesOf(record, latest?.outline);
+  deriveDrift(record, sources, declared, policy);
+  if (latest && state.drift !== 'none') latest.awaits ??= 'drift';
+  if (latest) deriveHealth(record, sources.filter(isRemote));
   state.productionApproved =
-    latest !== undefined &&
-    state.productionBases.includes(latest.outline.productionBasis) &&
-    (drift !== 'major' || policy.drift === 'report');
-  advanceCounters(record, remotes, declared);
+    latest?.approvedForProduction === true && (state.drift !== 'major' || policy.drift === 'report');
+  advanceCounters(record, sources, declared);
 
   state.audiences = audiencesOf(state.access);
   for (const version of record.versions) {

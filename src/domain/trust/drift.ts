@@ -1,10 +1,28 @@
-// Grades how what a remote shows differs from what was approved.
+// Rules 7 and 8: drift is how an observation differs from what is approved or declared.
 import type { Schemas } from '../../generated/api.js';
+import { NOUNS, normalFormOf, OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
 import { changesBetween } from '../catalogue/changes.js';
-import type { Observation, RemoteRecord } from '../catalogue/record.js';
+import {
+  latestOf,
+  type Observation,
+  type OfferRule,
+  type ServerRecord,
+  type SourceRecord,
+  unaccepted,
+} from '../catalogue/record.js';
 import { sameJson } from '../digest.js';
 import { isObject } from '../document/json.js';
-import { approvedDigests, byName, definitionOf, expectedTools, mayWrite, type Tool, toolDigest } from './offers.js';
+import { normalDigest } from '../observation/digests.js';
+import {
+  type Approved,
+  approvedForms,
+  blockedNames,
+  byName,
+  isAbout,
+  mayWrite,
+  type Standard,
+  wasNeverListed,
+} from './offers.js';
 
 export type Difference = Schemas['Difference'];
 type Grade = Difference['grade'];
@@ -33,56 +51,68 @@ function newlyRequired(approved: unknown, seen: unknown, path = ''): string[] {
   });
 }
 
-function toolDifferences(approved: Tool, seen: Tool): Difference[] {
-  const path = `tools.${seen.name}`;
+const requiredArguments = ({ arguments: list }: Offer): { required: unknown[] } => ({
+  required: (Array.isArray(list) ? list : []).flatMap((argument) => (argument?.required ? argument.name : [])),
+});
+
+function changesIn(kind: OfferKind, approved: Offer, seen: Offer): Difference[] {
+  const path = `${kind}.${seen.name}`;
+  const [before, after] = [membersOf(approved.annotations), membersOf(seen.annotations)];
   const weakened = Object.entries(SAFE_HINTS)
-    .filter(([hint, safe]) => approved.annotations?.[hint] === safe && seen.annotations?.[hint] !== safe)
+    .filter(([hint, safe]) => before.get(hint) === safe && after.get(hint) !== safe)
     .map(([hint]) => hint);
-  const required = newlyRequired(approved.inputSchema, seen.inputSchema);
-  const major = (field: 'annotations' | 'inputSchema', summary: string): Difference[] => [
+  const [input, required] =
+    kind === 'prompts'
+      ? ['arguments', newlyRequired(requiredArguments(approved), requiredArguments(seen))]
+      : ['inputSchema', newlyRequired(approved.inputSchema, seen.inputSchema)];
+  const major = (field: string, summary: string): Difference[] => [
     { path: `${path}.${field}`, grade: 'major', summary, before: approved[field], after: seen[field] },
   ];
   const majors = [
     ...(weakened.length > 0 ? major('annotations', `${seen.name} has a weaker ${weakened.join(', ')}`) : []),
-    ...(required.length > 0 ? major('inputSchema', `${seen.name} now requires ${required.join(', ')}`) : []),
+    ...(required.length > 0 ? major(input, `${seen.name} now requires ${required.join(', ')}`) : []),
   ];
-  const minors = changesBetween(definitionOf(approved), definitionOf(seen), path)
+  const minors = changesBetween(normalFormOf(kind, approved), normalFormOf(kind, seen), path)
     .filter((change) => !majors.some((difference) => change.path.startsWith(difference.path)))
     .map((change): Difference => ({ ...change, grade: 'minor', summary: `${seen.name} changed` }));
   return [...majors, ...minors];
 }
 
-function toolListDifferences(remote: Baseline, seen: Tool[], declared: Tool[]): Difference[] {
-  const approved = new Set(approvedDigests(remote, declared));
-  const known = byName([...expectedTools(remote, declared), ...(remote.pin?.tools ?? [])]);
-  const changed = seen
-    .filter((tool) => !approved.has(toolDigest(tool)))
-    .flatMap((tool): Difference[] => {
-      const before = known.get(tool.name);
-      if (before) return toolDifferences(before, tool);
-      const [grade, kind]: [Grade, string] = mayWrite(tool)
-        ? ['major', 'that may write']
-        : ['minor', 'that only reads'];
-      return [{ path: `tools.${tool.name}`, grade, summary: `A new tool ${kind}: ${tool.name}`, after: tool }];
-    });
-  const present = byName(seen);
-  const removed = (remote.pin?.tools ?? [])
-    .filter(({ name }) => !present.has(name))
-    .map(
-      (tool): Difference => ({
-        path: `tools.${tool.name}`,
-        grade: 'minor',
-        summary: `${tool.name} is gone`,
-        before: tool,
-      }),
-    );
-  return [...changed, ...removed];
+function novelty(kind: OfferKind, offer: Offer): Difference {
+  const writes = kind === 'tools' && mayWrite(offer);
+  const nature = kind === 'tools' ? ` that ${writes ? 'may write' : 'only reads'}` : '';
+  const summary = `A new ${NOUNS[kind]}${nature}: ${offer.name}`;
+  return { path: `${kind}.${offer.name}`, grade: writes ? 'major' : 'minor', summary, after: offer };
 }
 
-type Baseline = Pick<RemoteRecord, 'pin' | 'announced'>;
+function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, standard: Standard): Difference[] {
+  if (wasNeverListed(source, kind)) return [];
+  const blocked = blockedNames(standard.rules, kind);
+  const counted = (offers: Offer[] = []): Offer[] => offers.filter(({ name }) => !blocked.has(name));
+  const forms = approvedForms(source, kind, standard.declared);
+  const approved = new Set(forms.map((form) => normalDigest(kind, form)));
+  const [known, present] = [byName([...forms, ...(source.pin?.[kind] ?? [])]), byName(seen[kind])];
+  const about = ({ name }: Offer, differences: Difference[]): Difference[] =>
+    differences.map((difference) => ({ ...difference, offer: { kind, name } }));
+  return [
+    ...counted(seen[kind])
+      .filter((offer) => !approved.has(normalDigest(kind, offer)))
+      .flatMap((offer) => {
+        const before = known.get(offer.name);
+        return about(offer, before ? changesIn(kind, before, offer) : [novelty(kind, offer)]);
+      }),
+    ...counted(source.pin?.[kind])
+      .filter(({ name }) => !present.has(name))
+      .flatMap((offer) =>
+        about(offer, [
+          { path: `${kind}.${offer.name}`, grade: 'minor', summary: `${offer.name} is gone`, before: offer },
+        ]),
+      ),
+  ];
+}
 
-export function differencesFrom(baseline: Baseline, seen: Observation, declared: Tool[]): Difference[] {
-  const pin = baseline.pin ?? {};
+export function differencesFrom(source: Approved, seen: Observation, standard: Standard): Difference[] {
+  const pin = source.pin ?? {};
   const compare = (field: keyof Observation, grade: Grade, summary: string): Difference[] =>
     sameJson(pin[field], seen[field]) ? [] : [{ path: field, grade, summary, before: pin[field], after: seen[field] }];
   // Either would send an agent's token, or its request for one, somewhere that nobody approved.
@@ -94,15 +124,23 @@ export function differencesFrom(baseline: Baseline, seen: Observation, declared:
     ...(redirectsTokens
       ? compare('authorisation', 'major', 'It names another issuer or resource')
       : compare('authorisation', 'minor', 'Its authorisation changed')),
-    ...toolListDifferences(baseline, seen.tools ?? [], declared),
+    ...OFFER_KINDS.flatMap((kind) => offerDifferences(source, seen, kind, standard)),
     ...compare('supportedVersions', 'minor', 'Its protocol versions changed'),
     ...compare('capabilities', 'minor', 'Its protocol features changed'),
   ];
 }
 
-/** `findings` are those that no reviewer has accepted. */
-export function driftOf(remote: RemoteRecord, declared: Tool[], findings: Schemas['Finding'][]): Difference[] {
-  const flagged = findings.map(
+/** The findings that no reviewer has accepted, whether in this source or in the tools that the latest version declares. */
+export function openFindings(record: ServerRecord, source: SourceRecord): Schemas['Finding'][] {
+  const declared = latestOf(record)?.provenance.findings.map(({ id }) => id) ?? [];
+  return unaccepted(source.findings, [...source.acceptedFindings, ...declared]);
+}
+
+export const outsideBlocked = (findings: Schemas['Finding'][], rules: OfferRule[]): Schemas['Finding'][] =>
+  findings.filter((finding) => !rules.some((rule) => rule.status === 'blocked' && isAbout(finding, rule)));
+
+export function driftOf(source: SourceRecord, findings: Schemas['Finding'][], standard: Standard): Difference[] {
+  const flagged = outsideBlocked(findings, standard.rules).map(
     ({ path, rule, excerpt }): Difference => ({
       path,
       grade: 'major',
@@ -110,8 +148,8 @@ export function driftOf(remote: RemoteRecord, declared: Tool[], findings: Schema
       after: excerpt,
     }),
   );
-  return remote.pin && remote.observation
-    ? [...flagged, ...differencesFrom(remote, remote.observation, declared)]
+  return source.pin && source.observation
+    ? [...flagged, ...differencesFrom(source, source.observation, standard)]
     : flagged;
 }
 

@@ -1,17 +1,21 @@
-// What a publisher does to a name: add a version, edit one, change its status.
+// Rules 1 and 2: a new version or an edit waits for a reviewer, and the approved text is served meanwhile.
 import type { Schemas } from '../../generated/api.js';
 import { type Actor, actorOf } from '../access/caller.js';
-import { contentOf, outlineOf } from '../catalogue/content.js';
+import { contentOf, type Outline, outlineOf } from '../catalogue/content.js';
 import {
   findVersion,
   note,
   type Provenance,
   type ServerRecord,
+  timeOf,
   unaccepted,
   type VersionRecord,
 } from '../catalogue/record.js';
 import type { Submission } from '../document/check.js';
 import { RegistryError } from '../errors.js';
+import { cautionsAbout, type Neighbours } from './neighbours.js';
+import { haveSameBasis, keepsProduction, predecessorOf } from './production.js';
+import { inheritPackagePins, isRemote } from './sources.js';
 
 const MAX_VERSIONS = 10_000;
 
@@ -19,22 +23,65 @@ export interface Proposal {
   submission: Submission;
   findings: Schemas['Finding'][];
   author: Actor;
-  /** Whether the author's text is approved without review when the scan finds nothing new. */
+  /** Whether the author's text is approved without review when nothing speaks against it. */
   autoApprove: boolean;
+  neighbours: Neighbours;
 }
 
-const passesUnreviewed = (record: ServerRecord, { autoApprove, findings }: Proposal): boolean =>
-  autoApprove && unaccepted(record, findings).length === 0;
+/** The revision that a decision on this version would be about. */
+export const waitingRevision = ({ revision }: Pick<VersionRecord, 'revision'>): VersionRecord['revision'] =>
+  revision?.trust === 'pending' ? revision : null;
 
-function provenanceOf({ author, findings }: Proposal, earlier?: Provenance): Provenance {
+export function outlineUnderReview(version: VersionRecord): Outline {
+  const revision = waitingRevision(version);
+  return revision ? outlineOf(revision.submission) : version.outline;
+}
+
+function provenanceOf(record: ServerRecord, proposal: Proposal, outline: Outline, earlier?: Provenance): Provenance {
+  const { author, findings, neighbours } = proposal;
   // An edit builds on the text before it, so that text's authors cannot approve the result either.
   const others = earlier?.authors.filter(({ id }) => id !== author.id) ?? [];
-  return { authors: [...others, actorOf(author)], submittedAt: new Date().toISOString(), findings };
+  const cautions = cautionsAbout(record, outline, neighbours);
+  return {
+    authors: [...others, actorOf(author)],
+    submittedAt: timeOf(record),
+    findings,
+    cautions: cautions.length > 0 ? cautions : undefined,
+  };
 }
 
+const passesUnreviewed = ({ state }: ServerRecord, { autoApprove }: Proposal, provenance: Provenance): boolean =>
+  autoApprove && !provenance.cautions && unaccepted(provenance.findings, state.acceptedFindings).length === 0;
+
 export function replaceContent(version: VersionRecord, submission: Submission): void {
+  const outline = outlineOf(submission);
+  version.approvedForProduction &&= haveSameBasis(version.outline, outline);
   version.newContent = contentOf(submission);
-  version.outline = outlineOf(submission);
+  version.outline = outline;
+}
+
+/** Every approval of a text ends here. With `edit`, that takes the place of the version's text. */
+export function approveText(record: ServerRecord, version: VersionRecord, edit?: Submission): void {
+  const earlier = version.outline;
+  if (edit) replaceContent(version, edit);
+  version.approvedForProduction = keepsProduction(record, version, version.outline);
+  if (!record.sources.every(isRemote)) {
+    const from = version.trust === 'approved' ? earlier : predecessorOf(record, version)?.outline;
+    if (from) inheritPackagePins(record, version.outline, from);
+  }
+  version.trust = 'approved';
+}
+
+function approveAutomatically(record: ServerRecord, version: VersionRecord, author: Actor, edit?: Submission): void {
+  approveText(record, version, edit);
+  // A new release of a package has not been seen yet, so it would hide the drift of the one before.
+  if (record.state.drift === 'major' && version.outline.packages.length > 0) version.approvedForProduction = false;
+  note(record, {
+    type: 'approved',
+    actor: author,
+    version: version.version,
+    after: { trust: 'approved', automatic: true },
+  });
 }
 
 function duplicateOf(existing: VersionRecord, identical: boolean): RegistryError {
@@ -59,8 +106,9 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
   if (record.versions.length >= MAX_VERSIONS) {
     throw new RegistryError('bad_request', 'A name can have at most 10,000 versions');
   }
-  const provenance = provenanceOf(proposal);
+  const provenance = provenanceOf(record, proposal, outline);
   const publishedAt = origin.publishedAt ?? provenance.submittedAt;
+  const trust = origin.trust ?? (passesUnreviewed(record, proposal, provenance) ? 'approved' : 'pending');
   const version: VersionRecord = {
     version: submission.server.version,
     status: origin.status ?? 'active',
@@ -68,8 +116,10 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
     statusChangedAt: origin.statusChangedAt ?? publishedAt,
     publishedAt,
     updatedAt: 0,
-    trust: origin.trust ?? (passesUnreviewed(record, proposal) ? 'approved' : 'pending'),
+    trust: trust === 'approved' ? 'pending' : trust,
     trustReason: origin.trustReason ?? null,
+    decision: null,
+    approvedForProduction: false,
     provenance,
     revision: null,
     outline,
@@ -81,14 +131,10 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
     newContent: contentOf(submission),
   };
   record.versions.push(version);
-  const after = { status: version.status, trust: version.trust, digest: outline.digest };
+  const after = { status: version.status, trust, digest: outline.digest };
   note(record, { type: 'published', actor: author, version: version.version, after });
-  if (version.trust === 'approved') noteAutomaticApproval(record, version, author);
+  if (trust === 'approved') approveAutomatically(record, version, author);
   return version;
-}
-
-function noteAutomaticApproval(record: ServerRecord, { version }: VersionRecord, actor: Actor): void {
-  note(record, { type: 'approved', actor, version, after: { trust: 'approved', automatic: true } });
 }
 
 /** `stored` is the version's present text, for the audit trail. */
@@ -100,7 +146,8 @@ export function editVersion(
 ): void {
   if (version.trust === 'revoked') throw new RegistryError('conflict', 'A revoked version cannot be edited');
   const { submission, author } = proposal;
-  const unchanged = outlineOf(submission).digest === version.outline.digest;
+  const outline = outlineOf(submission);
+  const unchanged = outline.digest === version.outline.digest;
   if (unchanged && !version.revision) return;
   const before = version.revision?.submission ?? stored;
   note(record, { type: 'edited', actor: author, version: version.version, before, after: submission });
@@ -112,31 +159,22 @@ export function editVersion(
     return;
   }
   const wasApproved = version.trust === 'approved';
-  const provenance = provenanceOf(proposal, wasApproved ? version.revision?.provenance : version.provenance);
+  const provenance = provenanceOf(
+    record,
+    proposal,
+    outline,
+    wasApproved ? version.revision?.provenance : version.provenance,
+  );
   const { followsRejection } = version.provenance;
-  const approved = !followsRejection && passesUnreviewed(record, proposal);
+  const approved = !followsRejection && passesUnreviewed(record, proposal, provenance);
   if (wasApproved && !approved) {
     version.revision = { trust: 'pending', submission, provenance };
     return;
   }
-  replaceContent(version, submission);
-  version.provenance = { ...provenance, followsRejection };
-  Object.assign(version, { revision: null, trustReason: null, trust: approved ? 'approved' : 'pending' });
-  if (approved) noteAutomaticApproval(record, version, author);
-}
-
-/** Returns whether anything changed. */
-export function changeStatus(
-  record: ServerRecord,
-  version: VersionRecord,
-  { status, statusMessage }: Schemas['StatusChange'],
-  actor: Actor,
-): boolean {
-  const before = { status: version.status, statusMessage: version.statusMessage };
-  const after = { status, statusMessage: statusMessage || null };
-  if (before.status === after.status && before.statusMessage === after.statusMessage) return false;
-  if (before.status !== after.status) version.statusChangedAt = new Date().toISOString();
-  Object.assign(version, after);
-  note(record, { type: 'status', actor, version: version.version, before, after });
-  return true;
+  Object.assign(version, { provenance: { ...provenance, followsRejection }, revision: null, trustReason: null });
+  if (approved) approveAutomatically(record, version, author, submission);
+  else {
+    replaceContent(version, submission);
+    version.trust = 'pending';
+  }
 }

@@ -1,21 +1,26 @@
-// What an overseer is shown of a version and of its remotes.
+// What an owner or a reviewer is shown of a version and of its sources.
 import type { Schemas } from '../../generated/api.js';
+import { OFFER_KINDS } from '../../offers/forms.js';
 import { timestamp } from '../access/disclosure.js';
 import { changesBetween } from '../catalogue/changes.js';
 import type { Declared } from '../catalogue/content.js';
 import {
   latestOf,
-  type RemoteRecord,
-  remotesAt,
   type ServerRecord,
   type ServerState,
+  type SourceRecord,
   unaccepted,
   type VersionRecord,
 } from '../catalogue/record.js';
 import type { Submission } from '../document/check.js';
-import { outlineUnderReview, reviewDigest, waitingRevision } from './decisions.js';
-import { driftOf, gradeOf } from './drift.js';
-import { mayWrite, type Tool } from './offers.js';
+import { shownOf, sourcesDecidedBy } from './decisions.js';
+import { driftOf, gradeOf, openFindings } from './drift.js';
+import { shownOfOffers } from './offer-decisions.js';
+import { approvedForms, byName, isAbout, mayWrite, type Tool } from './offers.js';
+import { viewDigest } from './preconditions.js';
+import { keepsProduction } from './production.js';
+import { outlineUnderReview, waitingRevision } from './publishing.js';
+import { sourcesOf } from './sources.js';
 
 export const healthOfName = ({ health, healthReason, checkedAt }: ServerState): Schemas['Health'] => ({
   status: health,
@@ -23,20 +28,58 @@ export const healthOfName = ({ health, healthReason, checkedAt }: ServerState): 
   checkedAt: timestamp(checkedAt),
 });
 
-export function reportOn(record: ServerRecord, remote: RemoteRecord, declared: Tool[]): Schemas['RemoteReport'] {
-  const findings = unaccepted(record, remote.findings);
-  const differences = driftOf(remote, declared, findings);
+export function reportOn(record: ServerRecord, source: SourceRecord, declared: Tool[]): Schemas['RemoteReport'] {
+  const findings = openFindings(record, source);
+  const differences = driftOf(source, findings, { declared, rules: record.state.offerRules });
   return {
-    type: remote.type,
-    url: remote.url,
-    health: { status: remote.health, reason: remote.reason ?? undefined, checkedAt: timestamp(remote.checkedAt) },
-    observation: remote.observation ?? undefined,
-    pinned: remote.pin !== null,
+    type: source.type,
+    url: source.url,
+    health: { status: source.health, reason: source.reason ?? undefined, checkedAt: timestamp(source.checkedAt) },
+    observation: source.observation ?? undefined,
+    pinned: source.pin !== null,
     drift: gradeOf(differences),
     differences,
     findings,
-    history: remote.history,
+    history: source.history,
   };
+}
+
+/** `declared` are the latest version's tools, and `proposed` those of the text under review. */
+export function offersAt(
+  record: ServerRecord,
+  sources: SourceRecord[],
+  declared: Tool[],
+  proposed: Tool[],
+  reports = sources.map((source) => reportOn(record, source, declared)),
+): Schemas['OfferReview'][] {
+  const shown = shownOfOffers(record);
+  const [differences, findings] = [reports.flatMap((one) => one.differences), reports.flatMap((one) => one.findings)];
+  return OFFER_KINDS.flatMap((kind) => {
+    const rules = byName(record.state.offerRules.filter((rule) => rule.kind === kind));
+    const seen = byName(sources.flatMap(({ observation }) => observation?.[kind] ?? []));
+    const approved = byName(
+      [{ pin: null, announced: [] }, ...sources].flatMap((one) => approvedForms(one, kind, declared)),
+    );
+    const others = kind === 'tools' ? proposed.map(({ name }) => name) : [];
+    return [...new Set([...seen.keys(), ...approved.keys(), ...rules.keys(), ...others])].sort().map((name) => {
+      const { status, groups, decision } = rules.get(name) ?? {};
+      const isFlagged = status !== 'blocked' && findings.some((finding) => isAbout(finding, { kind, name }));
+      return {
+        kind,
+        name,
+        status: status === 'blocked' ? status : approved.has(name) ? 'approved' : 'undecided',
+        seen: seen.has(name),
+        drift: isFlagged
+          ? 'major'
+          : gradeOf(differences.filter(({ offer }) => offer?.name === name && offer.kind === kind)),
+        groups,
+        reason: decision?.reason,
+        decidedBy: decision?.by.name,
+        decidedAt: decision?.at,
+        digest: viewDigest(record.state, shown({ kind, name })),
+      };
+    });
+  });
 }
 
 /** The approved text that a review compares with. */
@@ -45,14 +88,21 @@ export function baseOf(record: ServerRecord, version: VersionRecord): VersionRec
   return version.isLatest ? undefined : latestOf(record);
 }
 
-function warningsAbout({ capabilities = [], tools = [] }: Declared, remotes: RemoteRecord[]): string[] {
-  const warnings = remotes
+function warningsAbout(
+  { capabilities = [], tools = [] }: Declared,
+  sources: SourceRecord[],
+  decided: SourceRecord[],
+): string[] {
+  const warnings = decided
     .filter(({ observation, health }) => !observation && health !== 'not_probed')
     .map(({ url }) => `${url} has shown nothing yet, so after a reviewer's approval the first that it shows is drift`);
+  for (const { url } of sources.filter(({ url }) => !decided.some((other) => other.url === url))) {
+    warnings.push(`A higher version is served from ${url}, so approving this one accepts nothing that it shows`);
+  }
   const onlyReads = capabilities.length > 0 && capabilities.every(({ operationType }) => operationType === 'read');
   const shown = [
     ...tools.filter(({ annotations }) => annotations),
-    ...remotes.flatMap(({ observation }) => observation?.tools ?? []),
+    ...sources.flatMap(({ observation }) => observation?.tools ?? []),
   ];
   const writers = [...new Set(shown.filter(mayWrite).map(({ name }) => name))];
   if (onlyReads && writers.length > 0)
@@ -70,11 +120,13 @@ export function reviewOf(
   const { state } = record;
   const revision = waitingRevision(version);
   const submission = revision?.submission ?? stored;
-  const { authors, submittedAt, findings } = (revision ?? version).provenance;
+  const { authors, submittedAt, findings, cautions = [] } = (revision ?? version).provenance;
   const outline = outlineUnderReview(version);
-  const remotes = remotesAt(record, outline.remotes);
+  const own = sourcesOf(record, outline);
   // A revision that moves elsewhere must not hide the drift of what is served meanwhile.
-  const stillServed = version.isLatest && state.drift !== 'none' ? remotesAt(record, version.outline.remotes) : [];
+  const stillServed = version.isLatest && state.drift !== 'none' ? sourcesOf(record, version.outline) : [];
+  const sources = [...new Map([...own, ...stillServed].map((source) => [source.url, source])).values()];
+  const reports = sources.map((source) => reportOn(record, source, declared));
   return {
     kind: version.awaits ?? 'settled',
     name: state.name,
@@ -84,16 +136,20 @@ export function reviewOf(
     submittedAt,
     authors: authors.map(({ name }) => name),
     upstream: state.upstream ?? undefined,
-    digest: reviewDigest(record, version),
+    digest: viewDigest(state, shownOf(record, version)),
     server: submission.server,
     synopsis: submission.declared,
     baseVersion: base?.server.version,
     changes: base ? changesBetween(comparable(base), comparable(submission)) : [],
-    findings: unaccepted(record, findings),
-    remotes: [...new Set([...remotes, ...stillServed])].map((remote) => reportOn(record, remote, declared)),
-    warnings: warningsAbout(submission.declared ?? {}, remotes),
+    findings: unaccepted(findings, state.acceptedFindings),
+    remotes: reports.filter(({ type }) => type !== 'package'),
+    packages: reports.filter(({ type }) => type === 'package'),
+    offers: offersAt(record, sources, declared, submission.declared?.tools ?? [], reports),
+    cautions: version.awaits === 'version' || version.awaits === 'revision' ? cautions : [],
+    warnings: warningsAbout(submission.declared ?? {}, own, sourcesDecidedBy(record, version)),
+    holds: state.holds,
     access: state.access,
     hold: state.hold ?? undefined,
-    productionApproved: state.productionBases.includes(outline.productionBasis),
+    productionApproved: keepsProduction(record, version, outline),
   };
 }

@@ -1,19 +1,17 @@
-// Keeps a name's remotes in step with its versions, and holds the latest version's remotes to their pins.
-import type { Schemas } from '../../generated/api.js';
-import { VALIDATOR } from '../access/caller.js';
+// Rule 3: a source is a remote or a package, and has an observation and a pin of its own.
 import type { Outline } from '../catalogue/content.js';
-import { type RemoteRecord, type ServerRecord, unaccepted } from '../catalogue/record.js';
+import { packageIdentity, packageUrl } from '../catalogue/packages.js';
+import type { ServerRecord, SourceRecord } from '../catalogue/record.js';
 import type { Policy } from '../policy.js';
-import { changeHold, outlineUnderReview } from './decisions.js';
-import { type Difference, driftOf, gradeOf } from './drift.js';
-import { byName, type Tool, toolDigest } from './offers.js';
 
-const newRemote = ({ type, url }: Outline['remotes'][number]): RemoteRecord => ({
+type Address = Pick<SourceRecord, 'type' | 'url'>;
+
+export const blankSource = ({ type, url }: Address): SourceRecord => ({
   url,
   type,
   active: false,
-  health: 'unknown',
-  reason: null,
+  health: type === 'package' ? 'not_probed' : 'unknown',
+  reason: type === 'package' ? 'Packages are never run' : null,
   failures: 0,
   dueAt: null,
   checkedAt: null,
@@ -23,89 +21,83 @@ const newRemote = ({ type, url }: Outline['remotes'][number]): RemoteRecord => (
   fingerprint: null,
   findings: [],
   scanned: false,
+  acceptedFindings: [],
   pin: null,
   announced: [],
   alarms: [],
   history: [],
 });
 
-function schedule(remote: RemoteRecord, policy: Policy): void {
+export const isRemote = ({ type }: Address): boolean => type !== 'package';
+
+/** Each URL once, as it is first mentioned. */
+function addressesIn(outlines: Outline[]): Map<string, Address> {
+  const addresses = new Map<string, Address>();
+  for (const { remotes, packages } of outlines) {
+    const all: Address[] = [...remotes, ...packages.map((one) => ({ type: 'package' as const, url: packageUrl(one) }))];
+    for (const address of all) if (!addresses.has(address.url)) addresses.set(address.url, address);
+  }
+  return addresses;
+}
+
+/** A source that is not stored comes as a blank one. Call `keep` before changing it. */
+export function sourcesOf(record: ServerRecord, outline: Outline | undefined): SourceRecord[] {
+  const stored = new Map(record.sources.map((source) => [source.url, source]));
+  return [...addressesIn(outline ? [outline] : []).values()].map(
+    (address) => stored.get(address.url) ?? blankSource(address),
+  );
+}
+
+export function keep(record: ServerRecord, source: SourceRecord): SourceRecord {
+  if (!record.sources.includes(source)) record.sources.push(source);
+  return source;
+}
+
+/** A new release of a package is held to what was approved for the one before, as a redeployed remote is. */
+export function inheritPackagePins(record: ServerRecord, outline: Outline, earlier: Outline): void {
+  const stored = new Map(record.sources.map((source) => [source.url, source]));
+  const before = new Map(earlier.packages.map((one) => [packageIdentity(one), stored.get(packageUrl(one))]));
+  for (const one of outline.packages) {
+    const [from, url] = [before.get(packageIdentity(one)), packageUrl(one)];
+    if (!from?.pin || stored.get(url)?.pin) continue;
+    const source = keep(record, stored.get(url) ?? blankSource({ type: 'package', url }));
+    const { pin, announced, acceptedFindings } = structuredClone(from);
+    stored.set(url, Object.assign(source, { pin, announced, acceptedFindings }));
+  }
+}
+
+/** Loosely, so that another spelling of an address, or another release of a package, is the same source. */
+export const identitiesOf = ({ remotes, packages }: Outline): string[] => [
+  ...remotes.map(({ url }) => {
+    const { hostname = url, port = '', pathname = '' } = URL.canParse(url) ? new URL(url) : {};
+    return `${hostname.replace(/\.$/, '')}:${port}/${pathname.split('/').filter(Boolean).join('/')}`.toLowerCase();
+  }),
+  ...packages.map((one) => packageIdentity({ ...one, registryBaseUrl: undefined }).toLowerCase()),
+];
+
+function schedule(remote: SourceRecord, policy: Policy, now: number): void {
   const refusal = policy.probeRefusal(remote.url);
   if (refusal) Object.assign(remote, { health: 'not_probed', reason: refusal, dueAt: null, outcome: null });
   else if (remote.dueAt === null) {
-    remote.dueAt = Date.now();
+    remote.dueAt = now;
     if (remote.health === 'not_probed') Object.assign(remote, { health: 'unknown', reason: null });
   }
 }
 
-/** A remote that falls out of use is kept, with its pin, in case a later version brings its URL back. */
-export function trackRemotes(record: ServerRecord, policy: Policy): void {
-  const waiting = record.versions.filter(({ awaits }) => awaits === 'version' || awaits === 'revision');
-  const used = [
-    ...record.versions.filter(({ isLatest }) => isLatest).map(({ outline }) => outline),
-    ...waiting.map(outlineUnderReview),
-  ];
-  // Reversed, so that the latest version's first mention of a URL decides its type.
-  const wanted = new Map(
-    used
-      .flatMap(({ remotes }) => remotes)
-      .reverse()
-      .map((remote) => [remote.url, remote]),
-  );
-  const stored = new Set(record.remotes.map(({ url }) => url));
-  record.remotes.push(...[...wanted.values()].filter(({ url }) => !stored.has(url)).map(newRemote));
-  for (const remote of record.remotes) {
-    remote.active = wanted.has(remote.url);
-    remote.type = wanted.get(remote.url)?.type ?? remote.type;
-    if (remote.active) schedule(remote, policy);
-    else remote.dueAt = null;
+/**
+ * Marks the sources of these outlines as in use, and has their remotes probed. A source that falls out of use keeps its
+ * pin, in case a later version brings it back. A package is stored only once something is known of it.
+ */
+export function trackSources(record: ServerRecord, used: Outline[], policy: Policy): void {
+  const wanted = addressesIn(used);
+  const stored = new Set(record.sources.map(({ url }) => url));
+  for (const address of wanted.values()) {
+    if (isRemote(address) && !stored.has(address.url)) record.sources.push(blankSource(address));
   }
-}
-
-const fulfils = (seen: Tool, declared: Tool | undefined): boolean =>
-  declared !== undefined &&
-  seen.description === declared.description &&
-  toolDigest({ ...seen, ...declared }) === toolDigest(seen);
-
-function pinWhatIsClean(remote: RemoteRecord, declared: Tool[], findings: Schemas['Finding'][]): void {
-  const clean = remote.scanned && findings.length === 0;
-  if (clean) remote.pin ??= remote.observation;
-  const [pinned, declarations] = [byName(remote.pin?.tools), byName(declared)];
-  const candidates = [...(clean ? (remote.observation?.tools ?? []) : []), ...remote.announced];
-  const announced = candidates.filter((tool) => !pinned.has(tool.name) && fulfils(tool, declarations.get(tool.name)));
-  remote.announced = [...byName(announced).values()].sort((a, b) => (a.name < b.name ? -1 : 1));
-}
-
-/** Each cause for a hold, under a key that lasts as long as the cause does. */
-function alarmsOf(
-  remote: RemoteRecord,
-  findings: Schemas['Finding'][],
-  drift: Difference[],
-  policy: Policy,
-): Map<string, string> {
-  if (policy.drift === 'report') return new Map();
-  const sure = findings.filter(({ certainty }) => certainty === 'sure');
-  const alarms = new Map(sure.map(({ id, rule, path }) => [id, `The scan found ${rule} at ${path}`]));
-  const major = drift.find(({ grade }) => grade === 'major');
-  if (major && policy.drift === 'suspend') alarms.set(`drift:${remote.fingerprint}`, `Major drift: ${major.summary}`);
-  return alarms;
-}
-
-export function enforcePins(
-  record: ServerRecord,
-  remotes: RemoteRecord[],
-  declared: Tool[],
-  policy: Policy,
-): Schemas['DriftGrade'] {
-  const differences = remotes.flatMap((remote) => {
-    const findings = unaccepted(record, remote.findings);
-    pinWhatIsClean(remote, declared, findings);
-    const drift = driftOf(remote, declared, findings);
-    const alarms = alarmsOf(remote, findings, drift, policy);
-    const [, reason] = [...alarms].find(([key]) => !remote.alarms.includes(key)) ?? [];
-    if (reason && !record.state.hold) changeHold(record, { status: 'suspended', reason }, VALIDATOR);
-    remote.alarms = [...alarms.keys()];
-    return drift;
-  });
-  return gradeOf(differences);
+  for (const source of record.sources) {
+    source.active = wanted.has(source.url);
+    source.type = wanted.get(source.url)?.type ?? source.type;
+    if (source.active && isRemote(source)) schedule(source, policy, record.now);
+    else source.dueAt = null;
+  }
 }

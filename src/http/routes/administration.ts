@@ -9,19 +9,19 @@ import { Download, type Handlers, Text } from '../operations.js';
 export const administration = {
   whoami: ({ caller }) => caller,
   createKey: ({ registry, caller, body }) => createKey(registry, caller, body),
-  listKeys: async ({ registry }) => ({ keys: await listKeys(registry) }),
+  listKeys: async ({ registry, caller }) => ({ keys: await listKeys(registry, caller) }),
   deleteKey: ({ registry, caller, path }) => deleteKey(registry, caller, path.id),
   importEntries: async ({ registry, caller, body }) => ({ results: await importEntries(registry, caller, body) }),
-  exportEntries: ({ registry, query }) => exportEntries(registry, query),
-  getStatus: ({ registry }) => getStatus(registry),
-  reindex: ({ registry }) => reindex(registry),
-  getMetrics: async ({ registry }) => new Text(await scrape(registry), 'text/plain; version=0.0.4'),
+  exportEntries: ({ registry, caller, query }) => exportEntries(registry, caller, query),
+  getStatus: ({ registry, caller }) => getStatus(registry, caller),
+  reindex: ({ registry, caller }) => reindex(registry, caller),
+  getMetrics: async ({ registry, caller }) => new Text(await scrape(registry, caller), 'text/plain; version=0.0.4'),
   async getBackup({ registry, caller, signal }) {
     const { content, bytes } = await takeBackup(registry, caller, signal());
     return new Download(content, bytes, 'application/gzip');
   },
-  async sync({ registry, query }) {
-    await requestSync(registry, query.upstream);
-    return getStatus(registry);
+  async sync({ registry, caller, query }) {
+    await requestSync(registry, caller, query.upstream);
+    return getStatus(registry, caller);
   },
 } satisfies Partial<Handlers>;

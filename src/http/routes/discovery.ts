@@ -1,9 +1,15 @@
 import { requireShape } from '../../domain/contract.js';
 import type { Schemas } from '../../generated/api.js';
 import { listConnectors, revalidateMemory } from '../../registry/catalogue/agents.js';
-import { getLatest } from '../../registry/catalogue/browse.js';
+import { getSynopsis, listCategories } from '../../registry/catalogue/browse.js';
 import { listChanges } from '../../registry/catalogue/changes.js';
-import { discover, getHealthHistory, getTools, listTools } from '../../registry/catalogue/discover.js';
+import {
+  discover,
+  getApprovedWording,
+  getHealthHistory,
+  getTools,
+  listTools,
+} from '../../registry/catalogue/discover.js';
 import { listUnmetGoals, search } from '../../registry/search/search.js';
 import { type Call, type Handlers, Text } from '../operations.js';
 
@@ -19,11 +25,12 @@ function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['
 export const discovery = {
   search: ({ registry, caller, body }) => search(registry, caller, body),
   searchByParameters: ({ registry, caller, query }) => search(registry, caller, requestFrom(query)),
-  listUnmetGoals: ({ registry, query }) => listUnmetGoals(registry, query),
+  listUnmetGoals: ({ registry, caller, query }) => listUnmetGoals(registry, caller, query),
   getSynopsis: async ({ registry, caller, path }) =>
-    new Text((await getLatest(registry, caller, path.serverName)).synopsis),
-  listCategories: ({ registry }) => ({ categories: registry.policy.categories }),
-  discover: ({ registry, caller, path }) => discover(registry, caller, path.serverName),
+    new Text((await getSynopsis(registry, caller, path.serverName)).synopsis),
+  listCategories: ({ registry, caller }) => listCategories(registry, caller),
+  discover: ({ registry, caller, path, query }) => discover(registry, caller, path.serverName, query),
+  getApprovedWording: ({ registry, caller, path, body }) => getApprovedWording(registry, caller, path.serverName, body),
   getTools: ({ registry, caller, path }) => getTools(registry, caller, path.serverName),
   listTools: ({ registry, caller, query }) => listTools(registry, caller, query),
   getHealthHistory: ({ registry, caller, path }) => getHealthHistory(registry, caller, path.serverName),

@@ -2,7 +2,7 @@ import { explain } from '../../registry/catalogue/explain.js';
 import { attachSynopsis } from '../../registry/federation/mirror.js';
 import { probeServer } from '../../registry/probing/probe.js';
 import { listAudit, listReads } from '../../registry/review/audit.js';
-import { setAccess, setHold, setTrust } from '../../registry/review/decide.js';
+import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/review/decide.js';
 import { getReview, listNames, listReviews } from '../../registry/review/review.js';
 import type { Handlers } from '../operations.js';
 import { entry } from './official.js';
@@ -12,12 +12,18 @@ export const review = {
   getReview: ({ registry, caller, path }) => getReview(registry, caller, path.serverName, path.version),
   setTrust: async ({ registry, caller, path, body }) =>
     entry(await setTrust(registry, caller, path.serverName, path.version, body)),
+  setToolTrust: ({ registry, caller, path, body }) =>
+    setOfferTrust(registry, caller, path.serverName, { kind: 'tools', name: path.tool }, body),
+  setPromptTrust: ({ registry, caller, path, body }) =>
+    setOfferTrust(registry, caller, path.serverName, { kind: 'prompts', name: path.prompt }, body),
+  setResourceTemplateTrust: ({ registry, caller, path, body }) =>
+    setOfferTrust(registry, caller, path.serverName, { kind: 'resourceTemplates', name: path.template }, body),
   setHold: ({ registry, caller, path, body }) => setHold(registry, caller, path.serverName, body),
   setAccess: ({ registry, caller, path, body }) => setAccess(registry, caller, path.serverName, body),
   listNames: ({ registry, caller, query }) => listNames(registry, caller, query),
   explain: ({ registry, caller, path, body }) => explain(registry, caller, path.serverName, body),
   probeServer: ({ registry, caller, path }) => probeServer(registry, caller, path.serverName),
-  listAudit: ({ registry, query }) => listAudit(registry, query),
-  listReads: ({ registry, query }) => listReads(registry, query),
+  listAudit: ({ registry, caller, query }) => listAudit(registry, caller, query),
+  listReads: ({ registry, caller, query }) => listReads(registry, caller, query),
   attachSynopsis: ({ registry, caller, path, body }) => attachSynopsis(registry, caller, path.serverName, body),
 } satisfies Partial<Handlers>;

@@ -36,7 +36,7 @@ export function service(settings: HttpSettings): ServiceHandlers {
   return {
     getHealth: () => ({ status: 'ok' }),
     getReadiness: ({ registry }) => requireReady(registry).then(() => ({ status: 'ready' })),
-    diagnose: ({ registry }) => diagnose(registry, settings),
+    diagnose: ({ registry, caller }) => diagnose(registry, caller, settings),
     ping: () => ({ pong: true }),
     getBuild: () => build,
     getConsoleSettings: () => ({

@@ -2,7 +2,14 @@ import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Guard, GuardedRequest } from '../guarded-fetch.js';
 import { failureOfStatus, isRebuff, ProbeFailure } from './failure.js';
 
-const DISCOVERY_METHODS: unknown[] = ['server/discover', 'initialize', 'notifications/initialized', 'tools/list'];
+const DISCOVERY_METHODS: unknown[] = [
+  'server/discover',
+  'initialize',
+  'notifications/initialized',
+  'tools/list',
+  'prompts/list',
+  'resources/templates/list',
+];
 /** Replies to the server's own requests, and streams that it has the client reopen. */
 const MAX_PROMPTED_REQUESTS = 20;
 
@@ -50,7 +57,8 @@ export function discoveryFetch(guard: Guard, options: DiscoveryFetchOptions): Fe
     try {
       return await send(url, request, method);
     } catch (error) {
-      options.onFailure(error);
+      // A failed list of prompts or templates reaches the client as an error, and does not end the probe.
+      if (method !== 'prompts/list' && method !== 'resources/templates/list') options.onFailure(error);
       throw error;
     }
   };
@@ -60,7 +68,7 @@ export function discoveryFetch(guard: Guard, options: DiscoveryFetchOptions): Fe
 function discoveryMethodOf(body: BodyInit): unknown {
   const message = JSON.parse(String(body));
   if (Array.isArray(message) || ('method' in message && !DISCOVERY_METHODS.includes(message.method))) {
-    throw new Error('A probe sends nothing but discovery, initialisation and tools/list');
+    throw new Error('A probe sends nothing but discovery, initialisation and lists');
   }
   return message.method;
 }

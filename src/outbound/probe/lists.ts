@@ -78,3 +78,35 @@ function addTool(tools: Map<string, Tool>, sent: unknown): void {
   tools.set(tool.name, tool);
   if (tools.size > MAX_TOOLS) throw new ProbeFailure('not_mcp', `The server lists more than ${MAX_TOOLS} tools`);
 }
+
+const METHODS = { prompts: 'prompts/list', resourceTemplates: 'resources/templates/list' };
+const METHOD_NOT_FOUND = -32601;
+const offerShape = z.looseObject({ name: z.string(), title: z.string().nullish(), description: z.string().nullish() });
+
+/** Undefined where the list fails. Many servers announce resources and have no method for templates. */
+export async function readOtherList(
+  client: Client,
+  kind: keyof typeof METHODS,
+  options: RequestOptions,
+): Promise<Schemas['Offer'][] | undefined> {
+  const offers: Schemas['Offer'][] = [];
+  const shape = z.looseObject({ nextCursor: z.string().nullish() });
+  try {
+    for (let cursor: string | undefined, pages = 0; pages < MAX_TOOLS; pages++) {
+      const page = await client.request({ method: METHODS[kind], params: cursor ? { cursor } : {} }, shape, options);
+      const sent = z.array(z.unknown()).parse(page[kind]);
+      checkNesting(sent);
+      for (const offer of sent.filter((offer) => offerShape.safeParse(offer).success)) {
+        offers.push(
+          Object.fromEntries(Object.entries(offer as object).filter(([, value]) => value !== null)) as Schemas['Offer'],
+        );
+      }
+      if (offers.length > MAX_TOOLS || (page.nextCursor === cursor && cursor)) break;
+      cursor = page.nextCursor ?? undefined;
+      if (!cursor) return offers.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+    }
+  } catch (error) {
+    if (error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return [];
+  }
+  return undefined;
+}

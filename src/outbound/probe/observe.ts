@@ -6,7 +6,10 @@ import { visit } from './visit.js';
 
 /** Visits as a stranger first, since only a stranger is told how to log in, and then with the credential. */
 export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
-  const { seen, failure, partialList } = await visit(guard, { ...target, knockOnly: credential !== undefined });
+  const { seen, failure, partialList, unlisted } = await visit(guard, {
+    ...target,
+    knockOnly: credential !== undefined,
+  });
   if (failure && failure.health !== 'auth_required') {
     // Some gateways answer a stranger with a 403, a 404 or a login page.
     const credentialMayHelp = credential && (failure.answer || failure.health === 'not_mcp') && !guard.signal.aborted;
@@ -23,7 +26,8 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
     observation: { ...seen, ...login },
     ...(why && { reason: why }),
   });
-  if (!credential) return challenged ? { ...lockedOut(reason), partialList } : { health: 'ok', observation: seen };
+  if (!credential)
+    return challenged ? { ...lockedOut(reason), partialList } : { health: 'ok', observation: seen, unlisted };
 
   let secret: Record<string, string>;
   try {
@@ -39,7 +43,12 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
   });
   if (!inside.failure) {
     const loginUnread = failure !== undefined && !login;
-    return { health: 'ok', observation: { ...inside.seen, ...login }, ...(loginUnread && { loginUnread }) };
+    return {
+      health: 'ok',
+      observation: { ...inside.seen, ...login },
+      unlisted: inside.unlisted,
+      ...(loginUnread && { loginUnread }),
+    };
   }
   const { health, message, answer } = inside.failure;
   if (health === 'auth_required' || (challenged && answer?.status === 403)) {

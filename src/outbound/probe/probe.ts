@@ -1,4 +1,4 @@
-import type { PartialList } from '../../domain/observation/health.js';
+import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
 import { type AllowList, refusalOf } from '../allow-list.js';
 import { type Guard, openGuard, type Resolver } from '../guarded-fetch.js';
@@ -23,7 +23,7 @@ export interface ProbeOptions {
 }
 
 /** Readers see `reason`, so it holds no host, address or URL, and no text from the server. */
-export type ProbeResult = { partialList?: PartialList } & (
+export type ProbeResult = { partialList?: PartialList; unlisted?: Schemas['OfferKind'][] } & (
   | { health: 'ok' | 'auth_required'; observation: Schemas['Observation']; reason?: string; loginUnread?: boolean }
   | { health: 'unreachable' | 'not_mcp' | 'not_probed'; reason: string }
 );

@@ -1,10 +1,10 @@
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { PartialList } from '../../domain/observation/health.js';
+import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Guard, GuardedRequest } from '../guarded-fetch.js';
 import { failureOf, type ProbeFailure } from './failure.js';
 import { discoveryFetch } from './fetch.js';
-import { checkNesting, readTools } from './lists.js';
+import { checkNesting, readOtherList, readTools } from './lists.js';
 
 type Observation = Schemas['Observation'];
 type Handshake = 'discover' | 'initialize' | 'sse';
@@ -22,9 +22,11 @@ export interface Visit {
   seen: Observation;
   failure?: ProbeFailure;
   partialList?: PartialList;
+  unlisted?: Schemas['OfferKind'][];
 }
 
 const CLIENT_INFO = { name: 'lookout-probe', version: '1' };
+const OTHER_LIST_MS = 5000;
 const GOODBYE_MS = 1000;
 // The guard keeps the deadline; the client's own would cut in after a minute.
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
@@ -67,10 +69,20 @@ async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Pr
 
   let seen: Observation = {};
   const sent: unknown[] = [];
+  const unlisted: Schemas['OfferKind'][] = [];
   async function read(): Promise<void> {
     await client.connect(transport, NO_TIMEOUT);
     seen = introductionOf(client);
     seen = { ...seen, tools: await readTools(client, NO_TIMEOUT, sent) };
+    for (const [kind, feature] of [
+      ['prompts', 'prompts'],
+      ['resourceTemplates', 'resources'],
+    ] as const) {
+      if (!seen.capabilities?.[feature]) continue;
+      const offers = await readOtherList(client, kind, { timeout: OTHER_LIST_MS });
+      if (offers) seen = { ...seen, [kind]: offers };
+      else unlisted.push(kind);
+    }
   }
   read().then(() => finish(), onFailure);
 
@@ -79,6 +91,7 @@ async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Pr
   const result = {
     seen,
     failure,
+    unlisted: unlisted.length > 0 ? unlisted : undefined,
     partialList: brokeOff ? { instructions: seen.instructions, tools: [...sent] } : undefined,
   };
   if (transport instanceof StreamableHTTPClientTransport && transport.sessionId) {

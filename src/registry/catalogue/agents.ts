@@ -1,7 +1,7 @@
 // What an agent's host asks between goals: whether its memory still holds, and what to offer before login.
 import { listingsOf } from '../../db/listings.js';
 import { showsDetails } from '../../domain/access/access.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { disclose, type Synopsis } from '../../domain/access/disclosure.js';
 import { memoryPolicyFor } from '../../domain/catalogue/memory.js';
 import { fromJson } from '../../domain/json-text.js';
@@ -14,6 +14,7 @@ export async function revalidateMemory(
   caller: Caller,
   { records }: Schemas['RevalidationRequest'],
 ): Promise<Schemas['Revalidation']> {
+  requireRole(caller, 'reader');
   const listings = await listingsOf(
     database.db,
     records.map(({ serverId }) => serverId),
@@ -54,6 +55,7 @@ export async function listConnectors(
   caller: Caller,
   { cursor, limit = 100 }: { cursor?: string; limit?: number },
 ): Promise<Schemas['ConnectorPage']> {
+  requireRole(caller, 'reader');
   const { servers, metadata } = await listServers(registry, caller, { cursor, limit, version: 'latest' });
   return {
     connectors: servers.flatMap(({ synopsis }) =>

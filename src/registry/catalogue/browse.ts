@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { entriesOfName, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
 import { reachOf } from '../../domain/access/access.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import {
   type Disclosure,
   disclose,
@@ -10,10 +10,9 @@ import {
   type Entry,
   type Tombstone,
 } from '../../domain/access/disclosure.js';
-import { comparePublication } from '../../domain/catalogue/versions.js';
+import { comparePublication, highest } from '../../domain/catalogue/versions.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
-import { highest } from '../../domain/trust/derive.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
@@ -38,6 +37,7 @@ export async function listServers(
   caller: Caller,
   query: ListQuery,
 ): Promise<EntryPage> {
+  requireRole(caller, 'anonymous');
   if (query.updated_since !== undefined && query.include_deleted === false) {
     throw new RegistryError('bad_request', 'include_deleted: cannot be false together with updated_since');
   }
@@ -77,6 +77,7 @@ export async function listVersions(
   name: string,
   includeDeleted = false,
 ): Promise<EntryPage> {
+  requireRole(caller, 'anonymous');
   const servers = (await entriesOfName(database.db, name))
     .filter(({ status }) => includeDeleted || status !== 'deleted')
     .sort((a, b) => comparePublication(b, a))
@@ -85,7 +86,7 @@ export async function listVersions(
   return { servers, metadata: { count: servers.length } };
 }
 
-export async function getLatest(
+async function getLatest(
   { database, policy, latestEntry }: Registry,
   caller: Caller,
   name: string,
@@ -99,6 +100,16 @@ export async function getLatest(
   return disclosure;
 }
 
+export async function getSynopsis(registry: Registry, caller: Caller, name: string): Promise<Disclosure> {
+  requireRole(caller, 'reader');
+  return getLatest(registry, caller, name);
+}
+
+export function listCategories({ policy }: Registry, caller: Caller): Schemas['CategoryList'] {
+  requireRole(caller, 'anonymous');
+  return { categories: policy.categories };
+}
+
 export async function getVersion(
   registry: Registry,
   caller: Caller,
@@ -106,6 +117,7 @@ export async function getVersion(
   version: string,
   includeDeleted = false,
 ): Promise<Disclosure> {
+  requireRole(caller, 'anonymous');
   if (version === 'latest') return getLatest(registry, caller, name, includeDeleted);
   const [entry] = await entriesOfName(registry.database.db, name, [version]);
   const disclosure = entry && disclose(entry, caller, registry.policy, 'all');

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { entriesChangedAfter } from '../../db/entries.js';
 import { hasEventAt, readPosition } from '../../db/events.js';
 import { reachOf, rightsOf } from '../../domain/access/access.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { discloseToMirror } from '../../domain/access/disclosure.js';
 import { decodeCursor, encodeCursor, pageSize } from '../../domain/cursor.js';
 import { digestOf } from '../../domain/digest.js';
@@ -23,6 +23,7 @@ async function readChanges(
   caller: Caller,
   query: FeedQuery,
 ): Promise<Schemas['ChangePage']> {
+  requireRole(caller, 'reader');
   const view = digestOf([head.databaseId, rightsOf(caller), policy.gatewayUrl ?? null]).slice(0, 16);
   const { after, ...cursor } = decodeCursor(query.cursor, feedCursor) ?? {
     view,

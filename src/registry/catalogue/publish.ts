@@ -1,16 +1,17 @@
 // Publishing, editing and changing status.
 import { entriesOfName } from '../../db/entries.js';
-import { loadSubmission } from '../../db/records.js';
-import { approvesItself, type Caller, requireOwner } from '../../domain/access/caller.js';
+import { loadNeighbours, loadSubmission } from '../../db/records.js';
+import { approvesItself, type Caller, requireOwner, requireWriter } from '../../domain/access/caller.js';
 import { type Disclosure, disclose, type Entry } from '../../domain/access/disclosure.js';
 import { contentOf } from '../../domain/catalogue/content.js';
 import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
+import { changeStatus } from '../../domain/catalogue/status.js';
 import { checkDocument } from '../../domain/document/check.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { invalid, notFound, RegistryError } from '../../domain/errors.js';
 import { scanSubmission } from '../../domain/scan/scan.js';
-import { addVersion, changeStatus, editVersion, type Proposal } from '../../domain/trust/publishing.js';
+import { addVersion, editVersion, type Proposal } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { findingsInStatusMessage, findingsInSubmission } from '../scan.js';
@@ -25,7 +26,7 @@ export function requireExactVersion(version: string): void {
   if (version === 'latest') throw new RegistryError('bad_request', 'version: give an exact version, not "latest"');
 }
 
-/** A version as its overseer sees it after a write. */
+/** A version as its owner or a reviewer sees it after a write. */
 export async function writtenVersion(
   { database, policy }: Registry,
   caller: Caller,
@@ -39,7 +40,7 @@ export async function writtenVersion(
   return disclosure;
 }
 
-async function propose(registry: Registry, caller: Caller, document: unknown): Promise<Proposal> {
+async function propose(registry: Registry, caller: Caller, document: unknown): Promise<Omit<Proposal, 'neighbours'>> {
   const { issues, submission } = checkDocument(document, registry.policy.categories);
   if (!submission) throw invalid(issues);
   const findings = await findingsInSubmission(registry, submission);
@@ -57,6 +58,7 @@ export function validateDocument({ policy }: Registry, document: unknown): Schem
 }
 
 export async function publish(registry: Registry, caller: Caller, document: unknown): Promise<Disclosure> {
+  requireWriter(caller, 'publisher');
   // A publisher hears that a name is not its own before it hears what else is wrong.
   if (isObject(document) && typeof document.name === 'string' && document.name.includes('/')) {
     requireOwner(caller, document.name);
@@ -64,9 +66,9 @@ export async function publish(registry: Registry, caller: Caller, document: unkn
   const proposal = await propose(registry, caller, document);
   const { name, version } = proposal.submission.server;
   requireOwner(caller, name);
-  await changeName(registry, name, (record) => {
+  await changeName(registry, name, async (record, tx) => {
     requireLocal(record);
-    addVersion(record, proposal);
+    addVersion(record, { ...proposal, neighbours: await loadNeighbours(tx, [record]) });
   });
   return writtenVersion(registry, caller, name, version);
 }
@@ -89,7 +91,8 @@ export async function edit(
   const waits = await changeName(registry, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireLocal(record);
-    editVersion(record, stored, await loadSubmission(tx, name, stored), proposal);
+    const neighbours = await loadNeighbours(tx, [record]);
+    editVersion(record, stored, await loadSubmission(tx, name, stored), { ...proposal, neighbours });
     return stored.revision !== null;
   });
   const revision = { ...contentOf(proposal.submission), trust: 'pending', isLatest: false } as const;

@@ -1,26 +1,33 @@
 // Import and export.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Db } from '../../db/database.js';
 import { everyVersion } from '../../db/oversight.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { loadNeighbours } from '../../db/records.js';
+import { isWithin } from '../../domain/access/access.js';
+import { type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { officialMeta } from '../../domain/access/disclosure.js';
 import { outlineOf, submissionOf } from '../../domain/catalogue/content.js';
-import { findVersion, type ServerRecord, unaccepted, type VersionRecord } from '../../domain/catalogue/record.js';
+import {
+  acceptFindings,
+  findVersion,
+  requireVersion,
+  type ServerRecord,
+  unaccepted,
+  type VersionRecord,
+} from '../../domain/catalogue/record.js';
+import { changeStatus } from '../../domain/catalogue/status.js';
 import { checkSchema } from '../../domain/contract.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { sameJson } from '../../domain/digest.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
-import { invalid, RegistryError } from '../../domain/errors.js';
+import { type Issue, invalid, RegistryError } from '../../domain/errors.js';
 import { fromJson } from '../../domain/json-text.js';
-import {
-  acceptFindings,
-  changeAccess,
-  changeHold,
-  setProductionApproval,
-  waitingRevision,
-} from '../../domain/trust/decisions.js';
-import { addVersion, changeStatus, editVersion } from '../../domain/trust/publishing.js';
+import { changeAccess } from '../../domain/trust/decisions.js';
+import { narrowName, narrowVersion } from '../../domain/trust/importing.js';
+import type { Neighbours } from '../../domain/trust/neighbours.js';
+import { addVersion, editVersion, waitingRevision } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
@@ -79,54 +86,59 @@ async function read(registry: Registry, entry: unknown): Promise<Importable> {
 }
 
 /** A stored version takes a status only if that is newer than its own, so that a repeated import undoes nothing. */
-function revisit(
-  record: ServerRecord,
-  stored: VersionRecord,
-  { submission, official }: IncomingEntry,
-  caller: Caller,
-): Result['outcome'] {
+function revisit(record: ServerRecord, stored: VersionRecord, item: Importable, caller: Caller): Issue[] {
+  const { submission, official, exported } = item;
   if (stored.outline.digest !== outlineOf(submission).digest) {
     throw invalid([fault('different', 'version', `${stored.version} is already stored with a different document`)]);
   }
   const changedAt = official.statusChangedAt ?? official.updatedAt;
-  if (!official.status || !changedAt || Date.parse(changedAt) <= Date.parse(stored.statusChangedAt)) return 'unchanged';
-  if (!changeStatus(record, stored, { ...official, status: official.status }, caller)) return 'unchanged';
-  stored.statusChangedAt = changedAt;
-  return 'updated';
+  if (official.status && changedAt && Date.parse(changedAt) > Date.parse(stored.statusChangedAt)) {
+    if (changeStatus(record, stored, { ...official, status: official.status }, caller))
+      stored.statusChangedAt = changedAt;
+  }
+  return exported ? [...narrowVersion(record, stored, exported, caller), ...narrowName(record, exported, caller)] : [];
 }
 
-function add(record: ServerRecord, { exported, revision, ...incoming }: Importable, caller: Caller): VersionRecord {
+function add(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Issue[] {
+  const { exported, revision, ...incoming } = item;
   const isNewName = record.versions.length === 0;
-  if (exported && !isNewName && !sameJson(exported.access, record.state.access)) {
+  if (exported && !isNewName && !isWithin(exported.access, record.state.access)) {
     throw invalid([
       fault('access', `_meta["${EXPORT_KEY}"].access`, 'differs from the access that this name already has'),
     ]);
   }
   const origin = { ...incoming.official, trust: exported?.trust, trustReason: exported?.reason };
-  const version = addVersion(record, { ...incoming, author: caller, autoApprove: true }, origin);
-  if (!exported) return version;
-  changeAccess(record, exported.access, caller);
-  if (exported.hold && isNewName) changeHold(record, exported.hold, caller);
-  if (exported.trust === 'approved') acceptFindings(record, incoming.findings);
-  if (exported.productionApproved) setProductionApproval(record, version, true);
-  if (revision) editVersion(record, version, incoming.submission, { ...revision, author: caller, autoApprove: false });
-  return version;
+  const by = { author: caller, neighbours };
+  const version = addVersion(record, { ...incoming, ...by, autoApprove: true }, origin);
+  if (!exported) return [];
+  if (isNewName) changeAccess(record, exported.access, caller);
+  if (exported.trust === 'approved') acceptFindings(record.state, incoming.findings);
+  if (exported.trust === 'approved' || exported.trust === 'revoked') {
+    version.approvedForProduction = exported.productionApproved ?? version.approvedForProduction;
+  }
+  if (revision) editVersion(record, version, incoming.submission, { ...revision, ...by, autoApprove: false });
+  return narrowName(record, exported, caller);
 }
 
-function store(record: ServerRecord, item: Importable, caller: Caller): Result {
+function store(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Result {
   requireLocal(record);
   const { name, version } = item.submission.server;
-  const stored = findVersion(record, version);
-  const outcome = stored ? revisit(record, stored, item, caller) : 'imported';
-  const { trust, provenance } = stored ?? add(record, item, caller);
-  const findings = trust === 'pending' ? unaccepted(record, provenance.findings) : [];
+  const [stored, eventsBefore] = [findVersion(record, version), record.events.length];
+  const notApplied = stored ? revisit(record, stored, item, caller) : add(record, item, caller, neighbours);
+  const { trust, provenance } = requireVersion(record, version);
+  const whyItWaits = [
+    ...unaccepted(provenance.findings, record.state.acceptedFindings).map(({ rule, path }) =>
+      warning(rule, path, `the scan found ${rule}`),
+    ),
+    ...(provenance.cautions ?? []).map((caution) => warning('caution', 'name', caution)),
+  ];
   return {
-    outcome,
+    outcome: stored ? (record.events.length > eventsBefore ? 'updated' : 'unchanged') : 'imported',
     name,
     version,
     trust,
     repairs: item.repairs,
-    issues: findings.map(({ rule, path }) => warning(rule, path, `the scan found ${rule}`)),
+    issues: [...(trust === 'pending' ? whyItWaits : []), ...notApplied],
   };
 }
 
@@ -135,6 +147,7 @@ export async function importEntries(
   caller: Caller,
   { entries, dryRun }: Schemas['ImportRequest'],
 ): Promise<Result[]> {
+  requireWriter(caller, 'admin');
   const items: (Importable | Result)[] = [];
   for (const entry of entries) {
     items.push(await read(registry, entry).catch((error) => refusal(entry, error)));
@@ -142,15 +155,17 @@ export async function importEntries(
     await nextTurn();
   }
   const names = items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name));
-  const storeAll = (recordOf: (name: string) => ServerRecord): Result[] =>
-    items.map((item) => {
+  const storeAll = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<Result[]> => {
+    const neighbours = await loadNeighbours(tx, [...new Set(names)].map(recordOf));
+    return items.map((item) => {
       if ('outcome' in item) return item;
       try {
-        return store(recordOf(item.submission.server.name), item, caller);
+        return store(recordOf(item.submission.server.name), item, caller, neighbours);
       } catch (error) {
         return refusal(item.submission.server, error);
       }
     });
+  };
   return changeNames(registry, names, storeAll, { dryRun });
 }
 
@@ -159,19 +174,26 @@ const asPublished = ({ server, declared }: Submission): Schemas['ServerJson'] =>
 
 export async function exportEntries(
   { database }: Registry,
+  caller: Caller,
   query: { cursor?: string; limit?: number },
 ): Promise<Schemas['ExportPage']> {
+  requireRole(caller, 'admin');
   const size = pageSize(query.limit);
   const rows = await everyVersion(database.db, decodeCursor(query.cursor, versionCursor), size + 1);
   const { items, metadata } = pageOf(rows, size, ({ name, version }) => [name, version]);
   const servers = items.map((row) => {
     const revision = waitingRevision(row);
+    const offers = row.offerRules
+      .filter(({ status, groups }) => status === 'blocked' || groups)
+      .map(({ decision, ...rule }) => ({ ...rule, reason: decision.reason }));
     const state = {
       trust: row.trust,
       reason: row.trustReason ?? undefined,
       access: row.access,
       hold: row.hold ?? undefined,
-      productionApproved: row.productionBases.includes(row.outline.productionBasis),
+      holds: row.holds.some(({ cause }) => cause !== 'person') ? row.holds : undefined,
+      offers: offers.length > 0 ? offers : undefined,
+      productionApproved: row.approvedForProduction,
       revision: revision ? asPublished(revision.submission) : undefined,
     };
     return {

@@ -2,8 +2,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { namesMirroredFrom } from '../../db/oversight.js';
-import { loadSubmission } from '../../db/records.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { loadNeighbours, loadSubmission } from '../../db/records.js';
+import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import type { Declared } from '../../domain/catalogue/content.js';
 import { applyCopy, applyRemoval, type Copy } from '../../domain/catalogue/mirroring.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
@@ -25,7 +25,7 @@ const PROBLEMS_KEPT = 20;
 const identity = z.object({ name: z.string().regex(/^[\w./-]{3,200}$/), version: z.string() });
 
 type Report = Schemas['SyncReport'];
-type Item = z.infer<typeof identity> & { copy?: Copy };
+type Item = z.infer<typeof identity> & { copy?: Omit<Copy, 'neighbours'> };
 
 const chooses = ({ include, exclude }: Upstream, name: string): boolean =>
   include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
@@ -83,12 +83,13 @@ export async function mirrorPage(
     registry,
     items.map(({ name }) => name),
     async (recordOf, tx) => {
+      const neighbours = await loadNeighbours(tx, [...new Set(items.map(({ name }) => recordOf(name)))]);
       for (const item of items) {
         const [record, { name, version, copy }] = [recordOf(item.name), item];
         try {
           report[
             copy
-              ? await applyCopy(record, copy, upstream, (stored) => loadSubmission(tx, name, stored))
+              ? await applyCopy(record, { ...copy, neighbours }, upstream, (stored) => loadSubmission(tx, name, stored))
               : applyRemoval(record, version, upstream)
           ] += 1;
         } catch (error) {
@@ -122,6 +123,7 @@ export async function attachSynopsis(
   name: string,
   synopsis: Declared,
 ): Promise<Declared> {
+  requireWriter(caller, 'reviewer');
   const declared = await checkAttached(registry, synopsis);
   await changeName(registry, name, async (record, tx) => {
     const { state, versions } = record;

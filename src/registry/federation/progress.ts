@@ -1,6 +1,8 @@
 // How far each upstream and each webhook has come.
+
 import { countEventsAfter } from '../../db/events.js';
 import { readJobs, requestJobs } from '../../db/jobs.js';
+import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { timestamp } from '../../domain/access/disclosure.js';
 import { suggest } from '../../domain/document/issues.js';
 import { RegistryError } from '../../domain/errors.js';
@@ -62,7 +64,12 @@ export async function federationStatus({
   };
 }
 
-export async function requestSync({ database, upstreams }: Registry, name: string | undefined): Promise<void> {
+export async function requestSync(
+  { database, upstreams }: Registry,
+  caller: Caller,
+  name: string | undefined,
+): Promise<void> {
+  requireWriter(caller, 'admin');
   const chosen = upstreams.filter((upstream) => name === undefined || upstream.name === name);
   if (upstreams.length === 0) return;
   if (chosen.length === 0) {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Db } from '../../db/database.js';
 import { appendEvents } from '../../db/events.js';
 import { allKeys, insertKey, removeKey } from '../../db/keys.js';
-import { actorOf, type Caller } from '../../domain/access/caller.js';
+import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { sha256 } from '../../domain/digest.js';
 import { fault } from '../../domain/document/issues.js';
 import { invalid, RegistryError } from '../../domain/errors.js';
@@ -20,6 +20,7 @@ async function changeKeys(
   type: 'key_created' | 'key_deleted',
   change: (tx: Db) => Promise<Key>,
 ): Promise<Key> {
+  requireWriter(caller, 'admin');
   const { key, seq } = await database.transaction(async (tx) => {
     const key = await change(tx);
     const event = { type, actor: actorOf(caller), [type === 'key_created' ? 'after' : 'before']: key };
@@ -48,8 +49,10 @@ export async function createKey(
   return { ...key, key: secret };
 }
 
-export const listKeys = async ({ database }: Registry): Promise<Key[]> =>
-  (await allKeys(database.db)).sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+export async function listKeys({ database }: Registry, caller: Caller): Promise<Key[]> {
+  requireRole(caller, 'admin');
+  return (await allKeys(database.db)).sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+}
 
 export const deleteKey = (registry: Registry, caller: Caller, id: string): Promise<Key> =>
   changeKeys(registry, caller, 'key_deleted', async (tx) => {

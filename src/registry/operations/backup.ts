@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { backupLines } from '../../db/backup.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Registry } from '../registry.js';
 
 /** It goes through a file, so that a slow download does not hold the snapshot open. */
@@ -15,6 +15,7 @@ export async function takeBackup(
   caller: Caller,
   signal: AbortSignal,
 ): Promise<{ content: Readable; bytes: number }> {
+  requireRole(caller, 'admin');
   await readLog.flush();
   const folder = await mkdtemp(join(tmpdir(), 'lookout-backup-'));
   try {

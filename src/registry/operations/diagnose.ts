@@ -1,12 +1,14 @@
 // What `lookout doctor` reports: each part of a deployment, and how to mend what is wrong with it.
+
 import { inspectServer } from '../../db/inspection.js';
 import { allKeys } from '../../db/keys.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Issuer } from '../../domain/access/claims.js';
 import { rootMessageOf } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { fetchKeys } from '../../outbound/issuers.js';
 import type { Registry } from '../registry.js';
-import { getStatus } from './status.js';
+import { readStatus } from './status.js';
 
 type Check = Schemas['Check'];
 type Status = Schemas['RegistryStatus'];
@@ -152,8 +154,13 @@ const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
   ),
 ];
 
-export async function diagnose(registry: Registry, deployment: Deployment): Promise<Schemas['Diagnosis']> {
-  const status = await getStatus(registry);
+export async function diagnose(
+  registry: Registry,
+  caller: Caller,
+  deployment: Deployment,
+): Promise<Schemas['Diagnosis']> {
+  requireRole(caller, 'admin');
+  const status = await readStatus(registry);
   const checks = await Promise.all([
     checkDatabase(registry),
     checkSearch(status),

@@ -1,9 +1,11 @@
 // What a load balancer and Prometheus ask of a replica.
+
 import { Registry as Collection, Gauge } from 'prom-client';
+import { type Caller, MONITOR, requireRole } from '../../domain/access/caller.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { getStatus } from './status.js';
+import { readStatus } from './status.js';
 
 /** Meilisearch and the model are left out: without them a replica still answers everything. */
 export async function requireReady({ head, database, corpus, stopping }: Registry): Promise<void> {
@@ -39,8 +41,9 @@ function gaugesOf(status: Schemas['RegistryStatus'] | undefined): Collection {
   return collection;
 }
 
-export async function scrape(registry: Registry): Promise<string> {
+export async function scrape(registry: Registry, caller: Caller): Promise<string> {
+  if (caller !== MONITOR) requireRole(caller, 'admin');
   // A database that is known to be down is not waited for.
-  const status = registry.head.generation === undefined ? undefined : await getStatus(registry).catch(() => undefined);
+  const status = registry.head.generation === undefined ? undefined : await readStatus(registry).catch(() => undefined);
   return Collection.merge([registry.metrics.collection, gaugesOf(status)]).metrics();
 }

@@ -1,13 +1,20 @@
 import { readJobs, requestJobs } from '../../db/jobs.js';
 import { countCatalogue } from '../../db/oversight.js';
 import { countProbes } from '../../db/probes.js';
+import { type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import type { Schemas } from '../../generated/api.js';
 import { federationStatus } from '../federation/progress.js';
 import type { Registry } from '../registry.js';
 import { INDEX_JOBS } from '../search/indexing.js';
 import { engineInUse } from '../search/search.js';
 
-export async function getStatus(registry: Registry): Promise<Schemas['RegistryStatus']> {
+export async function getStatus(registry: Registry, caller: Caller): Promise<Schemas['RegistryStatus']> {
+  requireRole(caller, 'admin');
+  return readStatus(registry);
+}
+
+/** For use cases that have checked their caller. */
+export async function readStatus(registry: Registry): Promise<Schemas['RegistryStatus']> {
   const { database, head, corpus, meilisearch, goalVectors } = registry;
   await head.confirm(database.db);
   const jobs = await readJobs(database.db);
@@ -32,7 +39,8 @@ export async function getStatus(registry: Registry): Promise<Schemas['RegistrySt
   };
 }
 
-export async function reindex(registry: Registry): Promise<Schemas['RegistryStatus']> {
+export async function reindex(registry: Registry, caller: Caller): Promise<Schemas['RegistryStatus']> {
+  requireWriter(caller, 'admin');
   await requestJobs(registry.database.db, Object.values(INDEX_JOBS));
-  return getStatus(registry);
+  return readStatus(registry);
 }

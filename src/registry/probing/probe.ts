@@ -1,9 +1,11 @@
 // Probes a remote and records what it showed.
 import { type ProbeTarget, releaseProbes } from '../../db/probes.js';
-import { type Caller, requireOverseer } from '../../domain/access/caller.js';
+import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import { latestOf } from '../../domain/catalogue/record.js';
-import { bestHealth, type ScannedProbe } from '../../domain/observation/health.js';
+import { bestHealth } from '../../domain/observation/health.js';
+import type { ScannedProbe } from '../../domain/observation/observe.js';
 import { healthOfName, reportOn } from '../../domain/trust/review.js';
+import { isRemote } from '../../domain/trust/sources.js';
 import type { Schemas } from '../../generated/api.js';
 import type { ProbeResult } from '../../outbound/probe/probe.js';
 import type { Registry } from '../registry.js';
@@ -54,9 +56,12 @@ function probeOnRequest(registry: Registry, target: ProbeTarget): Promise<ProbeR
 }
 
 export async function probeServer(registry: Registry, caller: Caller, name: string): Promise<Schemas['ProbeReport']> {
+  requireWriter(caller, 'overseer');
   requireOverseer(caller, name);
   const { db } = registry.database;
-  const probeable = (await loadRecord(db, name)).remotes.filter(({ dueAt }) => dueAt !== null);
+  const probeable = (await loadRecord(db, name)).sources.flatMap(({ type, url, dueAt }) =>
+    type === 'package' || dueAt === null ? [] : { type, url },
+  );
   const results = new Map(
     await Promise.all(
       probeable.map(async ({ type, url }) => [url, await probeOnRequest(registry, { name, type, url })] as const),
@@ -65,12 +70,13 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
 
   const stored = await loadRecord(db, name);
   const declared = await declaredTools(db, stored);
-  const active = stored.remotes.filter(({ active }) => active);
+  const active = stored.sources.filter((source) => source.active && isRemote(source));
   return {
     serverId: name,
     // A name has no health of its own until a version is approved.
     health: latestOf(stored) ? healthOfName(stored.state) : bestHealth(active),
     hold: stored.state.hold ?? undefined,
+    holds: stored.state.holds,
     // Whoever asks for a probe is told of a failure at once, and not at the third.
     remotes: active.map((remote) =>
       reportOn(stored, { ...remote, health: results.get(remote.url)?.health ?? remote.health }, declared),

@@ -1,8 +1,7 @@
 // Stores what probes have seen, a batch at a time. A sweep thus takes one connection, and leaves the rest to requests.
 import { confirmProbe, type ProbeTarget, releaseProbes } from '../../db/probes.js';
-import { VALIDATOR } from '../../domain/access/caller.js';
-import { note, remotesAt, type ServerRecord } from '../../domain/catalogue/record.js';
-import { applyProbe, nextProbeAt, outcomeOf, type ScannedProbe } from '../../domain/observation/health.js';
+import { waitBeforeProbeMs } from '../../domain/observation/health.js';
+import { applyProbe, outcomeOf, type ScannedProbe } from '../../domain/observation/observe.js';
 import type { Registry } from '../registry.js';
 import { changeNames } from '../write.js';
 
@@ -20,22 +19,12 @@ type Waiting = Probed & { resolve(): void; reject(error: unknown): void };
 /** A registry has a queue for as long as it is being drained. */
 const queues = new WeakMap<Registry, Waiting[]>();
 
-function apply(record: ServerRecord, { target, probe }: Probed, intervalSeconds: number): void {
-  for (const remote of remotesAt(record, [target])) {
-    const before = remote.fingerprint;
-    applyProbe(remote, probe, intervalSeconds);
-    if (remote.fingerprint === before) continue;
-    const after = { url: remote.url, fingerprint: remote.fingerprint, changes: remote.history.at(-1)?.changes };
-    note(record, { type: 'observed', actor: VALIDATOR, before: { fingerprint: before }, after });
-  }
-}
-
 async function store(registry: Registry, batch: Probed[]): Promise<void> {
   const [{ db }, interval] = [registry.database, registry.policy.probeIntervalSeconds];
   const news: Probed[] = [];
   for (const probed of batch) {
     const { target, probe } = probed;
-    const routine = { outcome: outcomeOf(probe), startedAt: probe.startedAt, dueAt: nextProbeAt(0, interval) };
+    const routine = { outcome: outcomeOf(probe), startedAt: probe.startedAt, waitMs: waitBeforeProbeMs(0, interval) };
     if (!(probe.observation && (await confirmProbe(db, target, routine)))) news.push(probed);
   }
   if (news.length === 0) return;
@@ -43,7 +32,11 @@ async function store(registry: Registry, batch: Probed[]): Promise<void> {
     registry,
     news.map(({ target }) => target.name),
     (recordOf) => {
-      for (const probed of news) apply(recordOf(probed.target.name), probed, interval);
+      for (const { target, probe } of news) {
+        const record = recordOf(target.name);
+        const source = record.sources.find(({ url }) => url === target.url);
+        if (source) applyProbe(record, source, probe, interval);
+      }
     },
   );
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AuditFilter, findEvents } from '../../db/events.js';
 import { findReads } from '../../db/reads.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
@@ -25,7 +26,12 @@ const whoAndWhen = (row: {
   actor: { id: row.actorId, name: row.actorName },
 });
 
-export async function listAudit({ database }: Registry, query: AuditQuery): Promise<Schemas['AuditPage']> {
+export async function listAudit(
+  { database }: Registry,
+  caller: Caller,
+  query: AuditQuery,
+): Promise<Schemas['AuditPage']> {
+  requireRole(caller, 'reviewer');
   const { items, metadata } = pageOf(
     await findEvents(database.db, filterOf(query)),
     pageSize(query.limit),
@@ -42,7 +48,12 @@ export async function listAudit({ database }: Registry, query: AuditQuery): Prom
   return { events, metadata };
 }
 
-export async function listReads({ database, readLog }: Registry, query: AuditQuery): Promise<Schemas['ReadPage']> {
+export async function listReads(
+  { database, readLog }: Registry,
+  caller: Caller,
+  query: AuditQuery,
+): Promise<Schemas['ReadPage']> {
+  requireRole(caller, 'reviewer');
   await readLog.flush();
   const { items, metadata } = pageOf(
     await findReads(database.db, filterOf(query)),

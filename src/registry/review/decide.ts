@@ -1,26 +1,49 @@
-// An overseer's decisions: trust, holds and access.
+// Decisions on versions, on single tools, on holds and on access.
+import type { Db } from '../../db/database.js';
+import { loadSubmission } from '../../db/records.js';
 import type { Access } from '../../domain/access/access.js';
-import { type Caller, requireOverseer } from '../../domain/access/caller.js';
+import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
 import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
 import { notFound } from '../../domain/errors.js';
-import { changeAccess, decideTrust, requestHold } from '../../domain/trust/decisions.js';
+import { changeAccess, decideTrust, requireUnmovedVersion } from '../../domain/trust/decisions.js';
+import { requestHold } from '../../domain/trust/holds.js';
+import { decideOffer, requireKnownOffers, setRule } from '../../domain/trust/offer-decisions.js';
+import type { OfferId, Tool } from '../../domain/trust/offers.js';
+import { nameDigest } from '../../domain/trust/preconditions.js';
+import { waitingRevision } from '../../domain/trust/publishing.js';
+import { offersAt } from '../../domain/trust/review.js';
+import { isRemote } from '../../domain/trust/sources.js';
 import type { Schemas } from '../../generated/api.js';
+import { OFFER_KINDS } from '../../offers/forms.js';
 import { requireExactVersion, writtenVersion } from '../catalogue/publish.js';
 import type { Registry } from '../registry.js';
-import { changeName } from '../write.js';
+import { changeName, declaredTools } from '../write.js';
 import { sharedRemotes } from './review.js';
 
 const changeStoredName = (
   registry: Registry,
   name: string,
-  change: (record: ServerRecord) => void,
+  change: (record: ServerRecord, tx: Db) => unknown,
 ): Promise<ServerRecord> =>
-  changeName(registry, name, (record) => {
+  changeName(registry, name, async (record, tx) => {
     if (record.versions.length === 0) throw notFound();
-    change(record);
+    await change(record, tx);
     return record;
   });
+
+/** The tools that the latest version declares, and those that wait for review. */
+async function allDeclaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
+  const lists = [await declaredTools(db, record)];
+  for (const version of record.versions) {
+    lists.push(waitingRevision(version)?.submission.declared?.tools ?? []);
+    if (version.awaits !== 'version' || !version.outline.declaresTools) continue;
+    lists.push(
+      (await loadSubmission(db, record.state.name, version)).declared?.tools?.map(({ name }) => ({ name })) ?? [],
+    );
+  }
+  return lists.flat();
+}
 
 export async function setTrust(
   registry: Registry,
@@ -29,11 +52,33 @@ export async function setTrust(
   version: string,
   decision: Schemas['TrustDecision'],
 ): Promise<Disclosure> {
+  requireWriter(caller, 'reviewer');
   requireExactVersion(version);
-  await changeStoredName(registry, name, (record) =>
-    decideTrust(record, requireVersion(record, version), decision, caller),
-  );
+  const blocks = OFFER_KINDS.flatMap((kind) => decision.block?.[kind]?.map((name) => ({ kind, name })) ?? []);
+  await changeStoredName(registry, name, async (record, tx) => {
+    const stored = requireVersion(record, version);
+    requireUnmovedVersion(record, stored, decision, caller);
+    if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record));
+    for (const id of blocks) setRule(record, { ...id, status: 'blocked', reason: decision.reason }, caller);
+    decideTrust(record, stored, decision, caller);
+  });
   return writtenVersion(registry, caller, name, version);
+}
+
+export async function setOfferTrust(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  id: OfferId,
+  decision: Schemas['OfferDecision'],
+): Promise<Schemas['OfferReview']> {
+  requireWriter(caller, 'reviewer');
+  const record = await changeStoredName(registry, name, async (record, tx) =>
+    decideOffer(record, id, decision, await allDeclaredTools(tx, record), caller),
+  );
+  const sources = record.sources.filter(({ active }) => active);
+  const offers = offersAt(record, sources, await declaredTools(registry.database.db, record), []);
+  return offers.find((offer) => offer.kind === id.kind && offer.name === id.name) as Schemas['OfferReview'];
 }
 
 export async function setHold(
@@ -42,16 +87,25 @@ export async function setHold(
   name: string,
   request: Schemas['HoldRequest'],
 ): Promise<Schemas['HoldResult']> {
+  requireWriter(caller, 'overseer');
   requireOverseer(caller, name);
-  const { state, remotes } = await changeStoredName(registry, name, (record) => requestHold(record, request, caller));
-  const urls = remotes.filter(({ active }) => active).map(({ url }) => url);
+  const { state, sources } = await changeStoredName(registry, name, (record) => requestHold(record, request, caller));
+  const urls = sources.filter((source) => source.active && isRemote(source)).map(({ url }) => url);
   return {
     serverId: name,
     ...(state.hold ?? { status: 'none' }),
+    holds: state.holds,
+    digest: nameDigest(state),
     sharedRemotes: await sharedRemotes(registry, caller, name, urls),
   };
 }
 
-export async function setAccess(registry: Registry, caller: Caller, name: string, access: Access): Promise<Access> {
+export async function setAccess(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  access: Schemas['AccessRequest'],
+): Promise<Access> {
+  requireWriter(caller, 'reviewer');
   return (await changeStoredName(registry, name, (record) => changeAccess(record, access, caller))).state.access;
 }

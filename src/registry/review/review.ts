@@ -1,15 +1,16 @@
 // What reviewers and owners read: the queue, one version's review, and the names that they look after.
 import { z } from 'zod';
-import type { Db } from '../../db/database.js';
+import { type Db, readClock } from '../../db/database.js';
 import { latestEntries } from '../../db/entries.js';
 import { awaitingReview, namesUsing, overseenNames } from '../../db/oversight.js';
 import { loadRecords, loadSubmission } from '../../db/records.js';
 import { reachOf } from '../../domain/access/access.js';
-import { type Caller, oversees, requireOverseer } from '../../domain/access/caller.js';
+import { type Caller, oversees, requireOverseer, requireRole } from '../../domain/access/caller.js';
 import { disclose } from '../../domain/access/disclosure.js';
 import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound } from '../../domain/errors.js';
+import { nameDigest } from '../../domain/trust/preconditions.js';
 import { baseOf, healthOfName, reviewOf } from '../../domain/trust/review.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
@@ -46,7 +47,7 @@ export async function sharedRemotes(
 }
 
 export async function loadRecord(db: Db, name: string): Promise<ServerRecord> {
-  const record = (await loadRecords(db, [name])).get(name);
+  const record = (await loadRecords(db, [name], await readClock(db))).get(name);
   if (!record) throw notFound();
   return record;
 }
@@ -95,6 +96,7 @@ export async function listReviews(
   caller: Caller,
   query: QueryOf<'listReviews'>,
 ): Promise<Schemas['ReviewPage']> {
+  requireRole(caller, 'overseer');
   const size = pageSize(query.limit);
   const filter = {
     ...query,
@@ -107,6 +109,7 @@ export async function listReviews(
     const records = await loadRecords(
       tx,
       items.map(({ name }) => name),
+      await readClock(tx),
     );
     const drafts = [];
     for (const { name, version } of items) {
@@ -125,6 +128,7 @@ export async function listNames(
   caller: Caller,
   query: QueryOf<'listNames'>,
 ): Promise<Schemas['NamePage']> {
+  requireRole(caller, 'overseer');
   const size = pageSize(query.limit);
   const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
   const { items, metadata } = pageOf(await overseenNames(database.db, filter), size, ({ name }) => name);
@@ -135,7 +139,9 @@ export async function listNames(
     access: state.access,
     hold: state.hold ?? undefined,
     health: healthOfName(state),
+    holds: state.holds,
     drift: state.drift,
+    digest: nameDigest(state),
   }));
   return { names, metadata };
 }

@@ -3,7 +3,7 @@ import { latestEntries } from '../../db/entries.js';
 import { countUnmetGoals } from '../../db/reads.js';
 import { findSearchDocuments } from '../../db/search-documents.js';
 import { showsDetails } from '../../domain/access/access.js';
-import type { Caller } from '../../domain/access/caller.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { disclose } from '../../domain/access/disclosure.js';
 import { type Condition, conditionsOf, labelsOf, meets } from '../../domain/catalogue/constraints.js';
 import { fault, suggest } from '../../domain/document/issues.js';
@@ -78,8 +78,9 @@ async function confirm(
   ranked: Ranked[],
   conditions: Condition[],
   limit: number,
-): Promise<Schemas['Match'][]> {
+): Promise<{ matches: Schemas['Match'][]; outdated: boolean }> {
   const matches: Schemas['Match'][] = [];
+  let outdated = false;
   for (let start = 0; start < ranked.length && matches.length < limit; start += limit) {
     const batch = ranked.slice(start, start + limit);
     const entries = await latestEntries(
@@ -90,6 +91,7 @@ async function confirm(
       const entry = entries.find(({ name, version }) => name === member.name && version === member.version);
       const shown = entry && disclose(entry, caller, policy);
       if (!shown || showsDetails(shown.level) !== (member.audience.tier === 'whole')) continue;
+      outdated ||= entry.capabilityVersion !== member.capabilityVersion;
       const synopsis = fromJson(shown.synopsis);
       const labels = labelsOf(synopsis);
       if (conditions.every((condition) => meets(labels, condition))) {
@@ -98,33 +100,50 @@ async function confirm(
       }
     }
   }
-  return matches.slice(0, limit);
+  return { matches: matches.slice(0, limit), outdated };
 }
 
 export async function search(registry: Registry, caller: Caller, request: Request): Promise<Schemas['SearchResult']> {
+  requireRole(caller, 'anonymous');
   requireKnownCategories(registry, request);
   // With no match nothing below asks the database, and an outage must not read as "nothing found".
   if (registry.head.generation === undefined) await registry.head.confirm(registry.database.db);
   const [goal, conditions] = [goalOf(request), conditionsOf(request)];
   const { offset = 0, limit = DEFAULT_LIMIT } = request;
+  async function searchIn(
+    corpus: Corpus,
+  ): Promise<Omit<Schemas['SearchResult'], 'generatedAt'> & { outdated: boolean }> {
+    const { engine, semantic, ranked } = await rankCandidates(
+      registry,
+      corpus,
+      corpus.scopeFor(caller, conditions),
+      request,
+    );
+    const members = request.facets ? ranked.map(({ member }) => member) : undefined;
+    const counts = members && { total: members.length, facets: facetsOf(members, corpus) };
+    return {
+      engine,
+      semantic,
+      ...(await confirm(registry, caller, ranked.slice(offset), conditions, limit)),
+      ...counts,
+    };
+  }
   // Counts are not confirmed one by one, so they need a corpus that has seen every revocation.
-  const corpus = await (request.facets ? registry.corpus.exact() : registry.corpus.current());
-  const { engine, semantic, ranked } = await rankCandidates(
-    registry,
-    corpus,
-    corpus.scopeFor(caller, conditions),
-    request,
-  );
-  const members = request.facets ? ranked.map(({ member }) => member) : undefined;
-  const counts = members && { total: members.length, facets: facetsOf(members, corpus) };
-  const matches = await confirm(registry, caller, ranked.slice(offset), conditions, limit);
+  let found = await searchIn(await (request.facets ? registry.corpus.exact() : registry.corpus.current()));
+  if (found.outdated) {
+    // A match may rest on a tool that has just been blocked.
+    await registry.head.confirm(registry.database.db);
+    found = await searchIn(await registry.corpus.exact());
+  }
+  const { outdated: _, ...result } = found;
+  const { engine, matches } = result;
   registry.metrics.searches.inc({ engine });
   const returned = matches.map(({ serverId }) => serverId);
   if ((offset === 0 && !request.draft) || returned.length > 0) registry.readLog.add('search', caller, returned, goal);
-  return { generatedAt: new Date().toISOString(), engine, semantic, matches, ...counts };
+  return { generatedAt: new Date().toISOString(), ...result };
 }
 
-/** How a name stands for a goal, constraints aside. Undefined where it does not match. For its overseers. */
+/** How a name stands for a goal, constraints aside. Undefined where it does not match. For owners and reviewers. */
 export async function matchOf(
   registry: Registry,
   caller: Caller,
@@ -135,7 +154,7 @@ export async function matchOf(
   const scope = corpus.scopeFor(caller, []);
   const member = corpus.members.get(documentId(name, 'whole'));
   const { ranked } = await rankCandidates(registry, corpus, scope, { query: goal });
-  const listed = ranked.find((found) => found.member === member);
+  const listed = ranked.find((found) => found.member.name === name);
   if (listed) return listed;
   // Ranking keeps only the best few hundred, so a name that is missing may still match. Rank it by itself.
   const alone = member ? [member] : [];
@@ -149,8 +168,10 @@ export async function matchOf(
 
 export async function listUnmetGoals(
   { database, readLog }: Registry,
+  caller: Caller,
   { days = 30, limit = 20 }: { days?: number; limit?: number },
 ): Promise<Schemas['UnmetGoals']> {
+  requireRole(caller, 'admin');
   await readLog.flush();
   const rows = await countUnmetGoals(database.db, Date.now() - days * 86_400_000, limit);
   return { goals: rows.map(({ lastAt, ...goal }) => ({ ...goal, lastAskedAt: new Date(lastAt).toISOString() })) };

@@ -1,0 +1,127 @@
+// What a probe's result does to a source: its observation, its findings and its history. It decides nothing.
+import type { Schemas } from '../../generated/api.js';
+import { OFFER_KINDS } from '../../offers/forms.js';
+import { VALIDATOR } from '../access/caller.js';
+import { note, type Observation, type ServerRecord, type SourceRecord } from '../catalogue/record.js';
+import { digestOf } from '../digest.js';
+import { differencesFrom } from '../trust/drift.js';
+import type { Tool } from '../trust/offers.js';
+import { fingerprintOf, normalDigest } from './digests.js';
+import { countOutcome } from './health.js';
+
+const HISTORY_LENGTH = 20;
+const MOST_FINDINGS = 100;
+const UNREADABLE = 'unreadable-tools';
+
+/** What a server had sent when its list of tools broke off, or proved invalid. Other clients may accept it. */
+export interface PartialList {
+  instructions?: string;
+  tools: unknown[];
+}
+
+export interface ScannedProbe {
+  startedAt: number;
+  health: Exclude<Schemas['HealthStatus'], 'unknown'>;
+  reason?: string;
+  observation?: Observation;
+  partialList?: PartialList;
+  /** It turned a stranger away, and its metadata could not be read. */
+  loginUnread?: boolean;
+  /** The announced lists, other than of tools, that it failed to give. */
+  unlisted?: Schemas['OfferKind'][];
+  /** Not complete where a scanner did not answer. */
+  scan: { findings: Schemas['Finding'][]; complete: boolean };
+}
+
+/** Equal for two probes only if the second has nothing to store. Findings count too: they can change with a scanner. */
+export const outcomeOf = ({ health, reason, observation, partialList, scan }: ScannedProbe): string =>
+  digestOf([health, reason, observation, partialList, scan.findings.map(({ id, certainty }) => [id, certainty])]);
+
+/** A 401 hides the tools, and an outage the metadata or one list. None takes anything away, so the last sight is kept. */
+function outOfSight(last: Observation, probe: ScannedProbe): Observation {
+  const { health, loginUnread, unlisted = [], observation: shown = {} } = probe;
+  const isHidden = (field: string): boolean =>
+    health === 'auth_required' ||
+    (field === 'authorisation' && !!loginUnread) ||
+    unlisted.some((kind) => kind === field);
+  const known = { ...Object.fromEntries(unlisted.map((kind) => [kind, []])), ...last };
+  return Object.fromEntries(Object.entries(known).filter(([field]) => isHidden(field) && !(field in shown)));
+}
+
+function changesSince(last: Observation | null, observation: Observation): string[] {
+  if (!last) return ['First seen'];
+  const differences = differencesFrom({ pin: last, announced: [] }, observation, { declared: [], rules: [] });
+  const firstLists = OFFER_KINDS.filter((kind) => kind !== 'tools' && !last[kind] && observation[kind]);
+  const summaries = [
+    ...differences.map(({ summary }) => summary),
+    ...firstLists.map((kind) => `First list of ${kind}`),
+  ];
+  return [...new Set(summaries)].slice(0, HISTORY_LENGTH);
+}
+
+function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe): void {
+  const { scan, startedAt } = probe;
+  const last = source.observation;
+  const hidden = outOfSight(last ?? {}, probe);
+  const observation = { ...hidden, ...probe.observation };
+  if (Object.keys(observation).length === 0) return;
+  const fingerprint = fingerprintOf(observation);
+  const unchanged = last !== null && fingerprint === fingerprintOf(last);
+  if (scan.complete || !unchanged) {
+    const [hiddenFields, shownFields] = [Object.keys(hidden), Object.keys(probe.observation ?? {})];
+    const wasNotScannedAgain = ({ id, path }: Schemas['Finding']): boolean =>
+      !shownFields.some((field) => path.startsWith(field)) && !scan.findings.some((found) => found.id === id);
+    source.findings = [
+      ...(hiddenFields.length > 0 ? source.findings.filter(wasNotScannedAgain) : []),
+      ...scan.findings,
+    ];
+    source.scanned = scan.complete && (source.scanned || last === null || hiddenFields.length === 0);
+  }
+  // Stored even where it means the same, since a client of release 0.1.0 needs the digests of this very spelling.
+  source.observation = observation;
+  if (unchanged) return;
+  const changes = changesSince(last, observation);
+  const after = { url: source.url, fingerprint, changes };
+  note(record, { type: 'observed', actor: VALIDATOR, before: { fingerprint: source.fingerprint }, after });
+  source.fingerprint = fingerprint;
+  source.history = [...source.history, { at: new Date(startedAt).toISOString(), fingerprint, changes }].slice(
+    -HISTORY_LENGTH,
+  );
+}
+
+/** A list that cannot be graded must not hide a change. An outage that shows nothing new is no finding. */
+function flagPartialList(
+  source: SourceRecord,
+  partialList: PartialList,
+  { health, reason = '', scan }: ScannedProbe,
+): void {
+  const last = source.observation;
+  const known = new Set(last?.tools?.map((tool) => normalDigest('tools', tool)));
+  const showsChange = (): boolean =>
+    partialList.instructions !== last?.instructions ||
+    (partialList.tools as Tool[]).some((tool) => !known.has(normalDigest('tools', tool)));
+  const id = digestOf([UNREADABLE, partialList]).slice(0, 32);
+  const unreadable = { id, rule: UNREADABLE, certainty: 'doubtful' as const, path: 'tools', excerpt: reason };
+  const findings = [
+    ...scan.findings,
+    ...(health === 'not_mcp' || (last?.tools && showsChange()) ? [unreadable] : []),
+    ...source.findings.filter(({ rule }) => rule !== UNREADABLE),
+  ];
+  source.findings = [...new Map(findings.map((finding) => [finding.id, finding])).values()].slice(0, MOST_FINDINGS);
+}
+
+export function applyProbe(
+  record: ServerRecord,
+  source: SourceRecord,
+  probe: ScannedProbe,
+  intervalSeconds: number,
+): void {
+  if (source.checkedAt !== null && source.checkedAt > probe.startedAt) return;
+  countOutcome(source, probe, intervalSeconds, record.now);
+  source.outcome = source.failures > 0 || !probe.scan.complete ? null : outcomeOf(probe);
+  if (probe.observation) {
+    source.validatedAt = probe.startedAt;
+    observe(record, source, probe);
+  }
+  if (probe.partialList) flagPartialList(source, probe.partialList, probe);
+}

@@ -1,0 +1,71 @@
+// Rule 10: a sure finding places a hold, and only a reviewer lifts one. Each cause has a hold of its own.
+import type { Schemas } from '../../generated/api.js';
+import { type Actor, type Caller, hasRole, VALIDATOR } from '../access/caller.js';
+import { type CausedHold, note, type ServerRecord, type SourceRecord } from '../catalogue/record.js';
+import { sameJson } from '../digest.js';
+import { RegistryError } from '../errors.js';
+import type { Policy } from '../policy.js';
+import type { Difference } from './drift.js';
+import { newDecision, requireUnmoved } from './preconditions.js';
+
+type Cause = CausedHold['cause'];
+
+/** The order in which holds are shown, and lifted. */
+const CAUSES: Cause[] = ['person', 'finding', 'drift'];
+
+export const holdFor = ({ state }: ServerRecord, cause: Cause): CausedHold | undefined =>
+  state.holds.find((hold) => hold.cause === cause);
+
+function replaceHold(record: ServerRecord, cause: Cause, placed: CausedHold | undefined, actor: Actor): void {
+  const { state } = record;
+  const former = holdFor(record, cause);
+  // A second finding can have the same reason, and must still make an earlier view out of date.
+  if (sameJson(former, placed) && actor !== VALIDATOR) return;
+  const plain = (hold: CausedHold | undefined): Schemas['Hold'] | null =>
+    hold ? { status: hold.status, reason: hold.reason } : null;
+  const before = plain(former) ?? state.hold;
+  state.holds = CAUSES.flatMap((each) => (each === cause ? placed : holdFor(record, each)) ?? []);
+  state.hold = plain(state.holds[0]);
+  state.lastDecisions = {
+    ...state.lastDecisions,
+    hold: newDecision(record, actor, placed ? 'placed' : 'lifted', placed?.reason),
+  };
+  // `after` is null only when the name is served again.
+  note(record, { type: 'hold', actor, before, after: plain(placed) ?? state.hold });
+}
+
+export const placeHold = (record: ServerRecord, hold: CausedHold, actor: Actor): void =>
+  replaceHold(record, hold.cause, hold, actor);
+
+export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'], caller: Caller): void {
+  const { status, reason = '', cause = record.state.holds[0]?.cause ?? 'person' } = request;
+  if (request.cause && status !== 'none') throw new RegistryError('invalid', 'cause: goes only with the status none');
+  const present = holdFor(record, 'person')?.status;
+  const isOwner = !hasRole(caller, 'reviewer');
+  if (isOwner && (status === 'none' || (present === 'revoked' && status === 'suspended'))) {
+    throw new RegistryError('forbidden', 'Only a reviewer can lift or soften a hold');
+  }
+  requireUnmoved(record, request.digest, { label: 'a hold', last: record.state.lastDecisions.hold });
+  if (status === 'none') replaceHold(record, cause, undefined, caller);
+  // An owner must not be able to rewrite the reason that a reviewer gave.
+  else if (!isOwner || status !== present) placeHold(record, { cause: 'person', status, reason }, caller);
+}
+
+/** An alarm places its hold once for as long as its cause lasts, so that lifting the hold lasts too. */
+export function raiseAlarms(
+  record: ServerRecord,
+  source: SourceRecord,
+  { findings, differences }: { findings: Schemas['Finding'][]; differences: Difference[] },
+  policy: Policy,
+): void {
+  const alarms: [key: string, Cause, reason: string][] = findings
+    .filter(({ certainty }) => certainty === 'sure' && policy.drift !== 'report')
+    .map(({ id, rule, path }) => [id, 'finding', `The scan found ${rule} at ${path}`]);
+  const major = differences.find(({ grade }) => grade === 'major');
+  if (major && policy.drift === 'suspend')
+    alarms.push([`drift:${source.fingerprint}`, 'drift', `Major drift: ${major.summary}`]);
+  // One probe places one hold: a sure finding is major drift too.
+  const [, cause, reason] = alarms.find(([key]) => !source.alarms.includes(key)) ?? [];
+  if (cause && reason) placeHold(record, { cause, status: 'suspended', reason }, VALIDATOR);
+  source.alarms = alarms.map(([key]) => key);
+}

@@ -1,0 +1,42 @@
+// Rule 1, across names: a hold must not be dodged by publishing the same server under another name.
+import type { Outline } from '../catalogue/content.js';
+import type { ServerRecord } from '../catalogue/record.js';
+import { identitiesOf } from './sources.js';
+
+export interface Neighbours {
+  /** The stored names that equal one of those being written, but for letter case. */
+  similarNames: string[];
+  /** The held names that use each source, by its identity. */
+  holders: Map<string, string[]>;
+  /** The names that this write is changing. The two above may not know of them yet. */
+  written: ServerRecord[];
+}
+
+export function holdersBySource(held: { name: string; outline: Outline }[]): Neighbours['holders'] {
+  const holders = new Map<string, string[]>();
+  for (const { name, outline } of held) {
+    for (const identity of identitiesOf(outline)) holders.set(identity, [...new Set(holders.get(identity)).add(name)]);
+  }
+  return holders;
+}
+
+/** Why a text has to wait for a person. The author reads these, so they name no other server. */
+export function cautionsAbout(record: ServerRecord, outline: Outline, neighbours: Neighbours): string[] {
+  const { name } = record.state;
+  const written = neighbours.written.filter((other) => other !== record && other.versions.length > 0);
+  const hasTwin =
+    !record.versions.some(({ trust }) => trust === 'approved') &&
+    [...neighbours.similarNames, ...written.map(({ state }) => state.name)].some(
+      (other) => other !== name && other.toLowerCase() === name.toLowerCase(),
+    );
+  const justHeld = written.flatMap(({ state, versions }) =>
+    state.hold ? versions.flatMap((version) => identitiesOf(version.outline)) : [],
+  );
+  const sharesHeldSource = identitiesOf(outline).some(
+    (identity) => justHeld.includes(identity) || neighbours.holders.get(identity)?.some((other) => other !== name),
+  );
+  return [
+    ...(hasTwin ? ['Its name differs from another only in letter case'] : []),
+    ...(sharesHeldSource ? ['It shares a remote or a package with a name that is on hold'] : []),
+  ];
+}

@@ -1,0 +1,122 @@
+// Rules 4 and 5 for one tool, prompt or resource template: a reviewer approves it, blocks it or limits it to groups.
+import type { Schemas } from '../../generated/api.js';
+import { NOUNS, OFFER_KINDS, type Offer } from '../../offers/forms.js';
+import type { Actor } from '../access/caller.js';
+import {
+  acceptFindings,
+  latestOf,
+  note,
+  type OfferRule,
+  type ServerRecord,
+  type SourceRecord,
+} from '../catalogue/record.js';
+import { suggest } from '../document/issues.js';
+import { quote } from '../document/json.js';
+import { RegistryError } from '../errors.js';
+import { exactDigest, normalDigest } from '../observation/digests.js';
+import { shownOf } from './decisions.js';
+import { isAbout, type OfferId, pinOffers, ruleOn, type Tool } from './offers.js';
+import { newDecision, requireUnmoved } from './preconditions.js';
+import { sourcesOf } from './sources.js';
+
+const MOST_RULES = 3000;
+
+export type RuleChange = OfferId & Pick<Schemas['OfferDecision'], 'status' | 'groups' | 'reason'>;
+
+const servedSources = (record: ServerRecord): SourceRecord[] => sourcesOf(record, latestOf(record)?.outline);
+
+const formsSeen = (record: ServerRecord, { kind, name }: OfferId): Offer[] =>
+  servedSources(record).flatMap(({ observation }) => observation?.[kind]?.filter((offer) => offer.name === name) ?? []);
+
+/** What approving the offer would accept: its forms at the served sources, and the findings in them. */
+export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
+  const sources = servedSources(record);
+  return (id) => [
+    id.kind,
+    id.name,
+    sources.map(({ observation, findings }) => [
+      observation?.[id.kind]?.filter(({ name }) => name === id.name).map((form) => normalDigest(id.kind, form)),
+      findings.filter((finding) => isAbout(finding, id)).map((finding) => finding.id),
+    ]),
+  ];
+}
+
+/** A mistyped name must not pass for a block. `declared` are the tools of the latest version and of those that wait. */
+export function requireKnownOffers(record: ServerRecord, ids: OfferId[], declared: Tool[]): void {
+  for (const kind of OFFER_KINDS) {
+    const offers = record.sources.flatMap(({ observation, pin }) => [
+      ...(observation?.[kind] ?? []),
+      ...(pin?.[kind] ?? []),
+    ]);
+    const ruled = record.state.offerRules.filter((rule) => rule.kind === kind);
+    const known = new Set([...offers, ...ruled, ...(kind === 'tools' ? declared : [])].map(({ name }) => name));
+    const unknown = ids.find((id) => id.kind === kind && !known.has(id.name));
+    if (!unknown) continue;
+    const hint = known.size > 0 ? suggest(unknown.name, [...known].slice(0, 50)) : 'none has been seen or declared yet';
+    throw new RegistryError('not_found', `The server has no ${NOUNS[kind]} ${quote(unknown.name)}; ${hint}`);
+  }
+}
+
+export function setRule(record: ServerRecord, { kind, name, status, groups, reason }: RuleChange, actor: Actor): void {
+  const { state } = record;
+  const former = ruleOn(state.offerRules, { kind, name });
+  if (!former && state.offerRules.length >= MOST_RULES) {
+    throw new RegistryError('bad_request', 'A name can have decisions on at most 3,000 tools, prompts and templates');
+  }
+  // Accepting a change must not widen who may use the offer, so a limit stays until it is ended on purpose.
+  const limit = groups ?? former?.groups ?? [];
+  const rule: OfferRule = {
+    kind,
+    name,
+    status,
+    groups: limit.length > 0 ? limit : undefined,
+    decision: newDecision(record, actor, status, reason),
+  };
+  state.offerRules = [...state.offerRules.filter((other) => other !== former), rule];
+  const before = former && { kind, name, status: former.status, groups: former.groups };
+  note(record, { type: 'offer', actor, before, after: { kind, name, status, groups: rule.groups, reason } });
+}
+
+function requireUnmovedOffer(record: ServerRecord, id: OfferId, digest: string | undefined, declared: Tool[]): void {
+  if (digest?.startsWith('sha256:')) {
+    const seen = formsSeen(record, id);
+    const forms = seen.length > 0 ? seen : declared.filter(({ name }) => id.kind === 'tools' && name === id.name);
+    const isNamed = (form: Offer): boolean => [exactDigest, normalDigest].some((of) => of(id.kind, form) === digest);
+    const named = forms.find(isNamed);
+    if (named && seen.every((form) => normalDigest(id.kind, form) === normalDigest(id.kind, named))) return;
+    throw new RegistryError('conflict', `That is not the digest of ${quote(id.name)} as the server shows it now`);
+  }
+  const latest = latestOf(record);
+  // A waiting version's review shows other sources than the served ones, so its digest cannot stand for their forms.
+  const reviews = record.versions.filter((version) => version === latest || version.awaits !== null);
+  const served = servedSources(record).map(({ url }) => url);
+  const covering = reviews.filter((version) => {
+    const own = sourcesOf(record, version.outline).map(({ url }) => url);
+    return formsSeen(record, id).length === 0 || served.every((url) => own.includes(url));
+  });
+  requireUnmoved(record, digest, {
+    label: `the ${NOUNS[id.kind]} ${quote(id.name)}`,
+    last: ruleOn(record.state.offerRules, id)?.decision,
+    shown: [shownOfOffers(record)(id), ...covering.map((version) => shownOf(record, version))],
+  });
+}
+
+export function decideOffer(
+  record: ServerRecord,
+  id: OfferId,
+  { digest, ...decision }: Schemas['OfferDecision'],
+  declared: Tool[],
+  reviewer: Actor,
+): void {
+  requireKnownOffers(record, [id], declared);
+  requireUnmovedOffer(record, id, digest, declared);
+  setRule(record, { ...id, ...decision }, reviewer);
+  if (decision.status === 'blocked') return;
+  for (const source of servedSources(record).filter(({ observation }) => observation)) {
+    pinOffers(source, id.kind, (name) => name === id.name);
+    acceptFindings(
+      source,
+      source.findings.filter((finding) => isAbout(finding, id)),
+    );
+  }
+}

@@ -1,0 +1,48 @@
+// Rule 5: a decision names what was seen, and fails if that has moved.
+// A digest is the count of the name's decisions at the time of the view, a dash, and a hash of what the view showed.
+import { type Actor, actorOf } from '../access/caller.js';
+import { type Decision, type ServerRecord, type ServerState, timeOf } from '../catalogue/record.js';
+import { digestOf } from '../digest.js';
+import { quote } from '../document/json.js';
+import { RegistryError } from '../errors.js';
+
+export const viewDigest = ({ decisionCount }: ServerState, shown: unknown): string =>
+  `${decisionCount}-${digestOf(shown).slice(0, 40)}`;
+
+export const nameDigest = (state: ServerState): string => viewDigest(state, state.name);
+
+export const newDecision = (record: ServerRecord, by: Actor, outcome: string, reason?: string): Decision => ({
+  number: ++record.state.decisionCount,
+  by: actorOf(by),
+  at: timeOf(record),
+  outcome,
+  reason: reason || undefined,
+});
+
+interface Subject {
+  /** Such as "version 1.0.0". */
+  label: string;
+  last: Decision | null | undefined;
+  /** What a view of it may have shown. Left out where it changes only by decisions. */
+  shown?: unknown[];
+}
+
+/** A caller that sends no digest decides on whatever there is now. */
+export function requireUnmoved({ state }: ServerRecord, digest: string | undefined, subject: Subject): void {
+  if (digest === undefined) return;
+  const { label, last, shown } = subject;
+  const [, count, hash = ''] = /^(\d{1,15})-([0-9a-f]{40})$/.exec(digest) ?? [];
+  if (count === undefined || Number(count) > state.decisionCount) {
+    throw new RegistryError('conflict', 'That digest is not from a review of this server as it is now');
+  }
+  if (last && last.number > Number(count)) {
+    const because = last.reason ? `, with the reason ${quote(last.reason)}` : '';
+    throw new RegistryError(
+      'conflict',
+      `Since that review, ${last.by.name} ${last.outcome} ${label} at ${last.at}${because}`,
+    );
+  }
+  if (shown && !shown.some((view) => digestOf(view).startsWith(hash))) {
+    throw new RegistryError('conflict', 'The document or what its server shows has changed since that review');
+  }
+}
