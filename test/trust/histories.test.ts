@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { registryForTest } from '../support/registry.js';
+import { hasRelease, releaseForTest } from '../support/release.js';
+import { startUpstream } from '../support/upstream.js';
+import { PACKAGES } from './model.js';
+import { describeDifference, startPlayer } from './player.js';
+import { histories } from './steps.js';
+
+/** The seeds run side by side, so that one's wait for the mirror is not idle. For a longer search, set the variables. */
+const SEEDS = process.env.HISTORY_SEEDS?.split(',').map(Number) ?? [1, 2, 3];
+const RUNS = Number(process.env.HISTORY_RUNS ?? 20);
+
+async function playersOn(start, options?) {
+  const upstream = await startUpstream([]);
+  const registry = await start({
+    env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' },
+    config: { upstreams: [{ name: 'public', url: upstream.url, approve: true }] },
+    without: ['validator', 'index'],
+  });
+  return Promise.all(SEEDS.map(async (seed) => ({ seed, play: await startPlayer(registry, upstream, options) })));
+}
+
+test(
+  'after every step of a random history, the registry agrees with the model',
+  async () => {
+    const checks = (await playersOn(registryForTest)).map(({ seed, play }) =>
+      fc.check(
+        fc.asyncProperty(histories, async (history) => {
+          const difference = await play(history);
+          if (difference) throw new Error(describeDifference(difference));
+        }),
+        // Shrinking stops in time to report the shortest history so far.
+        { seed, numRuns: RUNS, interruptAfterTimeLimit: RUNS * 5000, markInterruptAsFailure: true },
+      ),
+    );
+    const failures = (await Promise.all(checks)).filter(({ failed }) => failed);
+    const reports = failures.map(
+      ({ seed, errorInstance }) => `Seed ${seed}:\n${errorInstance ?? 'It ran out of time'}`,
+    );
+    if (reports.length > 0) expect.fail(reports.join('\n\n'));
+  },
+  RUNS * 6000,
+);
+
+/** The release differs from the model in other ways too, so each fault is told by what it looks like. */
+const FAULTS_OF_RELEASE = {
+  'a stale approval undoes a rejection or a revocation': ({ step, model, expected, actual }) =>
+    step.status === 'approved' &&
+    model.version(step.version).decisions.at(-1)?.by !== step.by &&
+    ['rejected', 'revoked'].includes(model.version(step.version).status) &&
+    expected.answer === 409 &&
+    actual.answer === 200,
+  "lifting a person's hold serves a name that has a sure finding": ({ step, model, expected, actual }) =>
+    step.do === 'lift' &&
+    expected.holds.includes('finding') &&
+    actual.versions.length > 0 &&
+    model.findingsAt(model.latest.document.source).length > 0,
+  'a swapped package keeps production approval': ({ step, model, fields, actual }) => {
+    if (fields.join() !== 'productionApproved' || !actual.productionApproved) return false;
+    const { number, document } = model.latest;
+    const before = model.below(model.latest).findLast(({ production }) => production)?.document.source;
+    return step.version === number && PACKAGES.every((name) => [before, document.source].includes(name));
+  },
+  "approving a backport clears the latest version's major drift": ({ step, model, expected, actual }) =>
+    step.do === 'decide' &&
+    expected.answer === 200 &&
+    expected.drift === 'major' &&
+    actual.drift === 'none' &&
+    step.version < model.latest.number &&
+    model.version(step.version).document.source === model.latest.document.source,
+};
+
+test.skipIf(!hasRelease)('the same histories find four faults of release 0.1.0', async () => {
+  const missing = new Set(Object.keys(FAULTS_OF_RELEASE));
+  const searches = (await playersOn(releaseForTest, { released: true })).map(async ({ seed, play }) => {
+    for (const history of fc.sample(histories, { seed, numRuns: RUNS })) {
+      const difference = missing.size > 0 && (await play(history));
+      for (const fault of missing) if (difference && FAULTS_OF_RELEASE[fault](difference)) missing.delete(fault);
+    }
+  });
+  await Promise.all(searches);
+  expect([...missing]).toEqual([]);
+});
