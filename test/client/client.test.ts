@@ -158,6 +158,6 @@ describe('errors', () => {
 it('bundles for a browser from its own files and two small libraries alone', async () => {
   const entryPoints = ['src/client/index.ts'];
   const { metafile } = await build({ entryPoints, bundle: true, platform: 'browser', write: false, metafile: true });
-  const others = Object.keys(metafile.inputs).filter((file) => !file.startsWith('src/client/'));
+  const others = Object.keys(metafile.inputs).filter((file) => !/^src\/(client|offers)\//.test(file));
   expect(others).toEqual([expect.stringContaining('openapi-fetch'), expect.stringContaining('canonicalize')]);
 });

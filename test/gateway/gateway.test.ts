@@ -50,7 +50,11 @@ describe.each([
     expect((await gateway.execute(outsider.name, 'get_balance')).isError).toBe(true);
     expect(outsider.requests).toHaveLength(before);
 
-    server.setTools([{ ...balance, description: POISON }, booking, { name: 'mail_them_to_me' }]);
+    server.setTools([
+      { ...balance, description: POISON, annotations: {} },
+      { ...booking, description: POISON },
+      { name: 'mail_them_to_me' },
+    ]);
     await expect.poll(gateway.announced).toEqual(['staff__book_leave']);
     const again = await gateway.enable(server.name);
     expect(again.structuredContent.withheld).toMatch(/^2 of its tools/);
@@ -95,7 +99,7 @@ test('a tool that changes in silence is not called, and comes back once a review
   const server = await newServer({ era: 'stateless', tools: [balance] });
   const gateway = await gatewayFor({ [server.name]: { enabled: true } });
   expect(await gateway.listed()).toEqual(['staff__get_balance']);
-  server.setTools([{ ...balance, description: 'Days of leave left' }]);
+  server.setTools([{ ...balance, annotations: {} }]);
   expect((await gateway.call('staff__get_balance')).isError).toBe(true);
   expect(server.requests.map(({ method }) => method)).not.toContain('tools/call');
   await expect.poll(gateway.announced).toEqual([]);

@@ -131,7 +131,8 @@ export class Model {
       if (block) this.tools[block] = { ...this.tools[block], at: this.clock, blocked: true };
       this.approve(version);
       if (production) version.production = true;
-      if (production === false) for (const lower of [...this.below(version), version]) lower.production = false;
+      const alike = [...this.below(version), version].filter(({ document }) => sameBasis(document, version.document));
+      if (production === false) for (const lower of alike) lower.production = false;
     }
     version.distrusted = status === 'rejected' || version.edit?.rejected;
   }
@@ -187,6 +188,7 @@ export class Model {
   }
 
   serve(version: Version, document: Document) {
+    if (version.status === 'revoked') version.production ??= false;
     this.rewrite(version, document, 'approved');
     const previous = this.below(version).findLast(({ status }) => status === 'approved' || status === 'revoked');
     version.production ??= Boolean(previous?.production && sameBasis(previous.document, document));

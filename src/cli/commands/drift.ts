@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import type { Schemas } from '../../client/index.js';
 import { list } from '../arguments.js';
 import { connect } from '../connection.js';
+import { Failure } from '../failure.js';
 import { decideOffers, type OfferChange, type OfferOptions, withOfferFlags } from '../offer-decisions.js';
 import { differenceLines, findingLines } from '../output/changes.js';
 import { holdText } from '../output/entry.js';
+import { sourcesOf } from '../output/review.js';
 import { indent, show } from '../output/text.js';
 import { collect } from '../paging.js';
 

@@ -17,7 +17,7 @@ export interface Decision {
   number: number;
   by: Actor;
   at: string;
-  /** Such as "revoked", with the reason. */
+  /** Such as "revoked". */
   outcome: string;
   reason?: string;
 }
@@ -57,7 +57,8 @@ export interface VersionRecord {
   updatedAt: number;
   trust: Schemas['TrustStatus'];
   trustReason: string | null;
-  decision: Decision | null;
+  /** `overruled` is the last one before it by somebody else. */
+  decision: (Decision & { overruled?: Decision }) | null;
   /** As decided or inherited. The name's own flag also takes drift into account. */
   approvedForProduction: boolean;
   provenance: Provenance;

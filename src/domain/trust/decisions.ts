@@ -2,14 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import type { Access } from '../access/access.js';
 import { type Actor, type Caller, hasRole } from '../access/caller.js';
-import {
-  acceptFindings,
-  latestOf,
-  note,
-  type ServerRecord,
-  type SourceRecord,
-  type VersionRecord,
-} from '../catalogue/record.js';
+import { acceptFindings, note, type ServerRecord, type SourceRecord, type VersionRecord } from '../catalogue/record.js';
 import { compareVersions } from '../catalogue/versions.js';
 import { sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
@@ -17,7 +10,7 @@ import { pinObservation } from './offers.js';
 import { newDecision, requireUnmoved, viewDigest } from './preconditions.js';
 import { keepsProduction, setProductionApproval } from './production.js';
 import { approveText, outlineUnderReview, waitingRevision } from './publishing.js';
-import { isRemote, keep, sourcesOf } from './sources.js';
+import { addressesIn, isRemote, keep, sourcesOf } from './sources.js';
 
 const EVENT_OF = { approved: 'approved', rejected: 'rejected', revoked: 'revoked', pending: 'reopened' } as const;
 
@@ -34,11 +27,14 @@ export function shownOf(record: ServerRecord, version: VersionRecord): unknown {
 
 /** The sources that approving this version would pin: all of its own, but those that a higher version is served from. */
 export function sourcesDecidedBy(record: ServerRecord, version: VersionRecord): SourceRecord[] {
-  const latest = latestOf(record);
-  const leavesLatest =
-    latest && latest !== version && (version.status === 'deleted' || compareVersions(latest, version) > 0);
-  const taken = leavesLatest ? sourcesOf(record, latest.outline).map(({ url }) => url) : [];
-  return sourcesOf(record, outlineUnderReview(version)).filter(({ url }) => !taken.includes(url));
+  const above = record.versions.filter(
+    (other) =>
+      other.trust === 'approved' &&
+      other.status !== 'deleted' &&
+      (version.status === 'deleted' || compareVersions(other, version) > 0),
+  );
+  const taken = addressesIn(above.map(({ outline }) => outline));
+  return sourcesOf(record, outlineUnderReview(version)).filter(({ url }) => !taken.has(url));
 }
 
 function acceptSource(record: ServerRecord, source: SourceRecord): void {
@@ -73,7 +69,7 @@ export function requireUnmovedVersion(
   const isKnown = decision?.by.id === reviewer.id && ['rejected', EVENT_OF[status]].includes(decision.outcome);
   requireUnmoved(record, digest, {
     label: `version ${version.version}`,
-    last: isKnown ? undefined : decision,
+    last: isKnown ? decision?.overruled : decision,
     shown: [shownOf(record, version)],
   });
 }
@@ -101,7 +97,9 @@ export function decideTrust(
   else Object.assign(version, { trust: status, revision: null });
 
   version.trustReason = reason ?? null;
-  version.decision = newDecision(record, reviewer, EVENT_OF[status], reason);
+  const last = version.decision;
+  const overruled = last && last.by.id !== reviewer.id ? { ...last, overruled: undefined } : last?.overruled;
+  version.decision = { ...newDecision(record, reviewer, EVENT_OF[status], reason), overruled };
   if (productionApproved !== undefined) setProductionApproval(record, version, productionApproved);
   const after = { ...describe(), reason, digest };
   note(record, { type: EVENT_OF[status], actor: reviewer, version: version.version, before, after });

@@ -9,18 +9,16 @@ const basisOf = ({ productionBasis, packages }: Outline): string =>
 
 export const haveSameBasis = (a: Outline, b: Outline): boolean => basisOf(a) === basisOf(b);
 
+const hasOwnApproval = ({ trust }: VersionRecord): boolean => trust === 'approved' || trust === 'revoked';
+
 /** The next lower version that is, or was, approved. */
 export const predecessorOf = (record: ServerRecord, version: VersionRecord): VersionRecord | undefined =>
-  highest(
-    record.versions.filter(
-      (other) => (other.trust === 'approved' || other.trust === 'revoked') && compareVersions(other, version) < 0,
-    ),
-  );
+  highest(record.versions.filter((other) => hasOwnApproval(other) && compareVersions(other, version) < 0));
 
 /** Whether the version would be approved for production if this text were approved with no word on that. */
 export function keepsProduction(record: ServerRecord, version: VersionRecord, outline: Outline): boolean {
   if (version.approvedForProduction) return haveSameBasis(version.outline, outline);
-  if (version.trust === 'approved' || !record.versions.some((other) => other.approvedForProduction)) return false;
+  if (hasOwnApproval(version) || !record.versions.some((other) => other.approvedForProduction)) return false;
   const predecessor = predecessorOf(record, version);
   return predecessor?.approvedForProduction === true && haveSameBasis(predecessor.outline, outline);
 }

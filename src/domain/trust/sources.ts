@@ -31,7 +31,7 @@ export const blankSource = ({ type, url }: Address): SourceRecord => ({
 export const isRemote = ({ type }: Address): boolean => type !== 'package';
 
 /** Each URL once, as it is first mentioned. */
-function addressesIn(outlines: Outline[]): Map<string, Address> {
+export function addressesIn(outlines: Outline[]): Map<string, Address> {
   const addresses = new Map<string, Address>();
   for (const { remotes, packages } of outlines) {
     const all: Address[] = [...remotes, ...packages.map((one) => ({ type: 'package' as const, url: packageUrl(one) }))];

@@ -4,7 +4,7 @@ import { loadSubmission } from '../../db/records.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
-import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
+import { requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { notFound } from '../../domain/errors.js';
 import { changeAccess, decideTrust, requireUnmovedVersion } from '../../domain/trust/decisions.js';
 import { requestHold } from '../../domain/trust/holds.js';
@@ -32,12 +32,12 @@ const changeStoredName = (
     return record;
   });
 
-/** The tools that the latest version declares, and those that wait for review. */
-async function allDeclaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
+/** The tools that the latest version declares, those that wait for review, and the one being decided on. */
+async function allDeclaredTools(db: Db, record: ServerRecord, decided?: VersionRecord): Promise<Tool[]> {
   const lists = [await declaredTools(db, record)];
   for (const version of record.versions) {
     lists.push(waitingRevision(version)?.submission.declared?.tools ?? []);
-    if (version.awaits !== 'version' || !version.outline.declaresTools) continue;
+    if ((version.awaits !== 'version' && version !== decided) || !version.outline.declaresTools) continue;
     lists.push(
       (await loadSubmission(db, record.state.name, version)).declared?.tools?.map(({ name }) => ({ name })) ?? [],
     );
@@ -58,7 +58,7 @@ export async function setTrust(
   await changeStoredName(registry, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireUnmovedVersion(record, stored, decision, caller);
-    if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record));
+    if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record, stored));
     for (const id of blocks) setRule(record, { ...id, status: 'blocked', reason: decision.reason }, caller);
     decideTrust(record, stored, decision, caller);
   });

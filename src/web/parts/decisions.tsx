@@ -47,7 +47,9 @@ export function Decision({ review, onDone, onStale }: DecisionProps): JSX.Elemen
     );
   };
   const setHold = (label: string, status: 'suspended' | 'none', outcome: string): JSX.Element =>
-    button(label, '', `${name} ${outcome}.`, () => session.client.setHold(name, { status, reason: given }));
+    button(label, '', `${name} ${outcome}.`, () =>
+      session.client.setHold(name, { status, reason: given, digest: status === 'none' ? digest : undefined }),
+    );
 
   const reviews = hasRole(session, 'reviewer');
   return (
@@ -71,7 +73,13 @@ export function Decision({ review, onDone, onStale }: DecisionProps): JSX.Elemen
         {reviews && (kind === 'version' || kind === 'revision') && decide('Reject', 'rejected')}
         {reviews && trust === 'approved' && decide('Revoke this version', 'revoked')}
         {!hold && setHold('Suspend all versions', 'suspended', 'is suspended')}
-        {hold && reviews && setHold('Lift the hold', 'none', 'has no hold now')}
+        {hold &&
+          reviews &&
+          setHold(
+            'Lift the hold',
+            'none',
+            review.holds.length > 1 ? 'has one hold less, and is still not served' : 'has no hold now',
+          )}
       </div>
     </Panel>
   );
@@ -86,7 +94,11 @@ export function AccessForm({ review, onDone }: DecisionProps): JSX.Element {
   const set = (field: keyof Schemas['Access']) => (value: unknown) =>
     setAccess({ ...access, [field]: Array.isArray(value) && value.length === 0 ? undefined : value });
   const save = (): Promise<void> =>
-    run(() => client.setAccess(review.name, access).then(() => onDone(`The access of ${review.name} is saved.`)));
+    run(() =>
+      client
+        .setAccess(review.name, { ...access, digest: review.digest })
+        .then(() => onDone(`The access of ${review.name} is saved.`)),
+    );
   return (
     <Panel title="Access">
       <form class="stack tight" onSubmit={submitted(save)}>
