@@ -1,6 +1,5 @@
 // What `lookout doctor` reports: each part of a deployment, and how to mend what is wrong with it.
 
-import { inspectServer } from '../../db/inspection.js';
 import { allKeys } from '../../db/keys.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Issuer } from '../../domain/access/claims.js';
@@ -8,11 +7,11 @@ import { rootMessageOf } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { fetchKeys } from '../../outbound/issuers.js';
 import type { Registry } from '../registry.js';
+import { type Check, failure, judge, warning } from './checks.js';
+import { checkDatabase } from './diagnose-database.js';
 import { readStatus } from './status.js';
 
-type Check = Schemas['Check'];
 type Status = Schemas['RegistryStatus'];
-type Fault = Omit<Check, 'subject'> | false | undefined | '';
 
 export interface Deployment {
   publicUrl: string;
@@ -20,39 +19,7 @@ export interface Deployment {
   adminKeyIsGenerated: boolean;
 }
 
-const OLDEST_POSTGRES = 15;
-const LARGEST_SKEW_MS = 2000;
 const EXPIRY_NOTICE_DAYS = 14;
-
-const failure = (finding: string, remedy: string): Fault => ({ result: 'failure', finding, remedy });
-const warning = (finding: string, remedy: string): Fault => ({ result: 'warning', finding, remedy });
-
-/** The faults that there are, or else what is well. */
-function judge(subject: string, well: string, ...faults: Fault[]): Check[] {
-  const found = faults.flatMap((fault) => (fault ? { subject, ...fault } : []));
-  return found.length > 0 ? found : [{ subject, result: 'ok', finding: well }];
-}
-
-async function checkDatabase({ database }: Registry): Promise<Check[]> {
-  if (database.kind === 'embedded') {
-    const remedy = 'For production, move to PostgreSQL with `lookout backup` and `lookout restore`.';
-    return judge('Database', '', warning('It is embedded, and a power loss can ruin it', remedy));
-  }
-  const { version, encoding, fsync, autovacuum, aheadMs } = await inspectServer(database.db);
-  return judge(
-    'Database',
-    `PostgreSQL ${version}`,
-    version < OLDEST_POSTGRES && failure(`PostgreSQL ${version} is too old`, `Upgrade to ${OLDEST_POSTGRES} or later.`),
-    encoding !== 'UTF8' && failure(`Its encoding is ${encoding}`, 'Restore a backup into a UTF8 database.'),
-    !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.'),
-    !autovacuum && warning('autovacuum is off, so reads will slow down', 'Turn autovacuum on.'),
-    Math.abs(aheadMs) > LARGEST_SKEW_MS &&
-      warning(
-        `Its clock and this replica's differ by ${Math.round(Math.abs(aheadMs) / 1000)} s`,
-        'Synchronise the clocks: leases on background work and `updated_since` rely on them.',
-      ),
-  );
-}
 
 function checkSearch({ search: { engine, error, rebuilding, pending, embeddings } }: Status): Check[] {
   const behind = pending - embeddings.pending;

@@ -1,0 +1,27 @@
+import { inspectServer } from '../../db/inspection.js';
+import type { Registry } from '../registry.js';
+import { type Check, failure, judge, warning } from './checks.js';
+
+const OLDEST_POSTGRES = 15;
+const LARGEST_SKEW_MS = 2000;
+
+export async function checkDatabase({ database }: Registry): Promise<Check[]> {
+  if (database.kind === 'embedded') {
+    const remedy = 'For production, move to PostgreSQL with `lookout backup` and `lookout restore`.';
+    return judge('Database', '', warning('It is embedded, and a power loss can ruin it', remedy));
+  }
+  const { version, encoding, fsync, autovacuum, aheadMs } = await inspectServer(database.db);
+  return judge(
+    'Database',
+    `PostgreSQL ${version}`,
+    version < OLDEST_POSTGRES && failure(`PostgreSQL ${version} is too old`, `Upgrade to ${OLDEST_POSTGRES} or later.`),
+    encoding !== 'UTF8' && failure(`Its encoding is ${encoding}`, 'Restore a backup into a UTF8 database.'),
+    !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.'),
+    !autovacuum && warning('autovacuum is off, so reads will slow down', 'Turn autovacuum on.'),
+    Math.abs(aheadMs) > LARGEST_SKEW_MS &&
+      warning(
+        `Its clock and this replica's differ by ${Math.round(Math.abs(aheadMs) / 1000)} s`,
+        'Synchronise the clocks: the expiry of keys and tokens relies on them.',
+      ),
+  );
+}
