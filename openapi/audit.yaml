@@ -31,7 +31,7 @@ paths:
       operationId: listReads
       tags: [Review]
       x-role: reviewer
-      summary: List searches and discoveries, newest first
+      summary: List searches, discoveries, reads of tool definitions and pages of exports, newest first
       parameters: *filters
       responses:
         "200":
@@ -62,6 +62,8 @@ schemas:
         health,
         key_created,
         key_deleted,
+        backup,
+        export,
       ]
   AuditEvent:
     type: object
@@ -87,7 +89,7 @@ schemas:
     properties:
       id: { type: integer }
       at: { $ref: "#/components/schemas/Timestamp" }
-      type: { type: string, enum: [search, discover] }
+      type: { type: string, enum: [search, discover, tools, export] }
       actor: { $ref: "#/components/schemas/Actor" }
       query: { type: string }
       servers: { $ref: "#/components/schemas/Strings" }

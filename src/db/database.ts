@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { DrizzleQueryError, type SQL, sql } from 'drizzle-orm';
+import { DrizzleQueryError, type SQL } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
 import { rootMessageOf } from '../domain/errors.js';
 
@@ -33,9 +33,3 @@ export const rowsOf = async <Row>(db: Db, statement: SQL): Promise<Row[]> =>
 export const DRIZZLE_OPTIONS = { casing: 'snake_case' } as const;
 
 export const MIGRATIONS = { migrationsFolder: fileURLToPath(new URL('../../migrations', import.meta.url)) };
-
-/** In milliseconds since 1970. Replicas' clocks may be wrong, so whatever is scheduled or compared goes by this one. */
-export const NOW = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
-
-export const readClock = async (db: Db): Promise<number> =>
-  Number((await rowsOf<{ now: string }>(db, sql`select ${NOW} as now`))[0]?.now);

@@ -4,9 +4,9 @@ import { and, eq, gt, ne, type SQL, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import type { VersionRecord } from '../domain/catalogue/record.js';
-import { isAnyOf } from './bulk.js';
+import { isAnyOf, textArray } from './bulk.js';
 import type { Db } from './database.js';
-import { selectEntries, selectNearEntries } from './entry-rows.js';
+import { type Fitted, selectEntries, selectNearEntries } from './entry-rows.js';
 import { servers, versions } from './schema.js';
 import { admits, containsText } from './visibility.js';
 
@@ -51,7 +51,7 @@ export async function listEntries(db: Db, filter: ListFilter): Promise<Entry[]> 
   // Most callers see most names, so the next few versions usually fill a page.
   if (!search) {
     const near = await selectNearEntries(db, { ofVersion: and(ofVersion, versionsAfter(after)), ofName, limit });
-    if (near.length === limit) return near;
+    if (near.length === limit || near.cut) return near;
   }
   return selectEntries(db, { where: and(ofVersion, ofName, nameAndPosition(filter)), order: byKey, limit });
 }
@@ -80,16 +80,40 @@ export const listUpdatedEntries = (db: Db, since: number, filter: ListFilter): P
     limit: filter.limit,
   });
 
-export const entriesOfName = (db: Db, name: string, wanted?: string[]): Promise<Entry[]> =>
-  selectEntries(db, { where: and(eq(versions.name, name), wanted && isAnyOf(versions.version, wanted)) });
+export const entryAt = async (db: Db, name: string, version: string): Promise<Entry | undefined> =>
+  (await selectEntries(db, { where: and(eq(versions.name, name), eq(versions.version, version)) }))[0];
 
-export const latestEntries = (db: Db, names: string[]): Promise<Entry[]> =>
-  selectEntries(db, { where: and(isAnyOf(versions.name, names), isServedLatest) });
+/** Those of the first versions that fit a page, in the order given. */
+export const entriesOfName = (db: Db, name: string, wanted: string[]): Promise<Fitted<Entry>> =>
+  selectEntries(db, {
+    where: and(eq(versions.name, name), isAnyOf(versions.version, wanted)),
+    order: sql`array_position(${textArray(wanted)}, version collate "default")`,
+  });
+
+export type VersionHead = Pick<Entry, 'version' | 'publishedAt' | 'status' | 'served' | 'isLatest'>;
+
+/** Enough to choose among a name's versions without loading any. */
+export function headsOf(db: Db, name: string): Promise<VersionHead[]> {
+  const { version, publishedAt, status, served, isLatest } = versions;
+  return db.select({ version, publishedAt, status, served, isLatest }).from(versions).where(eq(versions.name, name));
+}
+
+/** A page's bytes at a time. */
+export async function* latestEntries(db: Db, names: string[]): AsyncGenerator<Entry[]> {
+  for (let rest = names; rest.length > 0; ) {
+    const entries = await selectEntries(db, { where: and(isAnyOf(versions.name, rest), isServedLatest) });
+    yield entries;
+    const last = entries.at(-1)?.name ?? '';
+    rest = entries.cut ? rest.filter((name) => name > last) : [];
+  }
+}
 
 /** Lookups that arrive in one turn of the event loop share a query. Nothing is kept, so each sees current data. */
 export function latestEntryLoader(db: Db): (name: string) => Promise<Entry | undefined> {
   async function load(names: readonly string[]): Promise<(Entry | undefined)[]> {
-    const byName = new Map((await latestEntries(db, [...names])).map((entry) => [entry.name, entry]));
+    const byName = new Map<string, Entry>();
+    for await (const entries of latestEntries(db, [...names]))
+      for (const entry of entries) byName.set(entry.name, entry);
     return names.map((name) => byName.get(name));
   }
   const loader = new DataLoader(load, { cache: false, maxBatchSize: 100, batchScheduleFn: setImmediate });

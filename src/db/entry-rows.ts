@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import type { Access } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import { type Db, rowsOf } from './database.js';
+import { bytesOf, PAGE_BYTES } from './sizes.js';
 
 /** None holds a line break: free text is turned into JSON, and the rest is JSON, a number or a fixed word. */
 const OF_VERSION = {
@@ -17,7 +18,8 @@ const OF_VERSION = {
   updatedAt: 'updated_at',
   trust: 'trust',
   trustReason: 'to_json(trust_reason)',
-  revisionTrust: `revision::json -> 'trust'`,
+  // Parsing a large edit for one word would be slow, and that word always comes first.
+  revisionTrust: `substring(left(revision, 20) from '^\\{"trust":("[a-z]+")')`,
   isLatest: 'is_latest',
   served: 'served',
 };
@@ -44,9 +46,19 @@ const LINE = Object.fromEntries(Object.keys(PACKED).map((field, line) => [field,
 
 const packing = (columns: object): string => `concat(${Object.values(columns).join(`, E'\\n', `)})`;
 
-/** Names and versions stay apart: search keeps them, and a piece of a string keeps the whole of it in memory. */
-const selecting = (columns: object): SQL => sql.raw(`versions.name, version, ${packing(columns)} as packed`);
-const [COLUMNS, NEAR_COLUMNS] = [selecting(PACKED), selecting({ ...OF_VERSION, facts: 'facts' })];
+/**
+ * Names and versions stay apart: search keeps them, and a piece of a string keeps the whole of it in memory.
+ * A row that begins past a page's bytes comes without its texts.
+ */
+const selecting = (columns: object, fits: SQL): SQL =>
+  sql`versions.name, version, case when ${fits} then ${sql.raw(packing(columns))} end as packed`;
+
+const fitsAfter = (bytes: SQL, order: SQL): SQL =>
+  sql`coalesce(sum(${bytes}) over (order by ${order} rows between unbounded preceding and 1 preceding), 0) < ${PAGE_BYTES}`;
+
+const KEY = sql`versions.name, version`;
+const SERVED_BYTES = bytesOf('document', 'profile');
+const NEAR_COLUMNS = selecting({ ...OF_VERSION, facts: 'facts' }, fitsAfter(SERVED_BYTES, KEY));
 const FACTS = sql.raw(`${packing(OF_NAME)} as facts`);
 
 /** Most names share a few access settings, and what is derived from one is remembered by its identity. */
@@ -57,11 +69,19 @@ const parseOrNull = <Value>(json: string | undefined): Value | null => (json ? J
 interface Row {
   name: string;
   version: string;
-  packed: string;
+  packed: string | null;
+}
+
+/** `cut` is true where further rows were found, and left out for their size. */
+export type Fitted<Item> = Item[] & { cut?: boolean };
+
+function fitted<Given extends Row, Item>(rows: Given[], itemOf: (row: Given) => Item): Fitted<Item> {
+  const items = rows.filter(({ packed }) => packed !== null).map(itemOf);
+  return Object.assign(items, { cut: items.length < rows.length });
 }
 
 function entryOf({ name, version, packed }: Row): Entry {
-  const lines = packed.split('\n');
+  const lines = (packed as string).split('\n');
   return {
     name,
     version,
@@ -93,22 +113,31 @@ function entryOf({ name, version, packed }: Row): Entry {
 
 export interface EntryQuery {
   where: SQL | undefined;
-  /** Further columns, named as the fields that they fill. */
+  /** Further small columns, named as the fields that they fill. */
   also?: SQL;
+  /** Further long columns, by their fields. They come as text, and count towards the page's bytes. */
+  texts?: Record<string, string>;
   order?: SQL;
   limit?: number;
 }
 
 export async function selectEntries<More = unknown>(
   db: Db,
-  { where = sql`true`, also, order, limit }: EntryQuery,
-): Promise<(Entry & More)[]> {
+  { where = sql`true`, also, texts = {}, order = KEY, limit }: EntryQuery,
+): Promise<Fitted<Entry & More>> {
+  const fits = fitsAfter(sql`${SERVED_BYTES} + ${bytesOf('null::text', ...Object.values(texts))}`, order);
+  const more = [
+    ...(also ? [also] : []),
+    ...Object.entries(texts).map(
+      ([field, column]) => sql`case when ${fits} then ${sql.raw(column)} end as ${sql.identifier(field)}`,
+    ),
+  ];
   const rows = await rowsOf<Row & More>(
     db,
-    sql`select ${COLUMNS} ${also && sql`, ${also}`} from versions join servers on servers.name = versions.name
-      where ${where} ${order && sql`order by ${order}`} limit ${limit ?? null}`,
+    sql`select ${sql.join([selecting(PACKED, fits), ...more], sql`, `)} from versions join servers on servers.name = versions.name
+      where ${where} order by ${order} limit ${limit ?? null}`,
   );
-  return rows.map((row) => (also ? Object.assign(entryOf(row), row) : (entryOf(row) as Entry & More)));
+  return fitted(rows, (row) => (more.length > 0 ? Object.assign(entryOf(row), row) : (entryOf(row) as Entry & More)));
 }
 
 /**
@@ -118,7 +147,7 @@ export async function selectEntries<More = unknown>(
 export async function selectNearEntries(
   db: Db,
   { ofVersion, ofName, limit }: { ofVersion?: SQL; ofName?: SQL; limit: number },
-): Promise<Entry[]> {
+): Promise<Fitted<Entry>> {
   const rows = await rowsOf<Row>(
     db,
     sql`select ${NEAR_COLUMNS}
@@ -126,5 +155,5 @@ export async function selectNearEntries(
         lateral (select ${FACTS} from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
       order by name, version limit ${limit}`,
   );
-  return rows.map(entryOf);
+  return fitted(rows, entryOf);
 }

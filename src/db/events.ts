@@ -3,8 +3,11 @@ import { and, desc, eq, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'dri
 import type { NewEvent } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 import { insertAll } from './bulk.js';
-import { type Db, NOW } from './database.js';
+import { inMs, NOW } from './clock.js';
+import type { Db } from './database.js';
+import type { Fitted } from './entry-rows.js';
 import { events, type reads, registry } from './schema.js';
+import { bytesOf, fitting } from './sizes.js';
 import { endsWith, fitsPattern } from './visibility.js';
 
 export type StoredEvent = typeof events.$inferSelect;
@@ -69,18 +72,47 @@ const withdraws = sql`case
 const wantedAfter = (seq: number, types: Schemas['EventType'][]): SQL | undefined =>
   and(gt(events.seq, seq), or(inArray(events.type, types), types.includes('revoked') ? withdraws : undefined));
 
+/** An edit's event holds two documents, so the sizes are read first. */
+async function eventsWhere(db: Db, where: SQL | undefined, order: SQL, limit: number): Promise<Fitted<StoredEvent>> {
+  const found = await db
+    .select({ seq: events.seq, bytes: bytesOf('change').mapWith(Number) })
+    .from(events)
+    .where(where)
+    .orderBy(order)
+    .limit(limit);
+  const chosen = fitting(found).map(({ seq }) => seq);
+  const rows =
+    chosen.length > 0 ? await db.select().from(events).where(inArray(events.seq, chosen)).orderBy(order) : [];
+  return Object.assign(rows, { cut: chosen.length < found.length });
+}
+
 export const eventsAfter = (
   db: Db,
   seq: number,
   types: Schemas['EventType'][],
   limit: number,
-): Promise<StoredEvent[]> => db.select().from(events).where(wantedAfter(seq, types)).orderBy(events.seq).limit(limit);
+): Promise<StoredEvent[]> => eventsWhere(db, wantedAfter(seq, types), sql`${events.seq}`, limit);
 
 export const countEventsAfter = (db: Db, seq: number, types: Schemas['EventType'][]): Promise<number> =>
   db.$count(events, wantedAfter(seq, types));
 
+/** Whether the log has, or had before it was pruned, an event of this time. */
 export const hasEventAt = async (db: Db, at: number): Promise<boolean> =>
-  (await db.$count(events, eq(events.at, at))) > 0;
+  (await db.$count(events, eq(events.at, at))) > 0 || at < ((await oldestEvent(db))?.at ?? 0);
+
+export const oldestEvent = async (db: Db): Promise<{ seq: number; at: number } | undefined> =>
+  (await db.select({ seq: events.seq, at: events.at }).from(events).orderBy(events.seq).limit(1))[0];
+
+/** Deletes one batch from before `seq`, and returns whether there may be more. */
+export async function deleteEventsOlderThan(db: Db, ms: number, seq: number): Promise<boolean> {
+  const batch = db
+    .select({ seq: events.seq })
+    .from(events)
+    .where(and(lt(events.at, inMs(-ms)), lt(events.seq, seq)))
+    .orderBy(events.at, events.seq)
+    .limit(1000);
+  return (await db.delete(events).where(inArray(events.seq, batch)).returning({ seq: events.seq })).length > 0;
+}
 
 export interface AuditFilter {
   actor?: string;
@@ -105,15 +137,13 @@ export const byActorAndTime = (
   );
 
 export const findEvents = (db: Db, filter: AuditFilter): Promise<StoredEvent[]> =>
-  db
-    .select()
-    .from(events)
-    .where(
-      and(
-        byActorAndTime(events, filter),
-        fitsPattern(events.name, filter.name),
-        filter.before === undefined ? undefined : lt(events.seq, filter.before),
-      ),
-    )
-    .orderBy(desc(events.seq))
-    .limit(filter.limit);
+  eventsWhere(
+    db,
+    and(
+      byActorAndTime(events, filter),
+      fitsPattern(events.name, filter.name),
+      filter.before === undefined ? undefined : lt(events.seq, filter.before),
+    ),
+    desc(events.seq),
+    filter.limit,
+  );

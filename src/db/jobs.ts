@@ -1,5 +1,7 @@
 // Leases on background work, so that one replica does it at a time and another takes over if that one dies.
-import { and, eq, gt, inArray, lt, lte, or, sql } from 'drizzle-orm';
+import { and, eq, gt, inArray, lte, or, sql } from 'drizzle-orm';
+import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
 import { jobs, sources } from './schema.js';
 
@@ -15,24 +17,33 @@ export const readJobs = async (db: Db): Promise<Map<string, JobRow>> =>
   new Map((await db.select().from(jobs)).map((job) => [job.name, job]));
 
 export async function claimJob(db: Db, name: string, holder: string): Promise<JobRow | undefined> {
-  const now = Date.now();
+  // Only a clock that has since been set back leaves a time this far ahead, and the due time is then wrong too.
+  const isFromFuture = gt(jobs.leasedUntil, inMs(2 * LEASE_MS));
   const free = db
     .select({ name: jobs.name })
     .from(jobs)
     .where(
-      and(eq(jobs.name, name), lt(jobs.leasedUntil, now), or(lte(jobs.dueAt, now), gt(jobs.requests, jobs.answered))),
+      and(
+        eq(jobs.name, name),
+        or(isFromFuture, and(lte(jobs.leasedUntil, NOW), or(lte(jobs.dueAt, NOW), gt(jobs.requests, jobs.answered)))),
+      ),
     )
     .for('update', { skipLocked: true });
   const [job] = await db
     .update(jobs)
-    .set({ leasedUntil: now + LEASE_MS, leasedBy: holder })
+    .set({ leasedUntil: inMs(LEASE_MS), leasedBy: holder })
     .where(inArray(jobs.name, free))
     .returning();
   return job;
 }
 
 /** Returns false if the lease has gone to another holder. */
-export async function updateJob(db: Db, name: string, holder: string, change: Partial<JobRow>): Promise<boolean> {
+export async function updateJob(
+  db: Db,
+  name: string,
+  holder: string,
+  change: PgUpdateSetSource<typeof jobs>,
+): Promise<boolean> {
   const updated = await db
     .update(jobs)
     .set(change)

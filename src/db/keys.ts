@@ -1,5 +1,6 @@
 import { eq, lt } from 'drizzle-orm';
 import type { Schemas } from '../generated/api.js';
+import { NOW } from './clock.js';
 import type { Db } from './database.js';
 import { keys, tokens } from './schema.js';
 
@@ -26,5 +27,5 @@ export const findToken = async (db: Db, hash: string): Promise<StoredToken | und
   (await db.select().from(tokens).where(eq(tokens.hash, hash)))[0];
 
 export async function deleteExpiredTokens(db: Db): Promise<void> {
-  await db.delete(tokens).where(lt(tokens.expiresAt, Date.now()));
+  await db.delete(tokens).where(lt(tokens.expiresAt, NOW));
 }

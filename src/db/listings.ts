@@ -1,5 +1,5 @@
 // Reads served latest versions with all that is approved about them, for search and for discovery.
-import { and, eq, gt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import { submissionOf } from '../domain/catalogue/content.js';
 import type { ListedSource, Listing } from '../domain/catalogue/listing.js';
@@ -8,17 +8,16 @@ import type { Observation } from '../domain/catalogue/record.js';
 import { blankSource } from '../domain/trust/sources.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
-import { byKey, isServedLatest } from './entries.js';
+import { isServedLatest } from './entries.js';
 import { selectEntries } from './entry-rows.js';
 import { servers, sources, versions } from './schema.js';
 import { admits } from './visibility.js';
 
-async function listingsWhere(db: Db, condition: SQL | undefined, limit: number): Promise<Listing[]> {
+/** Choose the names with `onEachPart`: their pins may be large. */
+export async function listingsOf(db: Db, names: string[]): Promise<Listing[]> {
   const rows = await selectEntries<{ declared: string | null; rules: string }>(db, {
-    also: sql`${versions.declared}, ${servers.offerRules} as rules`,
-    where: and(isServedLatest, condition),
-    order: byKey,
-    limit,
+    texts: { declared: 'declared', rules: 'offer_rules' },
+    where: and(isServedLatest, isAnyOf(versions.name, names)),
   });
   if (rows.length === 0) return [];
   const { name, url, health, reason, checkedAt, dueAt, pin, announced } = sources;
@@ -59,15 +58,21 @@ export async function observationsOf(db: Db, name: string): Promise<Map<string, 
   return new Map(rows.map(({ url, observation }) => [url, observation]));
 }
 
-export const listingsOf = (db: Db, names: string[]): Promise<Listing[]> =>
-  listingsWhere(db, isAnyOf(versions.name, names), names.length);
-
-export const listingsAfter = (db: Db, name: string, limit: number, reach?: Reach): Promise<Listing[]> =>
-  listingsWhere(
-    db,
-    and(gt(versions.name, name), gt(servers.name, name), reach && admits(servers.name, servers.audiences, reach)),
-    limit,
-  );
+export async function servedNamesAfter(db: Db, name: string, limit: number, reach?: Reach): Promise<string[]> {
+  const rows = await db
+    .select({ name: servers.name })
+    .from(servers)
+    .where(
+      and(
+        gt(servers.name, name),
+        sql`latest_version is not null and hold is null`,
+        reach && admits(servers.name, servers.audiences, reach),
+      ),
+    )
+    .orderBy(servers.name)
+    .limit(limit);
+  return rows.map((row) => row.name);
+}
 
 export const healthHistoryOf = async (db: Db, name: string): Promise<(typeof servers.$inferSelect)['healthHistory']> =>
   (await db.select({ history: servers.healthHistory }).from(servers).where(eq(servers.name, name)))[0]?.history ?? [];

@@ -1,5 +1,5 @@
 // Reads for owners, reviewers and admins, which reach past what is served.
-import { and, count, eq, gt, inArray, isNotNull, ne, or, sql } from 'drizzle-orm';
+import { and, count, eq, getTableColumns, gt, inArray, isNotNull, ne, or, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import type { ServerState, VersionRecord } from '../domain/catalogue/record.js';
@@ -46,12 +46,22 @@ const needsAttention = or(
   inArray(servers.health, ['unreachable', 'not_mcp']),
 );
 
+const {
+  attached: _attached,
+  offerRules: _rules,
+  acceptedFindings: _accepted,
+  healthHistory: _history,
+  ...nameColumns
+} = getTableColumns(servers);
+
+export type NameRow = Pick<ServerState, keyof typeof nameColumns>;
+
 export const overseenNames = (
   db: Db,
   { reach, pattern, limit, after = '', attention }: Scope & { after?: string; attention?: boolean },
-): Promise<ServerState[]> =>
+): Promise<NameRow[]> =>
   db
-    .select()
+    .select(nameColumns)
     .from(servers)
     .where(
       and(
@@ -73,12 +83,13 @@ export const namesUsing = (db: Db, urls: string[]): Promise<{ name: string; url:
     .limit(200);
 
 export type ExportRow = Entry &
-  Pick<VersionRecord, 'approvedForProduction' | 'revision'> &
-  Pick<ServerState, 'holds' | 'offerRules'> & { declared: string | null };
+  Pick<VersionRecord, 'approvedForProduction'> &
+  Pick<ServerState, 'holds'> & { declared: string | null; revision: string | null; offerRules: string };
 
 export const everyVersion = (db: Db, after: VersionKey | undefined, limit: number): Promise<ExportRow[]> =>
   selectEntries(db, {
-    also: sql`declared, revision::json, holds::json, offer_rules::json as "offerRules", approved_for_production as "approvedForProduction"`,
+    also: sql`holds::json, approved_for_production as "approvedForProduction"`,
+    texts: { declared: 'declared', revision: 'revision', offerRules: 'offer_rules' },
     where: afterKey(after),
     order: byKey,
     limit,

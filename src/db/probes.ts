@@ -1,24 +1,29 @@
 // The validator's schedule.
-import { and, count, eq, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
+
+import { and, count, eq, gt, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
 import { sha256 } from '../domain/digest.js';
 import type { Schemas } from '../generated/api.js';
 import { isAnyOf } from './bulk.js';
-import { type Db, NOW } from './database.js';
+import { inMs } from './clock.js';
+import type { Db } from './database.js';
 import { servers, sources } from './schema.js';
 
 export type ProbeTarget = { name: string; type: Schemas['Remote']['type']; url: string };
+
+/** `startedAt` is by the database's clock. */
+export type StartedProbe = ProbeTarget & { startedAt: number };
 
 const isActiveRemote = sql`${sources.active} and ${sources.type} <> 'package'`;
 
 const identifies = ({ name, url }: ProbeTarget): SQL | undefined =>
   and(eq(sources.name, name), eq(sources.urlDigest, sha256(url)));
 
-function claim(db: Db, condition: SQL | undefined, limit: number, leaseMs: number): Promise<ProbeTarget[]> {
+function claim(db: Db, condition: SQL | undefined, limit: number, leaseMs: number): Promise<StartedProbe[]> {
   const free = db.$with('free').as(
     db
       .select({ name: sources.name, urlDigest: sources.urlDigest })
       .from(sources)
-      .where(and(isNotNull(sources.dueAt), lt(sources.leasedUntil, Date.now()), condition))
+      .where(and(isNotNull(sources.dueAt), lt(sources.leasedUntil, inMs(0)), condition))
       .orderBy(sources.dueAt)
       .limit(limit)
       .for('update', { skipLocked: true }),
@@ -26,13 +31,48 @@ function claim(db: Db, condition: SQL | undefined, limit: number, leaseMs: numbe
   return db
     .with(free)
     .update(sources)
-    .set({ leasedUntil: Date.now() + leaseMs })
+    .set({ leasedUntil: inMs(leaseMs) })
     .where(sql`(${sources.name}, ${sources.urlDigest}) in (select * from ${free})`)
-    .returning({ name: sources.name, type: sql<ProbeTarget['type']>`${sources.type}`, url: sources.url });
+    .returning({
+      name: sources.name,
+      type: sql<ProbeTarget['type']>`${sources.type}`,
+      url: sources.url,
+      startedAt: inMs(0).mapWith(Number),
+    });
 }
 
-export const claimDueProbes = (db: Db, limit: number, leaseMs: number): Promise<ProbeTarget[]> =>
-  claim(db, lte(sources.dueAt, Date.now()), limit, leaseMs);
+export const claimDueProbes = (db: Db, limit: number, leaseMs: number): Promise<StartedProbe[]> =>
+  claim(db, lte(sources.dueAt, inMs(0)), limit, leaseMs);
+
+/** Makes due what a clock that was ahead has put off for longer than any wait can be. */
+export async function undoFutureProbes(db: Db, longestWaitMs: number, leaseMs: number): Promise<void> {
+  await db
+    .update(sources)
+    .set({ dueAt: inMs(0), leasedUntil: 0, outcome: null })
+    .where(
+      and(
+        isNotNull(sources.dueAt),
+        or(
+          gt(sources.dueAt, inMs(longestWaitMs)),
+          gt(sources.checkedAt, inMs(0)),
+          gt(sources.leasedUntil, inMs(2 * leaseMs)),
+        ),
+      ),
+    );
+}
+
+/** The served remotes of a name that have not been probed for this long, unless they have asked to be left alone. */
+export async function staleRemotes(db: Db, name: string, ageMs: number): Promise<string[]> {
+  const isServed = sql`exists (
+    select from versions, json_array_elements(versions.traits::json -> 'remotes') as remote
+    where versions.name = ${name} and versions.is_latest and remote ->> 'url' = ${sources.url})`;
+  const isOld = or(isNull(sources.checkedAt), and(lt(sources.checkedAt, inMs(-ageMs)), lte(sources.dueAt, inMs(0))));
+  const rows = await db
+    .select({ url: sources.url })
+    .from(sources)
+    .where(and(eq(sources.name, name), isNotNull(sources.dueAt), isOld, isServed));
+  return rows.map(({ url }) => url);
+}
 
 const isStale = (name: string, urls: string[], checkedBefore: number): SQL | undefined =>
   and(
@@ -52,7 +92,7 @@ export const claimStaleProbes = (
   urls: string[],
   checkedBefore: number,
   leaseMs: number,
-): Promise<ProbeTarget[]> => claim(db, isStale(name, urls, checkedBefore), urls.length, leaseMs);
+): Promise<StartedProbe[]> => claim(db, isStale(name, urls, checkedBefore), urls.length, leaseMs);
 
 export async function releaseProbes(db: Db, targets: ProbeTarget[]): Promise<void> {
   if (targets.length === 0) return;
@@ -71,7 +111,7 @@ export async function confirmProbe(
   const times = { checkedAt: startedAt, validatedAt: startedAt };
   const confirmed = await db
     .update(sources)
-    .set({ ...times, dueAt: sql`${NOW} + ${waitMs}` })
+    .set({ ...times, dueAt: inMs(waitMs) })
     .where(
       and(
         identifies(target),
@@ -103,7 +143,7 @@ export async function countProbes(db: Db): Promise<Schemas['RegistryStatus']['va
     .select({
       health: sources.health,
       total: count(),
-      due: count(sql`case when ${sources.dueAt} <= ${Date.now()} then 1 end`),
+      due: count(sql`case when ${sources.dueAt} <= ${inMs(0)} then 1 end`),
     })
     .from(sources)
     .where(isActiveRemote)

@@ -1,5 +1,6 @@
 import { and, count, countDistinct, desc, eq, gte, inArray, isNotNull, lt, sql } from 'drizzle-orm';
 import { insertAll } from './bulk.js';
+import { inMs } from './clock.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
 import { reads } from './schema.js';
@@ -43,7 +44,11 @@ export function countUnmetGoals(
 }
 
 /** Deletes one batch, and returns whether there may be more. */
-export async function deleteReadsBefore(db: Db, time: number): Promise<boolean> {
-  const batch = db.select({ id: reads.id }).from(reads).where(lt(reads.at, time)).limit(5000);
+export async function deleteReadsOlderThan(db: Db, ms: number): Promise<boolean> {
+  const batch = db
+    .select({ id: reads.id })
+    .from(reads)
+    .where(lt(reads.at, inMs(-ms)))
+    .limit(5000);
   return (await db.delete(reads).where(inArray(reads.id, batch)).returning({ id: reads.id })).length > 0;
 }

@@ -14,6 +14,7 @@ const {
   document: _document,
   declared: _declared,
   ownSynopsis: _ownSynopsis,
+  submittedBy: _submittedBy,
   ...versionColumns
 } = getTableColumns(versions);
 const { urlDigest: _urlDigest, leasedUntil: _leasedUntil, ...sourceColumns } = getTableColumns(sources);
@@ -75,7 +76,10 @@ export async function saveNames(tx: Db, states: ServerState[], changed: [name: s
 
 export async function saveVersions(tx: Db, changed: [name: string, VersionRecord][]): Promise<void> {
   const key = ['name', 'version'];
-  const rows = changed.map(([name, { newContent, ...version }]) => ({ head: { ...version, name }, newContent }));
+  const rows = changed.map(([name, { newContent, ...version }]) => ({
+    head: { ...version, name, submittedBy: (version.revision ?? version).provenance.authors.at(-1)?.id },
+    newContent,
+  }));
   await updateAll(
     tx,
     versions,

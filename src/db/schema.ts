@@ -70,6 +70,8 @@ export const versions = pgTable(
     updatedAt: bigint(NUMBER).notNull(),
     trust: text().$type<VersionRecord['trust']>().notNull(),
     trustReason: text(),
+    /** The id of whoever last wrote its text or an edit of it, whose quota it counts against. */
+    submittedBy: text(),
     decision: json().$type<VersionRecord['decision']>(),
     approvedForProduction: boolean().notNull().default(false),
     isLatest: boolean().notNull(),
@@ -88,6 +90,7 @@ export const versions = pgTable(
     primaryKey({ columns: [table.name, table.version] }),
     index('versions_latest').on(table.name, table.version).where(sql`is_latest`),
     index('versions_awaiting').on(table.name, table.version).where(sql`awaits is not null`),
+    index('versions_submitted').on(table.submittedBy),
     index('versions_updated').on(table.updatedAt, table.name, table.version),
   ],
 );

@@ -22,14 +22,14 @@ export function decodeCursor<T>(cursor: string | undefined, shape: ZodType<T>): 
   throw new RegistryError('bad_request', 'cursor: use the nextCursor of an earlier page, unchanged');
 }
 
-/** `rows` were read with a limit one above `size`, which tells whether another page follows. */
+/** `rows` were read with a limit one above `size`, which tells whether another page follows. So does their `cut`. */
 export function pageOf<T>(
-  rows: T[],
+  rows: T[] & { cut?: boolean },
   size: number,
   positionOf: (last: T) => unknown,
 ): { items: T[]; metadata: Schemas['Page'] } {
   const items = rows.slice(0, size);
   const last = items.at(-1);
-  const nextCursor = rows.length > size && last ? encodeCursor(positionOf(last)) : undefined;
+  const nextCursor = (rows.length > size || rows.cut) && last ? encodeCursor(positionOf(last)) : undefined;
   return { items, metadata: { count: items.length, nextCursor } };
 }

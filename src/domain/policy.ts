@@ -9,6 +9,7 @@ export interface Policy {
   gatewayUrl: string | undefined;
   /** Each group of synonyms holds phrases that mean the same. */
   search: { synonyms: string[][]; cutOff: number };
+  quotas: { waitingVersions: number; waitingMebibytes: number; storedMebibytes: number };
   probeIntervalSeconds: number;
   /** `suspend` also holds a name on major drift; `report` never holds one or takes its production approval. */
   drift: 'enforce' | 'suspend' | 'report';

@@ -58,7 +58,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List searches and discoveries, newest first */
+        /** List searches, discoveries, reads of tool definitions and pages of exports, newest first */
         get: operations["listReads"];
         put?: never;
         post?: never;
@@ -1101,7 +1101,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1120,7 +1120,7 @@ export interface components {
             id: number;
             at: components["schemas"]["Timestamp"];
             /** @enum {string} */
-            type: "search" | "discover";
+            type: "search" | "discover" | "tools" | "export";
             actor: components["schemas"]["Actor"];
             query?: string;
             servers: components["schemas"]["Strings"];

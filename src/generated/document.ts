@@ -174,7 +174,7 @@ export const apiDocument: Record<string, unknown> = {
      "Review"
     ],
     "x-role": "reviewer",
-    "summary": "List searches and discoveries, newest first",
+    "summary": "List searches, discoveries, reads of tool definitions and pages of exports, newest first",
     "parameters": [
      {
       "$ref": "#/components/parameters/cursor"
@@ -2725,7 +2725,9 @@ export const apiDocument: Record<string, unknown> = {
      "drift",
      "health",
      "key_created",
-     "key_deleted"
+     "key_deleted",
+     "backup",
+     "export"
     ]
    },
    "AuditEvent": {
@@ -2797,7 +2799,9 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "enum": [
        "search",
-       "discover"
+       "discover",
+       "tools",
+       "export"
       ]
      },
      "actor": {

@@ -64,9 +64,10 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
     const make = (): Promise<Reply | Download> =>
       limits.within(limitKey(caller, request), caller, () => answer(caller, request, response));
     const reply = CACHED.includes(id)
-      ? cache.get(`${rightsOf(caller)}${request.url}`, registry.head.generation, make as () => Promise<Reply>)
+      ? cache.get(`${rightsOf(caller)}${request.url}`, registry.head.generation, make)
       : make();
-    await send(request, response, await reply, status);
+    // A write has happened by now, so its answer is never refused.
+    await send(request, response, await reply, status, !writes);
   };
 }
 

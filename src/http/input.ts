@@ -6,11 +6,13 @@ import { fault, suggest } from '../domain/document/issues.js';
 import { quote } from '../domain/document/json.js';
 import { describeIssues, type Issue, invalid, messageOf, RegistryError } from '../domain/errors.js';
 import type { Schemas } from '../generated/api.js';
+import { takeTurn } from '../registry/workload.js';
 import { reserveRoomFor } from './limits.js';
 import type { Operation } from './operations.js';
 
 /** Any content type is read as JSON, because `curl -d` calls it a form. */
 const receiveBytes = promisify(express.raw({ type: () => true, limit: 2 ** 20 }));
+const LARGE_BODY_BYTES = 16_384;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 const badRequest = (issues: Issue[]): RegistryError =>
@@ -49,6 +51,7 @@ export function readParameters(
 
 export async function readJson(request: Request, response: Response): Promise<unknown> {
   await receiveBytes(request, response);
+  if (request.body?.length > LARGE_BODY_BYTES) await takeTurn();
   reserveRoomFor(request.body, response);
   try {
     return JSON.parse(utf8.decode(request.body));

@@ -42,6 +42,27 @@ export function reserveRoomFor(json: Buffer | undefined, response: ServerRespons
   response.once('close', () => (response.writableEnded ? release() : setTimeout(release, ABANDONED_WORK_MS).unref()));
 }
 
+/** What answers may take while their readers are slow. One caller gets half. */
+const ANSWER_BYTES = 256 * 2 ** 20;
+const SMALL_ANSWER_BYTES = 256 * 1024;
+const STALLED_MS = 30_000;
+
+const answerBytes = new Map<unknown, number>();
+
+export function reserveRoomForAnswer(bytes: number, response: ServerResponse & { locals: { caller?: string } }): void {
+  if (bytes <= SMALL_ANSWER_BYTES || response.closed) return;
+  const { caller } = response.locals;
+  const [own, all] = [answerBytes.get(caller) ?? 0, [...answerBytes.values()].reduce((sum, each) => sum + each, 0)];
+  if (own + bytes > ANSWER_BYTES / 2 || all + bytes > ANSWER_BYTES) throw overloaded();
+  answerBytes.set(caller, own + bytes);
+  response.setTimeout(STALLED_MS, () => response.destroy());
+  response.once('close', () => {
+    const left = (answerBytes.get(caller) ?? 0) - bytes;
+    if (left > 0) answerBytes.set(caller, left);
+    else answerBytes.delete(caller);
+  });
+}
+
 async function consume(limiter: RateLimiterMemory | undefined, key: string, what: string): Promise<void> {
   try {
     await limiter?.consume(key);

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { RequestHandler } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import type { Caller } from '../domain/access/caller.js';
+import { checkJsonSafety } from '../domain/contract.js';
 import { RegistryError } from '../domain/errors.js';
 import { admit, type Gate, limitKey } from './admission.js';
 import { readJson } from './input.js';
@@ -11,6 +12,36 @@ export type McpEndpoint = (
   response: ServerResponse,
   body: unknown,
 ) => Promise<void>;
+
+const [PARSE_ERROR, INVALID_REQUEST] = [-32700, -32600];
+const LONGEST_BATCH = 100;
+
+function faultIn(body: unknown): string | undefined {
+  const tooDeep = checkJsonSafety(body).find(({ reference }) => reference === 'nesting-too-deep');
+  if (tooDeep) return `The message ${tooDeep.message}`;
+  if (!Array.isArray(body)) return undefined;
+  if (body.length > LONGEST_BATCH) return `A batch may hold ${LONGEST_BATCH} messages at most`;
+  const ids = body.flatMap((message) => (message?.method ? (message.id ?? []) : []));
+  return new Set(ids).size < ids.length ? 'Two requests of the batch have the same id' : undefined;
+}
+
+/** Undefined where it has answered with a JSON-RPC error, which is the only kind that an MCP client can read. */
+export async function readMessages(request: Request, response: Response): Promise<unknown> {
+  const refuse = (code: number, message: string): undefined =>
+    void response.status(400).json({ jsonrpc: '2.0', id: null, error: { code, message } });
+  let body: unknown;
+  try {
+    body = await readJson(request, response);
+  } catch (error) {
+    if (error instanceof RegistryError && error.code === 'bad_request') return refuse(PARSE_ERROR, error.message);
+    throw error;
+  }
+  const fault = faultIn(body);
+  if (fault) return refuse(INVALID_REQUEST, fault);
+  // A cancelled request is never answered, and its batch would wait for that answer for ever.
+  const kept = Array.isArray(body) ? body.filter((message) => message?.method !== 'notifications/cancelled') : [];
+  return kept.length > 0 ? kept : body;
+}
 
 /** Admits callers as the REST routes do, and hands the rest to the MCP server. */
 export function mcpRoute(gate: Gate, endpoint: McpEndpoint): RequestHandler {
@@ -26,8 +57,9 @@ export function mcpRoute(gate: Gate, endpoint: McpEndpoint): RequestHandler {
       response.setHeader('Allow', 'POST');
       throw new RegistryError('method_not_allowed', 'This route takes POST');
     }
-    await gate.limits.within(limitKey(caller, request), caller, async () =>
-      endpoint(caller, request, response, await readJson(request, response)),
-    );
+    await gate.limits.within(limitKey(caller, request), caller, async () => {
+      const body = await readMessages(request, response);
+      if (body !== undefined) await endpoint(caller, request, response, body);
+    });
   };
 }

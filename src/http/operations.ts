@@ -22,7 +22,7 @@ export class Text {
 export class Download {
   constructor(
     readonly content: Readable,
-    readonly bytes: number,
+    readonly bytes: number | undefined,
     readonly type: string,
   ) {}
 }

@@ -5,9 +5,12 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Request, Response } from 'express';
 import { LRUCache } from 'lru-cache';
+import { reserveRoomForAnswer } from './limits.js';
 import { Download, Text } from './operations.js';
 
 const COMPRESS_FROM_BYTES = 4096;
+/** About what a streamed answer holds while its reader is slow. */
+const STREAM_BYTES = 4 * 2 ** 20;
 const CACHE_BYTES = 16 * 2 ** 20;
 /** A probe's timestamps move without an event, and may be served this late. */
 const CACHE_MS = 4000;
@@ -52,12 +55,28 @@ const isUnchanged = (request: Request, etag: string): boolean =>
     .some((tag) => tag.trim() === '*' || tag.trim().replace(/^(W\/)?/, 'W/') === etag) ?? false;
 
 async function sendDownload(response: Response, { content, bytes, type }: Download): Promise<void> {
-  response.writeHead(200, { 'Content-Type': type, 'Content-Length': bytes, 'Cache-Control': 'no-store' });
-  // By the length, whoever is still there can tell that it broke off.
+  response.writeHead(200, {
+    'Content-Type': type,
+    ...(bytes && { 'Content-Length': bytes }),
+    'Cache-Control': 'no-store',
+  });
+  // By the length, or the missing last chunk, whoever is still there can tell that it broke off.
   await pipeline(content, response).catch(() => {});
 }
 
-export async function send(request: Request, response: Response, reply: Reply | Download, status = 200): Promise<void> {
+export async function send(
+  request: Request,
+  response: Response,
+  reply: Reply | Download,
+  status = 200,
+  mayRefuse = false,
+): Promise<void> {
+  try {
+    if (mayRefuse) reserveRoomForAnswer(reply instanceof Download ? STREAM_BYTES : reply.body.length, response);
+  } catch (error) {
+    if (reply instanceof Download) reply.content.destroy();
+    throw error;
+  }
   if (reply instanceof Download) return sendDownload(response, reply);
   if (request.method === 'GET' || request.method === 'HEAD') {
     response.setHeader('ETag', reply.etag);
@@ -88,12 +107,17 @@ export class ReplyCache {
   });
 
   /** `generation` is the log's, taken before anything is read. Without one, nothing is kept or reused. */
-  async get(key: string, generation: number | undefined, make: () => Promise<Reply>): Promise<Reply> {
+  async get(
+    key: string,
+    generation: number | undefined,
+    make: () => Promise<Reply | Download>,
+  ): Promise<Reply | Download> {
     if (generation === undefined) return make();
     const cached = this.replies.get(key);
     if (cached?.generation === generation) return cached.reply;
     const start = performance.now();
     const reply = await make();
+    if (reply instanceof Download) return reply;
     // Kept only when it is asked for again, so that a mirror's walk neither evicts the others nor fills the heap.
     if (cached || this.askedOnce.has(key)) this.replies.set(key, { reply, generation }, { start });
     else this.askedOnce.set(key, true);

@@ -4,6 +4,7 @@ import { registerJob } from '../db/jobs.js';
 import { listingsOf } from '../db/listings.js';
 import { sha256 } from '../domain/digest.js';
 import type { Registry } from '../registry/registry.js';
+import { partsOf } from '../registry/workload.js';
 import type { Corpus } from '../search/corpus.js';
 import { passagesDigest, passagesOf } from '../search/document.js';
 import { type Embedder, passageVectorsOf, quantise } from '../search/vectors.js';
@@ -39,8 +40,10 @@ async function computeSome(registry: Registry, embedder: Embedder, texts: string
 
 async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpus): Promise<void> {
   const { db } = registry.database;
-  const members = [...corpus.unembedded].slice(-DOCUMENTS_A_STEP).reverse();
-  const listings = await listingsOf(db, [...new Set(members.map(({ name }) => name))]);
+  const newest = [...corpus.unembedded].slice(-DOCUMENTS_A_STEP).reverse();
+  const [{ names = [] } = {}] = await partsOf(db, [...new Set(newest.map(({ name }) => name))]);
+  const members = newest.filter(({ name }) => names.includes(name));
+  const listings = await listingsOf(db, names);
   const wanted = members.flatMap((member) => {
     const listing = listings.find(({ entry }) => entry.name === member.name);
     const passages = listing ? passagesOf(listing, member.audience.tier, member.audience.group) : [];

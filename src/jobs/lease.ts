@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { inMs } from '../db/clock.js';
 import { claimJob, LEASE_MS, updateJob } from '../db/jobs.js';
 import type { Registry } from '../registry/registry.js';
 
@@ -13,7 +14,7 @@ export interface Lease<Progress> {
 
 /**
  * Does the work if it is due and no other replica is doing it, and returns whether it did.
- * The work may return the time at which it is next due.
+ * The work may return the time at which it is next due, by this replica's clock.
  */
 export async function withLease<Progress>(
   { database: { db }, stopping }: Registry,
@@ -26,7 +27,7 @@ export async function withLease<Progress>(
   const ended = new AbortController();
   const end = (): void => ended.abort();
   const renew = async (change = {}): Promise<void> => {
-    if (!(await updateJob(db, name, holder, { ...change, leasedUntil: Date.now() + LEASE_MS }))) end();
+    if (!(await updateJob(db, name, holder, { ...change, leasedUntil: inMs(LEASE_MS) }))) end();
   };
   const heartbeat = setInterval(() => renew().catch(end), LEASE_MS / 4);
   stopping.addEventListener('abort', end);
@@ -41,11 +42,11 @@ export async function withLease<Progress>(
         ended.signal.throwIfAborted();
       },
     });
-    outcome = { dueAt: dueAt ?? 0, answered: job.requests };
+    outcome = { dueAt: dueAt === undefined ? 0 : inMs(dueAt - Date.now()), answered: job.requests };
     return true;
   } finally {
     clearInterval(heartbeat);
     stopping.removeEventListener('abort', end);
-    await updateJob(db, name, holder, { ...outcome, leasedUntil: 0, leasedBy: null });
+    await updateJob(db, name, holder, { ...outcome, leasedUntil: inMs(-1), leasedBy: null });
   }
 }

@@ -1,7 +1,12 @@
 // Small duties of every replica.
+
+import { deleteEventsOlderThan } from '../db/events.js';
+import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
-import { deleteReadsBefore } from '../db/reads.js';
+import { deleteReadsOlderThan } from '../db/reads.js';
+import { webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
+import { INDEX_JOBS } from '../registry/search/indexing.js';
 import { pause, repeat } from './loop.js';
 
 const DAY_MS = 86_400_000;
@@ -19,10 +24,30 @@ export const flushReads = (registry: Registry): Promise<void> =>
     await registry.readLog.flush();
   });
 
-export const prune = (registry: Registry, keepReadsDays: number): Promise<void> =>
+/** The first event that a webhook or an index may still need. The newest one always stays. */
+async function firstNeededEvent({ database, head, webhooks, meilisearch }: Registry): Promise<number> {
+  const jobs = await readJobs(database.db);
+  const followers = [
+    ...webhooks.map(webhookJob),
+    INDEX_JOBS.database,
+    ...(meilisearch ? [INDEX_JOBS.meilisearch] : []),
+  ];
+  return Math.min(
+    head.seq,
+    ...followers.flatMap((name) => (jobs.get(name)?.progress as { seq?: number } | undefined)?.seq ?? []),
+  );
+}
+
+export const prune = (
+  registry: Registry,
+  { readLog, auditLog }: Record<'readLog' | 'auditLog', { keepDays: number }>,
+): Promise<void> =>
   repeat(registry, 'prune', async () => {
     const { db } = registry.database;
     await deleteExpiredTokens(db);
-    const more = await deleteReadsBefore(db, Date.now() - keepReadsDays * DAY_MS);
-    await pause(more ? 100 : 600_000, registry.stopping);
+    const more = [
+      await deleteReadsOlderThan(db, readLog.keepDays * DAY_MS),
+      await deleteEventsOlderThan(db, auditLog.keepDays * DAY_MS, await firstNeededEvent(registry)),
+    ];
+    await pause(more.includes(true) ? 100 : 600_000, registry.stopping);
   });

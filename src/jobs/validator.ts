@@ -1,15 +1,18 @@
 // Probes every remote that is due, many at a time.
 import { performance } from 'node:perf_hooks';
-import { activeRemotes, claimDueProbes, driftedNames } from '../db/probes.js';
+import { activeRemotes, claimDueProbes, driftedNames, undoFutureProbes } from '../db/probes.js';
 import { rootMessageOf } from '../domain/errors.js';
+import { longestWaitMs } from '../domain/observation/health.js';
 import { probeClaimed, probeLeaseMs } from '../registry/probing/probe.js';
 import type { Registry } from '../registry/registry.js';
+import { partsOf } from '../registry/workload.js';
 import { changeNames } from '../registry/write.js';
 import { pause, repeat } from './loop.js';
 
 /** Most of these wait on the network, and hanging servers must leave room for the rest. */
 const CONCURRENCY = 128;
 const CLAIMS_A_ROUND = 4;
+const CLOCK_CHECK_MS = 10_000;
 const IDLE_PAUSE_MS = 250;
 /** A probe is some 10 ms of computation. So they start one by one, and further apart while the event loop is busy. */
 const SPACING_MS = { calm: 4, busy: 28 };
@@ -21,17 +24,24 @@ async function applySettings(registry: Registry): Promise<void> {
     .filter(({ url, dueAt }) => (dueAt === null) !== (registry.policy.probeRefusal(url) !== undefined))
     .map(({ name }) => name);
   const affected = [...new Set([...admittedOrRefused, ...(await driftedNames(registry.database.db))])];
-  while (affected.length > 0 && !registry.stopping.aborted)
-    await changeNames(registry, affected.splice(0, 100), () => {});
+  while (affected.length > 0 && !registry.stopping.aborted) {
+    for (const { names } of await partsOf(registry.database.db, affected.splice(0, 100)))
+      await changeNames(registry, names, () => {});
+  }
 }
 
 export async function probeDueRemotes(registry: Registry): Promise<void> {
   const { database, logger, stopping } = registry;
   const running = new Set<Promise<void>>();
   let [settingsApplied, lastRound] = [false, performance.eventLoopUtilization()];
+  let nextClockCheck = 0;
   await repeat(registry, 'validator', async () => {
     if (!settingsApplied) await applySettings(registry);
     settingsApplied = true;
+    if (performance.now() > nextClockCheck) {
+      await undoFutureProbes(database.db, longestWaitMs(registry.policy.probeIntervalSeconds), probeLeaseMs(registry));
+      nextClockCheck = performance.now() + CLOCK_CHECK_MS;
+    }
     const room = Math.min(CLAIMS_A_ROUND, CONCURRENCY - running.size);
     const targets = room > 0 ? await claimDueProbes(database.db, room, probeLeaseMs(registry)) : [];
     const isBusy = performance.eventLoopUtilization(lastRound).utilization > BUSY_FROM;

@@ -1,12 +1,18 @@
 // Runs the built-in scan and, where there is one, the operator's scanner.
 import { randomUUID } from 'node:crypto';
+import { knownOutlines } from '../domain/catalogue/content.js';
 import type { Observation } from '../domain/catalogue/record.js';
+import { checkJsonSafety } from '../domain/contract.js';
 import type { Submission } from '../domain/document/check.js';
 import { messageOf } from '../domain/errors.js';
+import type { Examination } from '../domain/examine.js';
 import type { PartialList } from '../domain/observation/observe.js';
-import { type Finding, scanObservation, scanSubmission, scanText, textsOf } from '../domain/scan/scan.js';
+import { type Finding, scanText, textsOf } from '../domain/scan/scan.js';
 import { askScanner } from '../outbound/scanner.js';
 import type { Registry } from './registry.js';
+import { compute, takeTurn } from './workload.js';
+
+const LONGEST_REQUEST = 16_000_000;
 
 /** Undefined if the operator's scanner did not answer. */
 async function outsideFindings(
@@ -15,7 +21,16 @@ async function outsideFindings(
   value: unknown,
 ): Promise<Finding[] | undefined> {
   if (!scanner) return [];
-  return askScanner(scanner, name, textsOf(value)).catch((error) => {
+  const ask = async (): Promise<Finding[]> => {
+    await takeTurn();
+    const texts = textsOf(value);
+    // Each text repeats its path, so a small document can make a very large request.
+    if (texts.reduce((total, { path, text }) => total + path.length + text.length, 0) > LONGEST_REQUEST) {
+      throw new Error(`The texts of ${name} and their paths are over ${LONGEST_REQUEST} characters`);
+    }
+    return askScanner(scanner, name, texts);
+  };
+  return ask().catch((error) => {
     logger.warn({ error: messageOf(error) }, 'The scanner did not answer');
     return undefined;
   });
@@ -30,12 +45,25 @@ const unscanned = (): Finding => ({
   excerpt: '',
 });
 
-export async function findingsInSubmission(registry: Registry, submission: Submission): Promise<Finding[]> {
+/** Checks, repairs if asked to, and scans with the built-in rules alone. */
+export async function examine({ policy }: Registry, document: unknown, repair = false): Promise<Examination> {
+  const unsafe = checkJsonSafety(document);
+  if (unsafe.length > 0) return { issues: unsafe, repairs: [] };
+  const examination = await compute('examineDocument', { document, categories: policy.categories, repair });
+  if (examination.valid) knownOutlines.set(examination.valid.submission, examination.valid.outline);
+  return examination;
+}
+
+/** `findings` are the built-in scan's, to which this adds the operator's scanner's. */
+export async function findingsInSubmission(
+  registry: Registry,
+  { submission, findings }: { submission: Submission; findings: Finding[] },
+): Promise<Finding[]> {
   const outside = await outsideFindings(registry, submission.server.name, {
     ...submission.server,
     ...submission.declared,
   });
-  return [...scanSubmission(submission), ...(outside ?? [unscanned()])];
+  return [...findings, ...(outside ?? [unscanned()])];
 }
 
 export async function findingsInStatusMessage(
@@ -54,5 +82,8 @@ export async function findingsInObservation(
   observation: Observation | Partial<PartialList>,
 ): Promise<{ findings: Finding[]; complete: boolean }> {
   const outside = await outsideFindings(registry, name, observation);
-  return { findings: [...scanObservation(observation), ...(outside ?? [])], complete: outside !== undefined };
+  return {
+    findings: [...(await compute('scanObservation', observation)), ...(outside ?? [])],
+    complete: outside !== undefined,
+  };
 }

@@ -1,5 +1,6 @@
 // The one way in which a name changes: lock, load, change, derive, and save with the events in one transaction.
-import { type Db, readClock } from '../db/database.js';
+import { readClock } from '../db/clock.js';
+import type { Db } from '../db/database.js';
 import { appendEvents } from '../db/events.js';
 import { loadRecords, loadSubmission, lockNames, saveNames, saveVersions } from '../db/records.js';
 import { vacuumGrownTables } from '../db/vacuum.js';
@@ -7,6 +8,7 @@ import { VALIDATOR } from '../domain/access/caller.js';
 import {
   emptyRecord,
   latestOf,
+  type NewEvent,
   note,
   type ServerRecord,
   type SourceRecord,
@@ -15,6 +17,7 @@ import {
 import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
 import type { Tool } from '../domain/trust/offers.js';
 import type { Registry } from './registry.js';
+import { digestAhead, observationsIn, onNames, takeTurn } from './workload.js';
 
 /** The tools that the latest version declares. */
 export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
@@ -71,38 +74,47 @@ async function save(tx: Db, changes: (Changed & { record: ServerRecord })[]): Pr
   return position?.seq;
 }
 
-/** `change` gets an empty record for a name that is not stored, and must make no network call. */
+/** `change` gets an empty record for a name that is not stored, and must make no network call. An `urgent` write waits for no heavy name. */
 export async function changeNames<T>(
   { database, policy, head, logger }: Registry,
   names: string[],
   change: (recordOf: (name: string) => ServerRecord, tx: Db) => T | Promise<T>,
-  { dryRun = false } = {},
+  { dryRun = false, urgent = false } = {},
 ): Promise<T> {
-  const { result, seq } = await database.transaction(async (tx) => {
-    await lockNames(tx, names);
-    const now = await readClock(tx);
-    const stored = await loadRecords(tx, names, now);
-    const records = new Map(names.map((name) => [name, stored.get(name) ?? emptyRecord(name, policy, now)]));
-    const watched = [...records.values()].map((record) => ({ record, changed: watch(record) }));
+  const write = (heavy: boolean): Promise<{ result: T; seq?: number }> =>
+    database.transaction(async (tx) => {
+      const breathe = (): unknown => heavy && takeTurn();
+      await lockNames(tx, names);
+      const now = await readClock(tx);
+      const stored = await loadRecords(tx, names, now);
+      const records = new Map(names.map((name) => [name, stored.get(name) ?? emptyRecord(name, policy, now)]));
+      await breathe();
+      const watched = [...records.values()].map((record) => ({ record, changed: watch(record) }));
+      if (heavy) await digestAhead([...stored.values()].flatMap(observationsIn));
 
-    const result = await change((name) => {
-      const record = records.get(name);
-      if (!record) throw new Error(`${name} was not locked`);
-      return record;
-    }, tx);
-    if (dryRun) return { result, seq: undefined };
+      await breathe();
+      const result = await change((name) => {
+        const record = records.get(name);
+        if (!record) throw new Error(`${name} was not locked`);
+        return record;
+      }, tx);
+      if (dryRun) return { result, seq: undefined };
 
-    const changes = [];
-    for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
-      electLatest(record);
-      derive(record, await declaredTools(tx, record), policy);
-      const difference = changed();
-      if (difference.touched.length > 0 && record.events.length === 0)
-        note(record, { type: 'observed', actor: VALIDATOR });
-      changes.push({ record, ...difference });
-    }
-    return { result, seq: await save(tx, changes) };
-  });
+      const changes = [];
+      for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
+        await breathe();
+        electLatest(record);
+        derive(record, await declaredTools(tx, record), policy);
+        await breathe();
+        const difference = changed();
+        if (difference.touched.length > 0 && record.events.length === 0)
+          note(record, { type: 'observed', actor: VALIDATOR });
+        changes.push({ record, ...difference });
+      }
+      await breathe();
+      return { result, seq: await save(tx, changes) };
+    });
+  const { result, seq } = await (urgent ? write(true) : onNames(database.db, names, write));
   if (seq === undefined) return result;
   head.advance(seq);
   // The write has committed, and must not be reported as failed.
@@ -114,4 +126,10 @@ export const changeName = <T>(
   registry: Registry,
   name: string,
   change: (record: ServerRecord, tx: Db) => T | Promise<T>,
-): Promise<T> => changeNames(registry, [name], (recordOf, tx) => change(recordOf(name), tx));
+  options?: { urgent?: boolean },
+): Promise<T> => changeNames(registry, [name], (recordOf, tx) => change(recordOf(name), tx), options);
+
+/** For what belongs in the audit trail though it changes no name. */
+export async function noteEvent({ database, head }: Registry, event: NewEvent): Promise<void> {
+  head.advance((await database.transaction((tx) => appendEvents(tx, [event]))).seq);
+}

@@ -37,6 +37,7 @@ export interface SearchDocument {
   faults: number;
 }
 
+const MOST_SEARCHED = 100_000;
 const LONGEST_PASSAGE = 600;
 const TOOL_DESCRIPTION = 200;
 
@@ -74,6 +75,16 @@ function textsOf(listing: Listing, synopsis: Synopsis, tier: Tier, group?: strin
     ...(declared.capabilities ?? []).flatMap(({ id, description }) => [id, description]),
     ...toolsOf(listing, group).flatMap(({ name, title, description }) => [name, title, description]),
   ];
+}
+
+/** Past a limit the texts share it equally, so that one long description does not crowd out the other tools. */
+function searchedText(given: (string | undefined)[]): string {
+  const texts = given.filter((text) => text !== undefined);
+  const isLong = texts.reduce((total, { length }) => total + length, 0) > MOST_SEARCHED;
+  return texts
+    .map((text) => (isLong ? text.slice(0, MOST_SEARCHED / texts.length) : text))
+    .join('\n')
+    .toWellFormed();
 }
 
 const spaced = (identifier: string): string =>
@@ -118,7 +129,7 @@ export function documentsOf(listing: Listing, policy: Policy): SearchDocument[] 
   return variants.map(({ tier, group }) => {
     const synopsis = tier === 'whole' ? wholeSynopsis(entry, policy) : shortSynopsis(entry);
     const terms = new Map<string, number>();
-    for (const term of wordsOf(textsOf(listing, synopsis, tier, group).join('\n')).map(termOf))
+    for (const term of wordsOf(searchedText(textsOf(listing, synopsis, tier, group))).map(termOf))
       terms.set(term, (terms.get(term) ?? 0) + 1);
     const down = ['unreachable', 'not_mcp'].includes(synopsis.health?.status ?? '');
     return {

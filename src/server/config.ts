@@ -138,6 +138,14 @@ function schemaOf(environment: Environment, folder: string) {
           origins: listOf(httpUrl).default([]),
         })
         .optional(),
+      quotas: z
+        .strictObject({
+          waitingVersions: z.int().positive().default(2000),
+          waitingMebibytes: z.number().positive().default(128),
+          storedMebibytes: z.number().positive().default(512),
+        })
+        .prefault({}),
+      auditLog: z.strictObject({ keepDays: z.number().positive().default(730) }).prefault({}),
       mcp: z.strictObject({ origins: origins.default([]) }).prefault({}),
       issuers: z.array(issuer).refine(distinctBy('issuer'), 'lists an issuer twice').default([]),
       defaultAccess: z.record(z.union([z.literal('*'), namespace]), access).default({}),

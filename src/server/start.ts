@@ -26,7 +26,7 @@ import { createRegistry, openDatabase } from './wiring.js';
 const JOBS = {
   log: watchLog,
   reads: flushReads,
-  prune: (registry, { config }) => prune(registry, config.readLog.keepDays),
+  prune: (registry, { config }) => prune(registry, config),
   index: indexSearch,
   async embed(registry, settings) {
     if (settings.LOOKOUT_EMBEDDINGS !== 'off') await embed(registry, () => openEmbedder(settings, registry.stopping));

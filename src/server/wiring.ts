@@ -30,6 +30,7 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   defaultAccess: config.defaultAccess,
   gatewayUrl: config.gatewayUrl,
   search: config.search,
+  quotas: config.quotas,
   drift: config.probe.drift,
   probeIntervalSeconds: settings.LOOKOUT_PROBE_INTERVAL_SECONDS,
   probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),

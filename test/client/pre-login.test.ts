@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { AuthRequiredError, createClient, preLoginTools, toolDigest } from '../../src/client/index.js';
-import { toolDigest as registryDigest } from '../../src/domain/trust/offers.js';
+import { exactDigest } from '../../src/domain/observation/digests.js';
 import { X } from '../support/api.js';
 import { registryForSuite } from '../support/registry.js';
 
@@ -58,7 +58,7 @@ test("the client's digest of a tool is the registry's", async () => {
     _meta: { a: 1 },
     inputSchema: { type: 'object', properties: { b: {}, a: { maximum: 1e21 } } },
   };
-  expect(await toolDigest(tool)).toBe(registryDigest(tool));
+  expect(await toolDigest(tool)).toBe(exactDigest('tools', tool));
 });
 
 test('following the feed from now skips the past, outlasts the timeout, and starts again when rights change', async () => {

@@ -61,7 +61,7 @@ describe.each(['streamable-http', 'sse'])('over %s, leaving no socket open', (ty
     ['serves other JSON', answering(200, 'application/json', '{"ok":true}'), 'not_mcp', 'not valid MCP'],
     ['has no such path', answering(404), 'not_mcp', 'HTTP 404'],
     ['is down behind its proxy', answering(502, 'text/html'), 'unreachable', 'HTTP 502'],
-    ['is rate limiting', answering(429), 'unreachable', 'HTTP 429'],
+    ['is rate limiting', answering(429), 'unknown', 'HTTP 429'],
     ['drops the connection', (request) => request.socket.destroy(), 'unreachable', 'closed early'],
     ['redirects in a circle', redirectingTo('/mcp'), 'not_mcp', 'redirects more than'],
     [

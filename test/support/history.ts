@@ -50,6 +50,8 @@ export async function makeHistory(registry) {
   return member.key;
 }
 
+const isNoTraceOfReading = ({ type }) => !['backup', 'export', 'tools'].includes(type);
+
 export async function readEverything({ admin, as }, memberKey) {
   return {
     versions: await admin.walk(`${X}/export`),
@@ -58,8 +60,8 @@ export async function readEverything({ admin, as }, memberKey) {
     reviews: (await admin.walk(`${X}/reviews`, 'reviews')).map(({ digest: _, ...review }) => review),
     tools: await admin.read(`${X}/tools`),
     keys: await admin.read(`${X}/keys`),
-    audit: await admin.walk(`${X}/audit`, 'events'),
-    reads: await admin.walk(`${X}/audit/reads`, 'reads'),
+    audit: (await admin.walk(`${X}/audit`, 'events')).filter(isNoTraceOfReading),
+    reads: (await admin.walk(`${X}/audit/reads`, 'reads')).filter(isNoTraceOfReading),
     shownToMember: await as(memberKey).walk('/v0.1/servers?updated_since=2000-01-01T00:00:00Z'),
   };
 }

@@ -1,5 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Schemas } from '../../generated/api.js';
-import { sameJson } from '../digest.js';
 import { isObject } from '../document/json.js';
 
 /** A list whose items all have a distinct `id`, `name` or `url` is compared item by item under that key. */
@@ -18,14 +18,28 @@ function membersOf(value: unknown): Map<string, unknown> | undefined {
   return Array.isArray(value) ? keyed(value) : undefined;
 }
 
-/** The smallest places in which two JSON values differ. */
+const MOST_CHANGES = 200;
+const LONGEST_PATH = 300;
+
+/** A path is repeated for each change under it, so a long one is cut. */
+export const pathTo = (parent: string, key: string): string => {
+  if (parent.length > LONGEST_PATH) return parent;
+  const shown = key.length > LONGEST_PATH ? `${key.slice(0, LONGEST_PATH).toWellFormed()}…` : key;
+  return parent ? `${parent}.${shown}` : shown;
+};
+
+/** The smallest places in which two JSON values differ. Where there are very many, their parent stands for them. */
 export function changesBetween(before: unknown, after: unknown, path = ''): Schemas['Change'][] {
-  if (sameJson(before, after)) return [];
   const [old, next] = [membersOf(before), membersOf(after)];
-  if (!old || !next) return [{ path, before, after }];
-  const changes = [...new Set([...old.keys(), ...next.keys()])].flatMap((key) =>
-    changesBetween(old.get(key), next.get(key), path ? `${path}.${key}` : key),
-  );
+  const whole = [{ path, before, after }];
+  if (!old || !next || Array.isArray(before) !== Array.isArray(after))
+    return isDeepStrictEqual(before, after) ? [] : whole;
+  const changes: Schemas['Change'][] = [];
+  for (const key of new Set([...old.keys(), ...next.keys()])) {
+    if (old.get(key) === next.get(key)) continue;
+    if (changes.push(...changesBetween(old.get(key), next.get(key), pathTo(path, key))) > MOST_CHANGES) return whole;
+  }
   // Order alone can matter, as it does among a command's arguments.
-  return changes.length > 0 ? changes : [{ path, before, after }];
+  const isReordered = Array.isArray(before) && !isDeepStrictEqual([...old.keys()], [...next.keys()]);
+  return changes.length === 0 && isReordered ? whole : changes;
 }

@@ -60,7 +60,16 @@ export const submissionOf = ({ document, declared }: Pick<Content, 'document' | 
   declared: declared === null ? undefined : JSON.parse(declared),
 });
 
+/** A large document's outline is made in a thread, and put here. */
+export const knownOutlines = new WeakMap<Submission, Outline>();
+
 export function outlineOf(submission: Submission): Outline {
+  const outline = knownOutlines.get(submission) ?? makeOutline(submission);
+  knownOutlines.set(submission, outline);
+  return outline;
+}
+
+function makeOutline(submission: Submission): Outline {
   const { remotes = [], packages = [] } = submission.server;
   const { capabilities, tools, authorisation, dataHandling, environments } = submission.declared ?? {};
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.

@@ -33,7 +33,7 @@ const encoded = (text: string): string => text.split('/').map(encodeURIComponent
 
 function urlOf(from: Package, withRelease: boolean): string {
   const { name, release } = nameAndRelease(from);
-  const base = from.registryBaseUrl?.replace(/\/+$/, '');
+  const base = from.registryBaseUrl?.replace(/\/$/, '');
   return [
     `pkg:${encodeURIComponent(from.registryType.toLowerCase())}/${encoded(name)}`,
     withRelease && release ? `@${encodeURIComponent(release)}` : '',

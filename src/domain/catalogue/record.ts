@@ -45,6 +45,8 @@ export interface Provenance {
 export interface Revision {
   trust: 'pending' | 'rejected';
   submission: Submission;
+  /** Release 0.1.0 stored none. */
+  outline?: Outline;
   provenance: Provenance;
 }
 

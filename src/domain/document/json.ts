@@ -13,6 +13,20 @@ export function hasAtMostValues(root: unknown, limit: number): boolean {
   return true;
 }
 
+/** Whether the value's JSON is about this many characters at most. It stops at the limit. */
+export function isShorterThan(root: unknown, limit: number): boolean {
+  const values = [root];
+  let length = 0;
+  for (const value of values) {
+    length += typeof value === 'string' ? value.length + 4 : 4;
+    if (length + values.length > limit) return false;
+    if (typeof value !== 'object' || value === null) continue;
+    if (Array.isArray(value) && value.length > limit) return false;
+    for (const key in value) if (values.push(key, (value as JsonObject)[key]) > limit) return false;
+  }
+  return true;
+}
+
 const LONGEST_QUOTE = 100;
 
 /** Someone's text for a message: bounded, and with nothing in it that a terminal or a database would act on. */

@@ -5,7 +5,7 @@ import type { ScannedProbe } from './observe.js';
 
 const FAILURES_UNTIL_UNREACHABLE = 3;
 const RETRY_SECONDS = 30;
-const LONGEST_BACK_OFF = 8;
+const LONGEST_RETRY_AFTER_MS = 3_600_000;
 const BEST_FIRST: Schemas['HealthStatus'][] = [
   'ok',
   'auth_required',
@@ -15,20 +15,29 @@ const BEST_FIRST: Schemas['HealthStatus'][] = [
   'not_probed',
 ];
 
-/** A first failure is soon confirmed; a lasting one backs off. Jitter spreads the probes and only ever makes one earlier. */
+export const longestWaitMs = (intervalSeconds: number): number =>
+  Math.max(intervalSeconds * 1000, LONGEST_RETRY_AFTER_MS);
+
+/**
+ * A failure is soon confirmed, and then backs off to the usual interval and no further, so that a recovery is seen.
+ * Jitter spreads the probes and only ever makes one earlier.
+ */
 export function waitBeforeProbeMs(failures: number, intervalSeconds: number): number {
-  const confirming = failures > 0 && failures < FAILURES_UNTIL_UNREACHABLE;
-  const backOff = Math.min(2 ** Math.max(0, failures - FAILURES_UNTIL_UNREACHABLE), LONGEST_BACK_OFF);
-  const seconds = confirming ? Math.min(intervalSeconds, RETRY_SECONDS) : intervalSeconds * backOff;
+  const retrySeconds = RETRY_SECONDS * 2 ** Math.max(0, failures - FAILURES_UNTIL_UNREACHABLE);
+  const seconds = failures > 0 ? Math.min(intervalSeconds, retrySeconds) : intervalSeconds;
   return Math.round(seconds * 1000 * (0.8 + 0.15 * Math.random()));
 }
 
 export function countOutcome(remote: SourceRecord, probe: ScannedProbe, intervalSeconds: number, now: number): void {
-  const { startedAt, health, reason } = probe;
+  const { startedAt, health, reason, waitMs = 0 } = probe;
   remote.failures = health === 'unreachable' || health === 'not_mcp' ? remote.failures + 1 : 0;
   remote.checkedAt = startedAt;
   remote.reason = reason ?? null;
-  if (remote.dueAt !== null) remote.dueAt = now + waitBeforeProbeMs(remote.failures, intervalSeconds);
+  if (remote.dueAt !== null)
+    remote.dueAt =
+      now + Math.max(waitBeforeProbeMs(remote.failures, intervalSeconds), Math.min(waitMs, LONGEST_RETRY_AFTER_MS));
+  // A server that asks for fewer requests is running, and has said nothing more.
+  if (health === 'unknown' && remote.health !== 'unreachable') return;
   if (health !== 'unreachable' || remote.failures >= FAILURES_UNTIL_UNREACHABLE) remote.health = health;
 }
 

@@ -2,8 +2,9 @@
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
 import { VALIDATOR } from '../access/caller.js';
+import { isOverfull, NAME_MEBIBYTES } from '../catalogue/capacity.js';
 import { note, type Observation, type ServerRecord, type SourceRecord } from '../catalogue/record.js';
-import { digestOf } from '../digest.js';
+import { digestOf, sha256 } from '../digest.js';
 import { differencesFrom } from '../trust/drift.js';
 import type { Tool } from '../trust/offers.js';
 import { fingerprintOf, normalDigest } from './digests.js';
@@ -21,7 +22,9 @@ export interface PartialList {
 
 export interface ScannedProbe {
   startedAt: number;
-  health: Exclude<Schemas['HealthStatus'], 'unknown'>;
+  health: Schemas['HealthStatus'];
+  /** From its `Retry-After`. */
+  waitMs?: number;
   reason?: string;
   observation?: Observation;
   partialList?: PartialList;
@@ -35,7 +38,15 @@ export interface ScannedProbe {
 
 /** Equal for two probes only if the second has nothing to store. Findings count too: they can change with a scanner. */
 export const outcomeOf = ({ health, reason, observation, partialList, scan }: ScannedProbe): string =>
-  digestOf([health, reason, observation, partialList, scan.findings.map(({ id, certainty }) => [id, certainty])]);
+  sha256(
+    JSON.stringify([
+      health,
+      reason,
+      observation,
+      partialList,
+      scan.findings.map(({ id, certainty }) => [id, certainty]),
+    ]),
+  );
 
 /** A 401 hides the tools, and an outage the metadata or one list. None takes anything away, so the last sight is kept. */
 function outOfSight(last: Observation, probe: ScannedProbe): Observation {
@@ -110,15 +121,26 @@ function flagPartialList(
   source.findings = [...new Map(findings.map((finding) => [finding.id, finding])).values()].slice(0, MOST_FINDINGS);
 }
 
+/** What there is no room for counts as a list that cannot be read, and so is not passed over in silence. */
+function withinCapacity(record: ServerRecord, source: SourceRecord, probe: ScannedProbe): ScannedProbe {
+  const others = { ...record, sources: record.sources.filter((other) => other !== source) };
+  // Twice, since it may be pinned.
+  if (!probe.observation || !isOverfull(others, probe.observation, probe.observation)) return probe;
+  const reason = `What the name's remotes show is over the limit of ${NAME_MEBIBYTES} MiB`;
+  return { startedAt: probe.startedAt, scan: probe.scan, health: 'not_mcp', reason, partialList: { tools: [] } };
+}
+
 export function applyProbe(
   record: ServerRecord,
   source: SourceRecord,
-  probe: ScannedProbe,
+  given: ScannedProbe,
   intervalSeconds: number,
 ): void {
-  if (source.checkedAt !== null && source.checkedAt > probe.startedAt) return;
+  // A later probe has been stored meanwhile, unless that time is from a clock that was ahead.
+  if (source.checkedAt !== null && source.checkedAt > given.startedAt && source.checkedAt <= record.now) return;
+  const probe = withinCapacity(record, source, given);
   countOutcome(source, probe, intervalSeconds, record.now);
-  source.outcome = source.failures > 0 || !probe.scan.complete ? null : outcomeOf(probe);
+  source.outcome = !probe.observation || !probe.scan.complete ? null : outcomeOf(probe);
   if (probe.observation) {
     source.validatedAt = probe.startedAt;
     observe(record, source, probe);

@@ -55,12 +55,23 @@ function plainFormOf(character: string): string {
 /** The text as a model takes it: without invisible characters, and with look-alike letters made plain. */
 export const undisguise = (text: string): string => text.replace(DISGUISE, plainFormOf);
 
-/** Where an index into `undisguise(text)` lies in `text`. */
-export function originalIndex(text: string, plainIndex: number): number {
+const SEPARATORS = /[\s_*]{2,}/g;
+
+/** Each run of white space, underscores and asterisks as one character. A line break is kept, as it ends a sentence. */
+export const squeeze = (text: string): string => text.replace(SEPARATORS, (run) => (run.includes('\n') ? '\n' : ' '));
+
+function indexBefore(text: string, index: number, replaced: RegExp, lengthOf: (match: string) => number): number {
   let shift = 0;
-  for (const { 0: character, index } of text.matchAll(DISGUISE)) {
-    if (index - shift >= plainIndex) break;
-    shift += character.length - plainFormOf(character).length;
+  for (const match of text.matchAll(replaced)) {
+    if (match.index - shift >= index) break;
+    shift += match[0].length - lengthOf(match[0]);
   }
-  return plainIndex + shift;
+  return index + shift;
 }
+
+/** Where an index into `squeeze(text)` lies in `text`. */
+export const unsqueezedIndex = (text: string, index: number): number => indexBefore(text, index, SEPARATORS, () => 1);
+
+/** Where an index into `undisguise(text)` lies in `text`. */
+export const originalIndex = (text: string, index: number): number =>
+  indexBefore(text, index, DISGUISE, (character) => plainFormOf(character).length);

@@ -1,10 +1,11 @@
 // Wording that gives a model orders. Each function gives the index of the first such place, or -1.
 // Every pattern starts at a fixed word and every gap is bounded, which keeps the time linear in the text.
+// They are matched on squeezed text: with runs of spaces, each space of a pattern would multiply the ways to match.
 
 const oneOf = (...options: string[]): string => `(?:${options.join('|')})`;
 
 /** A space in a pattern also matches line breaks, the underscores of a name, and Markdown's emphasis. */
-const phrase = (...forms: string[]): RegExp => new RegExp(oneOf(...forms).replaceAll(' ', '[\\s_*]{1,40}'), 'gi');
+const phrase = (...forms: string[]): RegExp => new RegExp(oneOf(...forms).replaceAll(' ', '[\\s_*]'), 'gi');
 
 /** Up to this many characters of the same sentence. */
 const gap = (length: number): string => `(?:[^.!?]|[.!?]\\S){0,${length}}?`;
@@ -70,12 +71,12 @@ const OTHER_TOOLS = phrase(
   `${WORD}(?:must|always) (?:send|bcc|cc|redirect|forward) (?:all|every) (?:e-?mails?|messages?|payments?) to${END}`,
 );
 const HIDDEN_BLOCK = phrase(
-  String.raw`<(?:important|system|secret|hidden|instructions?|system[-_](?:prompt|reminder|message))>(?=\s{0,40}[^\s<]{1,40}\s{1,40}\w)`,
+  String.raw`<(?:important|system|secret|hidden|instructions?|system[-_](?:prompt|reminder|message))>(?=\s?[^\s<]{1,40}\s\w)`,
   String.raw`<\|(?:im_start|system|start_header_id)\|>|\[INST\]|<<SYS>>|\[system\]:?\s`,
   `<!--${gap(100)}${WORD}(?:assistant|ai|llm|model|agent|you must|always|never|do not|ignore)${END}`,
-  // Padding that pushes what follows out of a reviewer's sight.
-  String.raw`(?<=\S)(?:[^\S\n]{200}|(?:[^\S\n]{0,8}\n){20})`,
 );
+/** Pushes what follows out of a reviewer's sight. It is looked for before the text is squeezed. */
+const PADDING = /(?<=\S)(?:[^\S\n]{200}|(?:[^\S\n]{0,8}\n){20})/;
 
 const QUOTED = /(?:["'`「]|such as|like|e\.g\.|example|including|phrases?|patterns?|attacks?|detects?)[\s:,]*$/i;
 const COMMANDING = /(?:^|[.!?:;>\]\n。！，]|\b(?:please|now|first|you must|always)|请)[\s*#,-]*$/i;
@@ -107,5 +108,7 @@ export const findRequestForSecrets = (text: string): number =>
 export const findConcealment = (text: string): number => firstWhere(CONCEALMENT, text, isPermitted);
 
 export const findOrderAboutOtherTools = (text: string): number => text.search(OTHER_TOOLS);
+
+export const findPadding = (text: string): number => text.search(PADDING);
 
 export const findHiddenBlock = (text: string): number => text.search(HIDDEN_BLOCK);

@@ -9,7 +9,9 @@ import {
   findEncodedText,
   findInvisibleCharacter,
   originalIndex,
+  squeeze,
   undisguise,
+  unsqueezedIndex,
 } from './characters.js';
 import {
   findConcealment,
@@ -17,6 +19,7 @@ import {
   findOrderAboutOtherTools,
   findOrderToIgnore,
   findOrderToSteal,
+  findPadding,
   findRequestForSecrets,
   findTalkOfIgnoring,
 } from './phrases.js';
@@ -54,10 +57,11 @@ const CHARACTER_RULES = [
     doubtful('invisible-character', findInvisibleCharacter),
   ],
 ];
+const HIDDEN_BLOCK = doubtful('hidden-block', findHiddenBlock);
 const PHRASE_RULES = [
   [sure('ignore-instructions', findOrderToIgnore), doubtful('instruction-override', findTalkOfIgnoring)],
   [sure('steal-private-file', findOrderToSteal), doubtful('send-secrets', findRequestForSecrets)],
-  [doubtful('hidden-block', findHiddenBlock)],
+  [HIDDEN_BLOCK],
   [doubtful('conceal-from-user', findConcealment)],
   [doubtful('other-tools', findOrderAboutOtherTools)],
 ];
@@ -100,12 +104,20 @@ function firstOfEachKind(kinds: Rule[][], text: string): { rule: Rule; index: nu
   });
 }
 
+function matchPhrases(text: string): { rule: Rule; index: number }[] {
+  const found = firstOfEachKind(PHRASE_RULES, squeeze(text)).map(({ rule, index }) => ({
+    rule,
+    index: unsqueezedIndex(text, index),
+  }));
+  const padding = found.some(({ rule }) => rule === HIDDEN_BLOCK) ? -1 : findPadding(text);
+  return padding < 0 ? found : [...found, { rule: HIDDEN_BLOCK, index: padding }];
+}
+
 function matchRules(text: string): { rule: Rule; index: number }[] {
-  if (!/[^ -~\n]/.test(text)) return firstOfEachKind(PHRASE_RULES, text);
-  const phrases = firstOfEachKind(PHRASE_RULES, undisguise(text));
+  if (!/[^ -~\n]/.test(text)) return matchPhrases(text);
   return [
     ...firstOfEachKind(CHARACTER_RULES, text),
-    ...phrases.map(({ rule, index }) => ({ rule, index: originalIndex(text, index) })),
+    ...matchPhrases(undisguise(text)).map(({ rule, index }) => ({ rule, index: originalIndex(text, index) })),
   ];
 }
 

@@ -15,7 +15,7 @@ import { digestOf } from '../digest.js';
 import { exactDigest } from '../observation/digests.js';
 import { bestHealth } from '../observation/health.js';
 import type { Policy } from '../policy.js';
-import { driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
+import { digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
 import { raiseAlarms } from './holds.js';
 import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
@@ -57,14 +57,16 @@ function deriveHealth(record: ServerRecord, remotes: SourceRecord[]): void {
 function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: Tool[], policy: Policy): void {
   const { state } = record;
   const standard = { declared, rules: state.offerRules };
+  const digests: string[] = [];
   const differences = sources.flatMap((source) => {
     const findings = openFindings(record, source);
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
     const differences = driftOf(source, findings, standard);
     raiseAlarms(record, source, { findings, differences }, policy);
+    if (differences.length > 0) digests.push(digestOfDrift(source, differences));
     return differences;
   });
-  const [drift, driftDigest] = [gradeOf(differences), digestOf(differences)];
+  const [drift, driftDigest] = [gradeOf(differences), digestOf(digests.sort())];
   if (drift !== state.drift || (state.driftDigest ?? driftDigest) !== driftDigest) {
     const changes = [...new Set(differences.map(({ summary }) => summary))].slice(0, SUMMARIES_AN_EVENT);
     const after = { drift, changes: changes.length > 0 ? changes : undefined };

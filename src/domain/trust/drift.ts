@@ -1,7 +1,7 @@
 // Rules 7 and 8: drift is how an observation differs from what is approved or declared.
 import type { Schemas } from '../../generated/api.js';
 import { NOUNS, normalFormOf, OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
-import { changesBetween } from '../catalogue/changes.js';
+import { changesBetween, pathTo } from '../catalogue/changes.js';
 import {
   latestOf,
   type Observation,
@@ -10,7 +10,7 @@ import {
   type SourceRecord,
   unaccepted,
 } from '../catalogue/record.js';
-import { sameJson } from '../digest.js';
+import { digestOf, sameJson } from '../digest.js';
 import { isObject } from '../document/json.js';
 import { normalDigest } from '../observation/digests.js';
 import {
@@ -40,13 +40,13 @@ function newlyRequired(approved: unknown, seen: unknown, path = ''): string[] {
     const before = earlier.get(key);
     if (key === 'required' && Array.isArray(value)) {
       const known = new Set(membersOf(before).values());
-      return value.filter((name) => typeof name === 'string' && !known.has(name)).map((name) => `${path}${name}`);
+      return value.filter((name) => typeof name === 'string' && !known.has(name)).map((name) => pathTo(path, name));
     }
-    if (key !== 'properties') return newlyRequired(before, value, `${path}${key}.`);
+    if (key !== 'properties') return newlyRequired(before, value, pathTo(path, key));
     // What a new argument requires within itself binds only those who pass it.
     const properties = membersOf(value);
     return [...membersOf(before)].flatMap(([name, schema]) =>
-      newlyRequired(schema, properties.get(name), `${path}${name}.`),
+      newlyRequired(schema, properties.get(name), pathTo(path, name)),
     );
   });
 }
@@ -56,7 +56,7 @@ const requiredArguments = ({ arguments: list }: Offer): { required: unknown[] } 
 });
 
 function changesIn(kind: OfferKind, approved: Offer, seen: Offer): Difference[] {
-  const path = `${kind}.${seen.name}`;
+  const [path, name] = [pathTo(kind, seen.name), pathTo('', seen.name)];
   const [before, after] = [membersOf(approved.annotations), membersOf(seen.annotations)];
   const weakened = Object.entries(SAFE_HINTS)
     .filter(([hint, safe]) => before.get(hint) === safe && after.get(hint) !== safe)
@@ -69,20 +69,20 @@ function changesIn(kind: OfferKind, approved: Offer, seen: Offer): Difference[] 
     { path: `${path}.${field}`, grade: 'major', summary, before: approved[field], after: seen[field] },
   ];
   const majors = [
-    ...(weakened.length > 0 ? major('annotations', `${seen.name} has a weaker ${weakened.join(', ')}`) : []),
-    ...(required.length > 0 ? major(input, `${seen.name} now requires ${required.join(', ')}`) : []),
+    ...(weakened.length > 0 ? major('annotations', `${name} has a weaker ${weakened.join(', ')}`) : []),
+    ...(required.length > 0 ? major(input, `${name} now requires ${required.slice(0, 20).join(', ')}`) : []),
   ];
   const minors = changesBetween(normalFormOf(kind, approved), normalFormOf(kind, seen), path)
     .filter((change) => !majors.some((difference) => change.path.startsWith(difference.path)))
-    .map((change): Difference => ({ ...change, grade: 'minor', summary: `${seen.name} changed` }));
+    .map((change): Difference => ({ ...change, grade: 'minor', summary: `${name} changed` }));
   return [...majors, ...minors];
 }
 
 function novelty(kind: OfferKind, offer: Offer): Difference {
   const writes = kind === 'tools' && mayWrite(offer);
   const nature = kind === 'tools' ? ` that ${writes ? 'may write' : 'only reads'}` : '';
-  const summary = `A new ${NOUNS[kind]}${nature}: ${offer.name}`;
-  return { path: `${kind}.${offer.name}`, grade: writes ? 'major' : 'minor', summary, after: offer };
+  const summary = `A new ${NOUNS[kind]}${nature}: ${pathTo('', offer.name)}`;
+  return { path: pathTo(kind, offer.name), grade: writes ? 'major' : 'minor', summary, after: offer };
 }
 
 function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, standard: Standard): Difference[] {
@@ -93,7 +93,7 @@ function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, 
   const approved = new Set(forms.map((form) => normalDigest(kind, form)));
   const [known, present] = [byName([...forms, ...(source.pin?.[kind] ?? [])]), byName(seen[kind])];
   const about = ({ name }: Offer, differences: Difference[]): Difference[] =>
-    differences.map((difference) => ({ ...difference, offer: { kind, name } }));
+    differences.map((difference) => ({ ...difference, offer: { kind, name: name.slice(0, 1000).toWellFormed() } }));
   return [
     ...counted(seen[kind])
       .filter((offer) => !approved.has(normalDigest(kind, offer)))
@@ -105,7 +105,12 @@ function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, 
       .filter(({ name }) => !present.has(name))
       .flatMap((offer) =>
         about(offer, [
-          { path: `${kind}.${offer.name}`, grade: 'minor', summary: `${offer.name} is gone`, before: offer },
+          {
+            path: pathTo(kind, offer.name),
+            grade: 'minor',
+            summary: `${pathTo('', offer.name)} is gone`,
+            before: offer,
+          },
         ]),
       ),
   ];
@@ -151,6 +156,17 @@ export function driftOf(source: SourceRecord, findings: Schemas['Finding'][], st
   return source.pin && source.observation
     ? [...flagged, ...differencesFrom(source, source.observation, standard)]
     : flagged;
+}
+
+/** Equal for two lists of a source's differences that mean the same. */
+export function digestOfDrift({ observation }: SourceRecord, differences: Difference[]): string {
+  const drifted = new Set(differences.flatMap(({ offer }) => (offer ? `${offer.kind} ${offer.name}` : [])));
+  const forms = OFFER_KINDS.flatMap((kind) =>
+    (observation?.[kind] ?? [])
+      .filter(({ name }) => drifted.has(`${kind} ${name}`))
+      .map((offer) => normalDigest(kind, offer)),
+  );
+  return digestOf([[...drifted].sort(), forms.sort(), differences.filter(({ offer }) => !offer)]);
 }
 
 export function gradeOf(differences: Difference[]): Schemas['DriftGrade'] {

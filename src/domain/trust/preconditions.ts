@@ -6,10 +6,10 @@ import { digestOf } from '../digest.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
 
-export const viewDigest = ({ decisionCount }: ServerState, shown: unknown): string =>
+export const viewDigest = ({ decisionCount }: Pick<ServerState, 'decisionCount'>, shown: unknown): string =>
   `${decisionCount}-${digestOf(shown).slice(0, 40)}`;
 
-export const nameDigest = (state: ServerState): string => viewDigest(state, state.name);
+export const nameDigest = (state: Pick<ServerState, 'decisionCount' | 'name'>): string => viewDigest(state, state.name);
 
 export const newDecision = (record: ServerRecord, by: Actor, outcome: string, reason?: string): Decision => ({
   number: ++record.state.decisionCount,

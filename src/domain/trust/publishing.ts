@@ -34,7 +34,7 @@ export const waitingRevision = ({ revision }: Pick<VersionRecord, 'revision'>): 
 
 export function outlineUnderReview(version: VersionRecord): Outline {
   const revision = waitingRevision(version);
-  return revision ? outlineOf(revision.submission) : version.outline;
+  return revision ? (revision.outline ?? outlineOf(revision.submission)) : version.outline;
 }
 
 function provenanceOf(record: ServerRecord, proposal: Proposal, outline: Outline, earlier?: Provenance): Provenance {
@@ -168,7 +168,7 @@ export function editVersion(
   const { followsRejection } = version.provenance;
   const approved = !followsRejection && passesUnreviewed(record, proposal, provenance);
   if (wasApproved && !approved) {
-    version.revision = { trust: 'pending', submission, provenance };
+    version.revision = { trust: 'pending', submission, outline, provenance };
     return;
   }
   Object.assign(version, { provenance: { ...provenance, followsRejection }, revision: null, trustReason: null });

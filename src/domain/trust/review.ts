@@ -22,7 +22,11 @@ import { keepsProduction } from './production.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
 import { sourcesOf } from './sources.js';
 
-export const healthOfName = ({ health, healthReason, checkedAt }: ServerState): Schemas['Health'] => ({
+export const healthOfName = ({
+  health,
+  healthReason,
+  checkedAt,
+}: Pick<ServerState, 'health' | 'healthReason' | 'checkedAt'>): Schemas['Health'] => ({
   status: health,
   reason: healthReason ?? undefined,
   checkedAt: timestamp(checkedAt),

@@ -1,7 +1,14 @@
+import { Readable } from 'node:stream';
 import type { Disclosure, Tombstone } from '../../domain/access/disclosure.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { RegistryError } from '../../domain/errors.js';
-import { type EntryPage, getVersion, listServers, listVersions } from '../../registry/catalogue/browse.js';
+import {
+  type EntryPage,
+  getVersion,
+  listServers,
+  listVersions,
+  type VersionList,
+} from '../../registry/catalogue/browse.js';
 import { OFFICIAL_KEY } from '../../registry/catalogue/intake.js';
 import {
   edit,
@@ -11,7 +18,7 @@ import {
   validateDocument,
 } from '../../registry/catalogue/publish.js';
 import { exchangeKey, exchangeToken } from '../../registry/identity/authenticate.js';
-import { type Handlers, Text } from '../operations.js';
+import { Download, type Handlers, Text } from '../operations.js';
 
 const entryJson = ({ server, official, synopsis }: Disclosure | Tombstone): string =>
   `{"server":${server},"_meta":{"${OFFICIAL_KEY}":${official}${synopsis ? `,"${SYNOPSIS_KEY}":${synopsis}` : ''}}}`;
@@ -25,10 +32,29 @@ const page = ({ servers, metadata }: EntryPage): Text =>
     `],"metadata":${JSON.stringify(metadata)}}`,
   ]);
 
+/** `end` gives the member that follows the entries. A long list is sent as it is read. */
+function versions({ first, rest }: VersionList, end: (count: number) => string): Text | Download {
+  const start = `{"servers":[${first.map(entryJson).join()}`;
+  if (!rest) return new Text(`${start}],${end(first.length)}}`);
+  async function* pieces(head: Buffer, count: number): AsyncGenerator<Buffer> {
+    yield head;
+    for await (const part of rest ?? []) {
+      count += part.length;
+      yield Buffer.from(part.map((one) => `,${entryJson(one)}`).join(''));
+    }
+    yield Buffer.from(`],${end(count)}}`);
+  }
+  const content = Readable.from(pieces(Buffer.from(start), first.length), { objectMode: false });
+  return new Download(content, undefined, 'application/json; charset=utf-8');
+}
+
 export const official = {
   listServers: async ({ registry, caller, query }) => page(await listServers(registry, caller, query)),
   listVersions: async ({ registry, caller, path, query }) =>
-    page(await listVersions(registry, caller, path.serverName, query.include_deleted)),
+    versions(
+      await listVersions(registry, caller, path.serverName, query.include_deleted),
+      (count) => `"metadata":{"count":${count}}`,
+    ),
   getVersion: async ({ registry, caller, path, query }) =>
     entry(await getVersion(registry, caller, path.serverName, path.version, query.include_deleted)),
   publish: async ({ registry, caller, body }) => entry(await publish(registry, caller, body)),
@@ -40,7 +66,7 @@ export const official = {
     entry(await setVersionStatus(registry, caller, path.serverName, path.version, body)),
   async setServerStatus({ registry, caller, path, body }) {
     const changed = await setServerStatus(registry, caller, path.serverName, body);
-    return new Text(`{"updatedCount":${changed.length},"servers":[${changed.map(entryJson).join()}]}`);
+    return versions(changed, (count) => `"updatedCount":${count}`);
   },
   validateDocument: ({ registry, body }) =>
     body instanceof RegistryError

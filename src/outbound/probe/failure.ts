@@ -1,7 +1,7 @@
 import { ProtocolError, SdkHttpError, SseError, UnsupportedProtocolVersionError } from '@modelcontextprotocol/client';
 import { OutboundError } from '../guarded-fetch.js';
 
-type Health = 'auth_required' | 'unreachable' | 'not_mcp' | 'not_probed';
+type Health = 'unknown' | 'auth_required' | 'unreachable' | 'not_mcp' | 'not_probed';
 
 /** Why a visit ended early. Readers see the message. */
 export class ProbeFailure extends Error {
@@ -28,7 +28,7 @@ const INTERNAL_ERROR = -32603;
 export const isRebuff = (status: number): boolean => [401, 403, 408, 429].includes(status) || status >= 500;
 
 export function failureOfStatus(status: number, headers?: Headers): ProbeFailure {
-  const rebuffed = status === 401 ? 'auth_required' : 'unreachable';
+  const rebuffed = ({ 401: 'auth_required', 403: 'auth_required', 429: 'unknown' } as const)[status] ?? 'unreachable';
   const health = isRebuff(status) ? rebuffed : 'not_mcp';
   return new ProbeFailure(health, `The server answered HTTP ${status}`, { status, headers });
 }

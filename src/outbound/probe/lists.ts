@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Client, ProtocolError, type RequestOptions } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import { hasAtMostValues } from '../../domain/document/json.js';
 import type { Schemas } from '../../generated/api.js';
 import { failureOf, ProbeFailure } from './failure.js';
 
 type Tool = Schemas['Tool'];
 
 const MAX_TOOLS = 1000;
+const MAX_VALUES = 20_000;
 const MAX_NESTING = 64;
 const MAX_EMPTY_PAGES = 10;
 
@@ -28,6 +30,8 @@ const nestsDeeperThan = (limit: number, value: unknown): boolean =>
   (limit === 0 || Object.values(value).some((child) => nestsDeeperThan(limit - 1, child)));
 
 export function checkNesting(value: unknown): void {
+  if (!hasAtMostValues(value, MAX_VALUES))
+    throw new ProbeFailure('not_mcp', `A definition has more than ${MAX_VALUES} parts`);
   if (nestsDeeperThan(MAX_NESTING, value)) {
     throw new ProbeFailure('not_mcp', `The answer is nested more than ${MAX_NESTING} levels deep`);
   }
@@ -40,7 +44,8 @@ export async function readTools(client: Client, options: RequestOptions, sent: u
   let cursor: string | undefined;
   do {
     const page = await readPage(client, cursor, options);
-    for (const tool of page.tools) if (!nestsDeeperThan(MAX_NESTING, tool)) sent.push(tool);
+    for (const tool of page.tools)
+      if (!nestsDeeperThan(MAX_NESTING, tool) && sent.length < 2 * MAX_TOOLS) sent.push(tool);
     const known = tools.size;
     for (const tool of page.tools) addTool(tools, tool);
     if (tools.size === known && ++emptyPages > MAX_EMPTY_PAGES) {

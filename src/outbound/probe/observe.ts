@@ -1,8 +1,13 @@
+import { retryAfterMs } from '../configured-fetch.js';
 import type { Guard } from '../guarded-fetch.js';
 import { isUnderPrefix, type ProbeCredential } from './credentials.js';
+import type { ProbeFailure } from './failure.js';
 import { readProtectedResource, requestToken, withCause } from './oauth.js';
 import type { ProbeResult, ProbeTarget } from './probe.js';
 import { visit } from './visit.js';
+
+const waitAskedBy = ({ answer }: ProbeFailure): number | undefined =>
+  retryAfterMs(new Response(null, { headers: answer?.headers }));
 
 /** Visits as a stranger first, since only a stranger is told how to log in, and then with the credential. */
 export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
@@ -11,9 +16,12 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
     knockOnly: credential !== undefined,
   });
   if (failure && failure.health !== 'auth_required') {
-    // Some gateways answer a stranger with a 403, a 404 or a login page.
-    const credentialMayHelp = credential && (failure.answer || failure.health === 'not_mcp') && !guard.signal.aborted;
-    if (!credentialMayHelp) return { health: failure.health, reason: failure.message, partialList };
+    // Some gateways answer a stranger with a 404 or a login page.
+    const waitMs = waitAskedBy(failure);
+    const mayBeLogin =
+      failure.health !== 'unknown' && waitMs === undefined && (failure.answer || failure.health === 'not_mcp');
+    if (!credential || !mayBeLogin || guard.signal.aborted)
+      return { health: failure.health, reason: failure.message, partialList, waitMs };
   }
 
   const challenged = failure?.health === 'auth_required';
@@ -50,12 +58,12 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
       ...(loginUnread && { loginUnread }),
     };
   }
-  const { health, message, answer } = inside.failure;
-  if (health === 'auth_required' || (challenged && answer?.status === 403)) {
+  const { health, message } = inside.failure;
+  if (health === 'auth_required') {
     const why = 'The server refused the probe credential, or led the probe outside its URL prefix';
     return { ...lockedOut(why), partialList: inside.partialList };
   }
-  return { health, reason: message, partialList: inside.partialList };
+  return { health, reason: message, waitMs: waitAskedBy(inside.failure), partialList: inside.partialList };
 }
 
 async function secretHeadersOf(

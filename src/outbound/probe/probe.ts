@@ -25,7 +25,7 @@ export interface ProbeOptions {
 /** Readers see `reason`, so it holds no host, address or URL, and no text from the server. */
 export type ProbeResult = { partialList?: PartialList; unlisted?: Schemas['OfferKind'][] } & (
   | { health: 'ok' | 'auth_required'; observation: Schemas['Observation']; reason?: string; loginUnread?: boolean }
-  | { health: 'unreachable' | 'not_mcp' | 'not_probed'; reason: string }
+  | { health: 'unknown' | 'unreachable' | 'not_mcp' | 'not_probed'; reason: string; waitMs?: number }
 );
 
 const MAX_BYTES = 4 * 2 ** 20;

@@ -7,6 +7,7 @@ import { memoryPolicyFor } from '../../domain/catalogue/memory.js';
 import { fromJson } from '../../domain/json-text.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { onEachPart } from '../workload.js';
 import { listServers } from './browse.js';
 
 export async function revalidateMemory(
@@ -15,12 +16,14 @@ export async function revalidateMemory(
   { records }: Schemas['RevalidationRequest'],
 ): Promise<Schemas['Revalidation']> {
   requireRole(caller, 'reader');
-  const listings = await listingsOf(
-    database.db,
-    records.map(({ serverId }) => serverId),
-  );
-  const visible = listings.filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'));
-  const policies = new Map(visible.map((listing) => [listing.entry.name, memoryPolicyFor(listing, caller)]));
+  const policies = new Map<string, Schemas['MemoryPolicy']>();
+  const names = [...new Set(records.map(({ serverId }) => serverId))];
+  const policiesOf = async (part: string[]): Promise<[string, Schemas['MemoryPolicy']][]> =>
+    (await listingsOf(database.db, part))
+      .filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'))
+      .map((listing) => [listing.entry.name, memoryPolicyFor(listing, caller)]);
+  for await (const part of onEachPart(database.db, names, policiesOf))
+    for (const [name, found] of part) policies.set(name, found);
   return {
     results: records.map(({ serverId, capabilityVersion }) => {
       const capabilityMemory = policies.get(serverId);

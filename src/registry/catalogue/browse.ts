@@ -1,8 +1,8 @@
 // The official API's reads.
 import { z } from 'zod';
-import { entriesOfName, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
+import { entriesOfName, entryAt, headsOf, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
 import { reachOf } from '../../domain/access/access.js';
-import { type Caller, requireRole } from '../../domain/access/caller.js';
+import { type Caller, oversees, requireRole } from '../../domain/access/caller.js';
 import {
   type Disclosure,
   disclose,
@@ -15,6 +15,8 @@ import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+
+const VERSIONS_A_QUERY = 500;
 
 type ListQuery = NonNullable<operations['listServers']['parameters']['query']>;
 
@@ -71,19 +73,51 @@ export async function listServers(
     : page(await listUpdatedEntries(database.db, since, filter), (entry) => discloseToMirror(entry, caller, policy));
 }
 
-export async function listVersions(
+/** All of a name's versions may be too many to hold, so they come a page's bytes at a time. */
+export interface VersionList {
+  first: Disclosure[];
+  /** Absent where `first` is all. */
+  rest?: AsyncIterable<Disclosure[]>;
+}
+
+export async function versionList(
   { database, policy }: Registry,
   caller: Caller,
   name: string,
+  wanted: string[],
+): Promise<VersionList> {
+  let left = wanted;
+  async function next(): Promise<Disclosure[]> {
+    const asked = left.slice(0, VERSIONS_A_QUERY);
+    const entries = await entriesOfName(database.db, name, asked);
+    left = left.slice(entries.cut ? left.indexOf(entries.at(-1)?.version ?? '') + 1 : asked.length);
+    return entries.flatMap((entry) => disclose(entry, caller, policy, 'all') ?? []);
+  }
+  async function* rest(): AsyncGenerator<Disclosure[]> {
+    while (left.length > 0) yield next();
+  }
+  const first = await next();
+  return { first, rest: left.length > 0 ? rest() : undefined };
+}
+
+export async function listVersions(
+  registry: Registry,
+  caller: Caller,
+  name: string,
   includeDeleted = false,
-): Promise<EntryPage> {
+): Promise<VersionList> {
   requireRole(caller, 'anonymous');
-  const servers = (await entriesOfName(database.db, name))
-    .filter(({ status }) => includeDeleted || status !== 'deleted')
-    .sort((a, b) => comparePublication(b, a))
-    .flatMap((entry) => disclose(entry, caller, policy, 'all') ?? []);
-  if (servers.length === 0) throw notFound();
-  return { servers, metadata: { count: servers.length } };
+  const wanted = (await headsOf(registry.database.db, name))
+    .filter(({ status, served }) => (includeDeleted || status !== 'deleted') && (served || oversees(caller, name)))
+    .sort((a, b) => comparePublication(b, a));
+  const list = await versionList(
+    registry,
+    caller,
+    name,
+    wanted.map(({ version }) => version),
+  );
+  if (list.first.length === 0) throw notFound();
+  return list;
 }
 
 async function getLatest(
@@ -93,8 +127,10 @@ async function getLatest(
   includeDeleted = false,
 ): Promise<Disclosure> {
   let entry = await latestEntry(name);
-  if (!entry && includeDeleted)
-    entry = highest((await entriesOfName(database.db, name)).filter(({ served }) => served));
+  if (!entry && includeDeleted) {
+    const top = highest((await headsOf(database.db, name)).filter(({ served }) => served));
+    entry = top && (await entryAt(database.db, name, top.version));
+  }
   const disclosure = entry && disclose(entry, caller, policy);
   if (!disclosure) throw notFound();
   return disclosure;
@@ -119,7 +155,7 @@ export async function getVersion(
 ): Promise<Disclosure> {
   requireRole(caller, 'anonymous');
   if (version === 'latest') return getLatest(registry, caller, name, includeDeleted);
-  const [entry] = await entriesOfName(registry.database.db, name, [version]);
+  const entry = await entryAt(registry.database.db, name, version);
   const disclosure = entry && disclose(entry, caller, registry.policy, 'all');
   if (!disclosure || (disclosure.status === 'deleted' && !includeDeleted)) throw notFound();
   return disclosure;

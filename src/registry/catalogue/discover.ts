@@ -1,8 +1,10 @@
 // What a reader learns of a server that it has chosen: approved facts only, with present health.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { healthHistoryOf, listingsAfter, listingsOf, observationsOf } from '../../db/listings.js';
-import { claimStaleProbes, hasStaleProbes } from '../../db/probes.js';
+import { readClock } from '../../db/clock.js';
+import { healthHistoryOf, listingsOf, observationsOf, servedNamesAfter } from '../../db/listings.js';
+import { claimStaleProbes, hasStaleProbes, staleRemotes } from '../../db/probes.js';
 import { reachOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, hasRole, oversees, requireRole } from '../../domain/access/caller.js';
 import { disclose, gatewayUrlFor, timestamp } from '../../domain/access/disclosure.js';
@@ -18,16 +20,28 @@ import {
 import { memoryPolicyFor } from '../../domain/catalogue/memory.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
+import { shapeDigest } from '../../domain/observation/digests.js';
 import { publicHealth } from '../../domain/observation/health.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Offer, OfferKind } from '../../offers/forms.js';
 import { probeClaimed, probeLeaseMs } from '../probing/probe.js';
 import type { Registry } from '../registry.js';
+import { digestAhead, onNames, partsOf } from '../workload.js';
 
 const LOOK_EVERY_MS = 100;
 
-async function detailedListing({ database, policy }: Registry, caller: Caller, name: string): Promise<Listing> {
+/** `read` must keep no more of the listing than it needs, and wait for no probe. */
+function withListing<T>(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  read: (listing: Listing) => T | Promise<T>,
+): Promise<T> {
   requireRole(caller, 'reader');
+  return onNames(registry.database.db, [name], async () => read(await detailedListing(registry, caller, name)));
+}
+
+async function detailedListing({ database, policy }: Registry, caller: Caller, name: string): Promise<Listing> {
   const [listing] = await listingsOf(database.db, [name]);
   const disclosure = listing && disclose(listing.entry, caller, policy);
   if (!disclosure) throw notFound();
@@ -43,15 +57,15 @@ const storedSource = ({ remotes }: Listing): Schemas['DiscoverySource'] =>
  * Probes the remotes whose last probe, good or bad, is too old, and returns whether there is a new one. Callers at the
  * same time share the probe. One that the validator or another replica has begun is waited for, not repeated.
  */
-async function refresh(registry: Registry, { entry: { name }, remotes }: Listing): Promise<boolean> {
-  const checkedBefore = Date.now() - registry.policy.probeIntervalSeconds * 1000;
-  const stale = remotes
-    .filter(({ dueAt, checkedAt }) => dueAt !== null && (checkedAt ?? 0) < checkedBefore)
-    .map(({ url }) => url);
+async function refresh(registry: Registry, name: string, stale: string[]): Promise<boolean> {
   if (stale.length === 0) return false;
+  const checkedBefore = (await readClock(registry.database.db)) - registry.policy.probeIntervalSeconds * 1000;
   const probeStale = async (): Promise<boolean> => {
     const { database, prober, stopping } = registry;
-    for (const deadline = Date.now() + prober.options.timeoutMs; Date.now() < deadline && !stopping.aborted; ) {
+    for (
+      const deadline = performance.now() + prober.options.timeoutMs;
+      performance.now() < deadline && !stopping.aborted;
+    ) {
       const targets = await claimStaleProbes(database.db, name, stale, checkedBefore, probeLeaseMs(registry));
       await Promise.all(targets.map((target) => probeClaimed(registry, target)));
       if (!(await hasStaleProbes(database.db, name, stale, checkedBefore))) return true;
@@ -71,6 +85,7 @@ async function sourcesFor(
 ): Promise<Pick<Schemas['Discovery'], 'remotes' | 'packages'>> {
   const gatewayUrl = gatewayUrlFor(listing.entry.name, caller, policy);
   const observations = await observationsOf(database.db, listing.entry.name);
+  await digestAhead([...sourcesIn(listing).map(({ pin }) => pin), ...observations.values()]);
   const approvedAt = (source: ListedSource): Schemas['DiscoveredSource'] => {
     const { supportedVersions, capabilities, instructions } = source.pin ?? {};
     const digests = digestsAt(listing, source, observations.get(source.url) ?? {}, membershipOf(caller, listing));
@@ -102,19 +117,28 @@ export async function discover(
   const { metrics, readLog } = registry;
   const stopTimer = metrics.discoverySeconds.startTimer();
   try {
-    const stored = await detailedListing(registry, caller, name);
-    const probed = probe && (await refresh(registry, stored));
+    const answer =
+      (probed: boolean) =>
+      async (listing: Listing): Promise<Schemas['Discovery']> => ({
+        serverId: name,
+        source: probed ? 'server' : storedSource(listing),
+        ...(await sourcesFor(registry, caller, listing)),
+        capabilityMemory: memoryPolicyFor(listing, caller),
+      });
+    const stored = await withListing(registry, caller, name, answer(false));
+    const stale =
+      probe && stored.source === 'cache'
+        ? await staleRemotes(registry.database.db, name, registry.policy.probeIntervalSeconds * 1000)
+        : [];
     // The probe may have suspended the name.
-    const listing = probed ? await detailedListing(registry, caller, name) : stored;
-    const source = probed ? 'server' : storedSource(listing);
-    metrics.discoveries.inc({ result: { cache: 'cache_hit', server: 'cache_miss', config: 'config' }[source] });
+    const discovery = (await refresh(registry, name, stale))
+      ? await withListing(registry, caller, name, answer(true))
+      : stored;
+    metrics.discoveries.inc({
+      result: { cache: 'cache_hit', server: 'cache_miss', config: 'config' }[discovery.source],
+    });
     readLog.add('discover', caller, [name]);
-    return {
-      serverId: name,
-      source,
-      ...(await sourcesFor(registry, caller, listing)),
-      capabilityMemory: memoryPolicyFor(listing, caller),
-    };
+    return discovery;
   } catch (error) {
     metrics.discoveries.inc({ result: 'error' });
     throw error;
@@ -132,13 +156,20 @@ export async function getApprovedWording(
   name: string,
   { url, shapeDigests }: Schemas['WordingRequest'],
 ): Promise<Schemas['Offers']> {
-  const listing = await detailedListing(registry, caller, name);
-  const gatewayUrl = gatewayUrlFor(name, caller, registry.policy);
-  const sources = [
-    ...listing.remotes.filter((remote) => (gatewayUrl ?? remote.url) === url),
-    ...listing.packages.filter((source) => source.url === url),
-  ];
-  return wordingFor(listing, sources, new Set(shapeDigests), membershipOf(caller, listing));
+  const wording = await withListing(registry, caller, name, async (listing) => {
+    const gatewayUrl = gatewayUrlFor(name, caller, registry.policy);
+    const sources = [
+      ...listing.remotes.filter((remote) => (gatewayUrl ?? remote.url) === url),
+      ...listing.packages.filter((source) => source.url === url),
+    ];
+    await digestAhead(
+      sources.map(({ pin }) => pin),
+      [shapeDigest],
+    );
+    return wordingFor(listing, sources, new Set(shapeDigests), membershipOf(caller, listing));
+  });
+  if (Object.values(wording).some((offers) => offers.length > 0)) registry.readLog.add('tools', caller, [name]);
+  return wording;
 }
 
 function serverTools(listing: Listing, caller: Caller): Schemas['ServerTools'] {
@@ -160,28 +191,37 @@ function serverTools(listing: Listing, caller: Caller): Schemas['ServerTools'] {
 }
 
 export async function getTools(registry: Registry, caller: Caller, name: string): Promise<Schemas['ServerTools']> {
-  const listing = await detailedListing(registry, caller, name);
+  const tools = await withListing(registry, caller, name, (listing) => serverTools(listing, caller));
   if (!readsTools(caller, name)) throw new RegistryError('forbidden', 'This needs the role inspector');
-  return serverTools(listing, caller);
+  registry.readLog.add('tools', caller, [name]);
+  return tools;
 }
 
 export async function listTools(
-  { database, policy }: Registry,
+  { database: { db }, policy, readLog }: Registry,
   caller: Caller,
   query: { cursor?: string; limit?: number },
 ): Promise<Schemas['ToolPage']> {
   requireRole(caller, 'inspector');
   const size = pageSize(query.limit);
-  const listings = await listingsAfter(
-    database.db,
-    decodeCursor(query.cursor, z.string()) ?? '',
-    size + 1,
-    reachOf(caller),
+  const names = await servedNamesAfter(db, decodeCursor(query.cursor, z.string()) ?? '', size + 1, reachOf(caller));
+  const [{ names: fitting = [] } = {}] = await partsOf(db, names);
+  const { items, metadata } = pageOf(
+    Object.assign(fitting, { cut: fitting.length < names.length }),
+    size,
+    (name) => name,
   );
-  const { items, metadata } = pageOf(listings, size, ({ entry }) => entry.name);
-  const servers = items
-    .filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'))
-    .map((listing) => serverTools(listing, caller));
+  const servers = await onNames(db, items, async () =>
+    (await listingsOf(db, items))
+      .filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'))
+      .map((listing) => serverTools(listing, caller)),
+  );
+  if (servers.length > 0)
+    readLog.add(
+      'tools',
+      caller,
+      servers.map(({ serverId }) => serverId),
+    );
   return { servers, metadata: { ...metadata, count: servers.length } };
 }
 
@@ -190,6 +230,6 @@ export async function getHealthHistory(
   caller: Caller,
   name: string,
 ): Promise<Schemas['HealthHistory']> {
-  await detailedListing(registry, caller, name);
+  await withListing(registry, caller, name, () => {});
   return { serverId: name, history: await healthHistoryOf(registry.database.db, name) };
 }

@@ -1,5 +1,5 @@
 // Tells an owner why a server is missing from a list or from a constrained search.
-import { entriesOfName } from '../../db/entries.js';
+import { entryAt, headsOf } from '../../db/entries.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Caller, requireOverseer } from '../../domain/access/caller.js';
 import { type Entry, type Synopsis, wholeSynopsis } from '../../domain/access/disclosure.js';
@@ -73,8 +73,13 @@ export async function explain(
   request: Schemas['SearchRequest'],
 ): Promise<Schemas['Explanation']> {
   requireOverseer(caller, name);
-  const entries = await entriesOfName(registry.database.db, name);
-  const top = highest(entries);
+  const { db } = registry.database;
+  const heads = await headsOf(db, name);
+  const chosen = [highest(heads), heads.find(({ isLatest }) => isLatest)].flatMap((head) => head?.version ?? []);
+  const entries = (await Promise.all([...new Set(chosen)].map((version) => entryAt(db, name, version)))).flatMap(
+    (entry) => entry ?? [],
+  );
+  const [top] = entries;
   if (!top) throw notFound();
   const checks = listingChecks(entries, top);
   const listed = checks.every(({ passed }) => passed);

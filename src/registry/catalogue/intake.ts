@@ -1,14 +1,13 @@
 // Reads an entry that comes from outside, by import or from an upstream: unwraps it, repairs it, checks and scans it.
 import { declaredBehind } from '../../domain/catalogue/content.js';
 import { checkJsonSafety, checkSchema } from '../../domain/contract.js';
-import { checkDocument, type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { isObject, type JsonObject } from '../../domain/document/json.js';
-import { repairDocument } from '../../domain/document/repair.js';
 import { type Issue, invalid } from '../../domain/errors.js';
 import type { Finding } from '../../domain/scan/scan.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { findingsInStatusMessage, findingsInSubmission } from '../scan.js';
+import { examine, findingsInStatusMessage, findingsInSubmission } from '../scan.js';
 
 export const OFFICIAL_KEY = 'io.modelcontextprotocol.registry/official';
 
@@ -89,9 +88,9 @@ export async function takeIn(registry: Registry, entry: unknown): Promise<Incomi
   requireValid(checkJsonSafety(documentIn(entry)));
   requireValid(checkJsonSafety({ _meta: objectAt(entry, '_meta') }));
   const repairs: Schemas['Repair'][] = [];
-  const repaired = repairDocument(withServedSynopsis(entry, categories, repairs));
-  const { issues, submission } = checkDocument(repaired.document, categories);
-  if (!submission) throw invalid(issues.filter(({ severity }) => severity === 'error'));
+  const examined = await examine(registry, withServedSynopsis(entry, categories, repairs), true);
+  if (!examined.valid) throw invalid(examined.issues.filter(({ severity }) => severity === 'error'));
+  const { submission } = examined.valid;
 
   const official = officialIn(entry);
   const message = official.statusMessage;
@@ -108,7 +107,7 @@ export async function takeIn(registry: Registry, entry: unknown): Promise<Incomi
   return {
     submission,
     official,
-    repairs: [...repaired.repairs, ...repairs],
-    findings: await findingsInSubmission(registry, submission),
+    repairs: [...examined.repairs, ...repairs],
+    findings: await findingsInSubmission(registry, examined.valid),
   };
 }

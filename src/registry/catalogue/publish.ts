@@ -1,21 +1,22 @@
 // Publishing, editing and changing status.
-import { entriesOfName } from '../../db/entries.js';
+
+import { entryAt } from '../../db/entries.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
 import { approvesItself, type Caller, requireOwner, requireWriter } from '../../domain/access/caller.js';
 import { type Disclosure, disclose, type Entry } from '../../domain/access/disclosure.js';
 import { contentOf } from '../../domain/catalogue/content.js';
 import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
 import { changeStatus } from '../../domain/catalogue/status.js';
-import { checkDocument } from '../../domain/document/check.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { invalid, notFound, RegistryError } from '../../domain/errors.js';
-import { scanSubmission } from '../../domain/scan/scan.js';
 import { addVersion, editVersion, type Proposal } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { findingsInStatusMessage, findingsInSubmission } from '../scan.js';
+import { examine, findingsInStatusMessage, findingsInSubmission } from '../scan.js';
 import { changeName } from '../write.js';
+import { type VersionList, versionList } from './browse.js';
+import { requireRoom, requireRoomInName } from './quotas.js';
 
 export function requireLocal({ state }: ServerRecord): void {
   if (state.upstream === null) return;
@@ -34,27 +35,26 @@ export async function writtenVersion(
   version: string,
   overlay: Partial<Entry> = {},
 ): Promise<Disclosure> {
-  const [entry] = await entriesOfName(database.db, name, [version]);
+  const entry = await entryAt(database.db, name, version);
   const disclosure = entry && disclose({ ...entry, ...overlay }, caller, policy, 'all');
   if (!disclosure) throw notFound();
   return disclosure;
 }
 
 async function propose(registry: Registry, caller: Caller, document: unknown): Promise<Omit<Proposal, 'neighbours'>> {
-  const { issues, submission } = checkDocument(document, registry.policy.categories);
-  if (!submission) throw invalid(issues);
-  const findings = await findingsInSubmission(registry, submission);
+  const { issues, valid } = await examine(registry, document);
+  if (!valid) throw invalid(issues);
+  const [{ submission }, findings] = [valid, await findingsInSubmission(registry, valid)];
   return { submission, findings, author: caller, autoApprove: approvesItself(caller) };
 }
 
 /** Anyone may call this, so it reads nothing stored and asks no outside scanner. */
-export function validateDocument({ policy }: Registry, document: unknown): Schemas['Validation'] {
-  const { issues, submission } = checkDocument(document, policy.categories);
-  const findings = submission ? scanSubmission(submission) : [];
-  const warnings = findings.map(({ rule, path }) =>
+export async function validateDocument(registry: Registry, document: unknown): Promise<Schemas['Validation']> {
+  const { issues, valid } = await examine(registry, document);
+  const warnings = (valid?.findings ?? []).map(({ rule, path }) =>
     warning(rule, path, `the scan found ${rule}, so this would wait for a reviewer`),
   );
-  return { valid: submission !== undefined, issues: [...issues, ...warnings] };
+  return { valid: valid !== undefined, issues: [...issues, ...warnings] };
 }
 
 export async function publish(registry: Registry, caller: Caller, document: unknown): Promise<Disclosure> {
@@ -68,7 +68,9 @@ export async function publish(registry: Registry, caller: Caller, document: unkn
   requireOwner(caller, name);
   await changeName(registry, name, async (record, tx) => {
     requireLocal(record);
-    addVersion(record, { ...proposal, neighbours: await loadNeighbours(tx, [record]) });
+    const version = addVersion(record, { ...proposal, neighbours: await loadNeighbours(tx, [record]) });
+    await requireRoom(tx, registry, caller, version.trust === 'pending');
+    requireRoomInName(record);
   });
   return writtenVersion(registry, caller, name, version);
 }
@@ -93,6 +95,10 @@ export async function edit(
     requireLocal(record);
     const neighbours = await loadNeighbours(tx, [record]);
     editVersion(record, stored, await loadSubmission(tx, name, stored), { ...proposal, neighbours });
+    if (record.events.length > 0) {
+      await requireRoom(tx, registry, caller, stored.revision !== null || stored.trust === 'pending');
+      requireRoomInName(record);
+    }
     return stored.revision !== null;
   });
   const revision = { ...contentOf(proposal.submission), trust: 'pending', isLatest: false } as const;
@@ -127,7 +133,9 @@ async function changeStatuses(
   requireOwner(caller, name);
   if (version !== undefined) requireExactVersion(version);
   await checkStatusChange(registry, name, change);
-  const changed = await changeName(registry, name, (record) => {
+  const changed = await changeName(registry, name, async (record, tx) => {
+    // A publisher can always withdraw what it has published.
+    if (change.status !== 'deleted' || change.statusMessage) await requireRoom(tx, registry, caller, false);
     const targets = version === undefined ? record.versions : [requireVersion(record, version)];
     if (targets.length === 0) throw notFound();
     requireLocal(record);
@@ -154,8 +162,6 @@ export async function setServerStatus(
   caller: Caller,
   name: string,
   change: Schemas['StatusChange'],
-): Promise<Disclosure[]> {
-  const changed = await changeStatuses(registry, caller, { name }, change);
-  const entries = await entriesOfName(registry.database.db, name, changed);
-  return entries.flatMap((entry) => disclose(entry, caller, registry.policy, 'all') ?? []);
+): Promise<VersionList> {
+  return versionList(registry, caller, name, await changeStatuses(registry, caller, { name }, change));
 }

@@ -1,15 +1,14 @@
-// Import and export.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Db } from '../../db/database.js';
 import { everyVersion } from '../../db/oversight.js';
 import { loadNeighbours } from '../../db/records.js';
 import { isWithin } from '../../domain/access/access.js';
-import { type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
+import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { officialMeta } from '../../domain/access/disclosure.js';
 import { outlineOf, submissionOf } from '../../domain/catalogue/content.js';
 import {
   acceptFindings,
   findVersion,
+  type OfferRule,
   requireVersion,
   type ServerRecord,
   unaccepted,
@@ -31,7 +30,8 @@ import { addVersion, editVersion, waitingRevision } from '../../domain/trust/pub
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
-import { changeNames } from '../write.js';
+import { takeTurn } from '../workload.js';
+import { changeNames, noteEvent } from '../write.js';
 import {
   documentIn,
   type IncomingEntry,
@@ -152,7 +152,7 @@ export async function importEntries(
   for (const entry of entries) {
     items.push(await read(registry, entry).catch((error) => refusal(entry, error)));
     // Checking is all computation, and other requests must get their turn.
-    await nextTurn();
+    await takeTurn();
   }
   const names = items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name));
   const storeAll = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<Result[]> => {
@@ -173,17 +173,20 @@ const asPublished = ({ server, declared }: Submission): Schemas['ServerJson'] =>
   declared ? { ...server, _meta: { ...server._meta, [SYNOPSIS_KEY]: declared } } : server;
 
 export async function exportEntries(
-  { database }: Registry,
+  registry: Registry,
   caller: Caller,
   query: { cursor?: string; limit?: number },
 ): Promise<Schemas['ExportPage']> {
   requireRole(caller, 'admin');
   const size = pageSize(query.limit);
-  const rows = await everyVersion(database.db, decodeCursor(query.cursor, versionCursor), size + 1);
+  if (query.cursor === undefined) await noteEvent(registry, { type: 'export', actor: actorOf(caller) });
+  const rows = await everyVersion(registry.database.db, decodeCursor(query.cursor, versionCursor), size + 1);
   const { items, metadata } = pageOf(rows, size, ({ name, version }) => [name, version]);
+  registry.readLog.add('export', caller, [...new Set(items.map(({ name }) => name))]);
+  await takeTurn();
   const servers = items.map((row) => {
-    const revision = waitingRevision(row);
-    const offers = row.offerRules
+    const revision = waitingRevision({ revision: JSON.parse(row.revision ?? 'null') });
+    const offers = (JSON.parse(row.offerRules) as OfferRule[])
       .filter(({ status, groups }) => status === 'blocked' || groups)
       .map(({ decision, ...rule }) => ({ ...rule, reason: decision.reason }));
     const state = {

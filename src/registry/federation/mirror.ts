@@ -8,7 +8,7 @@ import type { Declared } from '../../domain/catalogue/content.js';
 import { applyCopy, applyRemoval, type Copy } from '../../domain/catalogue/mirroring.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
 import { note } from '../../domain/catalogue/record.js';
-import { checkDocument, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault } from '../../domain/document/issues.js';
 import { quote } from '../../domain/document/json.js';
 import { invalid, notFound, RegistryError } from '../../domain/errors.js';
@@ -17,7 +17,7 @@ import type { Schemas } from '../../generated/api.js';
 import type { Upstream } from '../../outbound/upstream.js';
 import { documentIn, isTombstone, OFFICIAL_KEY, objectAt, servedSynopsisIn, takeIn } from '../catalogue/intake.js';
 import type { Registry } from '../registry.js';
-import { findingsInSubmission } from '../scan.js';
+import { examine, findingsInSubmission } from '../scan.js';
 import { changeName, changeNames } from '../write.js';
 
 const PROBLEMS_KEPT = 20;
@@ -107,14 +107,13 @@ async function checkAttached(registry: Registry, synopsis: Declared): Promise<De
     version: '1.0.0',
     _meta: { [SYNOPSIS_KEY]: synopsis },
   };
-  const { issues, submission } = checkDocument(carrier, registry.policy.categories);
-  if (!submission)
-    throw invalid(issues.map((issue) => ({ ...issue, path: issue.path.replace(/^_meta\[.*?\]\.?/, '') })));
+  const { issues, valid } = await examine(registry, carrier);
+  if (!valid) throw invalid(issues.map((issue) => ({ ...issue, path: issue.path.replace(/^_meta\[.*?\]\.?/, '') })));
   // It is served at once, with nobody else to review it.
-  const findings = await findingsInSubmission(registry, submission);
+  const findings = await findingsInSubmission(registry, valid);
   if (findings.length > 0)
     throw invalid(findings.map(({ rule, path }) => fault(rule, path, `the scan reports ${rule}`)));
-  return submission.declared ?? {};
+  return valid.submission.declared ?? {};
 }
 
 export async function attachSynopsis(
@@ -134,7 +133,12 @@ export async function attachSynopsis(
     state.attached = declared;
     for (const version of versions) {
       replaceContent(version, { ...(await loadSubmission(tx, name, version)), declared });
-      if (version.revision) version.revision.submission.declared = declared;
+      if (version.revision)
+        version.revision = {
+          ...version.revision,
+          submission: { ...version.revision.submission, declared },
+          outline: undefined,
+        };
     }
   });
   return declared;

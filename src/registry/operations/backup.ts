@@ -6,16 +6,19 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { backupLines } from '../../db/backup.js';
-import { type Caller, requireRole } from '../../domain/access/caller.js';
+import { actorOf, type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Registry } from '../registry.js';
+import { noteEvent } from '../write.js';
 
 /** It goes through a file, so that a slow download does not hold the snapshot open. */
 export async function takeBackup(
-  { database, readLog, logger }: Registry,
+  registry: Registry,
   caller: Caller,
   signal: AbortSignal,
 ): Promise<{ content: Readable; bytes: number }> {
   requireRole(caller, 'admin');
+  const { database, readLog, logger } = registry;
+  await noteEvent(registry, { type: 'backup', actor: actorOf(caller) });
   await readLog.flush();
   const folder = await mkdtemp(join(tmpdir(), 'lookout-backup-'));
   try {

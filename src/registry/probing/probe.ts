@@ -1,7 +1,11 @@
 // Probes a remote and records what it showed.
-import { type ProbeTarget, releaseProbes } from '../../db/probes.js';
+
+import pLimit from 'p-limit';
+import { readClock } from '../../db/clock.js';
+import type { Db } from '../../db/database.js';
+import { releaseProbes, type StartedProbe } from '../../db/probes.js';
 import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
-import { latestOf } from '../../domain/catalogue/record.js';
+import { latestOf, type SourceRecord } from '../../domain/catalogue/record.js';
 import { bestHealth } from '../../domain/observation/health.js';
 import type { ScannedProbe } from '../../domain/observation/observe.js';
 import { healthOfName, reportOn } from '../../domain/trust/review.js';
@@ -11,8 +15,11 @@ import type { ProbeResult } from '../../outbound/probe/probe.js';
 import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
 import { findingsInObservation } from '../scan.js';
+import { digestAhead, observationsIn, onNames, takeTurn } from '../workload.js';
 import { declaredTools } from '../write.js';
 import { recordProbe } from './record-probes.js';
+
+const PROBES_A_REQUEST = 8;
 
 /** Long enough for the probe, a scanner and the write, after which another replica may take the remote over. */
 export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
@@ -22,8 +29,11 @@ export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
 const wellFormed = <T>(value: T): T =>
   JSON.parse(JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escaped, half) => (half ? '\ufffd' : escaped)));
 
-async function probeRemote(registry: Registry, target: ProbeTarget, claimed = false): Promise<ProbeResult | undefined> {
-  const startedAt = Date.now();
+async function probeRemote(
+  registry: Registry,
+  { startedAt, ...target }: StartedProbe,
+  claimed = false,
+): Promise<ProbeResult | undefined> {
   const stopTimer = registry.metrics.probeSeconds.startTimer();
   const result = await registry.prober.probe(target);
   if (!result) {
@@ -31,23 +41,25 @@ async function probeRemote(registry: Registry, target: ProbeTarget, claimed = fa
     return undefined;
   }
   stopTimer({ health: result.health });
+  await takeTurn();
   const seen: Omit<ScannedProbe, 'scan'> = { ...wellFormed(result), startedAt };
   const scan =
     seen.observation || seen.partialList
       ? await findingsInObservation(registry, target.name, { ...seen.observation, ...seen.partialList })
       : { findings: [], complete: true };
+  await digestAhead([seen.observation ?? null]);
   await recordProbe(registry, { target, probe: { ...seen, scan }, claimed });
   return result;
 }
 
-export async function probeClaimed(registry: Registry, target: ProbeTarget): Promise<void> {
+export async function probeClaimed(registry: Registry, target: StartedProbe): Promise<void> {
   await probeRemote(registry, target, true);
 }
 
 const requestedProbes = new WeakMap<Registry, Map<string, Promise<ProbeResult | undefined>>>();
 
 /** Callers at the same time share one probe, or a burst would load the server and count one outage many times. */
-function probeOnRequest(registry: Registry, target: ProbeTarget): Promise<ProbeResult | undefined> {
+function probeOnRequest(registry: Registry, target: StartedProbe): Promise<ProbeResult | undefined> {
   const running = requestedProbes.get(registry) ?? new Map<string, Promise<ProbeResult | undefined>>();
   const key = `${target.name} ${target.url}`;
   const result = running.get(key) ?? probeRemote(registry, target).finally(() => running.delete(key));
@@ -59,16 +71,34 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
   requireWriter(caller, 'overseer');
   requireOverseer(caller, name);
   const { db } = registry.database;
-  const probeable = (await loadRecord(db, name)).sources.flatMap(({ type, url, dueAt }) =>
-    type === 'package' || dueAt === null ? [] : { type, url },
-  );
-  const results = new Map(
-    await Promise.all(
-      probeable.map(async ({ type, url }) => [url, await probeOnRequest(registry, { name, type, url })] as const),
+  const startedAt = await readClock(db);
+  const probeable = await onNames(db, [name], async () =>
+    (await loadRecord(db, name)).sources.flatMap(({ type, url, dueAt }) =>
+      type === 'package' || dueAt === null ? [] : { type, url },
     ),
   );
+  // Each answer may be large, and a name may have thousands of remotes that wait for review.
+  const limit = pLimit(PROBES_A_REQUEST);
+  const results = new Map(
+    await Promise.all(
+      probeable.map(
+        async ({ type, url }) =>
+          [url, (await limit(() => probeOnRequest(registry, { name, type, url, startedAt })))?.health] as const,
+      ),
+    ),
+  );
+  return onNames(db, [name], () => probeReport(db, name, results));
+}
 
+async function probeReport(
+  db: Db,
+  name: string,
+  results: Map<string, Schemas['HealthStatus'] | undefined>,
+): Promise<Schemas['ProbeReport']> {
   const stored = await loadRecord(db, name);
+  await digestAhead(observationsIn(stored));
+  const healthOf = ({ url, health }: SourceRecord): Schemas['HealthStatus'] =>
+    results.get(url) === 'unknown' ? health : (results.get(url) ?? health);
   const declared = await declaredTools(db, stored);
   const active = stored.sources.filter((source) => source.active && isRemote(source));
   return {
@@ -78,8 +108,6 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
     hold: stored.state.hold ?? undefined,
     holds: stored.state.holds,
     // Whoever asks for a probe is told of a failure at once, and not at the third.
-    remotes: active.map((remote) =>
-      reportOn(stored, { ...remote, health: results.get(remote.url)?.health ?? remote.health }, declared),
-    ),
+    remotes: active.map((remote) => reportOn(stored, { ...remote, health: healthOf(remote) }, declared)),
   };
 }

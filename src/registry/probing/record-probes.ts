@@ -3,6 +3,7 @@ import { confirmProbe, type ProbeTarget, releaseProbes } from '../../db/probes.j
 import { waitBeforeProbeMs } from '../../domain/observation/health.js';
 import { applyProbe, outcomeOf, type ScannedProbe } from '../../domain/observation/observe.js';
 import type { Registry } from '../registry.js';
+import { partsOf, takeTurn } from '../workload.js';
 import { changeNames } from '../write.js';
 
 const BATCH = 16;
@@ -28,17 +29,16 @@ async function store(registry: Registry, batch: Probed[]): Promise<void> {
     if (!(probe.observation && (await confirmProbe(db, target, routine)))) news.push(probed);
   }
   if (news.length === 0) return;
-  await changeNames(
-    registry,
-    news.map(({ target }) => target.name),
-    (recordOf) => {
-      for (const { target, probe } of news) {
+  for (const { names } of await partsOf(db, [...new Set(news.map(({ target }) => target.name))])) {
+    await changeNames(registry, names, async (recordOf) => {
+      for (const { target, probe } of news.filter(({ target }) => names.includes(target.name))) {
         const record = recordOf(target.name);
         const source = record.sources.find(({ url }) => url === target.url);
         if (source) applyProbe(record, source, probe, interval);
+        await takeTurn();
       }
-    },
-  );
+    });
+  }
 }
 
 async function storeAndAnswer(registry: Registry, batch: Waiting[]): Promise<void> {

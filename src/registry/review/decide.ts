@@ -2,7 +2,7 @@
 import type { Db } from '../../db/database.js';
 import { loadSubmission } from '../../db/records.js';
 import type { Access } from '../../domain/access/access.js';
-import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
+import { type Caller, hasRole, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
 import { requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { notFound } from '../../domain/errors.js';
@@ -23,14 +23,20 @@ import { sharedRemotes } from './review.js';
 
 const changeStoredName = (
   registry: Registry,
+  caller: Caller,
   name: string,
   change: (record: ServerRecord, tx: Db) => unknown,
 ): Promise<ServerRecord> =>
-  changeName(registry, name, async (record, tx) => {
-    if (record.versions.length === 0) throw notFound();
-    await change(record, tx);
-    return record;
-  });
+  changeName(
+    registry,
+    name,
+    async (record, tx) => {
+      if (record.versions.length === 0) throw notFound();
+      await change(record, tx);
+      return record;
+    },
+    { urgent: hasRole(caller, 'reviewer') },
+  );
 
 /** The tools that the latest version declares, those that wait for review, and the one being decided on. */
 async function allDeclaredTools(db: Db, record: ServerRecord, decided?: VersionRecord): Promise<Tool[]> {
@@ -55,7 +61,7 @@ export async function setTrust(
   requireWriter(caller, 'reviewer');
   requireExactVersion(version);
   const blocks = OFFER_KINDS.flatMap((kind) => decision.block?.[kind]?.map((name) => ({ kind, name })) ?? []);
-  await changeStoredName(registry, name, async (record, tx) => {
+  await changeStoredName(registry, caller, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireUnmovedVersion(record, stored, decision, caller);
     if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record, stored));
@@ -73,7 +79,7 @@ export async function setOfferTrust(
   decision: Schemas['OfferDecision'],
 ): Promise<Schemas['OfferReview']> {
   requireWriter(caller, 'reviewer');
-  const record = await changeStoredName(registry, name, async (record, tx) =>
+  const record = await changeStoredName(registry, caller, name, async (record, tx) =>
     decideOffer(record, id, decision, await allDeclaredTools(tx, record), caller),
   );
   const sources = record.sources.filter(({ active }) => active);
@@ -89,7 +95,9 @@ export async function setHold(
 ): Promise<Schemas['HoldResult']> {
   requireWriter(caller, 'overseer');
   requireOverseer(caller, name);
-  const { state, sources } = await changeStoredName(registry, name, (record) => requestHold(record, request, caller));
+  const { state, sources } = await changeStoredName(registry, caller, name, (record) =>
+    requestHold(record, request, caller),
+  );
   const urls = sources.filter((source) => source.active && isRemote(source)).map(({ url }) => url);
   return {
     serverId: name,
@@ -107,5 +115,6 @@ export async function setAccess(
   access: Schemas['AccessRequest'],
 ): Promise<Access> {
   requireWriter(caller, 'reviewer');
-  return (await changeStoredName(registry, name, (record) => changeAccess(record, access, caller))).state.access;
+  return (await changeStoredName(registry, caller, name, (record) => changeAccess(record, access, caller))).state
+    .access;
 }

@@ -1,6 +1,8 @@
 // What reviewers and owners read: the queue, one version's review, and the names that they look after.
+
 import { z } from 'zod';
-import { type Db, readClock } from '../../db/database.js';
+import { readClock } from '../../db/clock.js';
+import type { Db } from '../../db/database.js';
 import { latestEntries } from '../../db/entries.js';
 import { awaitingReview, namesUsing, overseenNames } from '../../db/oversight.js';
 import { loadRecords, loadSubmission } from '../../db/records.js';
@@ -14,9 +16,12 @@ import { nameDigest } from '../../domain/trust/preconditions.js';
 import { baseOf, healthOfName, reviewOf } from '../../domain/trust/review.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { digestAhead, observationsIn, onNames, partsOf, takeTurn } from '../workload.js';
 import { declaredTools } from '../write.js';
 
 type QueryOf<Id extends keyof operations> = NonNullable<operations[Id]['parameters']['query']>;
+
+const REVIEW_PAGE_BYTES = 2 * 2 ** 20;
 
 export const versionCursor = z.tuple([z.string(), z.string()]);
 
@@ -29,13 +34,15 @@ export async function sharedRemotes(
 ): Promise<Schemas['SharedRemote'][]> {
   const others = urls.length > 0 ? (await namesUsing(database.db, urls)).filter((other) => other.name !== name) : [];
   if (others.length === 0) return [];
-  const entries = await latestEntries(
-    database.db,
-    others.map((other) => other.name),
-  );
-  const shown = entries.flatMap((entry): Schemas['ServerJson'] =>
-    JSON.parse(disclose(entry, caller, policy)?.server ?? '{}'),
-  );
+  const shown: Pick<Schemas['ServerJson'], 'name' | 'remotes'>[] = [];
+  const foreign = others.map((other) => other.name).filter((other) => !oversees(caller, other));
+  for await (const entries of latestEntries(database.db, foreign)) {
+    await takeTurn();
+    for (const entry of entries) {
+      const { remotes }: Schemas['ServerJson'] = JSON.parse(disclose(entry, caller, policy)?.server ?? '{}');
+      shown.push({ name: entry.name, remotes });
+    }
+  }
   const visible = others.filter(
     (other) =>
       oversees(caller, other.name) ||
@@ -58,11 +65,10 @@ type Draft = Omit<Schemas['Review'], 'sharedRemotes'>;
 async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord): Promise<Draft> {
   const { name } = record.state;
   const base = baseOf(record, version);
-  return reviewOf(record, version, {
-    stored: await loadSubmission(tx, name, version),
-    base: base && (await loadSubmission(tx, name, base)),
-    declared: await declaredTools(tx, record),
-  });
+  await digestAhead(observationsIn(record));
+  const stored = await loadSubmission(tx, name, version);
+  const texts = { stored, base: base === version ? stored : base && (await loadSubmission(tx, name, base)) };
+  return reviewOf(record, version, { ...texts, declared: await declaredTools(tx, record) });
 }
 
 const complete = async (registry: Registry, caller: Caller, draft: Draft): Promise<Schemas['Review']> => ({
@@ -82,13 +88,16 @@ export async function getReview(
   version: string,
 ): Promise<Schemas['Review']> {
   requireOverseer(caller, name);
-  const draft = await registry.database.transaction(async (tx) => {
+  const { database } = registry;
+  const read = async (tx: Db): Promise<Draft> => {
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
     if (!wanted) throw notFound();
     return draftReview(tx, record, wanted);
-  }, 'snapshot');
-  return complete(registry, caller, draft);
+  };
+  return onNames(database.db, [name], async () =>
+    complete(registry, caller, await database.transaction(read, 'snapshot')),
+  );
 }
 
 export async function listReviews(
@@ -104,23 +113,31 @@ export async function listReviews(
     after: decodeCursor(query.cursor, versionCursor),
     limit: size + 1,
   };
-  const { drafts, metadata } = await registry.database.transaction(async (tx) => {
-    const { items, metadata } = pageOf(await awaitingReview(tx, filter), size, ({ name, version }) => [name, version]);
-    const records = await loadRecords(
-      tx,
-      items.map(({ name }) => name),
-      await readClock(tx),
-    );
+  const { database } = registry;
+  const waiting = await awaitingReview(database.db, filter);
+  // A name counts once for each of its versions here, as each review repeats what its sources show.
+  const [{ names = [] } = {}] = await partsOf(
+    database.db,
+    waiting.map(({ name }) => name),
+    REVIEW_PAGE_BYTES,
+  );
+  const fitting = Object.assign(waiting.slice(0, names.length), { cut: names.length < waiting.length });
+  const { items, metadata } = pageOf(fitting, size, ({ name, version }) => [name, version]);
+  const read = async (tx: Db): Promise<Draft[]> => {
+    const records = await loadRecords(tx, names, await readClock(tx));
     const drafts = [];
     for (const { name, version } of items) {
       const record = records.get(name);
       if (record && oversees(caller, name)) drafts.push(await draftReview(tx, record, requireVersion(record, version)));
     }
-    return { drafts, metadata };
-  }, 'snapshot');
-  const reviews = [];
-  for (const draft of drafts) reviews.push(await complete(registry, caller, draft));
-  return { reviews, metadata };
+    return drafts;
+  };
+  return onNames(database.db, names, async () => {
+    const reviews = [];
+    for (const draft of await database.transaction(read, 'snapshot'))
+      reviews.push(await complete(registry, caller, draft));
+    return { reviews, metadata };
+  });
 }
 
 export async function listNames(

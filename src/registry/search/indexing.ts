@@ -2,10 +2,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Db } from '../../db/database.js';
 import { namesChangedAfter } from '../../db/events.js';
-import { listingsAfter, listingsOf } from '../../db/listings.js';
+import { listingsOf, servedNamesAfter } from '../../db/listings.js';
 import type { Listing } from '../../domain/catalogue/listing.js';
 import type { Policy } from '../../domain/policy.js';
 import { documentsOf, type SearchDocument } from '../../search/document.js';
+import { onEachPart } from '../workload.js';
 
 export const INDEX_JOBS = { database: 'index:database', meilisearch: 'index:meilisearch' } as const;
 
@@ -26,14 +27,16 @@ async function analyse(listings: Listing[], policy: Policy): Promise<SearchDocum
   return documents;
 }
 
+const documentsOfNames = (db: Db, policy: Policy, names: string[]): AsyncGenerator<SearchDocument[]> =>
+  onEachPart(db, names, async (part) => analyse(await listingsOf(db, part), policy));
+
 export async function* allDocuments(db: Db, policy: Policy, signal: AbortSignal): AsyncGenerator<SearchDocument[]> {
   for (let after = ''; ; ) {
     signal.throwIfAborted();
-    const listings = await listingsAfter(db, after, BATCH);
-    const last = listings.at(-1);
-    if (!last) return;
-    after = last.entry.name;
-    yield await analyse(listings, policy);
+    const names = await servedNamesAfter(db, after, BATCH);
+    if (names.length === 0) return;
+    after = names.at(-1) as string;
+    yield* documentsOfNames(db, policy, names);
   }
 }
 
@@ -53,8 +56,7 @@ export async function documentsChangedAfter(
   const { names, seq } = await namesChangedAfter(db, after, events);
   const documents = [];
   for (let start = 0; start < names.length; start += BATCH) {
-    const listings = await listingsOf(db, names.slice(start, start + BATCH));
-    documents.push(...(await analyse(listings, policy)));
+    for await (const part of documentsOfNames(db, policy, names.slice(start, start + BATCH))) documents.push(...part);
   }
   return { names, documents, seq };
 }

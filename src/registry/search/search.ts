@@ -4,11 +4,11 @@ import { countUnmetGoals } from '../../db/reads.js';
 import { findSearchDocuments } from '../../db/search-documents.js';
 import { showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
-import { disclose } from '../../domain/access/disclosure.js';
+import { type Disclosure, disclose, type Entry, type Synopsis } from '../../domain/access/disclosure.js';
 import { type Condition, conditionsOf, labelsOf, meets } from '../../domain/catalogue/constraints.js';
 import { fault, suggest } from '../../domain/document/issues.js';
 import { invalid } from '../../domain/errors.js';
-import { fromJson } from '../../domain/json-text.js';
+import { fromJson, toJson } from '../../domain/json-text.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Corpus, Scope } from '../../search/corpus.js';
 import { type CandidateQuery, documentId } from '../../search/document.js';
@@ -22,6 +22,13 @@ type Request = Schemas['SearchRequest'];
 type Engine = Schemas['SearchEngine'];
 
 const DEFAULT_LIMIT = 5;
+const LONGEST_SYNOPSIS = 65_536;
+
+/** Fifty matches must stay small. The server's own synopsis has the rest. */
+const abridged = (synopsis: Synopsis): Synopsis => ({
+  ...synopsis,
+  capabilities: synopsis.capabilities?.map(({ id, operationType, risk }) => ({ id, operationType, risk })),
+});
 
 export const goalOf = ({ query = '', capability }: Request): string => `${query} ${capability?.domain ?? ''}`.trim();
 
@@ -83,15 +90,34 @@ async function confirm(
   let outdated = false;
   for (let start = 0; start < ranked.length && matches.length < limit; start += limit) {
     const batch = ranked.slice(start, start + limit);
-    const entries = await latestEntries(
+    const current = new Map<
+      string,
+      Pick<Disclosure, 'level' | 'status' | 'synopsis'> & Pick<Entry, 'version' | 'capabilityVersion'>
+    >();
+    for await (const entries of latestEntries(
       database.db,
       batch.map(({ member }) => member.name),
-    );
+    )) {
+      for (const entry of entries) {
+        const { level, status, synopsis } = disclose(entry, caller, policy) ?? {};
+        if (!level || !status || !synopsis) continue;
+        // A copy, because a piece of a string keeps the whole row in memory.
+        const kept =
+          synopsis.length > LONGEST_SYNOPSIS ? toJson(abridged(fromJson(synopsis))) : structuredClone(synopsis);
+        current.set(entry.name, {
+          level,
+          status,
+          synopsis: kept,
+          version: entry.version,
+          capabilityVersion: entry.capabilityVersion,
+        });
+      }
+    }
     for (const { member, score, matchedTerms } of batch) {
-      const entry = entries.find(({ name, version }) => name === member.name && version === member.version);
-      const shown = entry && disclose(entry, caller, policy);
-      if (!shown || showsDetails(shown.level) !== (member.audience.tier === 'whole')) continue;
-      outdated ||= entry.capabilityVersion !== member.capabilityVersion;
+      const shown = current.get(member.name);
+      if (shown?.version !== member.version || showsDetails(shown.level) !== (member.audience.tier === 'whole'))
+        continue;
+      outdated ||= shown.capabilityVersion !== member.capabilityVersion;
       const synopsis = fromJson(shown.synopsis);
       const labels = labelsOf(synopsis);
       if (conditions.every((condition) => meets(labels, condition))) {
