@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { and, desc, eq, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'drizzle-orm';
 import type { NewEvent } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 import { insertAll } from './bulk.js';
@@ -11,6 +11,8 @@ import { bytesOf, fitting } from './sizes.js';
 import { endsWith, fitsPattern } from './visibility.js';
 
 export type StoredEvent = typeof events.$inferSelect;
+/** With its change still as JSON text. */
+export type EventText = Omit<StoredEvent, 'change'> & { change: string };
 export type LogPosition = typeof registry.$inferSelect;
 
 function only([row]: LogPosition[]): LogPosition {
@@ -73,7 +75,7 @@ const wantedAfter = (seq: number, types: Schemas['EventType'][]): SQL | undefine
   and(gt(events.seq, seq), or(inArray(events.type, types), types.includes('revoked') ? withdraws : undefined));
 
 /** An edit's event holds two documents, so the sizes are read first. */
-async function eventsWhere(db: Db, where: SQL | undefined, order: SQL, limit: number): Promise<Fitted<StoredEvent>> {
+async function eventsWhere(db: Db, where: SQL | undefined, order: SQL, limit: number): Promise<Fitted<EventText>> {
   const found = await db
     .select({ seq: events.seq, bytes: bytesOf('change').mapWith(Number) })
     .from(events)
@@ -82,16 +84,26 @@ async function eventsWhere(db: Db, where: SQL | undefined, order: SQL, limit: nu
     .limit(limit);
   const chosen = fitting(found).map(({ seq }) => seq);
   const rows =
-    chosen.length > 0 ? await db.select().from(events).where(inArray(events.seq, chosen)).orderBy(order) : [];
+    chosen.length > 0
+      ? await db
+          .select({ ...getTableColumns(events), change: sql<string>`change` })
+          .from(events)
+          .where(inArray(events.seq, chosen))
+          .orderBy(order)
+      : [];
   return Object.assign(rows, { cut: chosen.length < found.length });
 }
 
-export const eventsAfter = (
+export const eventsAfter = async (
   db: Db,
   seq: number,
   types: Schemas['EventType'][],
   limit: number,
-): Promise<StoredEvent[]> => eventsWhere(db, wantedAfter(seq, types), sql`${events.seq}`, limit);
+): Promise<StoredEvent[]> =>
+  (await eventsWhere(db, wantedAfter(seq, types), sql`${events.seq}`, limit)).map((event) => ({
+    ...event,
+    change: JSON.parse(event.change),
+  }));
 
 export const countEventsAfter = (db: Db, seq: number, types: Schemas['EventType'][]): Promise<number> =>
   db.$count(events, wantedAfter(seq, types));
@@ -136,7 +148,7 @@ export const byActorAndTime = (
     until === undefined ? undefined : lte(table.at, until),
   );
 
-export const findEvents = (db: Db, filter: AuditFilter): Promise<StoredEvent[]> =>
+export const findEvents = (db: Db, filter: AuditFilter): Promise<EventText[]> =>
   eventsWhere(
     db,
     and(

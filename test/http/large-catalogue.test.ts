@@ -64,12 +64,13 @@ onBothStacks('a large catalogue', (stack) => {
 });
 
 test('a name takes 10,000 versions, and the next is refused with the limit', () => {
-  const record = emptyRecord('com.example/busy', { defaultAccess: {} });
+  const record = emptyRecord('com.example/busy', { defaultAccess: {} }, Date.now());
   const add = (version) =>
     addVersion(record, {
       submission: { server: server('com.example/busy', { version }) },
       findings: [],
       author: ANONYMOUS,
+      neighbours: { similarNames: [], holders: new Map(), written: [] },
     });
   const first = add('1.0.0');
   for (let minor = 1; minor < 9999; minor++) record.versions.push({ ...first, version: `1.${minor}.0` });

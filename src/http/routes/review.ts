@@ -4,7 +4,7 @@ import { probeServer } from '../../registry/probing/probe.js';
 import { listAudit, listReads } from '../../registry/review/audit.js';
 import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/review/decide.js';
 import { getReview, listNames, listReviews } from '../../registry/review/review.js';
-import type { Handlers } from '../operations.js';
+import { type Handlers, Text } from '../operations.js';
 import { entry } from './official.js';
 
 export const review = {
@@ -23,7 +23,7 @@ export const review = {
   listNames: ({ registry, caller, query }) => listNames(registry, caller, query),
   explain: ({ registry, caller, path, body }) => explain(registry, caller, path.serverName, body),
   probeServer: ({ registry, caller, path }) => probeServer(registry, caller, path.serverName),
-  listAudit: ({ registry, caller, query }) => listAudit(registry, caller, query),
+  listAudit: async ({ registry, caller, query }) => new Text(await listAudit(registry, caller, query)),
   listReads: ({ registry, caller, query }) => listReads(registry, caller, query),
   attachSynopsis: ({ registry, caller, path, body }) => attachSynopsis(registry, caller, path.serverName, body),
 } satisfies Partial<Handlers>;

@@ -3,6 +3,7 @@ import { type AuditFilter, findEvents } from '../../db/events.js';
 import { findReads } from '../../db/reads.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import { type Json, merged, toJson } from '../../domain/json-text.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
@@ -30,22 +31,25 @@ export async function listAudit(
   { database }: Registry,
   caller: Caller,
   query: AuditQuery,
-): Promise<Schemas['AuditPage']> {
+): Promise<Json<Schemas['AuditPage']>> {
   requireRole(caller, 'reviewer');
   const { items, metadata } = pageOf(
     await findEvents(database.db, filterOf(query)),
     pageSize(query.limit),
     ({ seq }) => seq,
   );
-  const events = items.map((event) => ({
-    id: event.seq,
-    type: event.type,
-    ...whoAndWhen(event),
-    name: event.name ?? undefined,
-    version: event.version ?? undefined,
-    ...event.change,
-  }));
-  return { events, metadata };
+  // A change may hold two large documents, which are passed on unparsed.
+  const events = items.map(({ change, ...event }) => {
+    const head = toJson({
+      id: event.seq,
+      type: event.type,
+      ...whoAndWhen(event),
+      name: event.name ?? undefined,
+      version: event.version ?? undefined,
+    });
+    return change === '{}' ? head : merged(head, change);
+  });
+  return `{"events":[${events.join()}],"metadata":${toJson(metadata)}}`;
 }
 
 export async function listReads(

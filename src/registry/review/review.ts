@@ -62,13 +62,17 @@ export async function loadRecord(db: Db, name: string): Promise<ServerRecord> {
 type Draft = Omit<Schemas['Review'], 'sharedRemotes'>;
 
 /** Call this within a snapshot, or the digest could cover another document than the one shown. */
-async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord): Promise<Draft> {
+async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord, heavy: boolean): Promise<Draft> {
   const { name } = record.state;
   const base = baseOf(record, version);
   await digestAhead(observationsIn(record));
   const stored = await loadSubmission(tx, name, version);
   const texts = { stored, base: base === version ? stored : base && (await loadSubmission(tx, name, base)) };
-  return reviewOf(record, version, { ...texts, declared: await declaredTools(tx, record) });
+  const declared = await declaredTools(tx, record);
+  if (heavy) await takeTurn();
+  const draft = reviewOf(record, version, { ...texts, declared });
+  if (heavy) await takeTurn();
+  return draft;
 }
 
 const complete = async (registry: Registry, caller: Caller, draft: Draft): Promise<Schemas['Review']> => ({
@@ -89,14 +93,14 @@ export async function getReview(
 ): Promise<Schemas['Review']> {
   requireOverseer(caller, name);
   const { database } = registry;
-  const read = async (tx: Db): Promise<Draft> => {
+  const read = async (tx: Db, heavy: boolean): Promise<Draft> => {
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
     if (!wanted) throw notFound();
-    return draftReview(tx, record, wanted);
+    return draftReview(tx, record, wanted, heavy);
   };
-  return onNames(database.db, [name], async () =>
-    complete(registry, caller, await database.transaction(read, 'snapshot')),
+  return onNames(database.db, [name], async (heavy) =>
+    complete(registry, caller, await database.transaction((tx) => read(tx, heavy), 'snapshot')),
   );
 }
 
@@ -123,18 +127,19 @@ export async function listReviews(
   );
   const fitting = Object.assign(waiting.slice(0, names.length), { cut: names.length < waiting.length });
   const { items, metadata } = pageOf(fitting, size, ({ name, version }) => [name, version]);
-  const read = async (tx: Db): Promise<Draft[]> => {
+  const read = async (tx: Db, heavy: boolean): Promise<Draft[]> => {
     const records = await loadRecords(tx, names, await readClock(tx));
     const drafts = [];
     for (const { name, version } of items) {
       const record = records.get(name);
-      if (record && oversees(caller, name)) drafts.push(await draftReview(tx, record, requireVersion(record, version)));
+      if (record && oversees(caller, name))
+        drafts.push(await draftReview(tx, record, requireVersion(record, version), heavy));
     }
     return drafts;
   };
-  return onNames(database.db, names, async () => {
+  return onNames(database.db, names, async (heavy) => {
     const reviews = [];
-    for (const draft of await database.transaction(read, 'snapshot'))
+    for (const draft of await database.transaction((tx) => read(tx, heavy), 'snapshot'))
       reviews.push(await complete(registry, caller, draft));
     return { reviews, metadata };
   });
