@@ -27,6 +27,9 @@ import {
 export type Difference = Schemas['Difference'];
 type Grade = Difference['grade'];
 
+/** Past this many changed offers of a kind, each is shown whole, and not field by field. */
+const MOST_IN_DETAIL = 50;
+
 /** Each hint's safe value. MCP's default is always the other one. */
 const SAFE_HINTS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
@@ -37,6 +40,7 @@ const membersOf = (value: unknown): Map<string, unknown> =>
 function newlyRequired(approved: unknown, seen: unknown, path = ''): string[] {
   const earlier = membersOf(approved);
   return [...membersOf(seen)].flatMap(([key, value]) => {
+    if (typeof value !== 'object') return [];
     const before = earlier.get(key);
     if (key === 'required' && Array.isArray(value)) {
       const known = new Set(membersOf(before).values());
@@ -55,7 +59,7 @@ const requiredArguments = ({ arguments: list }: Offer): { required: unknown[] } 
   required: (Array.isArray(list) ? list : []).flatMap((argument) => (argument?.required ? argument.name : [])),
 });
 
-function changesIn(kind: OfferKind, approved: Offer, seen: Offer): Difference[] {
+function changesIn(kind: OfferKind, approved: Offer, seen: Offer, inDetail: boolean): Difference[] {
   const [path, name] = [pathTo(kind, seen.name), pathTo('', seen.name)];
   const [before, after] = [membersOf(approved.annotations), membersOf(seen.annotations)];
   const weakened = Object.entries(SAFE_HINTS)
@@ -72,7 +76,10 @@ function changesIn(kind: OfferKind, approved: Offer, seen: Offer): Difference[] 
     ...(weakened.length > 0 ? major('annotations', `${name} has a weaker ${weakened.join(', ')}`) : []),
     ...(required.length > 0 ? major(input, `${name} now requires ${required.slice(0, 20).join(', ')}`) : []),
   ];
-  const minors = changesBetween(normalFormOf(kind, approved), normalFormOf(kind, seen), path)
+  const changes = inDetail
+    ? changesBetween(normalFormOf(kind, approved), normalFormOf(kind, seen), path)
+    : [{ path, before: approved, after: seen }];
+  const minors = changes
     .filter((change) => !majors.some((difference) => change.path.startsWith(difference.path)))
     .map((change): Difference => ({ ...change, grade: 'minor', summary: `${name} changed` }));
   return [...majors, ...minors];
@@ -94,13 +101,12 @@ function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, 
   const [known, present] = [byName([...forms, ...(source.pin?.[kind] ?? [])]), byName(seen[kind])];
   const about = ({ name }: Offer, differences: Difference[]): Difference[] =>
     differences.map((difference) => ({ ...difference, offer: { kind, name: name.slice(0, 1000).toWellFormed() } }));
+  const changed = counted(seen[kind]).filter((offer) => !approved.has(normalDigest(kind, offer)));
   return [
-    ...counted(seen[kind])
-      .filter((offer) => !approved.has(normalDigest(kind, offer)))
-      .flatMap((offer) => {
-        const before = known.get(offer.name);
-        return about(offer, before ? changesIn(kind, before, offer) : [novelty(kind, offer)]);
-      }),
+    ...changed.flatMap((offer, index) => {
+      const before = known.get(offer.name);
+      return about(offer, before ? changesIn(kind, before, offer, index < MOST_IN_DETAIL) : [novelty(kind, offer)]);
+    }),
     ...counted(source.pin?.[kind])
       .filter(({ name }) => !present.has(name))
       .flatMap((offer) =>

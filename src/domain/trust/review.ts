@@ -64,6 +64,12 @@ export function offersAt(
     const approved = byName(
       [{ pin: null, announced: [] }, ...sources].flatMap((one) => approvedForms(one, kind, declared)),
     );
+    const grades = new Map(
+      differences
+        .filter(({ offer }) => offer?.kind === kind)
+        .toSorted((a, b) => b.grade.localeCompare(a.grade))
+        .map(({ offer, grade }) => [offer?.name, grade]),
+    );
     const others = kind === 'tools' ? proposed.map(({ name }) => name) : [];
     return [...new Set([...seen.keys(), ...approved.keys(), ...rules.keys(), ...others])].sort().map((name) => {
       const { status, groups, decision } = rules.get(name) ?? {};
@@ -73,9 +79,7 @@ export function offersAt(
         name,
         status: status === 'blocked' ? status : approved.has(name) ? 'approved' : 'undecided',
         seen: seen.has(name),
-        drift: isFlagged
-          ? 'major'
-          : gradeOf(differences.filter(({ offer }) => offer?.name === name && offer.kind === kind)),
+        drift: isFlagged ? 'major' : (grades.get(name) ?? 'none'),
         groups,
         reason: decision?.reason,
         decidedBy: decision?.by.name,

@@ -97,6 +97,7 @@ async function probeReport(
 ): Promise<Schemas['ProbeReport']> {
   const stored = await loadRecord(db, name);
   await digestAhead(observationsIn(stored));
+  await takeTurn();
   const healthOf = ({ url, health }: SourceRecord): Schemas['HealthStatus'] =>
     results.get(url) === 'unknown' ? health : (results.get(url) ?? health);
   const declared = await declaredTools(db, stored);
