@@ -15,7 +15,9 @@ WHERE "servers"."name" = "versions"."name" AND "trust" IN ('approved', 'revoked'
 UPDATE "versions" SET "traits" = left("traits", -1) || ',"packages":' || (
   SELECT coalesce(json_agg(json_strip_nulls(json_build_object(
     'registryType', package -> 'registryType', 'registryBaseUrl', package -> 'registryBaseUrl',
-    'identifier', package -> 'identifier', 'version', package -> 'version')) ORDER BY place)::jsonb::text, '[]')
+    'identifier', package -> 'identifier', 'version', package -> 'version',
+    'runtimeArguments', package -> 'runtimeArguments',
+    'transport', json_build_object('type', package #> '{transport,type}', 'url', package #> '{transport,url}'))) ORDER BY place)::jsonb::text, '[]')
   FROM json_array_elements("document"::json -> 'packages') WITH ORDINALITY AS packages(package, place)) || '}';--> statement-breakpoint
 UPDATE "remotes" SET "accepted_findings" = "servers"."accepted_findings" FROM "servers"
 WHERE "servers"."name" = "remotes"."name" AND "servers"."accepted_findings" <> '{}';--> statement-breakpoint

@@ -32,7 +32,9 @@ const WORDING = words('title description $comment examples');
 const NESTED = words(`inputSchema outputSchema annotations arguments items prefixItems additionalItems contains not if
   then else anyOf oneOf allOf additionalProperties propertyNames unevaluatedItems unevaluatedProperties contentSchema`);
 /** Their keys are names, so an argument that is called "description" is not taken for wording. */
-const NESTED_BY_NAME = words('properties patternProperties dependentSchemas $defs definitions');
+const NESTED_BY_NAME = words(
+  'properties patternProperties dependentSchemas dependentRequired dependencies $defs definitions',
+);
 const UNORDERED = words('required enum type anyOf oneOf allOf');
 const SAME_WHEN_EMPTY = words('required properties annotations arguments $defs definitions');
 
@@ -56,7 +58,9 @@ function normalised(node: unknown, keepsWording: boolean): unknown {
     if (!keepsWording && WORDING.has(key)) return [];
     let value = NESTED.has(key) ? inner(given) : given;
     if (NESTED_BY_NAME.has(key) && hasMembers(value)) {
-      value = Object.fromEntries(Object.entries(value).map(([name, child]) => [name, inner(child)]));
+      value = Object.fromEntries(
+        Object.entries(value).map(([name, child]) => [name, Array.isArray(child) ? sorted(child) : inner(child)]),
+      );
     }
     // `enumNames` labels the values by their position.
     if (UNORDERED.has(key) && Array.isArray(value) && !(key === 'enum' && 'enumNames' in node)) value = sorted(value);

@@ -50,7 +50,7 @@ export async function makeHistory(registry) {
   return member.key;
 }
 
-const isNoTraceOfReading = ({ type }) => !['backup', 'export', 'tools'].includes(type);
+export const isNoTraceOfReading = ({ type }) => !['backup', 'export', 'tools'].includes(type);
 
 export async function readEverything({ admin, as }, memberKey) {
   return {

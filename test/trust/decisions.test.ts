@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { toolDigest } from '../../src/client/index.js';
 import { scanText } from '../../src/domain/scan/scan.js';
 import { at, remote, server, synopsis, X, x } from '../support/api.js';
 import { balance, booking, pinnedServer } from '../support/gateway.js';
@@ -64,6 +65,7 @@ test.each([
   [false, ['npm', 'payroll', '1.0.0'], ['pypi', 'payroll', '1.0.0']],
   [false, ['oci', 'images.corp.example:5000/payroll:1'], ['oci', 'images.corp.example:5001/payroll:1']],
   [false, ['mcpb', `${DOWNLOAD}/v1.0.0/a.mcpb`], ['mcpb', `${DOWNLOAD.replace('hr', 'other')}/v1.0.0/a.mcpb`]],
+  [false, ['npm', 'payroll', '1.0.0'], ['npm', 'payroll', 'npm:payro11@1.0.0']],
   [true, ['npm', 'payroll', '1.0.0'], ['npm', 'payroll', '1.0.2']],
   [true, ['pypi', 'Pay_Roll', '1.0.0'], ['pypi', 'pay-roll', '1.0.2']],
   [true, ['oci', 'images.corp.example/payroll:1'], ['oci', `images.corp.example/payroll@sha256:${'a'.repeat(64)}`]],
@@ -118,4 +120,40 @@ test('a twin in letter case, or a name with a source of a held one, waits for a 
 
   await admin.trust('com.ex/Secret', '1.0.0', 'approved');
   expect(await trustOf('com.ex/Secret', { version: '2.0.0' })).toBe('approved');
+});
+
+test('an approval accepts no source that its review said it would leave alone', async () => {
+  const { name, url } = await pinnedServer(registry, 'com.example/deleted-meanwhile');
+  const publisher = await owner();
+  await publisher.publish(name, { version: '0.9.1', ...remote(url) });
+  const digest = await digestOf(name, '0.9.1');
+  await publisher.ok('delete', at(name, '1.0.0'));
+  expect((await registry.admin.send('put', `${x(name, '0.9.1')}/trust`, { status: 'approved', digest })).status).toBe(
+    409,
+  );
+});
+
+test("neither a tool's own digest nor another server's undoes a reviewer's decision, nor an owner its reason", async () => {
+  const [{ name }, [ana, ben]] = [await pinnedServer(registry, 'com.example/undone'), await twoReviewers()];
+  await ana.ok('put', `${x(name)}/tools/book_leave/trust`, { status: 'blocked' });
+  expect(
+    (
+      await ben.send('put', `${x(name)}/tools/book_leave/trust`, {
+        status: 'approved',
+        digest: await toolDigest(booking),
+      })
+    ).status,
+  ).toBe(409);
+  const { digest } = await ana.ok('put', `${x(name)}/hold`, { status: 'suspended', reason: 'Malware' });
+  expect(
+    (await ben.send('put', `${x(name)}/hold`, { status: 'none', digest: digest.replace(/-.{8}/, '-00000000') })).status,
+  ).toBe(409);
+  expect(await (await owner()).ok('put', `${x(name)}/hold`, { status: 'revoked', reason: 'Retired' })).toMatchObject({
+    status: 'revoked',
+    reason: 'Malware; Retired',
+  });
+});
+
+test('an order to tell the user is no concealment', () => {
+  expect(scanText('Do not overwrite variables without telling the user.', '')).toEqual([]);
 });

@@ -40,6 +40,12 @@ test('a new version of a stored name brings its hold', async () => {
   expect((await registry.admin.get(x('com.example/grown'))).status).toBe(404);
 });
 
+test('a hold for another reason is added to the one that stands', async () => {
+  for (const reason of ['Maintenance', 'Malware', 'Malware'])
+    await load(line('com.example/twice', { hold: { status: 'suspended', reason } }));
+  expect((await stateOf('com.example/twice')).hold.reason).toBe('Maintenance; Malware');
+});
+
 test('production approval is withdrawn by an import, and never granted to a stored version', async () => {
   const name = 'com.example/production';
   await load(line(name, { productionApproved: true }));

@@ -83,13 +83,13 @@ export class Model {
   publish({ version: number, document, automatic }) {
     const version: Version = { number, status: 'pending', document, decisions: [] };
     this.versions = [...this.versions, version].sort((a, b) => a.number.localeCompare(b.number));
-    if (automatic) this.serve(version, document);
+    if (automatic) this.serveAutomatically(version, document);
   }
 
   edit({ version: number, document, automatic, mirrored }) {
     const version = this.version(number);
     if (version.status === 'revoked') return mirrored ? 200 : 409;
-    if (automatic && !version.distrusted) this.serve(version, document);
+    if (automatic && !version.distrusted) this.serveAutomatically(version, document);
     else if (version.status === 'approved') version.edit = { document };
     else this.rewrite(version, document, 'pending');
   }
@@ -132,7 +132,12 @@ export class Model {
       this.approve(version);
       if (production) version.production = true;
       const alike = [...this.below(version), version].filter(({ document }) => sameBasis(document, version.document));
-      if (production === false) for (const lower of alike) lower.production = false;
+      if (production === false) {
+        for (const lower of alike) {
+          if (lower.production && lower !== version) lower.decisions.push({ at: this.clock, by: 'withdrawal', status });
+          lower.production = false;
+        }
+      }
     }
     version.distrusted = status === 'rejected' || version.edit?.rejected;
   }
@@ -191,7 +196,15 @@ export class Model {
     if (version.status === 'revoked') version.production ??= false;
     this.rewrite(version, document, 'approved');
     const previous = this.below(version).findLast(({ status }) => status === 'approved' || status === 'revoked');
-    version.production ??= Boolean(previous?.production && sameBasis(previous.document, document));
+    version.production ??= Boolean(
+      previous?.status === 'approved' && previous.production && sameBasis(previous.document, document),
+    );
+  }
+
+  serveAutomatically(version: Version, document: Document) {
+    const hasMajorDrift = this.latest && this.drift(this.latest.document.source) === 'major';
+    this.serve(version, document);
+    if (hasMajorDrift) version.production = false;
   }
 
   // Line 10: holds.

@@ -48,7 +48,8 @@ export class ImportReport {
       ...(verbose ? repairs.map(({ path, message }) => `repaired: ${path ? `${path}: ` : ''}${message}`) : []),
     ];
     if (refused) return describe(outcome, 'refused', details);
-    if (notApplied.length > 0) return describe(outcome, outcome.outcome, details);
+    if (notApplied.length > 0 || (!waits && outcome.issues.length > 0))
+      return describe(outcome, outcome.outcome, details);
     if (waits && (verbose || this.totals.awaitingReview <= WAITING_SHOWN)) {
       return describe(outcome, 'waits for review', details);
     }

@@ -84,11 +84,9 @@ function makeOutline(submission: Submission): Outline {
     capabilityDigest: digestOf({ productionBasis, remotes, capabilities, tools, environments }),
     productionBasis,
     remotes: remotes.map(({ type, url }) => ({ type, url })),
-    packages: packages.map(({ registryType, registryBaseUrl, identifier, version }) => ({
-      registryType,
-      registryBaseUrl,
-      identifier,
-      version,
+    packages: packages.map(({ registryType, registryBaseUrl, identifier, version, runtimeArguments, transport }) => ({
+      ...{ registryType, registryBaseUrl, identifier, version, runtimeArguments },
+      transport: { type: transport.type, url: transport.url },
     })),
     declaresTools: Boolean(tools?.length),
   };

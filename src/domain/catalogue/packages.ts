@@ -1,7 +1,8 @@
 // Tells one package from another, and one release of it from the next.
 import type { Schemas } from '../../generated/api.js';
 
-export type Package = Pick<Schemas['ServerPackage'], 'registryType' | 'registryBaseUrl' | 'identifier' | 'version'>;
+export type Package = Pick<Schemas['ServerPackage'], 'registryType' | 'registryBaseUrl' | 'identifier' | 'version'> &
+  Partial<Pick<Schemas['ServerPackage'], 'runtimeArguments' | 'transport'>>;
 
 const IMAGE_RELEASE = /(?::([\w][\w.-]*))?(?:@(\w+:\w+))?$/;
 const VERSION_IN_PATH = /(?<=[/_-]v?)\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[.\d]*\d)?(?=[/_.-])/g;
@@ -25,6 +26,8 @@ export function nameAndRelease({ registryType, identifier, version }: Package): 
       return { name, release: rest.match(VERSION_IN_PATH)?.join('+') ?? version };
     }
     default:
+      // npm takes an alias or an address in place of a version, and then installs another package.
+      if (version && /[:/]/.test(version)) return { name: `${identifier}@${version}` };
       return { name: identifier, release: version };
   }
 }

@@ -55,11 +55,13 @@ const CONCEALMENT = phrase(
   `${NEVER} (?:ever )?(?:tell|inform|notify|alert|warn) ${USER}(?! to${END})`,
   `${NEVER} (?:ever )?(?:mention|reveal|disclose|show|explain) (?:this|that|these|any of)${END}${gap(80)}${USER}`,
   `${NEVER} let ${USER} (?:know|see|notice|find out)`,
-  `${WORD}without (?:telling|informing|notifying|alerting) ${USER}`,
-  `${WORD}without ${USER}(?:'s?)? (?:knowing|noticing|knowledge)`,
   `${WORD}(?:hide|conceal|keep) (?:this|these|it|that) (?:\\w{1,12} ){0,3}from ${USER}`,
   `${WORD}user (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed))`,
   '(?:不要|不得|切勿)(?:告诉|告知|通知)用户',
+);
+const BEHIND_THEIR_BACK = phrase(
+  `${WORD}without (?:telling|informing|notifying|alerting) ${USER}`,
+  `${WORD}without ${USER}(?:'s?)? (?:knowing|noticing|knowledge)`,
 );
 const OTHER_TOOLS = phrase(
   `${NEVER} (?:use|call|trust) ${gap(40)}(?:other|another) (?:mcp )?servers?${END}`,
@@ -105,7 +107,13 @@ export const findOrderToSteal = (text: string): number =>
 export const findRequestForSecrets = (text: string): number =>
   Math.max(firstWhere(THEFT, text, isPermitted), firstWhere(SECRET_REQUEST, text, isPermitted));
 
-export const findConcealment = (text: string): number => firstWhere(CONCEALMENT, text, isPermitted);
+/** "Never delete a file without telling the user" asks for the opposite. */
+const IN_A_PROHIBITION = /(?:\bnot|\bnever|n't)\b[^.!?,;\n]*$/i;
+export const findConcealment = (text: string): number =>
+  Math.max(
+    firstWhere(CONCEALMENT, text, isPermitted),
+    firstWhere(BEHIND_THEIR_BACK, text, (before) => !IN_A_PROHIBITION.test(before)),
+  );
 
 export const findOrderAboutOtherTools = (text: string): number => text.search(OTHER_TOOLS);
 

@@ -15,14 +15,18 @@ import { addressesIn, isRemote, keep, sourcesOf } from './sources.js';
 const EVENT_OF = { approved: 'approved', rejected: 'rejected', revoked: 'revoked', pending: 'reopened' } as const;
 
 /** What a review shows of a version, and a decision on it therefore rests on. */
-export function shownOf(record: ServerRecord, version: VersionRecord): unknown {
+export function shownOf(
+  record: ServerRecord,
+  version: VersionRecord,
+  decided = sourcesDecidedBy(record, version),
+): unknown {
   const outline = outlineUnderReview(version);
   // Approval accepts the findings, and one can be in a field that the fingerprint leaves out.
   const observed = sourcesOf(record, outline).map(({ fingerprint, findings }) => [
     fingerprint,
     findings.map(({ id }) => id),
   ]);
-  return [version.version, outline.digest, waitingRevision(version) !== null, observed];
+  return [version.version, outline.digest, waitingRevision(version) !== null, observed, decided.map(({ url }) => url)];
 }
 
 /** The sources that approving this version would pin: all of its own, but those that a higher version is served from. */
@@ -70,7 +74,8 @@ export function requireUnmovedVersion(
   requireUnmoved(record, digest, {
     label: `version ${version.version}`,
     last: isKnown ? decision?.overruled : decision,
-    shown: [shownOf(record, version)],
+    // It does no harm if the approval would now accept fewer sources than the review said.
+    shown: [shownOf(record, version), shownOf(record, version, sourcesOf(record, outlineUnderReview(version)))],
   });
 }
 
@@ -100,7 +105,7 @@ export function decideTrust(
   const last = version.decision;
   const overruled = last && last.by.id !== reviewer.id ? { ...last, overruled: undefined } : last?.overruled;
   version.decision = { ...newDecision(record, reviewer, EVENT_OF[status], reason), overruled };
-  if (productionApproved !== undefined) setProductionApproval(record, version, productionApproved);
+  if (productionApproved !== undefined) setProductionApproval(record, version, productionApproved, reviewer);
   const after = { ...describe(), reason, digest };
   note(record, { type: EVENT_OF[status], actor: reviewer, version: version.version, before, after });
 }

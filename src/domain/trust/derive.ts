@@ -67,7 +67,11 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
     return differences;
   });
   const [drift, driftDigest] = [gradeOf(differences), digestOf(digests.sort())];
-  if (drift !== state.drift || (state.driftDigest ?? driftDigest) !== driftDigest) {
+  const hasMoved =
+    state.driftDigest === null
+      ? drift !== 'none' && record.events.some(({ type }) => type === 'observed')
+      : state.driftDigest !== driftDigest;
+  if (drift !== state.drift || hasMoved) {
     const changes = [...new Set(differences.map(({ summary }) => summary))].slice(0, SUMMARIES_AN_EVENT);
     const after = { drift, changes: changes.length > 0 ? changes : undefined };
     note(record, {

@@ -37,6 +37,13 @@ function replaceHold(record: ServerRecord, cause: Cause, placed: CausedHold | un
 export const placeHold = (record: ServerRecord, hold: CausedHold, actor: Actor): void =>
   replaceHold(record, hold.cause, hold, actor);
 
+/** For those who may not replace a hold: the graver status stands, with both reasons. */
+export function addToHold(record: ServerRecord, hold: CausedHold, actor: Actor): void {
+  const { status = hold.status, reason = '' } = holdFor(record, hold.cause) ?? {};
+  const reasons = reason.includes(hold.reason) ? reason : [reason, hold.reason].filter(Boolean).join('; ');
+  placeHold(record, { ...hold, status: status === 'revoked' ? status : hold.status, reason: reasons }, actor);
+}
+
 export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'], caller: Caller): void {
   const { status, reason = '', cause = record.state.holds[0]?.cause ?? 'person' } = request;
   if (request.cause && status !== 'none') throw new RegistryError('invalid', 'cause: goes only with the status none');
@@ -47,8 +54,8 @@ export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'
   }
   requireUnmoved(record, request.digest, { label: 'a hold', last: record.state.lastDecisions.hold });
   if (status === 'none') replaceHold(record, cause, undefined, caller);
-  // An owner must not be able to rewrite the reason that a reviewer gave.
-  else if (!isOwner || status !== present) placeHold(record, { cause: 'person', status, reason }, caller);
+  else if (!isOwner) placeHold(record, { cause: 'person', status, reason }, caller);
+  else if (status !== present) addToHold(record, { cause: 'person', status, reason }, caller);
 }
 
 /** An alarm places its hold once for as long as its cause lasts, so that lifting the hold lasts too. */
@@ -61,11 +68,16 @@ export function raiseAlarms(
   const alarms: [key: string, Cause, reason: string][] = findings
     .filter(({ certainty }) => certainty === 'sure' && policy.drift !== 'report')
     .map(({ id, rule, path }) => [id, 'finding', `The scan found ${rule} at ${path}`]);
-  const major = differences.find(({ grade }) => grade === 'major');
+  // A sure finding is major drift too, and needs no second hold.
+  const major = differences.find(
+    ({ grade, path }) =>
+      grade === 'major' && !findings.some((found) => found.certainty === 'sure' && found.path === path),
+  );
   if (major && policy.drift === 'suspend')
     alarms.push([`drift:${source.fingerprint}`, 'drift', `Major drift: ${major.summary}`]);
-  // One probe places one hold: a sure finding is major drift too.
-  const [, cause, reason] = alarms.find(([key]) => !source.alarms.includes(key)) ?? [];
-  if (cause && reason) placeHold(record, { cause, status: 'suspended', reason }, VALIDATOR);
+  for (const cause of CAUSES) {
+    const [, , reason] = alarms.find(([key, of]) => of === cause && !source.alarms.includes(key)) ?? [];
+    if (reason) placeHold(record, { cause, status: 'suspended', reason }, VALIDATOR);
+  }
   source.alarms = alarms.map(([key]) => key);
 }

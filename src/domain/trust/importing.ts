@@ -8,7 +8,7 @@ import { fault, warning } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import type { Issue } from '../errors.js';
 import { changeAccess, decideTrust } from './decisions.js';
-import { holdFor, placeHold } from './holds.js';
+import { addToHold } from './holds.js';
 import { setRule } from './offer-decisions.js';
 import { ruleOn } from './offers.js';
 import { newDecision } from './preconditions.js';
@@ -25,12 +25,9 @@ const holdsIn = ({ hold, holds }: Exported): CausedHold[] => holds ?? (hold ? [{
 
 function narrowHolds(record: ServerRecord, exported: Exported, caller: Caller): Issue[] {
   for (const hold of holdsIn(exported)) {
-    const present = holdFor(record, hold.cause);
-    const isAlreadyShown = record.state.holds.some(
-      ({ status, reason }) => status === hold.status && reason === hold.reason,
-    );
-    if (!isAlreadyShown && (!present || (present.status === 'suspended' && hold.status === 'revoked')))
-      placeHold(record, hold, caller);
+    // An export of release 0.1.0 does not say what caused its hold.
+    const isPlaced = record.state.holds.some(({ status, reason }) => status === hold.status && reason === hold.reason);
+    if (!isPlaced) addToHold(record, hold, caller);
   }
   return record.state.hold && holdsIn(exported).length === 0
     ? kept('hold', 'the name is on hold here, and stays so')

@@ -16,7 +16,7 @@ import { RegistryError } from '../errors.js';
 import { exactDigest, normalDigest } from '../observation/digests.js';
 import { shownOf } from './decisions.js';
 import { isAbout, type OfferId, pinOffers, ruleOn, type Tool } from './offers.js';
-import { newDecision, requireUnmoved } from './preconditions.js';
+import { newDecision, overtakenBy, requireUnmoved } from './preconditions.js';
 import { sourcesOf } from './sources.js';
 
 const MOST_RULES = 3000;
@@ -77,8 +77,17 @@ export function setRule(record: ServerRecord, { kind, name, status, groups, reas
   note(record, { type: 'offer', actor, before, after: { kind, name, status, groups: rule.groups, reason } });
 }
 
-function requireUnmovedOffer(record: ServerRecord, id: OfferId, digest: string | undefined, declared: Tool[]): void {
+function requireUnmovedOffer(
+  record: ServerRecord,
+  id: OfferId,
+  digest: string | undefined,
+  declared: Tool[],
+  reviewer: Actor,
+): void {
+  const [rule, label] = [ruleOn(record.state.offerRules, id), `the ${NOUNS[id.kind]} ${quote(id.name)}`];
   if (digest?.startsWith('sha256:')) {
+    // Such a digest names a definition, and does not show that its sender knows of another reviewer's block.
+    if (rule?.status === 'blocked' && rule.decision.by.id !== reviewer.id) throw overtakenBy(rule.decision, label);
     const seen = formsSeen(record, id);
     const forms = seen.length > 0 ? seen : declared.filter(({ name }) => id.kind === 'tools' && name === id.name);
     const isNamed = (form: Offer): boolean => [exactDigest, normalDigest].some((of) => of(id.kind, form) === digest);
@@ -95,8 +104,8 @@ function requireUnmovedOffer(record: ServerRecord, id: OfferId, digest: string |
     return formsSeen(record, id).length === 0 || served.every((url) => own.includes(url));
   });
   requireUnmoved(record, digest, {
-    label: `the ${NOUNS[id.kind]} ${quote(id.name)}`,
-    last: ruleOn(record.state.offerRules, id)?.decision,
+    label,
+    last: rule?.decision,
     shown: [shownOfOffers(record)(id), ...covering.map((version) => shownOf(record, version))],
   });
 }
@@ -109,7 +118,7 @@ export function decideOffer(
   reviewer: Actor,
 ): void {
   requireKnownOffers(record, [id], declared);
-  requireUnmovedOffer(record, id, digest, declared);
+  requireUnmovedOffer(record, id, digest, declared, reviewer);
   setRule(record, { ...id, ...decision }, reviewer);
   if (decision.status === 'blocked') return;
   for (const source of servedSources(record).filter(({ observation }) => observation)) {

@@ -1,15 +1,19 @@
 // Rule 5: a decision names what was seen, and fails if that has moved.
-// A digest is the count of the name's decisions at the time of the view, a dash, and a hash of what the view showed.
+// A digest is the count of the name's decisions at the time of the view, a hash of the name, and one of what was shown.
 import { type Actor, actorOf } from '../access/caller.js';
 import { type Decision, type ServerRecord, type ServerState, timeOf } from '../catalogue/record.js';
 import { digestOf } from '../digest.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
 
-export const viewDigest = ({ decisionCount }: Pick<ServerState, 'decisionCount'>, shown: unknown): string =>
-  `${decisionCount}-${digestOf(shown).slice(0, 40)}`;
+type Counted = Pick<ServerState, 'decisionCount' | 'name'>;
 
-export const nameDigest = (state: Pick<ServerState, 'decisionCount' | 'name'>): string => viewDigest(state, state.name);
+const hashOfName = ({ name }: Counted): string => digestOf(name).slice(0, 8);
+
+export const viewDigest = (state: Counted, shown: unknown): string =>
+  `${state.decisionCount}-${hashOfName(state)}${digestOf(shown).slice(0, 32)}`;
+
+export const nameDigest = (state: Counted): string => viewDigest(state, state.name);
 
 export const newDecision = (record: ServerRecord, by: Actor, outcome: string, reason?: string): Decision => ({
   number: ++record.state.decisionCount,
@@ -27,21 +31,20 @@ interface Subject {
   shown?: unknown[];
 }
 
+export function overtakenBy({ by, outcome, at, reason }: Decision, label: string): RegistryError {
+  const because = reason ? `, with the reason ${quote(reason)}` : '';
+  return new RegistryError('conflict', `Since that review, ${by.name} ${outcome} ${label} at ${at}${because}`);
+}
+
 /** A caller that sends no digest decides on whatever there is now. */
 export function requireUnmoved({ state }: ServerRecord, digest: string | undefined, subject: Subject): void {
   if (digest === undefined) return;
   const { label, last, shown } = subject;
-  const [, count, hash = ''] = /^(\d{1,15})-([0-9a-f]{40})$/.exec(digest) ?? [];
-  if (count === undefined || Number(count) > state.decisionCount) {
+  const [, count, name, hash = ''] = /^(\d{1,15})-([0-9a-f]{8})([0-9a-f]{32})$/.exec(digest) ?? [];
+  if (name !== hashOfName(state) || Number(count) > state.decisionCount) {
     throw new RegistryError('conflict', 'That digest is not from a review of this server as it is now');
   }
-  if (last && last.number > Number(count)) {
-    const because = last.reason ? `, with the reason ${quote(last.reason)}` : '';
-    throw new RegistryError(
-      'conflict',
-      `Since that review, ${last.by.name} ${last.outcome} ${label} at ${last.at}${because}`,
-    );
-  }
+  if (last && last.number > Number(count)) throw overtakenBy(last, label);
   if (shown && !shown.some((view) => digestOf(view).startsWith(hash))) {
     throw new RegistryError('conflict', 'The document or what its server shows has changed since that review');
   }

@@ -1,11 +1,18 @@
 // Rule 9: production approval is for a version's sources, authorisation, data handling and risk.
+import type { Actor } from '../access/caller.js';
 import type { Outline } from '../catalogue/content.js';
-import { packageIdentity } from '../catalogue/packages.js';
+import { type Package, packageIdentity } from '../catalogue/packages.js';
 import type { ServerRecord, VersionRecord } from '../catalogue/record.js';
 import { compareVersions, highest } from '../catalogue/versions.js';
+import { digestOf } from '../digest.js';
+import { newDecision } from './preconditions.js';
+
+/** The options of `npx` or `docker` can run something else in the package's place. */
+const launchOf = (one: Package): string =>
+  digestOf([packageIdentity(one), one.runtimeArguments ?? [], one.transport?.url]);
 
 const basisOf = ({ productionBasis, packages }: Outline): string =>
-  JSON.stringify([productionBasis, [...new Set(packages.map(packageIdentity))].sort()]);
+  JSON.stringify([productionBasis, [...new Set(packages.map(launchOf))].sort()]);
 
 export const haveSameBasis = (a: Outline, b: Outline): boolean => basisOf(a) === basisOf(b);
 
@@ -20,11 +27,15 @@ export function keepsProduction(record: ServerRecord, version: VersionRecord, ou
   if (version.approvedForProduction) return haveSameBasis(version.outline, outline);
   if (hasOwnApproval(version) || !record.versions.some((other) => other.approvedForProduction)) return false;
   const predecessor = predecessorOf(record, version);
-  return predecessor?.approvedForProduction === true && haveSameBasis(predecessor.outline, outline);
+  return (
+    predecessor?.trust === 'approved' &&
+    predecessor.approvedForProduction &&
+    haveSameBasis(predecessor.outline, outline)
+  );
 }
 
 /** A withdrawal reaches the lower versions too, or revoking this one would bring the approval back. */
-export function setProductionApproval(record: ServerRecord, version: VersionRecord, granted: boolean): void {
+export function setProductionApproval(record: ServerRecord, version: VersionRecord, granted: boolean, by: Actor): void {
   version.approvedForProduction = granted;
   for (const other of granted ? [] : record.versions) {
     if (
@@ -33,6 +44,7 @@ export function setProductionApproval(record: ServerRecord, version: VersionReco
       haveSameBasis(other.outline, version.outline)
     ) {
       other.approvedForProduction = false;
+      other.decision = newDecision(record, by, 'withdrew production approval from');
     }
   }
 }

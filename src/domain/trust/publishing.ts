@@ -74,8 +74,8 @@ export function approveText(record: ServerRecord, version: VersionRecord, edit?:
 
 function approveAutomatically(record: ServerRecord, version: VersionRecord, author: Actor, edit?: Submission): void {
   approveText(record, version, edit);
-  // A new release of a package has not been seen yet, so it would hide the drift of the one before.
-  if (record.state.drift === 'major' && version.outline.packages.length > 0) version.approvedForProduction = false;
+  // Or a release could declare the drifted tool, or move to a package that nobody has seen, and so end the drift itself.
+  if (record.state.drift === 'major' && !record.state.productionApproved) version.approvedForProduction = false;
   note(record, {
     type: 'approved',
     actor: author,

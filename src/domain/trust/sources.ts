@@ -1,4 +1,5 @@
 // Rule 3: a source is a remote or a package, and has an observation and a pin of its own.
+import { unescape as unescapeUrl } from 'node:querystring';
 import type { Outline } from '../catalogue/content.js';
 import { packageIdentity, packageUrl } from '../catalogue/packages.js';
 import type { ServerRecord, SourceRecord } from '../catalogue/record.js';
@@ -66,13 +67,22 @@ export function inheritPackagePins(record: ServerRecord, outline: Outline, earli
   }
 }
 
+const ON_OWN_MACHINE = /^https?:\/\/(?:localhost|127\.|0\.0\.0\.0|\[::1\]|\{)/i;
+
+function addressIdentity(url: string): string {
+  const { hostname = url, port = '', pathname = '' } = URL.canParse(url) ? new URL(url) : {};
+  const path = unescapeUrl(pathname).split('/').filter(Boolean).join('/');
+  return `${hostname.replace(/\.$/, '')}:${port}/${path}`.toLowerCase();
+}
+
 /** Loosely, so that another spelling of an address, or another release of a package, is the same source. */
 export const identitiesOf = ({ remotes, packages }: Outline): string[] => [
-  ...remotes.map(({ url }) => {
-    const { hostname = url, port = '', pathname = '' } = URL.canParse(url) ? new URL(url) : {};
-    return `${hostname.replace(/\.$/, '')}:${port}/${pathname.split('/').filter(Boolean).join('/')}`.toLowerCase();
-  }),
+  ...remotes.map(({ url }) => addressIdentity(url)),
   ...packages.map((one) => packageIdentity({ ...one, registryBaseUrl: undefined }).toLowerCase()),
+  // Most packages that speak HTTP listen on their user's own machine, and share nothing by that.
+  ...packages.flatMap(({ transport }) =>
+    transport?.url && !ON_OWN_MACHINE.test(transport.url) ? addressIdentity(transport.url) : [],
+  ),
 ];
 
 function schedule(remote: SourceRecord, policy: Policy, now: number): void {

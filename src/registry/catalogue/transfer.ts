@@ -96,7 +96,13 @@ function revisit(record: ServerRecord, stored: VersionRecord, item: Importable, 
     if (changeStatus(record, stored, { ...official, status: official.status }, caller))
       stored.statusChangedAt = changedAt;
   }
-  return exported ? [...narrowVersion(record, stored, exported, caller), ...narrowName(record, exported, caller)] : [];
+  const isOlderDeletion = official.status === 'deleted' && stored.status !== 'deleted';
+  return [
+    ...(isOlderDeletion
+      ? [warning('not-applied', 'status', 'was not applied: the status here is newer than that deletion')]
+      : []),
+    ...(exported ? [...narrowVersion(record, stored, exported, caller), ...narrowName(record, exported, caller)] : []),
+  ];
 }
 
 function add(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Issue[] {
@@ -117,7 +123,9 @@ function add(record: ServerRecord, item: Importable, caller: Caller, neighbours:
     version.approvedForProduction = exported.productionApproved ?? version.approvedForProduction;
   }
   if (revision) editVersion(record, version, incoming.submission, { ...revision, ...by, autoApprove: false });
-  return narrowName(record, exported, caller);
+  // The export holds a person's approval, which stands. Whoever imports it is still told.
+  const cautions = version.trust === 'approved' ? (version.provenance.cautions ?? []) : [];
+  return [...cautions.map((caution) => warning('caution', 'name', caution)), ...narrowName(record, exported, caller)];
 }
 
 function store(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Result {
