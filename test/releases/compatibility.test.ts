@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { sendJson } from '../../src/demo/loopback.js';
 import { at, remote, X, x } from '../support/api.js';
 import { balance, booking, openGateway } from '../support/gateway.js';
-import { STILL } from '../support/history.js';
+import { isNoTraceOfReading, STILL } from '../support/history.js';
 import { serve } from '../support/http-servers.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
@@ -113,7 +113,7 @@ async function oneOfEach(release) {
 }
 const REMOTE_NAMES = ['steady', 'reworded', 'grown', 'poisoned', 'maintained', 'released', 'twice-held'];
 
-const audit = async ({ admin }) => (await admin.read(`${X}/audit?limit=100`)).events;
+const audit = async ({ admin }) => (await admin.walk(`${X}/audit`, 'events')).filter(isNoTraceOfReading);
 
 /** Leaves out a review's digest, which is good only until a decision. `digestsAs` wraps each list of tool digests. */
 async function readAll(registry, digestsAs = (digests) => digests) {
