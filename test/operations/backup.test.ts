@@ -9,7 +9,7 @@ import { openPostgres } from '../../src/db/postgres.js';
 import { X } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { folderForTest } from '../support/gateway.js';
-import { makeHistory, readEverything, STILL } from '../support/history.js';
+import { isNoTraceOfReading, makeHistory, readEverything, STILL } from '../support/history.js';
 import { ADMIN_KEY, environmentFor, registryForTest } from '../support/registry.js';
 import { hasServices, runSql } from '../support/services.js';
 
@@ -43,7 +43,8 @@ describe.skipIf(!hasServices)('a backup', () => {
     expect(await copy.as(memberKey).found({ constraints: { environment: 'production' } })).toEqual([
       'com.example/leave',
     ]);
-    expect(await copy.admin.walk(`${X}/audit/reads`, 'reads')).toHaveLength(before.reads.length + 1);
+    const reads = await copy.admin.walk(`${X}/audit/reads`, 'reads');
+    expect(reads.filter(isNoTraceOfReading)).toHaveLength(before.reads.length + 1);
     expect((await copy.admin.get(`${X}/changes?cursor=${nextCursor}`)).status).toBe(410);
     await copy.key('reader');
     expect((await copy.admin.read(`${X}/audit`)).events[0].id).toBe(before.audit[0].id + 1);

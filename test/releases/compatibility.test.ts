@@ -113,7 +113,7 @@ async function oneOfEach(release) {
 }
 const REMOTE_NAMES = ['steady', 'reworded', 'grown', 'poisoned', 'maintained', 'released', 'twice-held'];
 
-const audit = async ({ admin }) => (await admin.walk(`${X}/audit`, 'events')).filter(isNoTraceOfReading);
+const audit = async ({ admin }) => (await admin.read(`${X}/audit?limit=100`)).events.filter(isNoTraceOfReading);
 
 /** Leaves out a review's digest, which is good only until a decision. `digestsAs` wraps each list of tool digests. */
 async function readAll(registry, digestsAs = (digests) => digests) {

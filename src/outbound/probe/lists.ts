@@ -30,10 +30,11 @@ const nestsDeeperThan = (limit: number, value: unknown): boolean =>
   (limit === 0 || Object.values(value).some((child) => nestsDeeperThan(limit - 1, child)));
 
 export function checkNesting(value: unknown): void {
-  if (!hasAtMostValues(value, MAX_VALUES))
-    throw new ProbeFailure('not_mcp', `A definition has more than ${MAX_VALUES} parts`);
   if (nestsDeeperThan(MAX_NESTING, value)) {
     throw new ProbeFailure('not_mcp', `The answer is nested more than ${MAX_NESTING} levels deep`);
+  }
+  if (!hasAtMostValues(value, MAX_VALUES)) {
+    throw new ProbeFailure('not_mcp', `A definition has more than ${MAX_VALUES} parts`);
   }
 }
 

@@ -162,19 +162,22 @@ export async function importEntries(
     // Checking is all computation, and other requests must get their turn.
     await takeTurn();
   }
-  const names = items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name));
-  const storeAll = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<Result[]> => {
-    const neighbours = await loadNeighbours(tx, [...new Set(names)].map(recordOf));
-    return items.map((item) => {
-      if ('outcome' in item) return item;
-      try {
-        return store(recordOf(item.submission.server.name), item, caller, neighbours);
-      } catch (error) {
-        return refusal(item.submission.server, error);
+  const names = new Set(items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name)));
+  for (const part of await partsOf(registry.database.db, [...names])) {
+    const storePart = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<void> => {
+      const neighbours = await loadNeighbours(tx, part.names.map(recordOf));
+      for (const [index, item] of items.entries()) {
+        if ('outcome' in item || !part.names.includes(item.submission.server.name)) continue;
+        try {
+          items[index] = store(recordOf(item.submission.server.name), item, caller, neighbours);
+        } catch (error) {
+          items[index] = refusal(item.submission.server, error);
+        }
       }
-    });
-  };
-  return changeNames(registry, names, storeAll, { dryRun });
+    };
+    await changeNames(registry, part.names, storePart, { dryRun });
+  }
+  return items as Result[];
 }
 
 const asPublished = ({ server, declared }: Submission): Schemas['ServerJson'] =>
