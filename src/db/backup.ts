@@ -1,15 +1,17 @@
 // Copies every table out as JSON Lines, and back in. Rows are moved as the database has them, whatever their schema.
 import { randomUUID } from 'node:crypto';
-import { getTableName, type SQL, sql } from 'drizzle-orm';
-import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
+import { type SQL, sql } from 'drizzle-orm';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
 import { type Database, type Db, MIGRATIONS, rowsOf } from './database.js';
+import { closeTables } from './grants.js';
 import { endAllLeases } from './jobs.js';
+import { applyMigrations } from './migrations.js';
 import * as schema from './schema.js';
+import { hasTable, idsOf, listOf, TABLES } from './tables.js';
 
 const FORMAT = 'lookout-backup';
-const TABLES = Object.values(schema).map(getTableName);
 const ROWS_A_FETCH = 100;
 const BYTES_AN_INSERT = 2 ** 20;
 
@@ -44,16 +46,25 @@ export async function* backupLines(tx: Db): AsyncGenerator<string> {
 /** Also works before the migrations, which must not touch a database that is then refused. */
 export async function requireUnused(tx: Db): Promise<void> {
   const holdsRow = async (query: SQL): Promise<boolean> => (await rowsOf(tx, query)).length > 0;
-  const isLookouts = await holdsRow(sql`select where to_regclass('registry') is not null`);
-  if (isLookouts && (await holdsRow(sql`select from registry where seq > 0`)))
+  if ((await hasTable(tx, 'registry')) && (await holdsRow(sql`select from registry where seq > 0`)))
     throw new Error('The database is not empty. Restore into a new one');
+  // A pooler's session keeps the name of its last client. A live replica asks several times a second.
   const others = sql`select from pg_stat_activity
-    where datname = current_database() and application_name = 'lookout' and pid <> pg_backend_pid()`;
+    where datname = current_database() and application_name = 'lookout' and pid <> pg_backend_pid()
+      and (state = 'idle' and state_change < now() - interval '5 seconds') is not true`;
   if (await holdsRow(others)) throw new Error('A replica is using the database. Stop it first');
 }
 
-async function apply(tx: Db, migrations: MigrationMeta[]): Promise<void> {
-  for (const statement of migrations.flatMap((migration) => migration.sql)) await tx.execute(sql.raw(statement));
+async function advanceSequences(tx: Db): Promise<void> {
+  const counters = await rowsOf<{ relation: string; name: string; sequence: string }>(
+    tx,
+    sql`select attrelid::regclass::text as relation, attname as name,
+        pg_get_serial_sequence(attrelid::regclass::text, attname) as sequence
+      from pg_attribute where attrelid in ${idsOf(TABLES)} and attnum > 0 and not attisdropped`,
+  );
+  for (const { relation, name, sequence } of counters)
+    if (sequence)
+      await tx.execute(sql`select setval(${sequence}, max(${sql.identifier(name)})) from ${sql.raw(relation)}`);
 }
 
 function parseLine(text: string, number: number): unknown {
@@ -104,15 +115,17 @@ export function restoreLines(
     const backup = first.includes(FORMAT) ? header.safeParse(parseLine(first, 1)).data : undefined;
     if (!backup) throw new Error('It is not a file from `lookout backup`');
     if (backup.migrations > migrations.length) throw new Error('It is from a newer Lookout. Upgrade this one first');
-    for (const table of TABLES) await tx.execute(sql`drop table ${sql.identifier(table)}`);
-    await apply(tx, migrations.slice(0, backup.migrations));
+    // Opening the database made today's tables, whichever the backup has.
+    await tx.execute(sql`drop table ${listOf(TABLES)}`);
+    await applyMigrations(tx, migrations.slice(0, backup.migrations));
     await loadRows(tx, lines);
-    await apply(tx, migrations.slice(backup.migrations));
-    await tx.execute(sql`select setval(pg_get_serial_sequence('reads', 'id'), max(id)) from reads`);
+    await advanceSequences(tx);
+    await applyMigrations(tx, migrations.slice(backup.migrations));
+    await closeTables(tx);
     // A new identity expires the change feed's cursors, and keeps a copy out of its original's search index.
     await tx.update(schema.registry).set({ id: randomUUID() });
     await endAllLeases(tx);
-    await tx.execute(sql`analyze`);
+    await tx.execute(sql`analyze ${listOf(TABLES)}`);
     return backup.createdAt;
   });
 }

@@ -24,7 +24,7 @@ describe.skipIf(!hasServices)('two replicas', () => {
     const { entries } = JSON.parse(readFileSync('migrations/meta/_journal.json', 'utf8'));
     const { rows } = await runSql(
       replicas[0].env.DATABASE_URL,
-      'select (select count(*) from drizzle.__drizzle_migrations)::int as migrations, count(*)::int as logs from registry',
+      'select (select count(*) from lookout_migrations)::int as migrations, count(*)::int as logs from registry',
     );
     expect(rows).toEqual([{ migrations: entries.length, logs: 1 }]);
 
