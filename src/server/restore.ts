@@ -15,6 +15,9 @@ export interface Restored {
   versions: number;
 }
 
+/** Standard output is for the command's result. */
+const logger = { warn: (...parts: unknown[]): void => console.error(`lookout: ${parts.at(-1)}`) };
+
 async function* linesOf(content: NodeJS.ReadableStream): AsyncGenerator<string> {
   // A failure of either stream comes out of the loop over the lines.
   yield* createInterface({ input: pipeline(content, createGunzip(), () => {}), crlfDelay: Infinity });
@@ -30,7 +33,7 @@ function reasonOf(error: unknown): string {
 async function load(settings: Settings, path: string): Promise<Restored> {
   const file = await open(path);
   try {
-    const database = await openDatabase(settings, { patient: true, beforeMigrating: requireUnused });
+    const database = await openDatabase(settings, { patient: true, logger, beforeMigrating: requireUnused });
     try {
       const takenAt = await restoreLines(database, linesOf(file.createReadStream()));
       const { servers, versions } = await countCatalogue(database.db);

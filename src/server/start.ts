@@ -42,6 +42,8 @@ export interface StartOptions {
   /** Background work that this replica leaves out. */
   without?: (keyof typeof JOBS)[];
   logger?: Logger;
+  /** Gives up a start that is waiting for the database. */
+  signal?: AbortSignal;
 }
 
 export interface Running {
@@ -74,7 +76,7 @@ const httpSettingsOf = ({ config, ...settings }: Settings, publicUrl: string): H
 
 export async function startLookout(
   settings: Settings,
-  { temporary, without = [], logger }: StartOptions = {},
+  { temporary, without = [], logger: given, signal }: StartOptions = {},
 ): Promise<Running> {
   // The port comes first: if it is taken, nothing has been touched yet.
   const listener = await listen(settings);
@@ -82,14 +84,12 @@ export async function startLookout(
   setMaxListeners(0, shutdown.signal);
   let database: Registry['database'] | undefined;
   try {
-    database = await openDatabase(settings, { fresh: temporary });
+    const logger = given ?? (await createLogger(settings));
+    database = await openDatabase(settings, { fresh: temporary, logger, signal });
     const publicUrl = settings.LOOKOUT_PUBLIC_URL ?? listener.url;
     const adminKey = adminKeyFor(settings);
-    const surroundings = { database, publicUrl, adminKey: adminKey.key, stopping: shutdown.signal };
-    const registry = await createRegistry(settings, {
-      ...surroundings,
-      logger: logger ?? (await createLogger(settings)),
-    });
+    const surroundings = { database, logger, publicUrl, adminKey: adminKey.key, stopping: shutdown.signal };
+    const registry = await createRegistry(settings, surroundings);
     const http = httpSettingsOf(settings, publicUrl);
     // The MCP SDK is loaded at the first request for it.
     const mcp: McpEndpoint = async (...request) =>

@@ -1,3 +1,4 @@
+import { readGrants, rolesOf } from '../../db/grants.js';
 import { inspectServer } from '../../db/inspection.js';
 import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
@@ -11,9 +12,21 @@ export async function checkDatabase({ database }: Registry): Promise<Check[]> {
     return judge('Database', '', warning('It is embedded, and a power loss can ruin it', remedy));
   }
   const { version, encoding, fsync, autovacuum, aheadMs } = await inspectServer(database.db);
+  const grants = await readGrants(database.db);
+  const open = rolesOf(grants.filter(({ unintended }) => unintended)).join(', ');
+  const writers = rolesOf(grants.filter(({ unintended, writes }) => writes && !unintended)).join(', ');
+  const readers = rolesOf(grants).join(', ');
   return judge(
     'Database',
-    `PostgreSQL ${version}`,
+    `PostgreSQL ${version}${readers && `, also readable by ${readers}`}`,
+    open && failure(`Its tables are open to ${open}`, 'Start a replica as their owner, which revokes that.'),
+    writers &&
+      warning(
+        `Its tables can be changed by ${writers}`,
+        'Revoke that: whoever can write to `keys` can become an admin.',
+      ),
+    database.weakness &&
+      warning(database.weakness, "Set sslmode=verify-full, and sslrootcert to the file of your provider's authority."),
     version < OLDEST_POSTGRES && failure(`PostgreSQL ${version} is too old`, `Upgrade to ${OLDEST_POSTGRES} or later.`),
     encoding !== 'UTF8' && failure(`Its encoding is ${encoding}`, 'Restore a backup into a UTF8 database.'),
     !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.'),
