@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
+import type { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
-import { migrate } from 'drizzle-orm/pglite/migrator';
 import { lock } from 'proper-lockfile';
-import { type Database, DRIZZLE_OPTIONS, MIGRATIONS, type Opening } from './database.js';
+import { type Database, type Db, DRIZZLE_OPTIONS, type Opening } from './database.js';
 import { openLog } from './events.js';
+import { openGuarded } from './guarded-pglite.js';
 import { endAllLeases } from './jobs.js';
+import { migrate } from './migrations.js';
+import { OUTAGE_STATES, outageFrom } from './outage.js';
 
 const STALE_LOCK_MS = 10_000;
 
@@ -26,25 +28,47 @@ async function lockFolder(folder: string): Promise<() => Promise<void>> {
 async function initialise(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  await (await openGuarded(draft)).client.close();
   await rename(draft, folder);
+}
+
+async function openLocked(folder: string, fresh?: boolean): Promise<Database> {
+  if (fresh) await rm(folder, { recursive: true, force: true });
+  if (!existsSync(folder)) await initialise(folder);
+  const { client, crashed } = await openGuarded(folder);
+  function asOutage(error: { code?: unknown }): never {
+    if (crashed.aborted) throw outageFrom(crashed.reason);
+    throw OUTAGE_STATES.test(String(error.code)) ? outageFrom(error) : error;
+  }
+  function drizzleOver(target: Pick<PGlite, 'query'>): Db {
+    const query: PGlite['query'] = (...statement) => target.query<never>(...statement).catch(asOutage);
+    return drizzle({ client: { query } as PGlite, ...DRIZZLE_OPTIONS });
+  }
+  return {
+    kind: 'embedded',
+    crashed,
+    db: drizzleOver(client),
+    transaction: (work) => client.transaction((tx) => work(drizzleOver(tx))).catch(asOutage),
+    // Closing writes a checkpoint, and a crashed database's memory is not fit for one. The next start replays the log.
+    close: async () => (crashed.aborted ? undefined : client.close()),
+  };
 }
 
 export async function openEmbedded(folder: string, { fresh, beforeMigrating }: Opening = {}): Promise<Database> {
   const unlock = await lockFolder(folder);
-  if (fresh) await rm(folder, { recursive: true, force: true });
-  if (!existsSync(folder)) await initialise(folder);
-  const client = await PGlite.create(folder);
-  const db = drizzle({ client, ...DRIZZLE_OPTIONS });
-  const close = (): Promise<void> => client.close().finally(unlock);
+  let database: Database | undefined;
+  const close = (): Promise<void> => Promise.resolve(database?.close()).finally(unlock);
   try {
-    await beforeMigrating?.(db);
-    await migrate(db, MIGRATIONS);
-    await openLog(db);
-    await endAllLeases(db);
+    database = await openLocked(folder, fresh);
+    await database.transaction(async (tx) => {
+      await beforeMigrating?.(tx);
+      await migrate(tx);
+      await openLog(tx);
+      await endAllLeases(tx);
+    });
+    return { ...database, close };
   } catch (error) {
     await close();
     throw error;
   }
-  return { kind: 'embedded', db, transaction: (work) => db.transaction(work), close };
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { keepHeapSmall } from '../../server/heap.js';
@@ -23,8 +24,8 @@ function ownCommand(): string {
       : 'lookout';
 }
 
-async function serveRegistry(): Promise<Served> {
-  const running = await startLookout(readSettings());
+async function serveRegistry(signal: AbortSignal): Promise<Served> {
+  const running = await startLookout(readSettings(), { signal });
   const { key, file, isNew } = running.adminKey;
   // What is not a terminal is a log, and no secret goes into one.
   const shown =
@@ -66,22 +67,37 @@ async function serveDemo(): Promise<Served> {
   return { running, greeting, stop: () => running.stop().finally(servers.close) };
 }
 
+/** The other commands find the local instance by this file. A container may have nowhere to write it, and needs none. */
+function writeInstanceFile({ url, adminKey, registry }: Running): void {
+  if (!adminKey.file && registry.database.kind !== 'embedded') return;
+  const file = join(readSettings().LOOKOUT_DATA_DIR, 'instance.json');
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  process.once('exit', () => rmSync(file, { force: true }));
+  writeFileSync(file, JSON.stringify({ url, keyFile: adminKey.file }));
+}
+
 export async function serve({ demo }: { demo: boolean }): Promise<void> {
   keepHeapSmall();
+  const asked = new AbortController();
   // The listeners stay: the folder lock's own one ends the process at once if it finds itself alone.
-  const stopAsked = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  const { running, greeting, stop } = await (demo ? serveDemo() : serveRegistry());
+  for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => asked.abort());
+  // Likewise at a limit on file size, where the write that failed gives the better reason.
+  process.on('SIGXFSZ', () => {});
+  const served = await (demo ? serveDemo() : serveRegistry(asked.signal)).catch((error) => {
+    if (!asked.signal.aborted) throw error;
+  });
+  if (!served) return;
 
-  // The other commands find the local instance by this file. A container may have nowhere to write it, and needs none.
-  const instanceFile = join(readSettings().LOOKOUT_DATA_DIR, 'instance.json');
-  if (running.adminKey.file || running.registry.database.kind === 'embedded') {
-    mkdirSync(dirname(instanceFile), { recursive: true, mode: 0o700 });
-    writeFileSync(instanceFile, JSON.stringify({ url: running.url, keyFile: running.adminKey.file }));
-    process.once('exit', () => rmSync(instanceFile, { force: true }));
+  const { running, greeting, stop } = served;
+  const { logger, database } = running.registry;
+  try {
+    writeInstanceFile(running);
+    logger.info({ url: running.url, database: database.kind }, 'listening');
+    console.error(`\n${greeting.join('\n')}\n`);
+    const endings = [asked.signal, database.crashed].flatMap((signal) => signal ?? []);
+    await Promise.race(endings.map((signal) => signal.aborted || once(signal, 'abort')));
+  } finally {
+    await stop();
   }
-  running.registry.logger.info({ url: running.url, database: running.registry.database.kind }, 'listening');
-  console.error(`\n${greeting.join('\n')}\n`);
-
-  await stopAsked;
-  await stop();
+  database.crashed?.throwIfAborted();
 }
