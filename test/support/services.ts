@@ -1,7 +1,7 @@
-// Real PostgreSQL and Meilisearch servers on loopback, each in a folder of its own.
+// Real PostgreSQL, PgBouncer and Meilisearch servers on loopback, each in a folder of its own.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -13,6 +13,7 @@ const DEBIAN = '/usr/lib/postgresql';
 const folders = [
   ...(process.env.PATH ?? '').split(delimiter),
   ...(existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, 'bin')) : []),
+  '/usr/sbin',
   fileURLToPath(new URL('../../.ci/state/meilisearch/bin', import.meta.url)),
 ];
 
@@ -102,10 +103,12 @@ export async function createDatabase(serverUrl) {
   return new URL(`/${name}`, serverUrl).href;
 }
 
-export async function startPostgres({ durable = false } = {}) {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+
+/** `files` go into the data folder. With a `server.key` among them, TLS is on. */
+export async function startPostgres({ durable = false, files = {} } = {}) {
   const [folder, port] = [mkdtempSync(join(tmpdir(), 'lookout-postgres-')), await freePort()];
-  // PostgreSQL refuses to run as root.
-  const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
   if (nobody) chownSync(folder, nobody.uid, nobody.gid);
   const options = { ...nobody, cwd: folder, stdio: 'ignore' } as const;
   execFileSync(
@@ -113,12 +116,17 @@ export async function startPostgres({ durable = false } = {}) {
     ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'],
     options,
   );
+  for (const [name, content] of Object.entries(files)) {
+    writeFileSync(join(folder, name), content, { mode: 0o600 });
+    if (nobody) chownSync(join(folder, name), nobody.uid, nobody.gid);
+  }
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   const settings = [
     'listen_addresses=127.0.0.1',
     'unix_socket_directories=',
     'max_connections=300',
     `fsync=${durable}`,
+    `ssl=${'server.key' in files}`,
   ];
   const service = await supervise({
     folder,
@@ -132,6 +140,33 @@ export async function startPostgres({ durable = false } = {}) {
     stopSignal: 'SIGINT',
   });
   return { ...service, url };
+}
+
+/** In transaction mode, before a server. Its sessions take turns, so whatever relies on keeping one fails soon. */
+export async function startPgBouncer(serverUrl) {
+  const [folder, port] = [mkdtempSync(join(tmpdir(), 'lookout-pgbouncer-')), await freePort()];
+  if (nobody) chownSync(folder, nobody.uid, nobody.gid);
+  const settings = [
+    '[databases]',
+    `* = host=127.0.0.1 port=${new URL(serverUrl).port} user=postgres`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = any',
+    'pool_mode = transaction',
+    'default_pool_size = 3',
+    'server_round_robin = 1',
+  ];
+  writeFileSync(join(folder, 'pgbouncer.ini'), `${settings.join('\n')}\n`);
+  const before = (url) => Object.assign(new URL(url), { port }).href;
+  const service = await supervise({
+    folder,
+    launch: () => spawn(findProgram('pgbouncer'), ['pgbouncer.ini'], { ...nobody, cwd: folder, stdio: 'ignore' }),
+    isReady: () => runSql(before(serverUrl), 'select 1'),
+    stopSignal: 'SIGQUIT',
+  });
+  return { ...service, before };
 }
 
 export async function startMeilisearch() {
