@@ -1,5 +1,5 @@
+import { inspect } from 'node:util';
 import { PGlite } from '@electric-sql/pglite';
-import { messageOf } from '../domain/errors.js';
 
 /** PGlite's status for a statement's ordinary error. */
 const STATEMENT_FAILED = 100;
@@ -8,6 +8,9 @@ const isFatal = (error: unknown): boolean => {
   const { name, status } = Object(error);
   return name === 'RuntimeError' || (name === 'ExitStatus' && status !== STATEMENT_FAILED);
 };
+
+/** Emscripten throws plain objects too. */
+const describe = (error: unknown): string => (error instanceof Error ? error.message : inspect(error));
 
 export interface GuardedPGlite {
   client: PGlite;
@@ -27,7 +30,7 @@ export async function openGuarded(folder: string): Promise<GuardedPGlite> {
   };
   const failure = (what: string, error: unknown): Error =>
     new Error(
-      `The embedded database in ${folder} ${what}: ${lastWords ?? messageOf(error)}. ` +
+      `The embedded database in ${folder} ${what}: ${lastWords ?? describe(error)}. ` +
         'If its disk is full, free some space and start again.',
     );
   const client = await PGlite.create(folder, { onStderr }).catch((error) => {
