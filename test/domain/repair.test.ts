@@ -89,7 +89,7 @@ describe.skipIf(!hasSharedData)('against the official schemas', () => {
       const { document, repairs } = repairDocument(server);
       expect(new Set(repairs.map(({ path }) => path))).toEqual(new Set(changedPaths(server, document)));
       expect(repairDocument(document).repairs).toEqual([]);
-      const { submission, issues } = checkDocument(document, []);
+      const { submission, issues } = checkDocument(document, [], { isCopy: true });
       if (submission) {
         expect(JSON.stringify(submission.server)).toBe(JSON.stringify(document));
         expectOfficial(submission.server);

@@ -5,6 +5,7 @@ import { takeSynopsis } from './declared.js';
 import { fault, MAX_ISSUES, warning } from './issues.js';
 import { isObject } from './json.js';
 import { checkServerRules, checkSize } from './rules.js';
+import { checkUnfilled } from './unfilled.js';
 import { correctSchemaUrl, upgradeForm } from './upgrade.js';
 
 export { SYNOPSIS_KEY } from './declared.js';
@@ -26,6 +27,8 @@ function firstAtEachPath(issues: Issue[]): Issue[] {
 export function checkDocument(
   input: unknown,
   categories: Schemas['Category'][],
+  /** Another registry has published it under its version, which is too late to mend. */
+  { isCopy = false } = {},
 ): { issues: Issue[]; submission?: Submission } {
   const unsafe = checkJsonSafety(input);
   if (unsafe.length > 0) return { issues: unsafe };
@@ -37,6 +40,7 @@ export function checkDocument(
   const upgrades = [...upgradeForm(root), ...correctSchemaUrl(root)];
   const { declared, issues: synopsisIssues } = takeSynopsis(root, categories);
   const errors = firstAtEachPath([
+    ...(isCopy ? [] : checkUnfilled(root)),
     ...checkServerRules(root),
     ...checkSchema('ServerJson', root.node),
     ...synopsisIssues.filter(({ severity }) => severity === 'error'),

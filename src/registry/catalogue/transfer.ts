@@ -30,7 +30,7 @@ import { addVersion, editVersion, waitingRevision } from '../../domain/trust/pub
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
-import { takeTurn } from '../workload.js';
+import { partsOf, takeTurn } from '../workload.js';
 import { changeNames, noteEvent } from '../write.js';
 import {
   documentIn,
