@@ -53,6 +53,10 @@ const issuer = z.strictObject({
   jwksUri: httpUrl.optional(),
   groupsClaim: text.optional(),
   tenantClaim: text.optional(),
+  scopePrefix: z
+    .string()
+    .regex(/^[!#-[\]-~]+$/, 'must be the start of a scope, such as https://registry.corp.example/mcp/')
+    .optional(),
   rules: z.array(rule).min(1),
 });
 

@@ -306,6 +306,20 @@ test('a 401 names the RFC 9728 metadata of its resource, which names the issuer'
   }
 });
 
+test('scopes are named with the prefix of their issuer, and a token is read with or without it', async () => {
+  const [oidc, scopePrefix] = [await startOidcServer(), `${PUBLIC_URL}/mcp/`];
+  const registry = await registryForTest({
+    env: { LOOKOUT_PUBLIC_URL: PUBLIC_URL },
+    config: { issuers: [{ issuer: oidc.url, scopePrefix, rules: [{ roles: 'admin' }] }] },
+  });
+  expect((await registry.anonymous.read(`${METADATA}/mcp`)).scopes_supported).toEqual([
+    `${scopePrefix}mcp-registry:read`,
+    `${scopePrefix}mcp-registry:write`,
+  ]);
+  for (const scp of ['mcp-registry:read', `${scopePrefix}mcp-registry:read`])
+    await expect(registry.as(await oidc.token({ scp })).publish('com.example/a')).rejects.toThrow('403');
+});
+
 describe('an exchanged token', () => {
   async function exchange(registry, route, secret) {
     const body = route === 'github-at' ? { github_token: secret } : { oidc_token: secret };

@@ -22,10 +22,15 @@ export interface Issuer {
   jwksUri?: string;
   groupsClaim?: string;
   tenantClaim?: string;
+  /** What a client has to put before a scope to ask this issuer for it. */
+  scopePrefix?: string;
   rules: ClaimRule[];
 }
 
-export const SCOPES = { read: 'mcp-registry:read', write: 'mcp-registry:write' };
+const SCOPES = { read: 'mcp-registry:read', write: 'mcp-registry:write' };
+
+export const scopesToAsk = (issuer: Issuer | undefined): string[] =>
+  Object.values(SCOPES).map((scope) => (issuer?.scopePrefix ?? '') + scope);
 
 /** A claim's name may itself hold dots, so it is tried whole before it is tried as a path. */
 function valuesOf(claims: Claims, name: string | undefined): string[] {
@@ -58,6 +63,8 @@ export function callerFrom(claims: Claims, issuer: Issuer): Caller {
   const subject = String(claims.sub);
   const client = firstOf(claims, 'azp', 'client_id', 'appid', 'cid');
   const scopes = ['scope', 'scp'].flatMap((name) => valuesOf(claims, name)).flatMap((list) => list.split(' '));
+  // Entra ID leaves the prefix out of a token, and other issuers keep it.
+  const has = (scope: string): boolean => scopes.includes(scope) || scopes.includes((issuer.scopePrefix ?? '') + scope);
   const namespaces = namespacesOf(rules, claims);
   // A rule's automatic approval must not spread to namespaces that only other rules grant.
   const approving = rules.filter(({ autoApprove }) => autoApprove);
@@ -74,6 +81,6 @@ export function callerFrom(claims: Claims, issuer: Issuer): Caller {
     workload: client ?? subject,
     user: client === undefined || client === subject || claims.idtyp === 'app' ? undefined : subject,
     autoApprove: approving.length > 0 && namespaces.every((namespace) => approved.includes(namespace)),
-    readOnly: scopes.includes(SCOPES.read) && !scopes.includes(SCOPES.write),
+    readOnly: has(SCOPES.read) && !has(SCOPES.write),
   };
 }

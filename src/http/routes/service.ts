@@ -1,6 +1,6 @@
 // What the service says about itself.
 import { stringify } from 'yaml';
-import { SCOPES } from '../../domain/access/claims.js';
+import { scopesToAsk } from '../../domain/access/claims.js';
 import type { Schemas } from '../../generated/api.js';
 import { apiDocument } from '../../generated/document.js';
 import { diagnose } from '../../registry/operations/diagnose.js';
@@ -26,7 +26,8 @@ const resourceMetadata = ({ issuers }: Registry, resource: string): Schemas['Res
   resource,
   resource_name: 'Lookout',
   authorization_servers: issuers.length > 0 ? issuers.map(({ issuer }) => issuer) : undefined,
-  scopes_supported: Object.values(SCOPES),
+  // A client signs in at the first issuer and asks for every scope listed, so another's would be refused.
+  scopes_supported: scopesToAsk(issuers[0]),
   bearer_methods_supported: ['header'],
 });
 
