@@ -16,11 +16,22 @@ export interface Upstream {
   intervalSeconds: number;
 }
 
-const page = z.object({
+const paging = z.looseObject({ nextCursor: z.string().nullish(), next_cursor: z.string().nullish() });
+
+const page = paging.extend({
   // A Go server writes an empty list as null.
   servers: z.array(z.unknown()).nullable(),
-  metadata: z.object({ nextCursor: z.string().nullish() }).nullish(),
+  metadata: paging.nullish(),
+  pagination: paging.nullish(),
 });
+
+const NEXT_PAGE = /^(?:next|has_?(?:more|next))/i;
+const TOTAL = /^total(?:_?(?:count|items))?$/i;
+
+/** Whether a page without a cursor says in some other way that it is not the last. `whole` is a total that would end it. */
+const promisesMore = (fields: [string, unknown][], link: string | null, whole: number): boolean =>
+  /rel="?next\b/.test(link ?? '') ||
+  fields.some(([key, value]) => (NEXT_PAGE.test(key) && value) || (TOTAL.test(key) && Number(value) > whole));
 
 export type UpstreamAnswer =
   | { entries: unknown[]; nextCursor: string | undefined /** By the upstream's clock. */; at: number }
@@ -48,9 +59,13 @@ export async function fetchPage(
   const parsed = page.safeParse(await response.json().catch(() => undefined));
   if (!parsed.success) throw new Error('Its answer is not a whole page of the official API');
   const answeredAt = Date.parse(response.headers.get('date') ?? '') || Date.now();
-  return {
-    entries: parsed.data.servers ?? [],
-    nextCursor: parsed.data.metadata?.nextCursor || undefined,
-    at: answeredAt - (Date.now() - askedAt),
-  };
+  const { servers, metadata, pagination } = parsed.data;
+  const [entries, blocks] = [servers ?? [], [metadata ?? {}, pagination ?? {}, parsed.data]];
+  // The older API wrote it in snake_case.
+  const nextCursor = blocks.flatMap((block) => block.nextCursor || block.next_cursor || [])[0];
+  // A total can be judged only against a page that was asked for everything.
+  const whole = cursor || Date.parse(since ?? '') ? Infinity : entries.length;
+  if (!nextCursor && promisesMore(blocks.flatMap(Object.entries), response.headers.get('link'), whole))
+    throw new Error('It has more pages, but gives no `nextCursor` by which to ask for them');
+  return { entries, nextCursor, at: answeredAt - (Date.now() - askedAt) };
 }

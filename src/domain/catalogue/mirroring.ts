@@ -1,4 +1,5 @@
 // What an upstream's entry does to a name.
+
 import type { Schemas } from '../../generated/api.js';
 import type { Actor } from '../access/caller.js';
 import { sameJson } from '../digest.js';
@@ -10,6 +11,7 @@ import { addVersion, editVersion, type Origin, replaceContent } from '../trust/p
 import { type Outline, outlineOf } from './content.js';
 import { packageIdentity } from './packages.js';
 import { findVersion, latestOf, note, type ServerRecord, type VersionRecord } from './record.js';
+import { sameButForStatistics } from './statistics.js';
 import { changeStatus } from './status.js';
 
 export interface UpstreamRules {
@@ -68,6 +70,17 @@ function dropApprovedText(record: ServerRecord, stored: VersionRecord, actor: Ac
   Object.assign(stored, { provenance, trust, revision: null, decision: newDecision(record, actor, 'reopened') });
 }
 
+/** New statistics are taken over as they are, and anything else is an edit. Returns whether the version changed. */
+function rewrite(record: ServerRecord, stored: VersionRecord, text: Submission, copy: Copy, author: Actor): boolean {
+  const submission = withAttached(record, copy.submission);
+  const refreshed = stored.trust === 'approved' && sameButForStatistics(text, submission);
+  if (refreshed) replaceContent(stored, submission);
+  const edited = !sameButForStatistics(stored.revision?.submission ?? text, submission);
+  if (edited) editVersion(record, stored, text, { ...copy, submission, author, autoApprove: false });
+  if (copy.isStub) dropApprovedText(record, stored, author);
+  return refreshed || edited;
+}
+
 /** `load` gives a stored version's text. */
 export async function applyCopy(
   record: ServerRecord,
@@ -83,19 +96,14 @@ export async function applyCopy(
     return 'added';
   }
   const author = actorFor(upstream);
-  const rewritten = stored.upstreamDigest !== digest && stored.trust !== 'revoked';
-  if (rewritten) {
-    editVersion(record, stored, await load(stored), {
-      ...copy,
-      submission: withAttached(record, copy.submission),
-      author,
-      autoApprove: false,
-    });
+  let rewritten = false;
+  if (stored.upstreamDigest !== digest && stored.trust !== 'revoked') {
+    rewritten = rewrite(record, stored, await load(stored), copy, author);
     stored.upstreamDigest = digest;
   }
   const status = { status: copy.official.status ?? 'active', statusMessage: copy.official.statusMessage ?? undefined };
   const returns = stored.status === 'deleted' && status.status !== 'deleted';
-  if (returns || (rewritten && copy.isStub)) dropApprovedText(record, stored, author);
+  if (returns) dropApprovedText(record, stored, author);
   return changeStatus(record, stored, status, author) || rewritten ? 'updated' : 'unchanged';
 }
 
