@@ -133,6 +133,11 @@ schemas:
     properties:
       upstreams: { type: array, items: { $ref: "#/components/schemas/UpstreamStatus" } }
       webhooks: { type: array, items: { $ref: "#/components/schemas/WebhookStatus" } }
+      setAside: { type: array, items: { $ref: "#/components/schemas/SetAside" } }
+      failingJobs:
+        type: array
+        description: The background jobs whose last round on this replica failed
+        items: { type: object, required: [job, error], properties: { job: { type: string }, error: { type: string } } }
       database:
         type: object
         required: [kind, servers, versions, awaitingReview]
@@ -168,6 +173,23 @@ schemas:
           remotes: { type: integer }
           due: { type: integer, description: Remotes whose probe is due or under way }
           health: { type: object, additionalProperties: { type: integer } }
+  SetAside:
+    type: object
+    description: What a queue could not handle, and has passed over
+    required: [queue, count, items]
+    properties:
+      queue: { type: string }
+      count: { type: integer }
+      items:
+        type: array
+        description: The last 100
+        items:
+          type: object
+          required: [item, reason, at]
+          properties:
+            item: { type: string }
+            reason: { type: string }
+            at: { $ref: "#/components/schemas/Timestamp" }
   ResourceMetadata:
     type: object
     required: [resource]

@@ -19,7 +19,7 @@ function examineDocument(request: {
   repair: boolean;
 }): Examination {
   const { document, repairs } = request.repair ? repairDocument(request.document) : { ...request, repairs: [] };
-  const { issues, submission } = checkDocument(document, request.categories);
+  const { issues, submission } = checkDocument(document, request.categories, { isCopy: request.repair });
   const valid = submission && { submission, outline: outlineOf(submission), findings: scanSubmission(submission) };
   return { issues, repairs, valid };
 }

@@ -1541,6 +1541,12 @@ export interface components {
         RegistryStatus: {
             upstreams: components["schemas"]["UpstreamStatus"][];
             webhooks: components["schemas"]["WebhookStatus"][];
+            setAside?: components["schemas"]["SetAside"][];
+            /** @description The background jobs whose last round on this replica failed */
+            failingJobs?: {
+                job: string;
+                error: string;
+            }[];
             database: {
                 /** @enum {string} */
                 kind: "postgresql" | "embedded";
@@ -1571,6 +1577,17 @@ export interface components {
                     [key: string]: number;
                 };
             };
+        };
+        /** @description What a queue could not handle, and has passed over */
+        SetAside: {
+            queue: string;
+            count: number;
+            /** @description The last 100 */
+            items: {
+                item: string;
+                reason: string;
+                at: components["schemas"]["Timestamp"];
+            }[];
         };
         ResourceMetadata: {
             resource: string;

@@ -4303,6 +4303,31 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/WebhookStatus"
       }
      },
+     "setAside": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/SetAside"
+      }
+     },
+     "failingJobs": {
+      "type": "array",
+      "description": "The background jobs whose last round on this replica failed",
+      "items": {
+       "type": "object",
+       "required": [
+        "job",
+        "error"
+       ],
+       "properties": {
+        "job": {
+         "type": "string"
+        },
+        "error": {
+         "type": "string"
+        }
+       }
+      }
+     },
      "database": {
       "type": "object",
       "required": [
@@ -4396,6 +4421,46 @@ export const apiDocument: Record<string, unknown> = {
         "type": "object",
         "additionalProperties": {
          "type": "integer"
+        }
+       }
+      }
+     }
+    }
+   },
+   "SetAside": {
+    "type": "object",
+    "description": "What a queue could not handle, and has passed over",
+    "required": [
+     "queue",
+     "count",
+     "items"
+    ],
+    "properties": {
+     "queue": {
+      "type": "string"
+     },
+     "count": {
+      "type": "integer"
+     },
+     "items": {
+      "type": "array",
+      "description": "The last 100",
+      "items": {
+       "type": "object",
+       "required": [
+        "item",
+        "reason",
+        "at"
+       ],
+       "properties": {
+        "item": {
+         "type": "string"
+        },
+        "reason": {
+         "type": "string"
+        },
+        "at": {
+         "$ref": "#/components/schemas/Timestamp"
         }
        }
       }

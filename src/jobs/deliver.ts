@@ -1,19 +1,48 @@
 // Delivers events to each webhook in order and at least once. Each has its own place in the log, so none waits for another.
+
 import { eventsAfter, type StoredEvent } from '../db/events.js';
 import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
-import { send, type Webhook } from '../outbound/webhook.js';
+import { nothingAside, putAside, type SetAside } from '../domain/set-aside.js';
+import { type DeliveryFailure, send, type Webhook } from '../outbound/webhook.js';
 import { type DeliveryProgress, webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { type Lease, withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
 
 const BATCH = 100;
+/** The answers that may be about one event, and after how many failures in a row the events behind it are tried. */
+const PATIENCE: Record<number, number> = { 400: 3, 403: 3, 409: 3, 413: 2, 422: 3, 500: 5 };
+
+type Post = (event: StoredEvent) => Promise<DeliveryFailure | undefined>;
+
+const patienceWith = ({ status = 0, waitMs }: DeliveryFailure): number =>
+  (waitMs === undefined && PATIENCE[status]) || Infinity;
 
 const payloadOf = ({ type, at, name, version, actorId, actorName, change }: StoredEvent): object => ({
   type,
   timestamp: new Date(at).toISOString(),
   data: { name, version: version ?? undefined, actor: { id: actorId, name: actorName }, ...change },
 });
+
+/**
+ * A wrong secret looks just like a bad event, so events are set aside only once the receiver has taken a later one.
+ * Returns that one.
+ */
+async function stepOver(events: StoredEvent[], post: Post, aside: SetAside): Promise<StoredEvent | undefined> {
+  for (const [index, later] of [...events.entries()].slice(1)) {
+    const failure = await post(later);
+    if (failure && patienceWith(failure) === Infinity) return undefined;
+    if (failure) continue;
+    // The receiver may have been mended this very moment, and then nothing must be lost.
+    for (const event of events.slice(0, index)) {
+      const refusal = await post(event);
+      if (refusal && patienceWith(refusal) === Infinity) return undefined;
+      if (refusal) putAside(aside, `Event ${event.seq}, ${event.type} ${event.name}`, refusal.error);
+    }
+    return later;
+  }
+  return undefined;
+}
 
 /** After a failure, returns when to try again. */
 async function deliverBatch(
@@ -25,15 +54,20 @@ async function deliverBatch(
   const reached = head.seq;
   const events = await eventsAfter(database.db, progress.seq, webhook.events, BATCH);
   if (events.length === 0) await save({ ...progress, seq: reached });
-  for (const event of events) {
-    const failure = await send(webhook, `evt_${event.at}_${event.seq}`, payloadOf(event), signal);
-    if (failure) {
+  const post: Post = (event) => send(webhook, `evt_${event.at}_${event.seq}`, payloadOf(event), signal);
+  for (const [index, event] of events.entries()) {
+    const aside = structuredClone(progress.aside) ?? nothingAside();
+    const failure = await post(event);
+    const isStuck = failure && progress.failures + 1 >= patienceWith(failure);
+    const taken = isStuck ? await stepOver(events.slice(index), post, aside) : undefined;
+    if (failure && !taken) {
       signal.throwIfAborted();
       await save({ ...progress, failures: progress.failures + 1, error: failure.error });
       return Date.now() + Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
     }
-    progress = { seq: event.seq, failures: 0, lastDeliveredAt: new Date().toISOString() };
+    progress = { seq: (taken ?? event).seq, failures: 0, lastDeliveredAt: new Date().toISOString(), aside };
     await save(progress);
+    if (taken) break;
   }
   return undefined;
 }

@@ -1,10 +1,14 @@
 // Gives each document of this replica's corpus its vectors: from the database, or else from the model.
+
 import { readVectors, storeVectors, type Vectors } from '../db/embeddings.js';
 import { registerJob } from '../db/jobs.js';
 import { listingsOf } from '../db/listings.js';
 import { sha256 } from '../domain/digest.js';
+import { messageOf } from '../domain/errors.js';
+import { inHalves } from '../domain/set-aside.js';
 import type { Registry } from '../registry/registry.js';
 import { partsOf } from '../registry/workload.js';
+import { requireWorking } from '../registry/search/goal-vectors.js';
 import type { Corpus } from '../search/corpus.js';
 import { passagesDigest, passagesOf } from '../search/document.js';
 import { type Embedder, passageVectorsOf, quantise } from '../search/vectors.js';
@@ -16,20 +20,33 @@ const DOCUMENTS_A_STEP = 50;
 const COMPUTE_FOR_MS = 500;
 const LOOK_EVERY_MS = 100;
 
+/** The texts that a working model has refused, and why. */
+type Refused = Map<string, string>;
+
 const jobOf = ({ model }: Embedder): string => `embed:${model}`;
 
 /** One replica at a time computes, so that no text is embedded twice. */
-async function computeSome(registry: Registry, embedder: Embedder, texts: string[]): Promise<void> {
-  const { db } = registry.database;
+async function computeSome(registry: Registry, embedder: Embedder, texts: string[], refused: Refused): Promise<void> {
+  const [{ db }, { goalVectors }] = [registry.database, registry];
   const leased = await withLease(registry, jobOf(embedder), async ({ signal }) => {
     const stored = await readVectors(db, embedder.model, texts.map(sha256));
     const missing = texts.filter((text) => !stored.has(sha256(text)));
     const computed: Vectors = new Map();
-    for (const end = Date.now() + COMPUTE_FOR_MS; missing.length > 0 && Date.now() < end && !signal.aborted; ) {
-      const batch = missing.splice(0, embedder.batch);
-      const vectors = await embedder.embed(batch).catch((error) => registry.goalVectors.fail(embedder, error));
-      if (!vectors) break;
+    async function compute(batch: string[]): Promise<void> {
+      const vectors = await embedder.embed(batch);
+      goalVectors.answered();
       for (const [index, text] of batch.entries()) computed.set(sha256(text), quantise(vectors[index] as Float32Array));
+    }
+    const isFaultOfTexts = (error: unknown): Promise<boolean> => requireWorking(embedder, error);
+    // Once more, because the model may have come back just between the failure and the check.
+    const refuse = (text: string): Promise<void> =>
+      inHalves([text], compute, (_, error) => refused.set(text, messageOf(error)), isFaultOfTexts);
+    try {
+      const end = performance.now() + COMPUTE_FOR_MS;
+      while (missing.length > 0 && performance.now() < end && !signal.aborted && goalVectors.quietMs === 0)
+        await inHalves(missing.splice(0, embedder.batch), compute, refuse, isFaultOfTexts);
+    } catch (error) {
+      goalVectors.fail(embedder, error);
     }
     await storeVectors(db, embedder.model, computed);
     registry.metrics.embedded.inc(computed.size);
@@ -38,7 +55,7 @@ async function computeSome(registry: Registry, embedder: Embedder, texts: string
   if (!leased) await pause(LOOK_EVERY_MS, registry.stopping);
 }
 
-async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpus): Promise<void> {
+async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpus, refused: Refused): Promise<void> {
   const { db } = registry.database;
   const newest = [...corpus.unembedded].slice(-DOCUMENTS_A_STEP).reverse();
   const [{ names = [] } = {}] = await partsOf(db, [...new Set(newest.map(({ name }) => name))]);
@@ -56,16 +73,22 @@ async function embedNewest(registry: Registry, embedder: Embedder, corpus: Corpu
   const stored = await readVectors(db, embedder.model, texts.map(sha256));
   for (const { member, passages } of wanted) {
     const vectors = passages.flatMap((text) => stored.get(sha256(text)) ?? []);
-    if (vectors.length === passages.length) corpus.give(member, passageVectorsOf(vectors));
+    const reasons = passages.flatMap((text) => refused.get(text) ?? []);
+    if (vectors.length + reasons.length < passages.length) continue;
+    if (reasons[0] === undefined) registry.corpus.refusedByModel.delete(member.passages);
+    else registry.corpus.refusedByModel.set(member.passages, reasons[0]);
+    if (vectors.length > 0) corpus.give(member, passageVectorsOf(vectors));
+    else corpus.unembedded.delete(member);
   }
-  const missing = texts.filter((text) => !stored.has(sha256(text)));
-  if (missing.length > 0) await computeSome(registry, embedder, missing);
+  const missing = texts.filter((text) => !stored.has(sha256(text)) && !refused.has(text));
+  if (missing.length > 0) await computeSome(registry, embedder, missing, refused);
   else await pause(0, registry.stopping);
 }
 
 export async function embed(registry: Registry, open: () => Promise<Embedder>): Promise<void> {
   const { goalVectors, stopping } = registry;
   let [embedder, failures] = [undefined as Embedder | undefined, 0];
+  const refused: Refused = new Map();
   goalVectors.problem = 'The model is being loaded';
 
   async function reopen(): Promise<void> {
@@ -73,6 +96,7 @@ export async function embed(registry: Registry, open: () => Promise<Embedder>): 
     if (failures > 0) await pause(backOffMs(failures), stopping);
     stopping.throwIfAborted();
     failures += 1;
+    refused.clear();
     try {
       embedder = await open();
       await registerJob(registry.database.db, jobOf(embedder), {});
@@ -85,10 +109,11 @@ export async function embed(registry: Registry, open: () => Promise<Embedder>): 
   }
 
   await repeat(registry, 'embed', async () => {
+    if (goalVectors.quietMs > 0) return pause(goalVectors.quietMs, stopping);
     if (!goalVectors.embedder) return reopen();
     const corpus = await registry.corpus.current();
     corpus.useModel(goalVectors.embedder.model);
-    if (corpus.unembedded.size > 0) return embedNewest(registry, goalVectors.embedder, corpus);
+    if (corpus.unembedded.size > 0) return embedNewest(registry, goalVectors.embedder, corpus, refused);
     failures = 0;
     await pause(LOOK_EVERY_MS, stopping);
   });

@@ -1,6 +1,8 @@
 // Keeps the search indexes in step with the event log, and rebuilds one that is missing, outdated or asked for.
+
 import { readJobs, registerJob } from '../db/jobs.js';
 import { deleteUnservedSearchDocuments, replaceSearchDocuments } from '../db/search-documents.js';
+import { inHalves, nothingAside, putAside, type SetAside } from '../domain/set-aside.js';
 import type { Registry } from '../registry/registry.js';
 import { allDocuments, type DocumentChanges, documentsChangedAfter, INDEX_JOBS } from '../registry/search/indexing.js';
 import { documentId, INDEX_FORMAT, type SearchDocument, TIERS, tokensOf } from '../search/document.js';
@@ -17,6 +19,7 @@ const LONGEST_GATHER_MS = 700;
 interface Progress {
   seq?: number;
   format?: number;
+  aside?: SetAside;
 }
 
 interface Index {
@@ -24,12 +27,12 @@ interface Index {
   eventsAStep: number;
   /** Undefined where it has to be rebuilt. */
   position(saved: Progress): Promise<number | undefined>;
-  replace(changes: DocumentChanges, signal: AbortSignal): Promise<void>;
-  rebuild(batches: AsyncIterable<SearchDocument[]>, seq: number, signal: AbortSignal): Promise<void>;
+  replace(changes: DocumentChanges, aside: SetAside, signal: AbortSignal): Promise<void>;
+  rebuild(batches: AsyncIterable<SearchDocument[]>, seq: number, aside: SetAside, signal: AbortSignal): Promise<void>;
 }
 
 function databaseIndex({ database }: Registry): Index {
-  function replace({ names, documents }: Omit<DocumentChanges, 'seq'>): Promise<void> {
+  function store(names: string[], documents: SearchDocument[]): Promise<void> {
     const ids = names.flatMap((name) => TIERS.map((tier) => documentId(name, tier)));
     const rows = documents.map((document) => ({
       id: document.id,
@@ -39,13 +42,27 @@ function databaseIndex({ database }: Registry): Index {
     }));
     return database.transaction((tx) => replaceSearchDocuments(tx, ids, rows));
   }
+  const replace = ({ names, documents }: Omit<DocumentChanges, 'seq'>, aside: SetAside): Promise<void> =>
+    inHalves(
+      names,
+      (part) =>
+        store(
+          part,
+          documents.filter(({ name }) => part.includes(name)),
+        ),
+      (name, error) => {
+        putAside(aside, name, error);
+        return store([name], []);
+      },
+    );
   return {
     job: INDEX_JOBS.database,
     eventsAStep: 400,
     position: async ({ seq, format }) => (format === INDEX_FORMAT ? seq : undefined),
     replace,
-    async rebuild(batches) {
-      for await (const documents of batches) await replace({ names: documents.map(({ name }) => name), documents });
+    async rebuild(batches, _seq, aside) {
+      for await (const documents of batches)
+        await replace({ names: [...new Set(documents.map(({ name }) => name))], documents }, aside);
       await deleteUnservedSearchDocuments(database.db);
     },
   };
@@ -55,8 +72,8 @@ const meilisearchIndex = (meilisearch: MeilisearchIndex, { head }: Registry): In
   job: INDEX_JOBS.meilisearch,
   eventsAStep: 5000,
   position: () => meilisearch.position(head),
-  replace: ({ names, documents, seq }, signal) => meilisearch.replace(names, documents, seq, signal),
-  rebuild: (batches, seq, signal) => meilisearch.rebuild(batches, seq, signal),
+  replace: (...args) => meilisearch.replace(...args),
+  rebuild: (...args) => meilisearch.rebuild(...args),
 });
 
 const forEveryone = (documents: SearchDocument[]): SearchDocument[] =>
@@ -73,17 +90,18 @@ async function bringUpToDate(
 ): Promise<undefined> {
   await head.confirm(db);
   let seq = await index.position(lease.progress);
+  let { aside = nothingAside() } = lease.progress;
   // An index that is ahead of the log was made before the database was restored.
   if (seq === undefined || seq > head.seq || lease.requested) {
     if (!lease.requested) await lease.save({});
-    seq = head.seq;
-    await index.rebuild(inEngine(allDocuments(db, policy, lease.signal)), seq, lease.signal);
+    [seq, aside] = [head.seq, nothingAside()];
+    await index.rebuild(inEngine(allDocuments(db, policy, aside, lease.signal)), seq, aside, lease.signal);
   } else if (seq < head.seq) {
-    const changes = await documentsChangedAfter(db, policy, seq, index.eventsAStep);
-    await index.replace({ ...changes, documents: forEveryone(changes.documents) }, lease.signal);
+    const changes = await documentsChangedAfter(db, policy, aside, seq, index.eventsAStep);
+    await index.replace({ ...changes, documents: forEveryone(changes.documents) }, aside, lease.signal);
     seq = changes.seq;
   }
-  const progress = { seq, format: INDEX_FORMAT };
+  const progress = { seq, format: INDEX_FORMAT, aside };
   await index.position(progress);
   await lease.save(progress);
 }

@@ -9,7 +9,7 @@ export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
 
 /** Repeats a round until shutdown. A round does its own waiting. A lasting failure is logged once, not every second. */
 export async function repeat(
-  { stopping, logger, metrics }: Registry,
+  { stopping, logger, metrics, failingJobs }: Registry,
   job: string,
   round: () => Promise<void>,
 ): Promise<void> {
@@ -19,12 +19,14 @@ export async function repeat(
       await round();
       if (failure !== undefined) logger.info({ job }, 'A job works again');
       failure = undefined;
+      failingJobs.delete(job);
     } catch (error) {
       if (stopping.aborted) return;
       metrics.jobFailures.inc({ job });
       if (failure !== rootMessageOf(error))
         logger.warn({ job, error: rootMessageOf(error) }, 'A job failed, and will try again');
       failure = rootMessageOf(error);
+      failingJobs.set(job, failure);
       await pause(AFTER_FAILURE_MS, stopping);
     }
   }

@@ -1,7 +1,9 @@
 // Walks each upstream on its schedule and on demand. A page's place is saved after the page, so a kill repeats at most one.
+
 import { registerJob, requestJobs } from '../db/jobs.js';
 import { digestOf } from '../domain/digest.js';
 import { rootMessageOf } from '../domain/errors.js';
+import { nothingAside } from '../domain/set-aside.js';
 import { fetchPage, type Upstream, type UpstreamAnswer } from '../outbound/upstream.js';
 import { mirrorPage } from '../registry/federation/mirror.js';
 import { type SyncProgress, upstreamJob } from '../registry/federation/progress.js';
@@ -16,7 +18,11 @@ const TRIES_A_PAGE = 5;
 const LONGEST_WAIT_IN_A_WALK_MS = 60_000;
 const MOST_PAGES = 100_000;
 
-const selectionOf = ({ url, include, exclude, token }: Upstream): string => digestOf({ url, include, exclude, token });
+/** Raise this when earlier walks may have missed entries: each upstream is then read whole once more. */
+const WALK_FORMAT = 2;
+
+const selectionOf = ({ url, include, exclude, token }: Upstream): string =>
+  digestOf({ url, include, exclude, token, format: WALK_FORMAT });
 
 async function nextPage(
   upstream: Upstream,
@@ -52,10 +58,11 @@ async function walk(
     problems: [],
   };
   progress.lastSync = report;
+  progress.aside ??= nothingAside();
   for (const cursors = new Set<string>(); ; await save(progress)) {
     const { entries, nextCursor, at } = await nextPage(upstream, progress, signal);
     const startedAt = progress.walk?.startedAt ?? at;
-    await mirrorPage(registry, upstream, entries, report);
+    await mirrorPage(registry, upstream, entries, report, progress.aside);
     progress.walk = undefined;
     if (nextCursor === undefined) {
       progress.since = new Date(startedAt - OVERLAP_MS).toISOString();
@@ -77,13 +84,13 @@ async function sync(registry: Registry, upstream: Upstream, lease: Lease<SyncPro
       selection: selectionOf(upstream),
       since: progress.selection && new Date(0).toISOString(),
       walk: undefined,
+      aside: undefined,
     });
   }
   let waitMs = upstream.intervalSeconds * 1000;
   try {
     await walk(registry, upstream, lease);
     Object.assign(progress, { lastSuccessAt: new Date().toISOString(), error: undefined, failures: 0 });
-    // The next sync's report replaces this one, and will not meet these entries again.
     const { refused, problems } = progress.lastSync ?? {};
     if (refused) registry.logger.warn({ upstream: upstream.name, refused, problems }, 'A sync refused entries');
   } catch (error) {

@@ -1,6 +1,8 @@
 // A service that speaks OpenAI's embeddings API.
+
 import { z } from 'zod';
-import { configuredFetch, withDeadline } from './configured-fetch.js';
+import { cut } from '../domain/text.js';
+import { configuredFetch, retryAfterMs, withDeadline } from './configured-fetch.js';
 
 const TIMEOUT_MS = 30_000;
 /** How services refuse more tokens or texts than their model takes. */
@@ -12,6 +14,12 @@ export interface EmbeddingService {
   url: string;
   model: string | undefined;
   key: string | undefined;
+}
+
+export class RateLimited extends Error {
+  constructor(readonly waitMs: number | undefined) {
+    super('The service limits its rate');
+  }
 }
 
 const answer = z.object({
@@ -28,7 +36,7 @@ function routeOf(given: string): URL {
 function smallerParts(input: string[]): string[][] {
   if (input.length > 1) return [input.slice(0, input.length >> 1), input.slice(input.length >> 1)];
   const [text = ''] = input;
-  return text.length > SHORT_TEXT ? [[text.slice(0, text.length >> 1).toWellFormed()]] : [];
+  return text.length > SHORT_TEXT ? [[cut(text, text.length >> 1)]] : [];
 }
 
 /** What is refused is asked for again in halves: one long text must not take the model from everybody. */
@@ -46,13 +54,15 @@ export async function embedByService(
   });
   if (!response.ok) {
     await response.body?.cancel();
+    const waitMs = retryAfterMs(response);
+    if (response.status === 429 || waitMs !== undefined) throw new RateLimited(waitMs);
     const parts = TOO_MUCH.includes(response.status) ? smallerParts(input) : [];
     if (parts.length === 0) throw new Error(`It answered ${response.status}`);
     const vectors: Float32Array[] = [];
     for (const part of parts) vectors.push(...(await embedByService(service, part, signal)));
     return vectors;
   }
-  const { data } = answer.safeParse(await response.json()).data ?? { data: [] };
+  const { data } = answer.safeParse(await response.json().catch(() => undefined)).data ?? { data: [] };
   if (data.length !== input.length) throw new Error('Its answer does not hold one embedding for each text');
   return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => Float32Array.from(embedding));
 }

@@ -1,6 +1,8 @@
 // The client of an operator's own HTTP scanner.
+
 import { z } from 'zod';
 import { digestOf } from '../domain/digest.js';
+import { cut, storable } from '../domain/text.js';
 import type { Schemas } from '../generated/api.js';
 import { fetchJson } from './configured-fetch.js';
 
@@ -13,8 +15,8 @@ export interface ScannerSettings {
 const answer = z.object({
   findings: z.array(
     z.object({
-      rule: z.string().min(1).max(100),
-      path: z.string(),
+      rule: z.string().min(1).max(100).transform(storable),
+      path: z.string().transform(storable),
       excerpt: z.string().default(''),
       certainty: z.enum(['sure', 'doubtful']).default('doubtful'),
     }),
@@ -39,6 +41,6 @@ export async function askScanner(
     // An acceptance is remembered by id, and must not outlive the text that it was given for.
     const atPath = texts.filter(({ path }) => path === finding.path);
     const id = digestOf([finding.rule, atPath.length > 0 ? atPath : texts]).slice(0, 16);
-    return { ...finding, id, excerpt: finding.excerpt.slice(0, 200) };
+    return { ...finding, id, excerpt: storable(cut(finding.excerpt, 200)) };
   });
 }

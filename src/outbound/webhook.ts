@@ -13,13 +13,19 @@ export interface Webhook {
   events: Schemas['EventType'][];
 }
 
+export interface DeliveryFailure {
+  error: string;
+  status?: number;
+  waitMs?: number;
+}
+
 /** Returns nothing if the receiver took it. */
 export async function send(
   { url, secret }: Webhook,
   id: string,
   payload: object,
   signal: AbortSignal,
-): Promise<{ error: string; waitMs?: number } | undefined> {
+): Promise<DeliveryFailure | undefined> {
   const [body, now] = [JSON.stringify(payload), new Date()];
   const headers = {
     'content-type': 'application/json',
@@ -37,7 +43,8 @@ export async function send(
       signal: deadline,
     });
     await response.body?.cancel();
-    return response.ok ? undefined : { error: `It answered ${response.status}`, waitMs: retryAfterMs(response) };
+    const { ok, status } = response;
+    return ok ? undefined : { error: `It answered ${status}`, status, waitMs: retryAfterMs(response) };
   } catch (error) {
     return { error: messageOf(error) };
   }

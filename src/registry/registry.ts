@@ -26,6 +26,8 @@ export interface Registry {
   logger: Logger;
   metrics: Metrics;
   readLog: ReadLog;
+  /** The jobs whose last round on this replica failed, and why. */
+  failingJobs: Map<string, string>;
   /** Aborted when the process begins to shut down. */
   stopping: AbortSignal;
 

@@ -1,4 +1,5 @@
 // What search knows of a name. Callers who get the short synopsis are matched on a document of their own.
+
 import { hash } from 'node:crypto';
 import type { Access } from '../domain/access/access.js';
 import { type Synopsis, shortSynopsis, wholeSynopsis } from '../domain/access/disclosure.js';
@@ -7,6 +8,7 @@ import { type Listing, offersOf } from '../domain/catalogue/listing.js';
 import { namespaceOf } from '../domain/catalogue/names.js';
 import { digestOf, sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
+import { cut } from '../domain/text.js';
 import type { Offer } from '../offers/forms.js';
 import { termOf, wordsOf } from './text.js';
 
@@ -105,10 +107,10 @@ export function passagesOf(listing: Listing, tier: Tier, group?: string): string
           ...(declared.exampleGoals ?? []),
           ...(declared.capabilities ?? []).map(({ id, description }) => titled(spaced(id), description)),
           ...toolsOf(listing, group).map(({ name, description }) =>
-            titled(spaced(name), description?.replace(/\s+/g, ' ').trim().slice(0, TOOL_DESCRIPTION)),
+            titled(spaced(name), description && cut(description.replace(/\s+/g, ' ').trim(), TOOL_DESCRIPTION)),
           ),
         ];
-  return [...new Set(passages.map((text) => text.slice(0, LONGEST_PASSAGE).toWellFormed()))];
+  return [...new Set(passages.map((text) => cut(text, LONGEST_PASSAGE)))];
 }
 
 export const passagesDigest = (passages: string[]): string => hash('sha1', JSON.stringify(passages), 'base64url');

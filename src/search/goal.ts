@@ -1,4 +1,5 @@
 // Reads a goal: its typos mended, its jargon spelt out, its words weighed.
+import { cut } from '../domain/text.js';
 import type { Scope } from './corpus.js';
 import { isEnglish, isMendable, mend } from './spelling.js';
 import { synonymsOf } from './synonyms.js';
@@ -63,7 +64,7 @@ export function readGoal(text: string, scope: Scope, groups: string[][]): Goal {
     text,
     keywords: weighed.filter(({ holders }) => holders > 0).sort((a, b) => b.weight - a.weight),
     weight: weighed.reduce((total, { weight }) => total + weight, 0),
-    sentence: [meant.slice(0, LONGEST_SENTENCE).toWellFormed(), ...added].join(', '),
+    sentence: [cut(meant, LONGEST_SENTENCE).toWellFormed(), ...added].join(', '),
     intelligible: weighed.some(({ word, holders }) => holders > 0 || isEnglish(mended.get(word) ?? word)),
     foreign: written.filter((word) => /[^\p{sc=Latin}\d]/u.test(word)).length > written.length / 2,
   };

@@ -1,5 +1,7 @@
 // Turns text into terms. Entries and goals go through the same steps, before any engine sees them.
+
 import { stemmer } from 'stemmer';
+import { cut } from '../domain/text.js';
 
 const STOP_WORDS = new Set(
   `a about above after again all also am an and any anything are aren as assist at be because been before being below
@@ -38,7 +40,7 @@ function wordsOfRun(run: string): string[] {
   }
   const parts = run.split(CASE_CHANGE);
   return (parts.length > 1 ? [...parts, run] : parts).map((part) =>
-    plainLetters(part.toLowerCase()).slice(0, LONGEST_WORD),
+    cut(plainLetters(part.toLowerCase()), LONGEST_WORD),
   );
 }
 

@@ -64,6 +64,7 @@ export async function createRegistry(
     stopping,
     metrics: createMetrics(),
     readLog: new ReadLog(database.db, config.readLog.keepQueries),
+    failingJobs: new Map(),
     adminKeyHash: sha256(adminKey),
     issuers,
     verifyToken: createTokenVerifier(issuers, logger),

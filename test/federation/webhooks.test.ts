@@ -14,7 +14,7 @@ async function startReceiver(answer = () => 204) {
   const listener = await listenOnLoopback(async (request, response) => {
     const { type, data } = new Webhook(env.SECRET).verify(await text(request), request.headers);
     receiver.deliveries.push({ id: request.headers['webhook-id'], what: `${type} ${data.name}` });
-    const status = receiver.answer(receiver.deliveries.length);
+    const status = receiver.answer(receiver.deliveries.length, data.name);
     if (status) response.writeHead(status, status === 429 ? { 'retry-after': '3600' } : {}).end();
   });
   onTestFinished(listener.close);
@@ -63,6 +63,21 @@ test('whoever asks for revocations hears of every withdrawal, and of no other ch
   await expect
     .poll(receiver.heard)
     .toEqual(['status com.example/deleted', 'rejected com.example/rejected', 'reopened com.example/pending']);
+});
+
+test('events that the receiver refuses are set aside, but only once it takes a later one', async () => {
+  const receiver = await startReceiver(() => 413);
+  const { admin } = await registryForTest({ env, config: { webhooks: [receiver.hook('one', ['published'])] } });
+  const status = () => admin.read(`${X}/status`);
+  for (const name of ['bad1', 'bad2', 'good']) await admin.publish(`com.example/${name}`);
+  await expect.poll(receiver.heard).toContain('published com.example/good');
+  await expect.poll(status).toMatchObject({ webhooks: [{ pending: 3 }], setAside: [] });
+
+  receiver.answer = (_, name) => (name.includes('bad') ? 413 : 204);
+  const items = ['bad1', 'bad2'].map((name) => ({ item: expect.stringContaining(name), reason: 'It answered 413' }));
+  await expect
+    .poll(status)
+    .toMatchObject({ webhooks: [{ pending: 0, failures: 0 }], setAside: [{ queue: 'webhook:one', items }] });
 });
 
 test('a restart with a corrected URL delivers at once, whatever wait the old one asked for', async () => {

@@ -9,25 +9,38 @@ export function statusCommand(program: Command): void {
     .description('show how the database, the search index and the validator stand')
     .action(async (options: Format) => {
       const client = connect();
-      show(options, await client.getStatus(), ({ database, search, validator, upstreams, webhooks }) =>
-        fields({
-          Registry: client.url,
-          Database: [database.kind, count(database.servers, 'server'), count(database.versions, 'version')],
-          'Awaiting review': database.awaitingReview,
-          Search: [
-            search.semantic ? `${search.engine} with embeddings` : search.engine,
-            search.pending > 0 ? `${count(search.pending, 'change')} behind` : 'up to date',
-            ...(search.rebuilding ? ['rebuilding'] : []),
-          ],
-          'Search error': search.error,
-          Embeddings: search.embeddings.error ?? search.embeddings.model ?? 'off',
-          Validator: [count(validator.remotes, 'remote'), `${validator.due} due`],
-          Health: Object.entries(validator.health).map(([status, amount]) => `${amount} ${status}`),
-          ...Object.fromEntries(upstreams.map((upstream) => [`Upstream ${upstream.name}`, describeSync(upstream)])),
-          ...Object.fromEntries(
-            webhooks.map(({ name, pending, error }) => [`Webhook ${name}`, [`${pending} pending`, error ?? []].flat()]),
-          ),
-        }),
+      show(
+        options,
+        await client.getStatus(),
+        ({ database, search, validator, upstreams, webhooks, setAside = [], failingJobs = [] }) =>
+          fields({
+            Registry: client.url,
+            Database: [database.kind, count(database.servers, 'server'), count(database.versions, 'version')],
+            'Awaiting review': database.awaitingReview,
+            Search: [
+              search.semantic ? `${search.engine} with embeddings` : search.engine,
+              search.pending > 0 ? `${count(search.pending, 'change')} behind` : 'up to date',
+              ...(search.rebuilding ? ['rebuilding'] : []),
+            ],
+            'Search error': search.error,
+            Embeddings: search.embeddings.error ?? search.embeddings.model ?? 'off',
+            Validator: [count(validator.remotes, 'remote'), `${validator.due} due`],
+            Health: Object.entries(validator.health).map(([status, amount]) => `${amount} ${status}`),
+            ...Object.fromEntries(upstreams.map((upstream) => [`Upstream ${upstream.name}`, describeSync(upstream)])),
+            ...Object.fromEntries(
+              webhooks.map(({ name, pending, error }) => [
+                `Webhook ${name}`,
+                [`${pending} pending`, error ?? []].flat(),
+              ]),
+            ),
+            ...Object.fromEntries(failingJobs.map(({ job, error }) => [`Failing ${job}`, error])),
+            ...Object.fromEntries(
+              setAside.map(({ queue, count: total, items }) => [
+                `Set aside by ${queue}`,
+                [count(total, 'item'), ...items.slice(-3).map(({ item, reason }) => `${item} (${reason})`)],
+              ]),
+            ),
+          }),
       );
     });
 }

@@ -1,3 +1,5 @@
+import { cut } from '../text.js';
+
 export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>
@@ -31,7 +33,7 @@ const LONGEST_QUOTE = 100;
 
 /** Someone's text for a message: bounded, and with nothing in it that a terminal or a database would act on. */
 export function quote(text: string): string {
-  const clipped = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  const clipped = text.length > LONGEST_QUOTE ? `${cut(text, LONGEST_QUOTE)}…` : text;
   return JSON.stringify(clipped).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
     character
       .split('')

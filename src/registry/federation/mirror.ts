@@ -1,17 +1,20 @@
 // Stores a page of an upstream's entries, and a reviewer's synopsis for one of its names.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { namesMirroredFrom } from '../../db/oversight.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import type { Declared } from '../../domain/catalogue/content.js';
-import { applyCopy, applyRemoval, type Copy } from '../../domain/catalogue/mirroring.js';
+import { applyCopy, applyRemoval, type Copy, type Outcome } from '../../domain/catalogue/mirroring.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
 import { note } from '../../domain/catalogue/record.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault } from '../../domain/document/issues.js';
 import { quote } from '../../domain/document/json.js';
-import { invalid, notFound, RegistryError } from '../../domain/errors.js';
+import { invalid, notFound, RegistryError, rootMessageOf } from '../../domain/errors.js';
+import { inHalves, isFaultOfData, putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
+import { storable } from '../../domain/text.js';
 import { replaceContent } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Upstream } from '../../outbound/upstream.js';
@@ -30,12 +33,7 @@ type Item = z.infer<typeof identity> & { copy?: Omit<Copy, 'neighbours'> };
 const chooses = ({ include, exclude }: Upstream, name: string): boolean =>
   include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
 
-function refuse(report: Report, item: Item | undefined, error: unknown): void {
-  if (!(error instanceof RegistryError) || error.code === 'unavailable') throw error;
-  report.refused += 1;
-  if (report.problems.length < PROBLEMS_KEPT)
-    report.problems.push(`${item ? `${item.name} ${quote(item.version)}` : 'An entry'}: ${error.message}`);
-}
+const labelOf = (item: Item | undefined): string => (item ? `${item.name} ${quote(item.version)}` : 'An entry');
 
 /** An item without a copy is a removal. */
 async function read(registry: Registry, entry: unknown, item: Item, chosen: boolean): Promise<Item | undefined> {
@@ -52,13 +50,46 @@ async function read(registry: Registry, entry: unknown, item: Item, chosen: bool
   }
 }
 
-/** Adds what it did to `report`. One transaction, so that a page is stored whole or not at all. */
+/** One transaction. A rule's refusal comes before any change to the record, so it need not undo the others. */
+function store(registry: Registry, upstream: Upstream, items: Item[]): Promise<Map<Item, Outcome | RegistryError>> {
+  return changeNames(
+    registry,
+    items.map(({ name }) => name),
+    async (recordOf, tx) => {
+      const neighbours = await loadNeighbours(tx, [...new Set(items.map(({ name }) => recordOf(name)))]);
+      const outcomes = new Map<Item, Outcome | RegistryError>();
+      for (const item of items) {
+        const [record, { name, version, copy }] = [recordOf(item.name), item];
+        try {
+          const outcome = copy
+            ? await applyCopy(record, { ...copy, neighbours }, upstream, (stored) => loadSubmission(tx, name, stored))
+            : applyRemoval(record, version, upstream);
+          outcomes.set(item, outcome);
+        } catch (error) {
+          if (!(error instanceof RegistryError) || error.code === 'unavailable') throw error;
+          outcomes.set(item, error);
+        }
+      }
+      return outcomes;
+    },
+  );
+}
+
+/** Adds what it has committed to `report`, and what it refused to `aside` as well. */
 export async function mirrorPage(
   registry: Registry,
   upstream: Upstream,
   entries: unknown[],
   report: Report,
+  aside: SetAside,
 ): Promise<void> {
+  function refuse(item: Item | undefined, error: unknown): void {
+    if (!isFaultOfData(error)) throw error;
+    putAside(aside, labelOf(item), error);
+    report.refused += 1;
+    if (report.problems.length < PROBLEMS_KEPT)
+      report.problems.push(storable(`${labelOf(item)}: ${rootMessageOf(error)}`));
+  }
   const identified = entries.map((entry) => ({ entry, item: identity.safeParse(documentIn(entry)).data }));
   // A name that the patterns no longer choose gets nothing new, but its removals still follow.
   const known = await namesMirroredFrom(
@@ -74,30 +105,20 @@ export async function mirrorPage(
       const ready = chosen || known.includes(item.name) ? await read(registry, entry, item, chosen) : undefined;
       if (ready) items.push(ready);
     } catch (error) {
-      refuse(report, item, error);
+      refuse(item, error);
     }
     await nextTurn();
   }
-  if (items.length === 0) return;
-  await changeNames(
-    registry,
-    items.map(({ name }) => name),
-    async (recordOf, tx) => {
-      const neighbours = await loadNeighbours(tx, [...new Set(items.map(({ name }) => recordOf(name)))]);
-      for (const item of items) {
-        const [record, { name, version, copy }] = [recordOf(item.name), item];
-        try {
-          report[
-            copy
-              ? await applyCopy(record, { ...copy, neighbours }, upstream, (stored) => loadSubmission(tx, name, stored))
-              : applyRemoval(record, version, upstream)
-          ] += 1;
-        } catch (error) {
-          refuse(report, item, error);
-        }
+  async function storeAndCount(part: Item[]): Promise<void> {
+    for (const [item, outcome] of await store(registry, upstream, part)) {
+      if (outcome instanceof RegistryError) refuse(item, outcome);
+      else {
+        report[outcome] += 1;
+        takeBack(aside, [labelOf(item)]);
       }
-    },
-  );
+    }
+  }
+  await inHalves(items, storeAndCount, refuse);
 }
 
 async function checkAttached(registry: Registry, synopsis: Declared): Promise<Declared> {

@@ -6,6 +6,7 @@ import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { timestamp } from '../../domain/access/disclosure.js';
 import { suggest } from '../../domain/document/issues.js';
 import { RegistryError } from '../../domain/errors.js';
+import type { SetAside } from '../../domain/set-aside.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
@@ -19,12 +20,15 @@ export interface SyncProgress extends Pick<Schemas['UpstreamStatus'], 'lastSucce
   /** Where an unfinished walk stands, and when it began. */
   walk?: { cursor: string; startedAt: number };
   failures?: number;
+  /** The refused entries. A later sync does not meet them again unless they change. */
+  aside?: SetAside;
   /** The upstream asked not to be called before this, which holds for a sync on demand too. */
   quietUntil?: number;
 }
 
 export interface DeliveryProgress extends Omit<Schemas['WebhookStatus'], 'name' | 'pending'> {
   seq: number;
+  aside?: SetAside;
 }
 
 export async function federationStatus({
@@ -50,7 +54,11 @@ export async function federationStatus({
     }),
     webhooks: await Promise.all(
       webhooks.map(async ({ name, events }) => {
-        const { seq, ...progress } = (jobs.get(webhookJob({ name }))?.progress ?? {
+        const {
+          seq,
+          aside: _,
+          ...progress
+        } = (jobs.get(webhookJob({ name }))?.progress ?? {
           failures: 0,
         }) as Partial<DeliveryProgress>;
         return {

@@ -9,6 +9,7 @@ import { fetchKeys } from '../../outbound/issuers.js';
 import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
 import { checkDatabase } from './diagnose-database.js';
+import { checkQueues } from './set-aside.js';
 import { readStatus } from './status.js';
 
 type Status = Schemas['RegistryStatus'];
@@ -20,6 +21,7 @@ export interface Deployment {
 }
 
 const EXPIRY_NOTICE_DAYS = 14;
+const ENTRA_ID = /^https:\/\/login\.microsoftonline\./;
 
 function checkSearch({ search: { engine, error, rebuilding, pending, embeddings } }: Status): Check[] {
   const behind = pending - embeddings.pending;
@@ -94,21 +96,33 @@ function checkExposure({ publicUrl, rateLimit }: Deployment): Check[] {
   );
 }
 
-async function checkIssuer(issuer: Issuer): Promise<Check[]> {
+async function checkIssuer(issuer: Issuer, index: number): Promise<Check[]> {
   const remedy = 'It must be exactly the `issuer` of its discovery document, and in reach (see HTTPS_PROXY).';
   const fault = await fetchKeys(issuer).then(
     () => undefined,
     (error) => failure(`Its keys cannot be fetched: ${rootMessageOf(error)}`, remedy),
   );
-  return judge(`Issuer ${issuer.issuer}`, 'Its keys can be fetched', fault);
+  return judge(
+    `Issuer ${issuer.issuer}`,
+    'Its keys can be fetched',
+    fault,
+    index === 0 &&
+      ENTRA_ID.test(issuer.issuer) &&
+      !issuer.scopePrefix &&
+      warning(
+        "Entra ID refuses bare scopes, so an MCP client's own sign-in fails",
+        'Set `scopePrefix` to the Application ID URI and a slash.',
+      ),
+  );
 }
 
 const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
   ...upstreams.flatMap(({ name, error, lastSuccessAt }) =>
     judge(
       `Upstream ${name}`,
-      lastSuccessAt ? `Synced at ${lastSuccessAt}` : 'The first sync is under way',
+      `Synced at ${lastSuccessAt}`,
       error && failure(error, 'Check its `url` and `token`, and then run `lookout sync`.'),
+      !error && !lastSuccessAt && warning('The first sync is under way', 'Wait for it with `lookout sync`.'),
     ),
   ),
   ...webhooks.flatMap(({ name, error, pending }) =>
@@ -127,6 +141,7 @@ export async function diagnose(
   deployment: Deployment,
 ): Promise<Schemas['Diagnosis']> {
   requireRole(caller, 'admin');
+  if (!registry.meilisearch?.problem) await registry.meilisearch?.trySearch();
   const status = await readStatus(registry);
   const checks = await Promise.all([
     checkDatabase(registry),
@@ -136,6 +151,7 @@ export async function diagnose(
     checkExposure(deployment),
     ...registry.issuers.map(checkIssuer),
     checkFederation(status),
+    checkQueues(status),
   ]);
   return { checks: checks.flat() };
 }

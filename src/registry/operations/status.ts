@@ -7,6 +7,7 @@ import { federationStatus } from '../federation/progress.js';
 import type { Registry } from '../registry.js';
 import { INDEX_JOBS } from '../search/indexing.js';
 import { engineInUse } from '../search/search.js';
+import { setAsideIn } from './set-aside.js';
 
 export async function getStatus(registry: Registry, caller: Caller): Promise<Schemas['RegistryStatus']> {
   requireRole(caller, 'admin');
@@ -30,11 +31,13 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
       engine: engineInUse(registry),
       semantic: embedder !== undefined,
       pending: Math.max(0, ...positions.map((seq = 0) => head.seq - seq)) + unembedded,
-      embeddings: { model: embedder?.model, pending: unembedded, error: goalVectors.problem },
+      embeddings: { model: embedder?.model, pending: unembedded, error: goalVectors.error },
       rebuilding: positions.includes(undefined) || indexes.some(({ requests, answered }) => requests > answered),
       error: meilisearch?.problem,
     },
     validator: await countProbes(database.db),
+    setAside: setAsideIn(registry, jobs),
+    failingJobs: [...registry.failingJobs].map(([job, error]) => ({ job, error })),
     ...(await federationStatus(registry)),
   };
 }

@@ -1,10 +1,12 @@
 // How any search index follows the event log.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Db } from '../../db/database.js';
 import { namesChangedAfter } from '../../db/events.js';
 import { listingsOf, servedNamesAfter } from '../../db/listings.js';
 import type { Listing } from '../../domain/catalogue/listing.js';
 import type { Policy } from '../../domain/policy.js';
+import { putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
 import { documentsOf, type SearchDocument } from '../../search/document.js';
 import { onEachPart } from '../workload.js';
 
@@ -14,7 +16,7 @@ const BATCH = 100;
 const SLICE_MS = 1;
 
 /** Analysis is all computation, so requests get a turn between its slices. */
-async function analyse(listings: Listing[], policy: Policy): Promise<SearchDocument[]> {
+async function analyse(listings: Listing[], policy: Policy, aside: SetAside): Promise<SearchDocument[]> {
   const documents = [];
   let sliceEnd = 0;
   for (const listing of listings) {
@@ -22,21 +24,25 @@ async function analyse(listings: Listing[], policy: Policy): Promise<SearchDocum
       await nextTurn();
       sliceEnd = performance.now() + SLICE_MS;
     }
-    documents.push(...documentsOf(listing, policy));
+    try {
+      documents.push(...documentsOf(listing, policy));
+    } catch (error) {
+      putAside(aside, listing.entry.name, error);
+    }
   }
   return documents;
 }
 
-const documentsOfNames = (db: Db, policy: Policy, names: string[]): AsyncGenerator<SearchDocument[]> =>
-  onEachPart(db, names, async (part) => analyse(await listingsOf(db, part), policy));
+const documentsOfNames = (db: Db, policy: Policy, aside: SetAside, names: string[]): AsyncGenerator<SearchDocument[]> =>
+  onEachPart(db, names, async (part) => analyse(await listingsOf(db, part), policy, aside));
 
-export async function* allDocuments(db: Db, policy: Policy, signal: AbortSignal): AsyncGenerator<SearchDocument[]> {
+export async function* allDocuments(db: Db, policy: Policy, aside: SetAside, signal: AbortSignal): AsyncGenerator<SearchDocument[]> {
   for (let after = ''; ; ) {
     signal.throwIfAborted();
     const names = await servedNamesAfter(db, after, BATCH);
     if (names.length === 0) return;
     after = names.at(-1) as string;
-    yield* documentsOfNames(db, policy, names);
+    yield* documentsOfNames(db, policy, aside, names);
   }
 }
 
@@ -50,13 +56,15 @@ export interface DocumentChanges {
 export async function documentsChangedAfter(
   db: Db,
   policy: Policy,
+  aside: SetAside,
   after: number,
   events: number,
 ): Promise<DocumentChanges> {
   const { names, seq } = await namesChangedAfter(db, after, events);
+  takeBack(aside, names);
   const documents = [];
   for (let start = 0; start < names.length; start += BATCH) {
-    for await (const part of documentsOfNames(db, policy, names.slice(start, start + BATCH))) documents.push(...part);
+    for await (const part of documentsOfNames(db, policy, aside, names.slice(start, start + BATCH))) documents.push(...part);
   }
   return { names, documents, seq };
 }

@@ -1,5 +1,6 @@
 import type { Db } from '../../db/database.js';
 import type { Policy } from '../../domain/policy.js';
+import { nothingAside, putAside, type SetAside } from '../../domain/set-aside.js';
 import { Corpus } from '../../search/corpus.js';
 import type { LogHead } from '../log-head.js';
 import { allDocuments, documentsChangedAfter } from './indexing.js';
@@ -11,6 +12,9 @@ const WORTH_WAITING_FOR = 20;
 export class LiveCorpus {
   /** Undefined until the first load. */
   seq: number | undefined;
+  aside: SetAside = nothingAside();
+  /** By the digest of a document's passages, why the model refused one of them. */
+  readonly refusedByModel = new Map<string, string>();
   private corpus = new Corpus();
   private stepping: Promise<void> | undefined;
 
@@ -40,6 +44,14 @@ export class LiveCorpus {
     return this.corpus.unembedded.size;
   }
 
+  get asideFromEmbedding(): SetAside {
+    const aside = nothingAside();
+    if (this.refusedByModel.size === 0) return aside;
+    for (const { name, passages } of this.corpus.members.values())
+      if (this.refusedByModel.has(passages)) putAside(aside, name, this.refusedByModel.get(passages));
+    return aside;
+  }
+
   step(): Promise<void> {
     this.stepping ??= this.advance().finally(() => {
       this.stepping = undefined;
@@ -50,11 +62,18 @@ export class LiveCorpus {
   private async advance(): Promise<void> {
     const target = this.head.seq;
     if (this.seq === undefined || this.seq > target) {
-      const corpus = new Corpus();
-      for await (const documents of allDocuments(this.db, this.policy, this.stopping)) corpus.replace([], documents);
-      [this.corpus, this.seq] = [corpus, target];
+      const [corpus, aside] = [new Corpus(), nothingAside()];
+      for await (const documents of allDocuments(this.db, this.policy, aside, this.stopping))
+        corpus.replace([], documents);
+      [this.corpus, this.aside, this.seq] = [corpus, aside, target];
     } else if (this.seq < target) {
-      const { names, documents, seq } = await documentsChangedAfter(this.db, this.policy, this.seq, EVENTS_A_STEP);
+      const { names, documents, seq } = await documentsChangedAfter(
+        this.db,
+        this.policy,
+        this.aside,
+        this.seq,
+        EVENTS_A_STEP,
+      );
       this.corpus.replace(names, documents);
       this.head.advance(seq);
       this.seq = seq;
