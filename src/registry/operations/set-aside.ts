@@ -40,14 +40,14 @@ export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schem
   return Object.entries(queues).flatMap(([queue, aside]) => (aside?.count ? { queue, ...aside } : []));
 }
 
-export const checkQueues = ({ setAside = [], failingJobs = [] }: Schemas['RegistryStatus']): Check[] =>
+export const checkQueues = ({ search, setAside = [], failingJobs = [] }: Schemas['RegistryStatus']): Check[] =>
   judge(
     'Queues',
-    'No job is failing, and nothing is set aside',
-    // The check of the embeddings tells of that job, which a registry can do without.
-    ...failingJobs.map(
-      ({ job, error }) => job !== 'embed' && failure(`${job} is failing: ${error}`, 'Mend the cause. It keeps trying.'),
-    ),
+    'Nothing is set aside',
+    ...failingJobs
+      // The checks of search and of the embeddings have told of these.
+      .filter(({ job, error }) => job !== 'embed' && error !== search.error)
+      .map(({ job, error }) => failure(`${job} is failing: ${error}`, 'Mend the cause. It keeps trying.')),
     ...setAside.map(({ queue, count, items }) => {
       const newest = items.slice(-3).map(({ item, reason }) => `${item} (${reason})`);
       return warning(`${queue} has set aside ${count}: ${newest.join('; ')}`, REMEDIES[queue.replace(/:.*/, '')] ?? '');
