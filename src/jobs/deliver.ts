@@ -44,7 +44,7 @@ async function stepOver(events: StoredEvent[], post: Post, aside: SetAside): Pro
   return undefined;
 }
 
-/** After a failure, returns when to try again. */
+/** After a failure, returns how long to wait. */
 async function deliverBatch(
   { database, head }: Registry,
   webhook: Webhook,
@@ -63,7 +63,7 @@ async function deliverBatch(
     if (failure && !taken) {
       signal.throwIfAborted();
       await save({ ...progress, failures: progress.failures + 1, error: failure.error });
-      return Date.now() + Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
+      return Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
     }
     progress = { seq: (taken ?? event).seq, failures: 0, lastDeliveredAt: new Date().toISOString(), aside };
     await save(progress);

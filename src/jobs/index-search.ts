@@ -1,5 +1,6 @@
 // Keeps the search indexes in step with the event log, and rebuilds one that is missing, outdated or asked for.
 
+import { oldestEvent } from '../db/events.js';
 import { readJobs, registerJob } from '../db/jobs.js';
 import { deleteUnservedSearchDocuments, replaceSearchDocuments } from '../db/search-documents.js';
 import { inHalves, nothingAside, putAside, type SetAside } from '../domain/set-aside.js';
@@ -91,8 +92,9 @@ async function bringUpToDate(
   await head.confirm(db);
   let seq = await index.position(lease.progress);
   let { aside = nothingAside() } = lease.progress;
-  // An index that is ahead of the log was made before the database was restored.
-  if (seq === undefined || seq > head.seq || lease.requested) {
+  const firstKept = (await oldestEvent(db))?.seq ?? head.seq + 1;
+  // An index that is ahead of the log was made before a restore. One that is behind its start has missed pruned events.
+  if (seq === undefined || seq > head.seq || seq + 1 < firstKept || lease.requested) {
     if (!lease.requested) await lease.save({});
     [seq, aside] = [head.seq, nothingAside()];
     await index.rebuild(inEngine(allDocuments(db, policy, aside, lease.signal)), seq, aside, lease.signal);

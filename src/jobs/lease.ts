@@ -14,7 +14,7 @@ export interface Lease<Progress> {
 
 /**
  * Does the work if it is due and no other replica is doing it, and returns whether it did.
- * The work may return the time at which it is next due, by this replica's clock.
+ * The work may return in how many milliseconds it is next due, by this replica's clock.
  */
 export async function withLease<Progress>(
   { database: { db }, stopping }: Registry,
@@ -33,7 +33,7 @@ export async function withLease<Progress>(
   stopping.addEventListener('abort', end);
   let outcome = {};
   try {
-    const dueAt = await work({
+    const waitMs = await work({
       progress: job.progress as Progress,
       requested: job.requests > job.answered,
       signal: ended.signal,
@@ -42,7 +42,7 @@ export async function withLease<Progress>(
         ended.signal.throwIfAborted();
       },
     });
-    outcome = { dueAt: dueAt === undefined ? 0 : inMs(dueAt - Date.now()), answered: job.requests };
+    outcome = { dueAt: waitMs === undefined ? 0 : inMs(waitMs), answered: job.requests };
     return true;
   } finally {
     clearInterval(heartbeat);

@@ -1,5 +1,7 @@
 // Walks each upstream on its schedule and on demand. A page's place is saved after the page, so a kill repeats at most one.
 
+import { readClock } from '../db/clock.js';
+import type { Db } from '../db/database.js';
 import { registerJob, requestJobs } from '../db/jobs.js';
 import { digestOf } from '../domain/digest.js';
 import { rootMessageOf } from '../domain/errors.js';
@@ -25,6 +27,7 @@ const selectionOf = ({ url, include, exclude, token }: Upstream): string =>
   digestOf({ url, include, exclude, token, format: WALK_FORMAT });
 
 async function nextPage(
+  db: Db,
   upstream: Upstream,
   progress: SyncProgress,
   signal: AbortSignal,
@@ -37,7 +40,7 @@ async function nextPage(
       await pause(waitMs, signal);
       continue;
     }
-    if (waitMs !== undefined) progress.quietUntil = Date.now() + waitMs;
+    if (waitMs !== undefined) progress.quietUntil = (await readClock(db)) + waitMs;
     // The cursor itself may be what it refuses.
     else if (answer.status < 500) progress.walk = undefined;
     throw new Error(`It answered ${answer.status}`);
@@ -60,7 +63,7 @@ async function walk(
   progress.lastSync = report;
   progress.aside ??= nothingAside();
   for (const cursors = new Set<string>(); ; await save(progress)) {
-    const { entries, nextCursor, at } = await nextPage(upstream, progress, signal);
+    const { entries, nextCursor, at } = await nextPage(registry.database.db, upstream, progress, signal);
     const startedAt = progress.walk?.startedAt ?? at;
     await mirrorPage(registry, upstream, entries, report, progress.aside);
     progress.walk = undefined;
@@ -74,10 +77,11 @@ async function walk(
   }
 }
 
-/** Returns when the next sync is due. */
+/** Returns how long to wait for the next sync. */
 async function sync(registry: Registry, upstream: Upstream, lease: Lease<SyncProgress>): Promise<number> {
   const { progress } = lease;
-  if (progress.quietUntil !== undefined && progress.quietUntil > Date.now()) return progress.quietUntil;
+  const quietMs = async (): Promise<number> => (progress.quietUntil ?? 0) - (await readClock(registry.database.db));
+  if ((await quietMs()) > 0) return quietMs();
   if (progress.selection !== selectionOf(upstream)) {
     // From the beginning of time and not from nothing, because only `updated_since` brings the tombstones.
     Object.assign(progress, {
@@ -101,7 +105,7 @@ async function sync(registry: Registry, upstream: Upstream, lease: Lease<SyncPro
     registry.logger.warn({ upstream: upstream.name, error: progress.error }, 'A sync did not finish');
   }
   await lease.save(progress);
-  return Math.max(Date.now() + waitMs, progress.quietUntil ?? 0);
+  return Math.max(waitMs, await quietMs());
 }
 
 async function follow(registry: Registry, upstream: Upstream): Promise<void> {

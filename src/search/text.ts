@@ -45,7 +45,16 @@ function wordsOfRun(run: string): string[] {
 }
 
 /** Lower-case words that carry meaning. "GitHub" gives git, hub and github; Chinese and Japanese give pairs of characters. */
-export const wordsOf = (text: string): string[] =>
-  (foldAccents(text).match(RUNS) ?? []).flatMap(wordsOfRun).filter((word) => !STOP_WORDS.has(word));
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  // Text repeats its words, and each is split once.
+  const known = new Map<string, string[]>();
+  for (const [run] of foldAccents(text).matchAll(RUNS)) {
+    const own = known.get(run) ?? wordsOfRun(run).filter((word) => !STOP_WORDS.has(word));
+    known.set(run, own);
+    for (const word of own) words.push(word);
+  }
+  return words;
+}
 
 export const termOf = (word: string): string => stemmer(word);

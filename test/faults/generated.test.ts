@@ -9,8 +9,8 @@ import { OPERATIONS, requestsFor, worstRequestsFor } from './requests.js';
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 30);
 
-/** These need an issuer or an upstream, and this registry has neither. */
-const NEVER_SUCCEED = ['exchangeGitHubToken', 'exchangeOidcToken', 'attachSynopsis', 'sync'];
+/** These need an issuer, an upstream or a live server, and this registry has none. */
+const NEVER_SUCCEED = ['exchangeGitHubToken', 'exchangeOidcToken', 'attachSynopsis', 'sync', 'setPromptTrust', 'setResourceTemplateTrust'];
 
 onBothStacks('requests generated from the API document', (stack) => {
   const registry = processForSuite({ stack, env: { LOOKOUT_ANONYMOUS: 'true' } });

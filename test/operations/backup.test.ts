@@ -47,7 +47,8 @@ describe.skipIf(!hasServices)('a backup', () => {
     expect(reads.filter(isNoTraceOfReading)).toHaveLength(before.reads.length + 1);
     expect((await copy.admin.get(`${X}/changes?cursor=${nextCursor}`)).status).toBe(410);
     await copy.key('reader');
-    expect((await copy.admin.read(`${X}/audit`)).events[0].id).toBe(before.audit[0].id + 1);
+    const [created, backedUp] = (await copy.admin.read(`${X}/audit`)).events;
+    expect([backedUp.type, created.id]).toEqual(['backup', backedUp.id + 1]);
   });
 
   test('taken during writes holds one moment', async () => {

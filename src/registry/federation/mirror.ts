@@ -21,6 +21,7 @@ import type { Upstream } from '../../outbound/upstream.js';
 import { documentIn, isTombstone, OFFICIAL_KEY, objectAt, servedSynopsisIn, takeIn } from '../catalogue/intake.js';
 import type { Registry } from '../registry.js';
 import { examine, findingsInSubmission } from '../scan.js';
+import { partsOf } from '../workload.js';
 import { changeName, changeNames } from '../write.js';
 
 const PROBLEMS_KEPT = 20;
@@ -118,7 +119,13 @@ export async function mirrorPage(
       }
     }
   }
-  await inHalves(items, storeAndCount, refuse);
+  for (const { names } of await partsOf(registry.database.db, [...new Set(items.map(({ name }) => name))])) {
+    await inHalves(
+      items.filter(({ name }) => names.includes(name)),
+      storeAndCount,
+      refuse,
+    );
+  }
 }
 
 async function checkAttached(registry: Registry, synopsis: Declared): Promise<Declared> {
