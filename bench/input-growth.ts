@@ -2,28 +2,37 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import fc from 'fast-check';
 import { PIECES, repeated, SUBJECTS } from '../test/faults/odd-input.js';
-import { heading, machine, ratio, row } from './figures.js';
+import { heading, machine, median, ratio, row } from './figures.js';
 
-const [SMALL, LARGE, PATTERNS, TRIES] = [20_000, 200_000, 40, 5];
+const [LENGTH, FACTOR, PATTERNS, ROUNDS] = [20_000, 10, 40, 7];
 /** Below these a cost is mostly noise, so a ratio is taken against them instead. */
 const FLOOR = { ms: 1, bytes: 256 * 1024 };
 
-/** The least processor time of a few tries, and the least that one allocated. */
-function costOf(work: () => unknown): typeof FLOOR {
-  const tries = Array.from({ length: TRIES }, () => {
-    const profiler = new GCProfiler();
-    profiler.start();
-    const [heap, start] = [getHeapStatistics().used_heap_size, process.cpuUsage()];
-    work();
-    const [{ user, system }, grown] = [process.cpuUsage(start), getHeapStatistics().used_heap_size - heap];
-    const freed = profiler
-      .stop()
-      .statistics.map(
-        ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
-      );
-    return { ms: (user + system) / 1000, bytes: freed.reduce((sum, bytes) => sum + bytes, grown) };
-  });
-  return { ms: Math.min(...tries.map(({ ms }) => ms)), bytes: Math.min(...tries.map(({ bytes }) => bytes)) };
+/** The processor time of one call, and what it allocates, averaged over `calls`. */
+function costOf(work: () => unknown, calls: number): typeof FLOOR {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const [heap, start] = [getHeapStatistics().used_heap_size, process.cpuUsage()];
+  for (let call = 0; call < calls; call++) work();
+  const [{ user, system }, grown] = [process.cpuUsage(start), getHeapStatistics().used_heap_size - heap];
+  const freed = profiler
+    .stop()
+    .statistics.map(
+      ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+    );
+  return { ms: (user + system) / 1000 / calls, bytes: freed.reduce((sum, bytes) => sum + bytes, grown) / calls };
+}
+
+/** The two sizes take turns of equal length, so that a busy moment weighs on both alike. */
+function growthOf(subject: (text: string) => unknown, pieces: string[]): Record<'time' | 'memory' | 'ms', number> {
+  const [small, large] = [repeated(pieces, LENGTH), repeated(pieces, FACTOR * LENGTH)];
+  const rounds = Array.from({ length: ROUNDS }, () => [
+    costOf(() => subject(small), FACTOR),
+    costOf(() => subject(large), 1),
+  ]);
+  const growth = (cost: keyof typeof FLOOR): number =>
+    median(rounds.map(([before, after]) => after[cost] / Math.max(before[cost], FLOOR[cost])));
+  return { time: growth('ms'), memory: growth('bytes'), ms: median(rounds.map(([, { ms }]) => ms)) };
 }
 
 const patterns = [
@@ -41,17 +50,10 @@ heading(
   'Worst pattern',
 );
 for (const [name, subject] of Object.entries(SUBJECTS)) {
-  const results = (name === 'diff' ? patterns.slice(0, 3) : patterns).map((pieces) => {
-    const [small, large] = [SMALL, LARGE]
-      .map((length) => repeated(pieces, length))
-      .map((text) => costOf(() => subject(text)));
-    return {
-      pieces,
-      ms: large.ms,
-      time: large.ms / Math.max(small.ms, FLOOR.ms),
-      memory: large.bytes / Math.max(small.bytes, FLOOR.bytes),
-    };
-  });
+  const results = (name === 'diff' ? patterns.slice(0, 3) : patterns).map((pieces) => ({
+    pieces,
+    ...growthOf(subject, pieces),
+  }));
   const [worst] = results.toSorted((a, b) => b.time - a.time);
   const most = (field: 'memory' | 'ms'): number => Math.max(...results.map((result) => result[field]));
   row(

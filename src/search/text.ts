@@ -33,26 +33,31 @@ const foldAccents = (text: string): string =>
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC');
 
-function wordsOfRun(run: string): string[] {
-  if (CJK_START.test(run)) {
-    const characters = [...run];
-    return characters.length === 1 ? characters : characters.slice(1).map((next, index) => characters[index] + next);
-  }
+function partsOf(run: string): string[] {
   const parts = run.split(CASE_CHANGE);
-  return (parts.length > 1 ? [...parts, run] : parts).map((part) =>
-    cut(plainLetters(part.toLowerCase()), LONGEST_WORD),
-  );
+  if (parts.length > 1) parts.push(run);
+  return parts;
+}
+
+function* pairsOf(run: string): Generator<string> {
+  let previous = '';
+  for (const character of run) {
+    if (previous || character === run) yield previous + character;
+    previous = character;
+  }
 }
 
 /** Lower-case words that carry meaning. "GitHub" gives git, hub and github; Chinese and Japanese give pairs of characters. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
-  // Text repeats its words, and each is split once.
-  const known = new Map<string, string[]>();
+  // A repeated word is made once, and stored once.
+  const known = new Map<string, string>();
   for (const [run] of foldAccents(text).matchAll(RUNS)) {
-    const own = known.get(run) ?? wordsOfRun(run).filter((word) => !STOP_WORDS.has(word));
-    known.set(run, own);
-    for (const word of own) words.push(word);
+    for (const part of CJK_START.test(run) ? pairsOf(run) : partsOf(run)) {
+      const word = known.get(part) ?? cut(plainLetters(part.toLowerCase()), LONGEST_WORD);
+      known.set(part, word);
+      if (!STOP_WORDS.has(word)) words.push(word);
+    }
   }
   return words;
 }

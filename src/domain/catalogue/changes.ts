@@ -13,9 +13,21 @@ function keyed(list: unknown[]): Map<string, unknown> | undefined {
   return undefined;
 }
 
-function membersOf(value: unknown): Map<string, unknown> | undefined {
-  if (isObject(value)) return new Map(Object.entries(value));
-  return Array.isArray(value) ? keyed(value) : undefined;
+interface Members {
+  keys(): Iterable<string>;
+  has(key: string): boolean;
+  get(key: string): unknown;
+}
+
+function membersOf(value: unknown): Members | undefined {
+  if (!isObject(value)) return Array.isArray(value) ? keyed(value) : undefined;
+  const has = (key: string): boolean => Object.hasOwn(value, key);
+  return { keys: () => Object.keys(value), has, get: (key) => (has(key) ? value[key] : undefined) };
+}
+
+function* keysOf(old: Members, next: Members): Generator<string> {
+  yield* old.keys();
+  for (const key of next.keys()) if (!old.has(key)) yield key;
 }
 
 const MOST_CHANGES = 200;
@@ -35,7 +47,7 @@ export function changesBetween(before: unknown, after: unknown, path = ''): Sche
   if (!old || !next || Array.isArray(before) !== Array.isArray(after))
     return isDeepStrictEqual(before, after) ? [] : whole;
   const changes: Schemas['Change'][] = [];
-  for (const key of new Set([...old.keys(), ...next.keys()])) {
+  for (const key of keysOf(old, next)) {
     if (old.get(key) === next.get(key)) continue;
     if (changes.push(...changesBetween(old.get(key), next.get(key), pathTo(path, key))) > MOST_CHANGES) return whole;
   }
