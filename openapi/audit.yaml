@@ -62,6 +62,12 @@ schemas:
         health,
         key_created,
         key_deleted,
+        key_rotated,
+        package_block,
+        advisory,
+        renewal,
+        contact,
+        moved,
         backup,
         export,
       ]

@@ -33,6 +33,23 @@ paths:
         "200":
           description: The deleted key
           content: { application/json: { schema: { $ref: "#/components/schemas/Key" } } }
+  /v0.1/x/internal.lookout/keys/{id}/rotation:
+    post:
+      operationId: rotateKey
+      tags: [Administration]
+      x-role: admin
+      summary: Give a key a new secret
+      description: |
+        The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/KeyRotation" } } }
+      responses:
+        "200":
+          description: The new secret is shown this once
+          content: { application/json: { schema: { $ref: "#/components/schemas/NewKey" } } }
   /v0.1/x/internal.lookout/whoami:
     get:
       operationId: whoami
@@ -73,6 +90,13 @@ schemas:
       tenant: { type: string }
       autoApprove: { type: boolean }
       createdAt: { $ref: "#/components/schemas/Timestamp" }
+      expiresAt: { $ref: "#/components/schemas/Timestamp" }
+      formerSecretExpiresAt: { $ref: "#/components/schemas/Timestamp" }
+  KeyRotation:
+    type: object
+    additionalProperties: false
+    properties:
+      overlapSeconds: { type: integer, minimum: 0, maximum: 7776000, description: A day unless given }
       expiresAt: { $ref: "#/components/schemas/Timestamp" }
   NewKey:
     allOf:

@@ -1,4 +1,46 @@
+paths:
+  /v0.1/x/internal.lookout/servers/{serverName}/observations:
+    post:
+      operationId: reportObservation
+      tags: [Review]
+      x-role: overseer
+      summary: Report what one source of a version offers
+      description: |
+        The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does
+        not replace what the validator or a reviewer saw, while that waits for review.
+      parameters:
+        - { $ref: "#/components/parameters/serverName" }
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ObservationReport" } } }
+      responses:
+        "200":
+          description: The source as a review shows it
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReportResult" } } }
 schemas:
+  ObservationReport:
+    type: object
+    required: [observation]
+    additionalProperties: false
+    properties:
+      version: { type: string, description: The highest that is not deleted unless given }
+      source: { type: string, description: "A remote's URL, or a package's identifier or URL" }
+      package:
+        description: What was started, if that is known. It must be one of the version's packages.
+        type: object
+        required: [registryType, identifier]
+        additionalProperties: false
+        properties: { registryType: { type: string }, identifier: { type: string }, version: { type: string } }
+      observation: { $ref: "#/components/schemas/Observation" }
+  ReportResult:
+    type: object
+    required: [serverId, version, changed, waitsForReview, source]
+    properties:
+      serverId: { type: string }
+      version: { type: string }
+      changed: { type: boolean, description: Whether it differs from the source's last observation }
+      waitsForReview: { type: boolean }
+      source: { $ref: "#/components/schemas/RemoteReport" }
   Observation:
     description: What one source was seen to offer. A field that the server did not show is left out.
     type: object

@@ -5,7 +5,7 @@ paths:
       tags: [Review]
       x-role: overseer
       summary: List what waits for a reviewer
-      description: Pending versions, pending revisions and drift, by name and version. A publisher gets its own.
+      description: Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.
       parameters:
         - { $ref: "#/components/parameters/cursor" }
         - { $ref: "#/components/parameters/limit" }
@@ -15,7 +15,7 @@ paths:
             description: "A name in which `*` stands for anything",
             schema: { type: string },
           }
-        - { name: kind, in: query, schema: { type: string, enum: [version, revision, drift] } }
+        - { name: kind, in: query, schema: { type: string, enum: [version, revision, drift, renewal] } }
       responses:
         "200":
           description: A page
@@ -101,6 +101,12 @@ paths:
             description: "Only names that are held, drifted or failing",
             schema: { type: boolean },
           }
+        - {
+            name: set,
+            in: query,
+            description: Only names with a live version that this set applied,
+            schema: { type: string },
+          }
       responses:
         "200":
           description: A page
@@ -139,7 +145,7 @@ schemas:
     properties:
       status: { type: string, enum: [suspended, revoked] }
       reason: { type: string }
-  HoldCause: { type: string, enum: [person, finding, drift] }
+  HoldCause: { type: string, enum: [person, advisory, finding, drift] }
   Holds:
     description: Every hold on a name. The first is the one shown as `hold`.
     type: array
@@ -228,6 +234,11 @@ schemas:
       url: { type: string }
       health: { $ref: "#/components/schemas/Health" }
       observation: { $ref: "#/components/schemas/Observation" }
+      reported:
+        description: Who saw the observation, unless the validator did
+        type: object
+        required: [by, at]
+        properties: { by: { type: string }, at: { $ref: "#/components/schemas/Timestamp" } }
       pinned: { type: boolean }
       drift: { $ref: "#/components/schemas/DriftGrade" }
       differences: { type: array, items: { $ref: "#/components/schemas/Difference" } }
@@ -242,6 +253,7 @@ schemas:
             {
               at: { $ref: "#/components/schemas/Timestamp" },
               fingerprint: { type: string },
+              by: { type: string },
               changes: { $ref: "#/components/schemas/Strings" },
             }
   Review:
@@ -270,7 +282,11 @@ schemas:
       ]
     properties:
       kind:
-        { type: string, enum: [version, revision, drift, settled], description: What waits. `settled` means nothing. }
+        {
+          type: string,
+          enum: [version, revision, drift, renewal, settled],
+          description: What waits. `settled` means nothing.,
+        }
       name: { type: string }
       version: { type: string }
       trust: { $ref: "#/components/schemas/TrustStatus" }
@@ -290,6 +306,10 @@ schemas:
       holds: { $ref: "#/components/schemas/Holds" }
       cautions: { description: Why it was not approved automatically, $ref: "#/components/schemas/Strings" }
       sharedRemotes: { type: array, items: { $ref: "#/components/schemas/SharedRemote" } }
+      unmetRules: { description: Why each approval rule did not apply, $ref: "#/components/schemas/Strings" }
+      advisories: { type: array, items: { $ref: "#/components/schemas/AdvisoryCheck" } }
+      block: { $ref: "#/components/schemas/PackageBlock" }
+      contact: { type: string }
       warnings: { $ref: "#/components/schemas/Strings" }
       access: { $ref: "#/components/schemas/Access" }
       hold: { $ref: "#/components/schemas/Hold" }
@@ -308,6 +328,7 @@ schemas:
       name: { type: string }
       latestVersion: { type: string }
       upstream: { type: string }
+      contact: { type: string }
       access: { $ref: "#/components/schemas/Access" }
       hold: { $ref: "#/components/schemas/Hold" }
       health: { $ref: "#/components/schemas/Health" }

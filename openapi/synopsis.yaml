@@ -58,6 +58,10 @@ schemas:
           reason: { type: string, description: For owners and reviewers }
           revision: { type: string, enum: [pending, rejected], description: For owners and reviewers }
           hold: { $ref: "#/components/schemas/Hold" }
+          block: { $ref: "#/components/schemas/PackageBlock" }
+      contact: { type: string, description: Where the owner is reached }
+      successor: { type: string, description: The name to use in place of this deprecated one }
+      advisories: { $ref: "#/components/schemas/AdvisorySummary" }
       health: { $ref: "#/components/schemas/Health" }
       discovery: { type: object, required: [href], properties: { href: { type: string } } }
       metadata:

@@ -121,6 +121,46 @@ export class LookoutClient extends Reader {
     return data(this.write(call).POST(`${X}/servers/{serverName}/validate`, { params: { path: { serverName } } }));
   }
 
+  reportObservation(
+    serverName: string,
+    body: Schemas['ObservationReport'],
+    call?: CallOptions,
+  ): Answer<'ReportResult'> {
+    return data(
+      this.write(call).POST(`${X}/servers/{serverName}/observations`, { params: { path: { serverName } }, body }),
+    );
+  }
+
+  setContact(serverName: string, body: Schemas['Contact'], call?: CallOptions): Answer<'Contact'> {
+    return data(this.write(call).PUT(`${X}/servers/{serverName}/contact`, { params: { path: { serverName } }, body }));
+  }
+
+  deprecate(serverName: string, body: Schemas['Deprecation'], call?: CallOptions): Answer<'Succession'> {
+    return data(
+      this.write(call).PUT(`${X}/servers/{serverName}/deprecation`, { params: { path: { serverName } }, body }),
+    );
+  }
+
+  moveServer(serverName: string, body: Schemas['Move'], call?: CallOptions): Answer<'Succession'> {
+    return data(this.write(call).POST(`${X}/servers/{serverName}/move`, { params: { path: { serverName } }, body }));
+  }
+
+  applyEntries(body: Schemas['ApplyRequest'], call?: CallOptions): Answer<'ApplyReport'> {
+    return data(this.write(call).POST(`${X}/apply`, { body }));
+  }
+
+  listPackageBlocks(call?: CallOptions): Answer<'PackageBlockList'> {
+    return data(this.read(call).GET(`${X}/package-blocks`));
+  }
+
+  blockPackage(body: Schemas['PackageBlockRequest'], call?: CallOptions): Answer<'PackageBlockResult'> {
+    return data(this.write(call).POST(`${X}/package-blocks`, { body }));
+  }
+
+  liftPackageBlock(id: string, call?: CallOptions): Answer<'PackageBlockResult'> {
+    return data(this.write(call).DELETE(`${X}/package-blocks/{id}`, { params: { path: { id } } }));
+  }
+
   listAudit(query: Query<'listAudit'> = {}, call?: CallOptions): Answer<'AuditPage'> {
     return data(this.read(call).GET(`${X}/audit`, { params: { query } }));
   }
@@ -143,6 +183,10 @@ export class LookoutClient extends Reader {
 
   listKeys(call?: CallOptions): Answer<'KeyList'> {
     return data(this.read(call).GET(`${X}/keys`));
+  }
+
+  rotateKey(id: string, body: Schemas['KeyRotation'] = {}, call?: CallOptions): Answer<'NewKey'> {
+    return data(this.write(call).POST(`${X}/keys/{id}/rotation`, { params: { path: { id } }, body }));
   }
 
   deleteKey(id: string, call?: CallOptions): Answer<'Key'> {

@@ -1,4 +1,4 @@
-import { eq, lt } from 'drizzle-orm';
+import { eq, lt, or } from 'drizzle-orm';
 import type { Schemas } from '../generated/api.js';
 import { NOW } from './clock.js';
 import type { Db } from './database.js';
@@ -11,8 +11,21 @@ export async function insertKey(db: Db, hash: string, details: Key): Promise<voi
   await db.insert(keys).values({ id: details.id, hash, details });
 }
 
-export const findKey = async (db: Db, hash: string): Promise<Key | undefined> =>
-  (await db.select().from(keys).where(eq(keys.hash, hash)))[0]?.details;
+export async function findKey(db: Db, hash: string): Promise<{ details: Key; isFormerSecret: boolean } | undefined> {
+  const [row] = await db
+    .select()
+    .from(keys)
+    .where(or(eq(keys.hash, hash), eq(keys.formerHash, hash)));
+  return row && { details: row.details, isFormerSecret: row.hash !== hash };
+}
+
+export async function replaceSecret(tx: Db, id: string, hash: string, change: Partial<Key>): Promise<Key | undefined> {
+  const [row] = await tx.select().from(keys).where(eq(keys.id, id)).for('update');
+  if (!row) return undefined;
+  const details = { ...row.details, ...change };
+  await tx.update(keys).set({ hash, formerHash: row.hash, details }).where(eq(keys.id, id));
+  return details;
+}
 
 export const allKeys = async (db: Db): Promise<Key[]> => (await db.select().from(keys)).map(({ details }) => details);
 

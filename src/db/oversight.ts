@@ -1,10 +1,12 @@
 // Reads for owners, reviewers and admins, which reach past what is served.
-import { and, count, eq, getTableColumns, gt, inArray, isNotNull, ne, or, sql } from 'drizzle-orm';
+
+import { and, count, eq, exists, getTableColumns, gt, inArray, isNotNull, lte, ne, or, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import type { ServerState, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import { isAnyOf } from './bulk.js';
+import { NOW } from './clock.js';
 import type { Db } from './database.js';
 import { afterKey, byKey, ofItsName, type VersionKey } from './entries.js';
 import { selectEntries } from './entry-rows.js';
@@ -51,6 +53,7 @@ const {
   offerRules: _rules,
   acceptedFindings: _accepted,
   healthHistory: _history,
+  advisoryChecks: _checks,
   ...nameColumns
 } = getTableColumns(servers);
 
@@ -58,7 +61,7 @@ export type NameRow = Pick<ServerState, keyof typeof nameColumns>;
 
 export const overseenNames = (
   db: Db,
-  { reach, pattern, limit, after = '', attention }: Scope & { after?: string; attention?: boolean },
+  { reach, pattern, limit, after = '', attention, set }: Scope & { after?: string; attention?: boolean; set?: string },
 ): Promise<NameRow[]> =>
   db
     .select(nameColumns)
@@ -69,10 +72,40 @@ export const overseenNames = (
         fitsPattern(servers.name, pattern),
         gt(servers.name, after),
         attention ? needsAttention : undefined,
+        set === undefined
+          ? undefined
+          : exists(
+              db
+                .select({ name: versions.name })
+                .from(versions)
+                .where(and(ofItsName, eq(versions.appliedSet, set), ne(versions.status, 'deleted'))),
+            ),
       ),
     )
     .orderBy(servers.name)
     .limit(limit);
+
+/** The names whose place in the queue does not fit whether they were last reviewed before `time`. */
+export async function namesToRenew(db: Db, time: number | undefined, limit: number): Promise<string[]> {
+  const isDue = time === undefined ? sql`false` : sql`coalesce(reviewed_at, 0) <= ${time}`;
+  const rows = await db
+    .select({ name: servers.name })
+    .from(versions)
+    .innerJoin(servers, ofItsName)
+    .where(sql`is_latest and ((awaits is null and ${isDue}) or (awaits = 'renewal' and not ${isDue}))`)
+    .limit(limit);
+  return rows.map(({ name }) => name);
+}
+
+export async function namesDueForAdvisories(db: Db, limit: number): Promise<string[]> {
+  const rows = await db
+    .select({ name: servers.name })
+    .from(servers)
+    .where(lte(servers.advisoriesDueAt, NOW))
+    .orderBy(servers.advisoriesDueAt)
+    .limit(limit);
+  return rows.map(({ name }) => name);
+}
 
 export const namesUsing = (db: Db, urls: string[]): Promise<{ name: string; url: string }[]> =>
   db

@@ -37,6 +37,12 @@ export const servers = pgTable(
     driftDigest: text(),
     upstream: text(),
     attached: json().$type<ServerState['attached']>(),
+    contact: text(),
+    successor: text(),
+    reviewedAt: bigint(NUMBER),
+    advisoryChecks: json().$type<ServerState['advisoryChecks']>().notNull().default(sql`'[]'`),
+    advisories: json().$type<ServerState['advisories']>(),
+    advisoriesDueAt: bigint(NUMBER).default(0),
     latestVersion: text(),
     productionApproved: boolean().notNull(),
     acceptedFindings: text().array().notNull(),
@@ -53,6 +59,7 @@ export const servers = pgTable(
   },
   (table) => [
     index('servers_folded').on(sql`lower(name)`),
+    index('servers_advisories_due').on(table.advisoriesDueAt).where(sql`advisories_due_at is not null`),
     index('servers_held').on(table.name).where(sql`hold is not null`),
   ],
 );
@@ -75,6 +82,8 @@ export const versions = pgTable(
     decision: json().$type<VersionRecord['decision']>(),
     approvedForProduction: boolean().notNull().default(false),
     isLatest: boolean().notNull(),
+    block: json().$type<VersionRecord['block']>(),
+    appliedSet: text(),
     served: boolean().notNull(),
     awaits: text().$type<NonNullable<VersionRecord['awaits']>>(),
     pastAudiences: text().array().notNull(),
@@ -90,6 +99,7 @@ export const versions = pgTable(
     primaryKey({ columns: [table.name, table.version] }),
     index('versions_latest').on(table.name, table.version).where(sql`is_latest`),
     index('versions_awaiting').on(table.name, table.version).where(sql`awaits is not null`),
+    index('versions_blocked').on(table.name).where(sql`block is not null`),
     index('versions_submitted').on(table.submittedBy),
     index('versions_updated').on(table.updatedAt, table.name, table.version),
   ],
@@ -114,6 +124,7 @@ export const sources = pgTable(
     validatedAt: bigint(NUMBER),
     outcome: text(),
     observation: json().$type<SourceRecord['observation']>(),
+    reported: json().$type<SourceRecord['reported']>(),
     fingerprint: text(),
     findings: json().$type<SourceRecord['findings']>().notNull(),
     scanned: boolean().notNull(),
@@ -129,6 +140,13 @@ export const sources = pgTable(
     index('remotes_url').on(table.urlDigest),
   ],
 );
+
+export const packageBlocks = pgTable('package_blocks', {
+  id: text().primaryKey(),
+  details: json().$type<Schemas['PackageBlock']>().notNull(),
+  /** False until it has reached every version that was stored before it. */
+  enforced: boolean().notNull(),
+});
 
 export const events = pgTable(
   'events',
@@ -167,6 +185,7 @@ export const reads = pgTable(
 export const keys = pgTable('keys', {
   id: text().primaryKey(),
   hash: text().notNull().unique(),
+  formerHash: text().unique(),
   details: json().$type<Schemas['Key']>().notNull(),
 });
 

@@ -1,5 +1,6 @@
 import type { Schemas } from '../generated/api.js';
 import type { Access } from './access/access.js';
+import type { ApprovalRule } from './trust/approval-rules.js';
 
 /** The operator's choices, as the rules need them. */
 export interface Policy {
@@ -10,6 +11,10 @@ export interface Policy {
   /** Each group of synonyms holds phrases that mean the same. */
   search: { synonyms: string[][]; cutOff: number };
   quotas: { waitingVersions: number; waitingMebibytes: number; storedMebibytes: number };
+  approvalRules: ApprovalRule[];
+  renewAfterDays: number | undefined;
+  /** Undefined where no advisory service is configured. */
+  advisoryIntervalSeconds: number | undefined;
   probeIntervalSeconds: number;
   /** `suspend` also holds a name on major drift; `report` never holds one or takes its production approval. */
   drift: 'enforce' | 'suspend' | 'report';

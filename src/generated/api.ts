@@ -34,6 +34,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make the registry match a batch of entries
+         * @description Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.
+         */
+        post: operations["applyEntries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/audit": {
         parameters: {
             query?: never;
@@ -252,6 +272,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/keys/{id}/rotation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a key a new secret
+         * @description The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.
+         */
+        post: operations["rotateKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/whoami": {
         parameters: {
             query?: never;
@@ -263,6 +303,27 @@ export interface paths {
         get: operations["whoami"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Report what one source of a version offers
+         * @description The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does
+         *     not replace what the validator or a reviewer saw, while that waits for review.
+         */
+        post: operations["reportObservation"];
         delete?: never;
         options?: never;
         head?: never;
@@ -760,6 +821,99 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Say where the owner of a name is reached */
+        put: operations["setContact"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Deprecate every version of a name, and name its successor */
+        put: operations["deprecate"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a name into another team's namespace
+         * @description The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,
+         *     and is deprecated with the new one as its successor.
+         */
+        post: operations["moveServer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/package-blocks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the blocked packages */
+        get: operations["listPackageBlocks"];
+        put?: never;
+        /**
+         * Block a package
+         * @description No version that uses it is served from then on, whenever it is published. The same block again changes nothing.
+         */
+        post: operations["blockPackage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/package-blocks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Lift a block on a package */
+        delete: operations["liftPackageBlock"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/reviews": {
         parameters: {
             query?: never;
@@ -769,7 +923,7 @@ export interface paths {
         };
         /**
          * List what waits for a reviewer
-         * @description Pending versions, pending revisions and drift, by name and version. A publisher gets its own.
+         * @description Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.
          */
         get: operations["listReviews"];
         put?: never;
@@ -1096,12 +1250,57 @@ export interface components {
             /** @description One line a tool, for inspectors */
             tools?: string[];
         };
+        ApplyRequest: {
+            /** @description Names the files that manage these entries */
+            set: string;
+            /** @description Each an `AppliedEntry` */
+            entries?: unknown[];
+            /** @description Names whose versions in the set are to be deleted */
+            remove?: string[];
+            /** @description End the set's decisions on tools that an entry no longer lists */
+            prune?: boolean;
+            dryRun?: boolean;
+        };
+        /** @description What is left out stays as it is */
+        AppliedEntry: {
+            $schema?: string;
+            server: {
+                [key: string]: unknown;
+            };
+            access?: components["schemas"]["Access"];
+            contact?: string;
+            tools?: components["schemas"]["AppliedDecisions"];
+            prompts?: components["schemas"]["AppliedDecisions"];
+            resourceTemplates?: components["schemas"]["AppliedDecisions"];
+        };
+        /** @description By name */
+        AppliedDecisions: {
+            [key: string]: {
+                /** @enum {string} */
+                status: "approved" | "blocked";
+                groups?: components["schemas"]["Labels"];
+                reason?: string;
+                /** @description Of the definition to approve. Without it, no definition is. */
+                digest?: string;
+            };
+        };
+        ApplyResult: {
+            /** @enum {string} */
+            outcome: "changed" | "unchanged" | "refused";
+            name?: string;
+            version?: string;
+            changes: components["schemas"]["Strings"];
+            issues: components["schemas"]["Issue"][];
+        };
+        ApplyReport: {
+            results: components["schemas"]["ApplyResult"][];
+        };
         Actor: {
             id: string;
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1349,6 +1548,12 @@ export interface components {
             autoApprove: boolean;
             createdAt: components["schemas"]["Timestamp"];
             expiresAt?: components["schemas"]["Timestamp"];
+            formerSecretExpiresAt?: components["schemas"]["Timestamp"];
+        };
+        KeyRotation: {
+            /** @description A day unless given */
+            overlapSeconds?: number;
+            expiresAt?: components["schemas"]["Timestamp"];
         };
         NewKey: components["schemas"]["Key"] & {
             key: string;
@@ -1370,6 +1575,27 @@ export interface components {
             autoApprove: boolean;
             /** @description True where the token's scopes allow no writing */
             readOnly?: boolean;
+        };
+        ObservationReport: {
+            /** @description The highest that is not deleted unless given */
+            version?: string;
+            /** @description A remote's URL, or a package's identifier or URL */
+            source?: string;
+            /** @description What was started, if that is known. It must be one of the version's packages. */
+            package?: {
+                registryType: string;
+                identifier: string;
+                version?: string;
+            };
+            observation: components["schemas"]["Observation"];
+        };
+        ReportResult: {
+            serverId: string;
+            version: string;
+            /** @description Whether it differs from the source's last observation */
+            changed: boolean;
+            waitsForReview: boolean;
+            source: components["schemas"]["RemoteReport"];
         };
         /** @description What one source was seen to offer. A field that the server did not show is left out. */
         Observation: {
@@ -1596,6 +1822,71 @@ export interface components {
             scopes_supported?: components["schemas"]["Strings"];
             bearer_methods_supported?: components["schemas"]["Strings"];
         };
+        Contact: {
+            /** @description Left out to remove it */
+            contact?: string;
+        };
+        Deprecation: {
+            /** @description A name that is served to the caller */
+            successor?: string;
+            statusMessage?: string;
+        };
+        Move: {
+            /** @description The new name */
+            to: string;
+        };
+        Succession: {
+            serverId: string;
+            successor?: string;
+        };
+        PackageBlockRequest: {
+            /** @enum {string} */
+            registryType: "npm" | "pypi" | "nuget" | "oci" | "mcpb" | "cargo";
+            identifier: string;
+            /** @description A range: by PEP 440 for `pypi`, else as npm writes it. All unless given. */
+            versions?: string;
+            reason?: string;
+        };
+        PackageBlock: {
+            id: string;
+            registryType: string;
+            identifier: string;
+            versions?: string;
+            reason?: string;
+            by: string;
+            at: components["schemas"]["Timestamp"];
+        };
+        PackageBlockList: {
+            blocks: components["schemas"]["PackageBlock"][];
+        };
+        PackageBlockResult: {
+            block: components["schemas"]["PackageBlock"];
+            names: components["schemas"]["Strings"];
+        };
+        /**
+         * @description `none_known` only if the service answered for every package
+         * @enum {string}
+         */
+        AdvisoryStatus: "found" | "none_known" | "not_checked";
+        /** @description Present where an advisory service is configured and the version has packages */
+        AdvisorySummary: {
+            status: components["schemas"]["AdvisoryStatus"];
+            ids: components["schemas"]["Strings"];
+        };
+        Advisory: {
+            id: string;
+            summary?: string;
+            malicious: boolean;
+        };
+        /** @description What is known of one release of a package. Advisories that were found stay listed during an outage. */
+        AdvisoryCheck: {
+            package: string;
+            status: components["schemas"]["AdvisoryStatus"];
+            /** @description Why the last check gave no answer */
+            reason?: string;
+            checkedAt?: components["schemas"]["Timestamp"];
+            advisories: components["schemas"]["Advisory"][];
+        };
         TrustDecision: {
             status: components["schemas"]["TrustStatus"];
             /** @description From the review. The answer is 409 if the document or an observation has moved, or another has decided. */
@@ -1610,7 +1901,7 @@ export interface components {
             reason: string;
         };
         /** @enum {string} */
-        HoldCause: "person" | "finding" | "drift";
+        HoldCause: "person" | "advisory" | "finding" | "drift";
         /** @description Every hold on a name. The first is the one shown as `hold`. */
         Holds: {
             cause: components["schemas"]["HoldCause"];
@@ -1681,6 +1972,11 @@ export interface components {
             url: string;
             health: components["schemas"]["Health"];
             observation?: components["schemas"]["Observation"];
+            /** @description Who saw the observation, unless the validator did */
+            reported?: {
+                by: string;
+                at: components["schemas"]["Timestamp"];
+            };
             pinned: boolean;
             drift: components["schemas"]["DriftGrade"];
             differences: components["schemas"]["Difference"][];
@@ -1689,6 +1985,7 @@ export interface components {
             history: {
                 at: components["schemas"]["Timestamp"];
                 fingerprint: string;
+                by?: string;
                 changes: components["schemas"]["Strings"];
             }[];
         };
@@ -1697,7 +1994,7 @@ export interface components {
              * @description What waits. `settled` means nothing.
              * @enum {string}
              */
-            kind: "version" | "revision" | "drift" | "settled";
+            kind: "version" | "revision" | "drift" | "renewal" | "settled";
             name: string;
             version: string;
             trust: components["schemas"]["TrustStatus"];
@@ -1719,6 +2016,11 @@ export interface components {
             /** @description Why it was not approved automatically */
             cautions: components["schemas"]["Strings"];
             sharedRemotes: components["schemas"]["SharedRemote"][];
+            /** @description Why each approval rule did not apply */
+            unmetRules?: components["schemas"]["Strings"];
+            advisories?: components["schemas"]["AdvisoryCheck"][];
+            block?: components["schemas"]["PackageBlock"];
+            contact?: string;
             warnings: components["schemas"]["Strings"];
             access: components["schemas"]["Access"];
             hold?: components["schemas"]["Hold"];
@@ -1733,6 +2035,7 @@ export interface components {
             name: string;
             latestVersion?: string;
             upstream?: string;
+            contact?: string;
             access: components["schemas"]["Access"];
             hold?: components["schemas"]["Hold"];
             health: components["schemas"]["Health"];
@@ -1971,7 +2274,13 @@ export interface components {
                  */
                 revision?: "pending" | "rejected";
                 hold?: components["schemas"]["Hold"];
+                block?: components["schemas"]["PackageBlock"];
             };
+            /** @description Where the owner is reached */
+            contact?: string;
+            /** @description The name to use in place of this deprecated one */
+            successor?: string;
+            advisories?: components["schemas"]["AdvisorySummary"];
             health?: components["schemas"]["Health"];
             discovery?: {
                 href: string;
@@ -2124,6 +2433,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ConnectorPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    applyEntries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApplyRequest"];
+            };
+        };
+        responses: {
+            /** @description One result for each entry in order and then for each removal */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApplyReport"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -2469,6 +2803,33 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    rotateKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyRotation"];
+            };
+        };
+        responses: {
+            /** @description The new secret is shown this once */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     whoami: {
         parameters: {
             query?: never;
@@ -2485,6 +2846,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Identity"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    reportObservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ObservationReport"];
+            };
+        };
+        responses: {
+            /** @description The source as a review shows it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportResult"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -3203,6 +3592,159 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    setContact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Contact"];
+            };
+        };
+        responses: {
+            /** @description The contact now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contact"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deprecate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Deprecation"];
+            };
+        };
+        responses: {
+            /** @description The name and its successor */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Succession"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    moveServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Move"];
+            };
+        };
+        responses: {
+            /** @description The old name and the new */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Succession"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listPackageBlocks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Every block */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    blockPackage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PackageBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description The block and the names that use the package */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    liftPackageBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The lifted block and the names that it covered */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     listReviews: {
         parameters: {
             query?: {
@@ -3212,7 +3754,7 @@ export interface operations {
                 limit?: components["parameters"]["limit"];
                 /** @description A name in which `*` stands for anything */
                 pattern?: string;
-                kind?: "version" | "revision" | "drift";
+                kind?: "version" | "revision" | "drift" | "renewal";
             };
             header?: never;
             path?: never;
@@ -3353,6 +3895,8 @@ export interface operations {
                 pattern?: string;
                 /** @description Only names that are held, drifted or failing */
                 attention?: boolean;
+                /** @description Only names with a live version that this set applied */
+                set?: string;
             };
             header?: never;
             path?: never;

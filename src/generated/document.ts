@@ -102,6 +102,42 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/apply": {
+   "post": {
+    "operationId": "applyEntries",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Make the registry match a batch of entries",
+    "description": "Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.\n",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ApplyRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "One result for each entry in order and then for each removal",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ApplyReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/audit": {
    "get": {
     "operationId": "listAudit",
@@ -619,6 +655,52 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/keys/{id}/rotation": {
+   "post": {
+    "operationId": "rotateKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Give a key a new secret",
+    "description": "The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.\n",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/KeyRotation"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The new secret is shown this once",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/NewKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/whoami": {
    "get": {
     "operationId": "whoami",
@@ -634,6 +716,47 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Identity"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
+   "post": {
+    "operationId": "reportObservation",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Report what one source of a version offers",
+    "description": "The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does\nnot replace what the validator or a reviewer saw, while that waits for review.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ObservationReport"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The source as a review shows it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ReportResult"
         }
        }
       }
@@ -1641,6 +1764,221 @@ export const apiDocument: Record<string, unknown> = {
     "security": []
    }
   },
+  "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
+   "put": {
+    "operationId": "setContact",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Say where the owner of a name is reached",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Contact"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The contact now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Contact"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
+   "put": {
+    "operationId": "deprecate",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "publisher",
+    "summary": "Deprecate every version of a name, and name its successor",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Deprecation"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The name and its successor",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Succession"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/move": {
+   "post": {
+    "operationId": "moveServer",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Move a name into another team's namespace",
+    "description": "The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,\nand is deprecated with the new one as its successor.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Move"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The old name and the new",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Succession"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/package-blocks": {
+   "get": {
+    "operationId": "listPackageBlocks",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "List the blocked packages",
+    "responses": {
+     "200": {
+      "description": "Every block",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "blockPackage",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Block a package",
+    "description": "No version that uses it is served from then on, whenever it is published. The same block again changes nothing.\n",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PackageBlockRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The block and the names that use the package",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/package-blocks/{id}": {
+   "delete": {
+    "operationId": "liftPackageBlock",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Lift a block on a package",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The lifted block and the names that it covered",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/reviews": {
    "get": {
     "operationId": "listReviews",
@@ -1649,7 +1987,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "overseer",
     "summary": "List what waits for a reviewer",
-    "description": "Pending versions, pending revisions and drift, by name and version. A publisher gets its own.",
+    "description": "Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.",
     "parameters": [
      {
       "$ref": "#/components/parameters/cursor"
@@ -1673,7 +2011,8 @@ export const apiDocument: Record<string, unknown> = {
        "enum": [
         "version",
         "revision",
-        "drift"
+        "drift",
+        "renewal"
        ]
       }
      }
@@ -1882,6 +2221,14 @@ export const apiDocument: Record<string, unknown> = {
       "description": "Only names that are held, drifted or failing",
       "schema": {
        "type": "boolean"
+      }
+     },
+     {
+      "name": "set",
+      "in": "query",
+      "description": "Only names with a live version that this set applied",
+      "schema": {
+       "type": "string"
       }
      }
     ],
@@ -2692,6 +3039,153 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "ApplyRequest": {
+    "type": "object",
+    "required": [
+     "set"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "set": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 1000,
+      "description": "Names the files that manage these entries"
+     },
+     "entries": {
+      "type": "array",
+      "maxItems": 100,
+      "description": "Each an `AppliedEntry`",
+      "items": {}
+     },
+     "remove": {
+      "description": "Names whose versions in the set are to be deleted",
+      "type": "array",
+      "maxItems": 100,
+      "items": {
+       "type": "string"
+      }
+     },
+     "prune": {
+      "type": "boolean",
+      "description": "End the set's decisions on tools that an entry no longer lists"
+     },
+     "dryRun": {
+      "type": "boolean"
+     }
+    }
+   },
+   "AppliedEntry": {
+    "description": "What is left out stays as it is",
+    "type": "object",
+    "required": [
+     "server"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "$schema": {
+      "type": "string"
+     },
+     "server": {
+      "type": "object",
+      "additionalProperties": true
+     },
+     "access": {
+      "$ref": "#/components/schemas/Access"
+     },
+     "contact": {
+      "type": "string"
+     },
+     "tools": {
+      "$ref": "#/components/schemas/AppliedDecisions"
+     },
+     "prompts": {
+      "$ref": "#/components/schemas/AppliedDecisions"
+     },
+     "resourceTemplates": {
+      "$ref": "#/components/schemas/AppliedDecisions"
+     }
+    }
+   },
+   "AppliedDecisions": {
+    "description": "By name",
+    "type": "object",
+    "maxProperties": 1000,
+    "additionalProperties": {
+     "type": "object",
+     "required": [
+      "status"
+     ],
+     "additionalProperties": false,
+     "properties": {
+      "status": {
+       "type": "string",
+       "enum": [
+        "approved",
+        "blocked"
+       ]
+      },
+      "groups": {
+       "$ref": "#/components/schemas/Labels"
+      },
+      "reason": {
+       "type": "string",
+       "maxLength": 2000
+      },
+      "digest": {
+       "type": "string",
+       "description": "Of the definition to approve. Without it, no definition is."
+      }
+     }
+    }
+   },
+   "ApplyResult": {
+    "type": "object",
+    "required": [
+     "outcome",
+     "changes",
+     "issues"
+    ],
+    "properties": {
+     "outcome": {
+      "type": "string",
+      "enum": [
+       "changed",
+       "unchanged",
+       "refused"
+      ]
+     },
+     "name": {
+      "type": "string"
+     },
+     "version": {
+      "type": "string"
+     },
+     "changes": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "issues": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Issue"
+      }
+     }
+    }
+   },
+   "ApplyReport": {
+    "type": "object",
+    "required": [
+     "results"
+    ],
+    "properties": {
+     "results": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ApplyResult"
+      }
+     }
+    }
+   },
    "Actor": {
     "type": "object",
     "required": [
@@ -2726,6 +3220,12 @@ export const apiDocument: Record<string, unknown> = {
      "health",
      "key_created",
      "key_deleted",
+     "key_rotated",
+     "package_block",
+     "advisory",
+     "renewal",
+     "contact",
+     "moved",
      "backup",
      "export"
     ]
@@ -3617,6 +4117,24 @@ export const apiDocument: Record<string, unknown> = {
      },
      "expiresAt": {
       "$ref": "#/components/schemas/Timestamp"
+     },
+     "formerSecretExpiresAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "KeyRotation": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "overlapSeconds": {
+      "type": "integer",
+      "minimum": 0,
+      "maximum": 7776000,
+      "description": "A day unless given"
+     },
+     "expiresAt": {
+      "$ref": "#/components/schemas/Timestamp"
      }
     }
    },
@@ -3699,6 +4217,74 @@ export const apiDocument: Record<string, unknown> = {
      "readOnly": {
       "type": "boolean",
       "description": "True where the token's scopes allow no writing"
+     }
+    }
+   },
+   "ObservationReport": {
+    "type": "object",
+    "required": [
+     "observation"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "version": {
+      "type": "string",
+      "description": "The highest that is not deleted unless given"
+     },
+     "source": {
+      "type": "string",
+      "description": "A remote's URL, or a package's identifier or URL"
+     },
+     "package": {
+      "description": "What was started, if that is known. It must be one of the version's packages.",
+      "type": "object",
+      "required": [
+       "registryType",
+       "identifier"
+      ],
+      "additionalProperties": false,
+      "properties": {
+       "registryType": {
+        "type": "string"
+       },
+       "identifier": {
+        "type": "string"
+       },
+       "version": {
+        "type": "string"
+       }
+      }
+     },
+     "observation": {
+      "$ref": "#/components/schemas/Observation"
+     }
+    }
+   },
+   "ReportResult": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "version",
+     "changed",
+     "waitsForReview",
+     "source"
+    ],
+    "properties": {
+     "serverId": {
+      "type": "string"
+     },
+     "version": {
+      "type": "string"
+     },
+     "changed": {
+      "type": "boolean",
+      "description": "Whether it differs from the source's last observation"
+     },
+     "waitsForReview": {
+      "type": "boolean"
+     },
+     "source": {
+      "$ref": "#/components/schemas/RemoteReport"
      }
     }
    },
@@ -4490,6 +5076,232 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "Contact": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "contact": {
+      "description": "Left out to remove it",
+      "type": "string",
+      "maxLength": 200,
+      "pattern": "^(https://[!-~]+|[\\w.+-]+@[\\w.-]+|#[\\w.-]+)$",
+      "x-must": "be an email address, an https:// URL or a channel such as #platform"
+     }
+    }
+   },
+   "Deprecation": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "successor": {
+      "type": "string",
+      "description": "A name that is served to the caller"
+     },
+     "statusMessage": {
+      "type": "string",
+      "maxLength": 500
+     }
+    }
+   },
+   "Move": {
+    "type": "object",
+    "required": [
+     "to"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "to": {
+      "type": "string",
+      "maxLength": 200,
+      "description": "The new name"
+     }
+    }
+   },
+   "Succession": {
+    "type": "object",
+    "required": [
+     "serverId"
+    ],
+    "properties": {
+     "serverId": {
+      "type": "string"
+     },
+     "successor": {
+      "type": "string"
+     }
+    }
+   },
+   "PackageBlockRequest": {
+    "type": "object",
+    "required": [
+     "registryType",
+     "identifier"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "registryType": {
+      "type": "string",
+      "enum": [
+       "npm",
+       "pypi",
+       "nuget",
+       "oci",
+       "mcpb",
+       "cargo"
+      ]
+     },
+     "identifier": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 1000
+     },
+     "versions": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 200,
+      "description": "A range: by PEP 440 for `pypi`, else as npm writes it. All unless given."
+     },
+     "reason": {
+      "type": "string",
+      "maxLength": 2000
+     }
+    }
+   },
+   "PackageBlock": {
+    "type": "object",
+    "required": [
+     "id",
+     "registryType",
+     "identifier",
+     "by",
+     "at"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "registryType": {
+      "type": "string"
+     },
+     "identifier": {
+      "type": "string"
+     },
+     "versions": {
+      "type": "string"
+     },
+     "reason": {
+      "type": "string"
+     },
+     "by": {
+      "type": "string"
+     },
+     "at": {
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "PackageBlockList": {
+    "type": "object",
+    "required": [
+     "blocks"
+    ],
+    "properties": {
+     "blocks": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/PackageBlock"
+      }
+     }
+    }
+   },
+   "PackageBlockResult": {
+    "type": "object",
+    "required": [
+     "block",
+     "names"
+    ],
+    "properties": {
+     "block": {
+      "$ref": "#/components/schemas/PackageBlock"
+     },
+     "names": {
+      "$ref": "#/components/schemas/Strings"
+     }
+    }
+   },
+   "AdvisoryStatus": {
+    "description": "`none_known` only if the service answered for every package",
+    "type": "string",
+    "enum": [
+     "found",
+     "none_known",
+     "not_checked"
+    ]
+   },
+   "AdvisorySummary": {
+    "description": "Present where an advisory service is configured and the version has packages",
+    "type": "object",
+    "required": [
+     "status",
+     "ids"
+    ],
+    "properties": {
+     "status": {
+      "$ref": "#/components/schemas/AdvisoryStatus"
+     },
+     "ids": {
+      "$ref": "#/components/schemas/Strings"
+     }
+    }
+   },
+   "Advisory": {
+    "type": "object",
+    "required": [
+     "id",
+     "malicious"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "summary": {
+      "type": "string"
+     },
+     "malicious": {
+      "type": "boolean"
+     }
+    }
+   },
+   "AdvisoryCheck": {
+    "description": "What is known of one release of a package. Advisories that were found stay listed during an outage.",
+    "type": "object",
+    "required": [
+     "package",
+     "status",
+     "advisories"
+    ],
+    "properties": {
+     "package": {
+      "type": "string"
+     },
+     "status": {
+      "$ref": "#/components/schemas/AdvisoryStatus"
+     },
+     "reason": {
+      "type": "string",
+      "description": "Why the last check gave no answer"
+     },
+     "checkedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "advisories": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Advisory"
+      }
+     }
+    }
+   },
    "TrustDecision": {
     "type": "object",
     "required": [
@@ -4539,6 +5351,7 @@ export const apiDocument: Record<string, unknown> = {
     "type": "string",
     "enum": [
      "person",
+     "advisory",
      "finding",
      "drift"
     ]
@@ -4787,6 +5600,22 @@ export const apiDocument: Record<string, unknown> = {
      "observation": {
       "$ref": "#/components/schemas/Observation"
      },
+     "reported": {
+      "description": "Who saw the observation, unless the validator did",
+      "type": "object",
+      "required": [
+       "by",
+       "at"
+      ],
+      "properties": {
+       "by": {
+        "type": "string"
+       },
+       "at": {
+        "$ref": "#/components/schemas/Timestamp"
+       }
+      }
+     },
      "pinned": {
       "type": "boolean"
      },
@@ -4820,6 +5649,9 @@ export const apiDocument: Record<string, unknown> = {
          "$ref": "#/components/schemas/Timestamp"
         },
         "fingerprint": {
+         "type": "string"
+        },
+        "by": {
          "type": "string"
         },
         "changes": {
@@ -4860,6 +5692,7 @@ export const apiDocument: Record<string, unknown> = {
        "version",
        "revision",
        "drift",
+       "renewal",
        "settled"
       ],
       "description": "What waits. `settled` means nothing."
@@ -4941,6 +5774,22 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/SharedRemote"
       }
      },
+     "unmetRules": {
+      "description": "Why each approval rule did not apply",
+      "$ref": "#/components/schemas/Strings"
+     },
+     "advisories": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/AdvisoryCheck"
+      }
+     },
+     "block": {
+      "$ref": "#/components/schemas/PackageBlock"
+     },
+     "contact": {
+      "type": "string"
+     },
      "warnings": {
       "$ref": "#/components/schemas/Strings"
      },
@@ -4992,6 +5841,9 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string"
      },
      "upstream": {
+      "type": "string"
+     },
+     "contact": {
       "type": "string"
      },
      "access": {
@@ -5847,8 +6699,22 @@ export const apiDocument: Record<string, unknown> = {
        },
        "hold": {
         "$ref": "#/components/schemas/Hold"
+       },
+       "block": {
+        "$ref": "#/components/schemas/PackageBlock"
        }
       }
+     },
+     "contact": {
+      "type": "string",
+      "description": "Where the owner is reached"
+     },
+     "successor": {
+      "type": "string",
+      "description": "The name to use in place of this deprecated one"
+     },
+     "advisories": {
+      "$ref": "#/components/schemas/AdvisorySummary"
      },
      "health": {
       "$ref": "#/components/schemas/Health"

@@ -3,6 +3,7 @@
 import { eventsAfter, type StoredEvent } from '../db/events.js';
 import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
 import { nothingAside, putAside, type SetAside } from '../domain/set-aside.js';
+import { slackMessage } from '../outbound/slack.js';
 import { type DeliveryFailure, send, type Webhook } from '../outbound/webhook.js';
 import { type DeliveryProgress, webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
@@ -46,7 +47,7 @@ async function stepOver(events: StoredEvent[], post: Post, aside: SetAside): Pro
 
 /** After a failure, returns how long to wait. */
 async function deliverBatch(
-  { database, head }: Registry,
+  { database, head, publicUrl }: Registry,
   webhook: Webhook,
   { progress, save, signal }: Lease<DeliveryProgress>,
 ): Promise<number | undefined> {
@@ -54,7 +55,13 @@ async function deliverBatch(
   const reached = head.seq;
   const events = await eventsAfter(database.db, progress.seq, webhook.events, BATCH);
   if (events.length === 0) await save({ ...progress, seq: reached });
-  const post: Post = (event) => send(webhook, `evt_${event.at}_${event.seq}`, payloadOf(event), signal);
+  const post: Post = (event) =>
+    send(
+      webhook,
+      `evt_${event.at}_${event.seq}`,
+      webhook.format === 'slack' ? slackMessage(event, publicUrl) : payloadOf(event),
+      signal,
+    );
   for (const [index, event] of events.entries()) {
     const aside = structuredClone(progress.aside) ?? nothingAside();
     const failure = await post(event);

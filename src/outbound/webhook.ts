@@ -9,7 +9,8 @@ const TIMEOUT_MS = 15_000;
 export interface Webhook {
   name: string;
   url: string;
-  secret: string;
+  format: 'standard' | 'slack';
+  secret?: string;
   events: Schemas['EventType'][];
 }
 
@@ -31,7 +32,7 @@ export async function send(
     'content-type': 'application/json',
     'webhook-id': id,
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-    'webhook-signature': new Signer(secret).sign(id, now, body),
+    ...(secret && { 'webhook-signature': new Signer(secret).sign(id, now, body) }),
   };
   try {
     const deadline = withDeadline(signal, TIMEOUT_MS);

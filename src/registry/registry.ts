@@ -6,6 +6,7 @@ import type { Issuer } from '../domain/access/claims.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import type { Policy } from '../domain/policy.js';
 import type { TokenVerifier } from '../outbound/issuers.js';
+import type { AdvisoryService } from '../outbound/osv.js';
 import type { Prober } from '../outbound/probe/prober.js';
 import type { ScannerSettings } from '../outbound/scanner.js';
 import type { Upstream } from '../outbound/upstream.js';
@@ -46,6 +47,9 @@ export interface Registry {
   probesOnDemand: Map<string, Promise<boolean>>;
   scanner: ScannerSettings | undefined;
 
+  advisoryService: AdvisoryService | undefined;
+
+  publicUrl: string;
   upstreams: Upstream[];
   webhooks: Webhook[];
 }

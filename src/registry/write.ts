@@ -1,7 +1,9 @@
 // The one way in which a name changes: lock, load, change, derive, and save with the events in one transaction.
+
 import { readClock } from '../db/clock.js';
 import type { Db } from '../db/database.js';
 import { appendEvents } from '../db/events.js';
+import { blocksInForce } from '../db/package-blocks.js';
 import { loadRecords, loadSubmission, lockNames, saveNames, saveVersions } from '../db/records.js';
 import { vacuumGrownTables } from '../db/vacuum.js';
 import { VALIDATOR } from '../domain/access/caller.js';
@@ -16,8 +18,9 @@ import {
 } from '../domain/catalogue/record.js';
 import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
 import type { Tool } from '../domain/trust/offers.js';
+import { enforceBlocks } from '../domain/trust/package-blocks.js';
 import type { Registry } from './registry.js';
-import { digestAhead, observationsIn, onNames, takeTurn } from './workload.js';
+import { digestAhead, observationsIn, onNames, partsOf, takeTurn } from './workload.js';
 
 /** The tools that the latest version declares. */
 export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
@@ -100,9 +103,14 @@ export async function changeNames<T>(
       }, tx);
       if (dryRun) return { result, seq: undefined };
 
+      const hasPackages = [...records.values()].some(({ versions }) =>
+        versions.some(({ outline }) => outline.packages.length > 0),
+      );
+      const blocks = hasPackages ? await blocksInForce(tx) : [];
       const changes = [];
       for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
         await breathe();
+        enforceBlocks(record, blocks);
         electLatest(record);
         derive(record, await declaredTools(tx, record), policy);
         await breathe();
@@ -128,6 +136,23 @@ export const changeName = <T>(
   change: (record: ServerRecord, tx: Db) => T | Promise<T>,
   options?: { urgent?: boolean },
 ): Promise<T> => changeNames(registry, [name], (recordOf, tx) => change(recordOf(name), tx), options);
+
+const NAMES_A_WRITE = 100;
+
+/** Changes any number of names, a part at a time. With no `change`, it brings them in line with the present policy. */
+export async function changeEachName(
+  registry: Registry,
+  names: string[],
+  change?: (record: ServerRecord) => void,
+): Promise<void> {
+  for (let start = 0; start < names.length; start += NAMES_A_WRITE) {
+    for (const part of await partsOf(registry.database.db, names.slice(start, start + NAMES_A_WRITE))) {
+      await changeNames(registry, part.names, (recordOf) => {
+        for (const name of part.names) change?.(recordOf(name));
+      });
+    }
+  }
+}
 
 /** For what belongs in the audit trail though it changes no name. */
 export async function noteEvent({ database, head }: Registry, event: NewEvent): Promise<void> {

@@ -1,15 +1,33 @@
 // The YAML file that LOOKOUT_CONFIG names. An unknown key stops the start.
+
 import { X509Certificate } from 'node:crypto';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
+import { LENIENCIES } from '../domain/trust/approval-rules.js';
 import { type Environment, fileIn, httpUrl, listOf, network, parseOrExplain, readText, secretFrom } from './values.js';
 
 const DEFAULT_CATEGORIES = fileURLToPath(new URL('../../seed/categories.json', import.meta.url));
 
 const USUAL_EVENTS = ['published', 'approved', 'revoked', 'drift', 'health'] as const;
+
+const OTHER_EVENTS = [
+  'rejected',
+  'reopened',
+  'status',
+  'hold',
+  'access',
+  'offer',
+  'edited',
+  'package_block',
+  'advisory',
+  'renewal',
+  'contact',
+  'moved',
+] as const;
+const EVENTS_FOR_PEOPLE = ['published', 'edited', 'drift', 'hold', 'package_block', 'advisory', 'renewal'] as const;
 
 const text = z.string().min(1);
 const texts = listOf(text);
@@ -45,6 +63,13 @@ const rule = z.strictObject({
   groups: texts.default([]),
   tenant: text.optional(),
   autoApprove: z.boolean().default(false),
+});
+
+const approvalRule = z.strictObject({
+  name: slug,
+  servers: listOf(z.string().regex(/^\*$|\/|\*$/, 'must be a name, or a pattern such as com.example/*')),
+  authors: texts.optional(),
+  allow: listOf(z.enum(LENIENCIES)).default([]),
 });
 
 const issuer = z.strictObject({
@@ -112,22 +137,30 @@ function schemaOf(environment: Environment, folder: string) {
       'has a token, so it needs `access`: a copy must not widen who can read it',
     );
 
-  const webhook = z.strictObject({
-    name: slug,
-    url: httpUrl,
-    secret: secret.pipe(
-      z
-        .string()
-        .regex(
-          /^(whsec_)?(?:[A-Za-z0-9+/]{4}){8,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/,
-          'must be whsec_ and at least 24 bytes in base64',
-        ),
-    ),
-    events: listOf(z.enum([...USUAL_EVENTS, 'rejected', 'reopened', 'status', 'hold', 'access', 'offer']))
-      .default([...USUAL_EVENTS])
-      // Whoever acts on a revocation has to hear of a hold, which withdraws every version.
-      .transform((events) => (events.includes('revoked') ? [...events, 'hold' as const] : events)),
-  });
+  const webhook = z
+    .strictObject({
+      name: slug,
+      url: z.union([httpUrl, secret.pipe(httpUrl)], 'must be an http:// or https:// URL, or a secret that holds one'),
+      format: z.enum(['standard', 'slack']).default('standard'),
+      secret: secret
+        .pipe(
+          z
+            .string()
+            .regex(
+              /^(whsec_)?(?:[A-Za-z0-9+/]{4}){8,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/,
+              'must be whsec_ and at least 24 bytes in base64',
+            ),
+        )
+        .optional(),
+      events: listOf(z.enum([...USUAL_EVENTS, ...OTHER_EVENTS])).optional(),
+    })
+    .refine(({ format, secret }) => format === 'slack' || secret, { path: ['secret'], error: 'is required' })
+    .transform(({ format, events = [...(format === 'slack' ? EVENTS_FOR_PEOPLE : USUAL_EVENTS)], ...rest }) => ({
+      ...rest,
+      format,
+      // Whoever acts on a revocation has to hear of holds and blocks, which withdraw versions too.
+      events: events.includes('revoked') ? [...events, 'hold' as const, 'package_block' as const] : events,
+    }));
 
   return z
     .strictObject({
@@ -149,6 +182,19 @@ function schemaOf(environment: Environment, folder: string) {
           storedMebibytes: z.number().positive().default(512),
         })
         .prefault({}),
+      review: z
+        .strictObject({
+          rules: z.array(approvalRule).refine(distinctBy('name'), 'lists a name twice').default([]),
+          renewAfterDays: z.number().positive().max(36_500).optional(),
+        })
+        .prefault({}),
+      advisories: z
+        .strictObject({
+          url: httpUrl.transform((url) => url.replace(/(\/v1)?\/*$/, '')),
+          token: secret.optional(),
+          intervalSeconds: z.number().min(1).max(31_536_000).default(21_600),
+        })
+        .optional(),
       auditLog: z.strictObject({ keepDays: z.number().positive().default(730) }).prefault({}),
       mcp: z.strictObject({ origins: origins.default([]) }).prefault({}),
       issuers: z.array(issuer).refine(distinctBy('issuer'), 'lists an issuer twice').default([]),

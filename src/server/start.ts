@@ -8,10 +8,12 @@ import type { Schemas } from '../generated/api.js';
 import { createApp } from '../http/app.js';
 import type { McpEndpoint } from '../http/mcp-route.js';
 import type { HttpSettings } from '../http/settings.js';
+import { checkAdvisories } from '../jobs/advisories.js';
 import { deliver } from '../jobs/deliver.js';
 import { embed } from '../jobs/embed.js';
 import { indexSearch } from '../jobs/index-search.js';
 import { mirror } from '../jobs/mirror.js';
+import { keepToPolicy } from '../jobs/policy.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
 import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
@@ -34,6 +36,8 @@ const JOBS = {
   validator: probeDueRemotes,
   mirror,
   deliver,
+  policy: keepToPolicy,
+  advisories: checkAdvisories,
 } satisfies Record<string, (registry: Registry, settings: Settings) => Promise<void>>;
 
 export interface StartOptions {

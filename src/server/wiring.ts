@@ -31,6 +31,9 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   gatewayUrl: config.gatewayUrl,
   search: config.search,
   quotas: config.quotas,
+  approvalRules: config.review.rules,
+  renewAfterDays: config.review.renewAfterDays,
+  advisoryIntervalSeconds: config.advisories?.intervalSeconds,
   drift: config.probe.drift,
   probeIntervalSeconds: settings.LOOKOUT_PROBE_INTERVAL_SECONDS,
   probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),
@@ -87,6 +90,8 @@ export async function createRegistry(
     ),
     probesOnDemand: new Map(),
     scanner: config.scanner,
+    advisoryService: config.advisories,
+    publicUrl,
     upstreams: config.upstreams,
     webhooks: config.webhooks,
   };

@@ -9,8 +9,8 @@ import { OPERATIONS, requestsFor, worstRequestsFor } from './requests.js';
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 30);
 
-/** These need an issuer, an upstream or a live server, and this registry has none. */
-const NEVER_SUCCEED = ['exchangeGitHubToken', 'exchangeOidcToken', 'attachSynopsis', 'sync', 'setPromptTrust', 'setResourceTemplateTrust'];
+/** These need an issuer, an upstream, a live server or a block, and this registry has none. */
+const NEVER_SUCCEED = ['exchangeGitHubToken', 'exchangeOidcToken', 'attachSynopsis', 'sync', 'setPromptTrust', 'setResourceTemplateTrust', 'reportObservation', 'liftPackageBlock'];
 
 onBothStacks('requests generated from the API document', (stack) => {
   const registry = processForSuite({ stack, env: { LOOKOUT_ANONYMOUS: 'true' } });
@@ -32,6 +32,7 @@ onBothStacks('requests generated from the API document', (stack) => {
       serverId: [name],
       version: ['1.0.0', '1.0.0', '1.0.0', '2.0.0', 'latest'],
       id: [spare.id],
+      to: [`${name}-moved`],
       tool: ['plan'],
       prompt: ['plan'],
       template: ['plan'],

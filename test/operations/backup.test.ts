@@ -47,8 +47,9 @@ describe.skipIf(!hasServices)('a backup', () => {
     expect(reads.filter(isNoTraceOfReading)).toHaveLength(before.reads.length + 1);
     expect((await copy.admin.get(`${X}/changes?cursor=${nextCursor}`)).status).toBe(410);
     await copy.key('reader');
-    const [created, backedUp] = (await copy.admin.read(`${X}/audit`)).events;
-    expect([backedUp.type, created.id]).toEqual(['backup', backedUp.id + 1]);
+    const [created, earlier] = (await copy.admin.read(`${X}/audit`)).events;
+    expect(earlier.id).toBeGreaterThanOrEqual(before.audit[0].id);
+    expect(created.id).toBe(earlier.id + 1);
   });
 
   test('taken during writes holds one moment', async () => {

@@ -23,6 +23,7 @@ export function holdCommand(program: Command): void {
     .addOption(
       new Option('--cause <cause>', 'with --lift: which hold, where there are several').choices([
         'person',
+        'advisory',
         'finding',
         'drift',
       ]),

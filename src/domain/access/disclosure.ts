@@ -23,6 +23,7 @@ export type Entry = { document: string; ownSynopsis: string; revisionTrust: 'pen
   | 'trustReason'
   | 'isLatest'
   | 'served'
+  | 'block'
 > &
   Pick<
     ServerState,
@@ -30,6 +31,9 @@ export type Entry = { document: string; ownSynopsis: string; revisionTrust: 'pen
     | 'access'
     | 'hold'
     | 'upstream'
+    | 'contact'
+    | 'successor'
+    | 'advisories'
     | 'health'
     | 'healthReason'
     | 'drift'
@@ -97,6 +101,9 @@ export function shortSynopsis(entry: Entry): Synopsis {
 /** What belongs to the name, and so appears on its latest version only. */
 const factsOfName = (entry: Entry, policy: Policy): Partial<Synopsis> => ({
   health: { status: entry.health, reason: entry.healthReason ?? undefined, checkedAt: timestamp(entry.checkedAt) },
+  contact: entry.contact ?? undefined,
+  successor: entry.successor ?? undefined,
+  advisories: (policy.advisoryIntervalSeconds && entry.advisories) || undefined,
   discovery: { href: discoveryPath(entry.name) },
   metadata: {
     synopsisVersion: String(entry.synopsisVersion),
@@ -106,10 +113,11 @@ const factsOfName = (entry: Entry, policy: Policy): Partial<Synopsis> => ({
   },
 });
 
-const notesForOverseers = ({ trustReason, revisionTrust, hold }: Entry): Partial<Synopsis['trust']> => ({
+const notesForOverseers = ({ trustReason, revisionTrust, hold, block }: Entry): Partial<Synopsis['trust']> => ({
   reason: trustReason ?? undefined,
   revision: revisionTrust ?? undefined,
   hold: hold ?? undefined,
+  block: block ?? undefined,
 });
 
 function wholeSynopsisJson(entry: Entry, policy: Policy, seesUnapproved: boolean): Json<Synopsis> {

@@ -29,6 +29,8 @@ export interface OfferRule {
   status: 'approved' | 'blocked';
   groups?: string[];
   decision: Decision;
+  /** The set of files that made it, if `apply` did. */
+  appliedSet?: string;
 }
 
 /** Who wrote a version's or a revision's text, and what the scan found in it. */
@@ -38,6 +40,8 @@ export interface Provenance {
   findings: Schemas['Finding'][];
   /** Why it waits for a person, though its author's texts usually do not. */
   cautions?: string[];
+  /** Why each approval rule did not apply. */
+  unmetRules?: string[];
   /** Set by the first edit after a rejection. Edits then wait until a reviewer approves one. */
   followsRejection?: true;
 }
@@ -69,9 +73,13 @@ export interface VersionRecord {
   /** Of what the upstream last sent, for a mirrored version. */
   upstreamDigest: string | null;
   isLatest: boolean;
-  /** Approved, and its name not held. */
+  /** The block that covers one of its packages. */
+  block: Schemas['PackageBlock'] | null;
+  /** The set of files that manages it, if `apply` does. */
+  appliedSet: string | null;
+  /** Approved, not blocked, and its name not held. */
   served: boolean;
-  awaits: 'version' | 'revision' | 'drift' | null;
+  awaits: 'version' | 'revision' | 'drift' | 'renewal' | null;
   /** Every audience that it has been served to. These get a tombstone once it is withdrawn from them. */
   pastAudiences: string[];
   /** Present only when this write gives the version new text. */
@@ -94,6 +102,8 @@ export interface SourceRecord {
   /** The digest of the last probe's result, by which an unchanged one is recorded without taking the name's lock. */
   outcome: string | null;
   observation: Observation | null;
+  /** Who saw the observation's offers, unless the validator did. */
+  reported: { by: Actor; at: string; byReviewer: boolean } | null;
   fingerprint: string | null;
   findings: Schemas['Finding'][];
   /** Whether the observation has been through every scanner. */
@@ -121,6 +131,14 @@ export interface ServerState {
   upstream: string | null;
   /** A reviewer's synopsis for a mirrored name. */
   attached: Declared | null;
+  contact: string | null;
+  successor: string | null;
+  /** When a person last approved what is served, or else when it was first served. */
+  reviewedAt: number | null;
+  advisoryChecks: Schemas['AdvisoryCheck'][];
+  /** Of the latest version's packages. */
+  advisories: Schemas['AdvisorySummary'] | null;
+  advisoriesDueAt: number | null;
   latestVersion: string | null;
   productionApproved: boolean;
   /** In documents. Each source has its own. */
@@ -170,6 +188,12 @@ export const emptyRecord = (name: string, policy: Policy, now: number): ServerRe
     lastDecisions: {},
     upstream: null,
     attached: null,
+    contact: null,
+    successor: null,
+    reviewedAt: null,
+    advisoryChecks: [],
+    advisories: null,
+    advisoriesDueAt: null,
     latestVersion: null,
     productionApproved: false,
     acceptedFindings: [],

@@ -70,7 +70,7 @@ function changesSince(last: Observation | null, observation: Observation): strin
   return [...new Set(summaries)].slice(0, HISTORY_LENGTH);
 }
 
-function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe): void {
+export function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe, observer = VALIDATOR): void {
   const { scan, startedAt } = probe;
   const last = source.observation;
   const hidden = outOfSight(last ?? {}, probe);
@@ -90,12 +90,14 @@ function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe
   }
   // Stored even where it means the same, since a client of release 0.1.0 needs the digests of this very spelling.
   source.observation = observation;
+  if (observer === VALIDATOR && probe.observation?.tools) source.reported = null;
   if (unchanged) return;
   const changes = changesSince(last, observation);
   const after = { url: source.url, fingerprint, changes };
-  note(record, { type: 'observed', actor: VALIDATOR, before: { fingerprint: source.fingerprint }, after });
+  note(record, { type: 'observed', actor: observer, before: { fingerprint: source.fingerprint }, after });
   source.fingerprint = fingerprint;
-  source.history = [...source.history, { at: new Date(startedAt).toISOString(), fingerprint, changes }].slice(
+  const by = observer === VALIDATOR ? undefined : observer.name;
+  source.history = [...source.history, { at: new Date(startedAt).toISOString(), fingerprint, by, changes }].slice(
     -HISTORY_LENGTH,
   );
 }

@@ -2,7 +2,14 @@
 import type { Schemas } from '../../generated/api.js';
 import type { Access } from '../access/access.js';
 import { type Actor, type Caller, hasRole } from '../access/caller.js';
-import { acceptFindings, note, type ServerRecord, type SourceRecord, type VersionRecord } from '../catalogue/record.js';
+import {
+  acceptFindings,
+  latestOf,
+  note,
+  type ServerRecord,
+  type SourceRecord,
+  type VersionRecord,
+} from '../catalogue/record.js';
 import { compareVersions } from '../catalogue/versions.js';
 import { sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
@@ -59,6 +66,8 @@ function approve(record: ServerRecord, version: VersionRecord, reviewer: Caller)
   if (version.trust !== 'approved') version.provenance.followsRejection = undefined;
   approveText(record, version, revision?.submission);
   acceptFindings(record.state, version.provenance.findings);
+  const latest = latestOf(record);
+  if (!latest || compareVersions(version, latest) >= 0) record.state.reviewedAt = record.now;
   for (const source of sourcesDecidedBy(record, version)) acceptSource(record, source);
 }
 

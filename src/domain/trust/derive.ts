@@ -1,4 +1,5 @@
 // After any change to a name, derives all that follows from it: the latest version, drift, holds and the counters.
+
 import { OFFER_KINDS } from '../../offers/forms.js';
 import { audiencesOf } from '../access/access.js';
 import { VALIDATOR } from '../access/caller.js';
@@ -15,17 +16,21 @@ import { digestOf } from '../digest.js';
 import { exactDigest } from '../observation/digests.js';
 import { bestHealth } from '../observation/health.js';
 import type { Policy } from '../policy.js';
+import { deriveAdvisories } from './advisories.js';
 import { digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
 import { raiseAlarms } from './holds.js';
 import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
+import { deriveRenewal } from './renewal.js';
 import { isRemote, sourcesOf, trackSources } from './sources.js';
 
 const SUMMARIES_AN_EVENT = 20;
 const HEALTH_HISTORY_LENGTH = 100;
 
 export function electLatest(record: ServerRecord): VersionRecord | undefined {
-  const latest = highest(record.versions.filter(({ trust, status }) => trust === 'approved' && status !== 'deleted'));
+  const latest = highest(
+    record.versions.filter(({ trust, status, block }) => trust === 'approved' && status !== 'deleted' && !block),
+  );
   for (const version of record.versions) version.isLatest = version === latest;
   record.state.latestVersion = latest?.version ?? null;
   return latest;
@@ -60,6 +65,8 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
   const digests: string[] = [];
   const differences = sources.flatMap((source) => {
     const findings = openFindings(record, source);
+    // What was reported and never approved is drift, and so comes before a reviewer.
+    if (source.reported) source.pin ??= {};
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
     const differences = driftOf(source, findings, standard);
     raiseAlarms(record, source, { findings, differences }, policy);
@@ -119,6 +126,7 @@ function advanceCounters(record: ServerRecord, sources: SourceRecord[], declared
   const synopsisDigest = digestOf([
     [latest?.outline.digest, latest?.status, latest?.statusMessage],
     [state.capabilityVersion, state.health, state.healthReason, state.access],
+    ...[state.contact, state.successor, state.advisories].filter((fact) => fact !== null),
   ]);
   if (synopsisDigest !== state.synopsisDigest) state.synopsisVersion += 1;
   state.synopsisDigest = synopsisDigest;
@@ -131,6 +139,7 @@ const isAbove = (record: ServerRecord, version: string | undefined, latest: Vers
 export function derive(record: ServerRecord, declared: Tool[], policy: Policy): void {
   const { state } = record;
   const latest = latestOf(record);
+  const wasDue = record.versions.some(({ awaits }) => awaits === 'renewal');
   for (const version of record.versions) version.awaits = awaitedFor(version);
   const waiting = record.versions.filter(({ awaits }) => awaits !== null).map(outlineUnderReview);
   trackSources(record, latest ? [latest.outline, ...waiting] : waiting, policy);
@@ -138,6 +147,9 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
   const sources = sourcesOf(record, latest?.outline);
   deriveDrift(record, sources, declared, policy);
   if (latest && state.drift !== 'none') latest.awaits ??= 'drift';
+  deriveRenewal(record, policy, wasDue);
+  deriveAdvisories(record, policy);
+  if (latest?.status !== 'deprecated') state.successor = null;
   if (latest) deriveHealth(record, sources.filter(isRemote));
   state.productionApproved =
     latest?.approvedForProduction === true && (state.drift !== 'major' || policy.drift === 'report');
@@ -145,7 +157,7 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
 
   state.audiences = audiencesOf(state.access);
   for (const version of record.versions) {
-    version.served = version.trust === 'approved' && !state.hold;
+    version.served = version.trust === 'approved' && !version.block && !state.hold;
     if (version.served) version.pastAudiences = [...new Set([...version.pastAudiences, ...state.audiences])];
   }
 }

@@ -11,7 +11,7 @@ import { newDecision, requireUnmoved } from './preconditions.js';
 type Cause = CausedHold['cause'];
 
 /** The order in which holds are shown, and lifted. */
-const CAUSES: Cause[] = ['person', 'finding', 'drift'];
+const CAUSES: Cause[] = ['person', 'advisory', 'finding', 'drift'];
 
 export const holdFor = ({ state }: ServerRecord, cause: Cause): CausedHold | undefined =>
   state.holds.find((hold) => hold.cause === cause);

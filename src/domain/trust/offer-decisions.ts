@@ -21,11 +21,13 @@ import { sourcesOf } from './sources.js';
 
 const MOST_RULES = 3000;
 
-export type RuleChange = OfferId & Pick<Schemas['OfferDecision'], 'status' | 'groups' | 'reason'>;
+export type RuleChange = OfferId &
+  Pick<Schemas['OfferDecision'], 'status' | 'groups' | 'reason'> &
+  Pick<OfferRule, 'appliedSet'>;
 
-const servedSources = (record: ServerRecord): SourceRecord[] => sourcesOf(record, latestOf(record)?.outline);
+export const servedSources = (record: ServerRecord): SourceRecord[] => sourcesOf(record, latestOf(record)?.outline);
 
-const formsSeen = (record: ServerRecord, { kind, name }: OfferId): Offer[] =>
+export const formsSeen = (record: ServerRecord, { kind, name }: OfferId): Offer[] =>
   servedSources(record).flatMap(({ observation }) => observation?.[kind]?.filter((offer) => offer.name === name) ?? []);
 
 /** What approving the offer would accept: its forms at the served sources, and the findings in them. */
@@ -57,7 +59,11 @@ export function requireKnownOffers(record: ServerRecord, ids: OfferId[], declare
   }
 }
 
-export function setRule(record: ServerRecord, { kind, name, status, groups, reason }: RuleChange, actor: Actor): void {
+export function setRule(
+  record: ServerRecord,
+  { kind, name, status, groups, reason, appliedSet }: RuleChange,
+  actor: Actor,
+): void {
   const { state } = record;
   const former = ruleOn(state.offerRules, { kind, name });
   if (!former && state.offerRules.length >= MOST_RULES) {
@@ -71,6 +77,7 @@ export function setRule(record: ServerRecord, { kind, name, status, groups, reas
     status,
     groups: limit.length > 0 ? limit : undefined,
     decision: newDecision(record, actor, status, reason),
+    appliedSet,
   };
   state.offerRules = [...state.offerRules.filter((other) => other !== former), rule];
   const before = former && { kind, name, status: former.status, groups: former.groups };
@@ -120,7 +127,11 @@ export function decideOffer(
   requireKnownOffers(record, [id], declared);
   requireUnmovedOffer(record, id, digest, declared, reviewer);
   setRule(record, { ...id, ...decision }, reviewer);
-  if (decision.status === 'blocked') return;
+  if (decision.status === 'approved') acceptOffer(record, id);
+}
+
+/** Pins the offer as the served sources show it now. */
+export function acceptOffer(record: ServerRecord, id: OfferId): void {
   for (const source of servedSources(record).filter(({ observation }) => observation)) {
     pinOffers(source, id.kind, (name) => name === id.name);
     acceptFindings(

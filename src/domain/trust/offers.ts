@@ -109,6 +109,8 @@ export function pinWithoutReview(
   findings: Schemas['Finding'][],
 ): void {
   const { observation, scanned } = source;
+  // A report is only somebody's word.
+  if (source.reported) return;
   const clean = scanned && findings.length === 0;
   if (clean && !source.pin && source.type !== 'package') pinObservation(source, rules);
   for (const kind of OFFER_KINDS.filter((kind) => scanned && wasNeverListed(source, kind))) {

@@ -72,7 +72,12 @@ export function approveText(record: ServerRecord, version: VersionRecord, edit?:
   version.trust = 'approved';
 }
 
-function approveAutomatically(record: ServerRecord, version: VersionRecord, author: Actor, edit?: Submission): void {
+export function approveAutomatically(
+  record: ServerRecord,
+  version: VersionRecord,
+  author: Actor,
+  edit?: Submission,
+): void {
   approveText(record, version, edit);
   // Or a release could declare the drifted tool, or move to a package that nobody has seen, and so end the drift itself.
   if (record.state.drift === 'major' && !record.state.productionApproved) version.approvedForProduction = false;
@@ -125,6 +130,8 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
     outline,
     upstreamDigest: null,
     isLatest: false,
+    block: null,
+    appliedSet: null,
     served: false,
     awaits: null,
     pastAudiences: [],

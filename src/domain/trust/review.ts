@@ -1,4 +1,5 @@
 // What an owner or a reviewer is shown of a version and of its sources.
+
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
 import { timestamp } from '../access/disclosure.js';
@@ -13,6 +14,8 @@ import {
   type VersionRecord,
 } from '../catalogue/record.js';
 import type { Submission } from '../document/check.js';
+import type { Policy } from '../policy.js';
+import { checksOf } from './advisories.js';
 import { shownOf, sourcesDecidedBy } from './decisions.js';
 import { driftOf, gradeOf, openFindings } from './drift.js';
 import { shownOfOffers } from './offer-decisions.js';
@@ -40,6 +43,7 @@ export function reportOn(record: ServerRecord, source: SourceRecord, declared: T
     url: source.url,
     health: { status: source.health, reason: source.reason ?? undefined, checkedAt: timestamp(source.checkedAt) },
     observation: source.observation ?? undefined,
+    reported: source.reported ? { by: source.reported.by.name, at: source.reported.at } : undefined,
     pinned: source.pin !== null,
     drift: gradeOf(differences),
     differences,
@@ -124,12 +128,14 @@ export function reviewOf(
   record: ServerRecord,
   version: VersionRecord,
   { stored, base, declared }: { stored: Submission; base: Submission | undefined; declared: Tool[] },
+  policy: Policy,
 ): Omit<Schemas['Review'], 'sharedRemotes'> {
   const { state } = record;
   const revision = waitingRevision(version);
   const submission = revision?.submission ?? stored;
-  const { authors, submittedAt, findings, cautions = [] } = (revision ?? version).provenance;
+  const { authors, submittedAt, findings, cautions = [], unmetRules } = (revision ?? version).provenance;
   const outline = outlineUnderReview(version);
+  const textWaits = version.awaits === 'version' || version.awaits === 'revision';
   const own = sourcesOf(record, outline);
   // A revision that moves elsewhere must not hide the drift of what is served meanwhile.
   const stillServed = version.isLatest && state.drift !== 'none' ? sourcesOf(record, version.outline) : [];
@@ -153,7 +159,11 @@ export function reviewOf(
     remotes: reports.filter(({ type }) => type !== 'package'),
     packages: reports.filter(({ type }) => type === 'package'),
     offers: offersAt(record, sources, declared, submission.declared?.tools ?? [], reports),
-    cautions: version.awaits === 'version' || version.awaits === 'revision' ? cautions : [],
+    cautions: textWaits ? cautions : [],
+    unmetRules: textWaits ? unmetRules : undefined,
+    advisories: policy.advisoryIntervalSeconds ? checksOf(record, outline) : undefined,
+    block: version.block ?? undefined,
+    contact: state.contact ?? undefined,
     warnings: warningsAbout(submission.declared ?? {}, own, sourcesDecidedBy(record, version)),
     holds: state.holds,
     access: state.access,

@@ -19,6 +19,7 @@ export const blankSource = ({ type, url }: Address): SourceRecord => ({
   validatedAt: null,
   outcome: null,
   observation: null,
+  reported: null,
   fingerprint: null,
   findings: [],
   scanned: false,

@@ -1,6 +1,6 @@
 import { exportEntries, importEntries } from '../../registry/catalogue/transfer.js';
 import { requestSync } from '../../registry/federation/progress.js';
-import { createKey, deleteKey, listKeys } from '../../registry/identity/keys.js';
+import { createKey, deleteKey, listKeys, rotateKey } from '../../registry/identity/keys.js';
 import { takeBackup } from '../../registry/operations/backup.js';
 import { scrape } from '../../registry/operations/monitoring.js';
 import { getStatus, reindex } from '../../registry/operations/status.js';
@@ -10,6 +10,7 @@ export const administration = {
   whoami: ({ caller }) => caller,
   createKey: ({ registry, caller, body }) => createKey(registry, caller, body),
   listKeys: async ({ registry, caller }) => ({ keys: await listKeys(registry, caller) }),
+  rotateKey: ({ registry, caller, path, body }) => rotateKey(registry, caller, path.id, body),
   deleteKey: ({ registry, caller, path }) => deleteKey(registry, caller, path.id),
   importEntries: async ({ registry, caller, body }) => ({ results: await importEntries(registry, caller, body) }),
   exportEntries: ({ registry, caller, query }) => exportEntries(registry, caller, query),

@@ -1,8 +1,12 @@
+import { applyEntries } from '../../registry/catalogue/apply.js';
 import { explain } from '../../registry/catalogue/explain.js';
+import { deprecate, moveServer, setContact } from '../../registry/catalogue/ownership.js';
 import { attachSynopsis } from '../../registry/federation/mirror.js';
 import { probeServer } from '../../registry/probing/probe.js';
+import { reportObservation } from '../../registry/probing/report.js';
 import { listAudit, listReads } from '../../registry/review/audit.js';
 import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/review/decide.js';
+import { blockPackage, liftPackageBlock, listPackageBlocks } from '../../registry/review/package-blocks.js';
 import { getReview, listNames, listReviews } from '../../registry/review/review.js';
 import { type Handlers, Text } from '../operations.js';
 import { entry } from './official.js';
@@ -23,6 +27,14 @@ export const review = {
   listNames: ({ registry, caller, query }) => listNames(registry, caller, query),
   explain: ({ registry, caller, path, body }) => explain(registry, caller, path.serverName, body),
   probeServer: ({ registry, caller, path }) => probeServer(registry, caller, path.serverName),
+  reportObservation: ({ registry, caller, path, body }) => reportObservation(registry, caller, path.serverName, body),
+  setContact: ({ registry, caller, path, body }) => setContact(registry, caller, path.serverName, body),
+  deprecate: ({ registry, caller, path, body }) => deprecate(registry, caller, path.serverName, body),
+  moveServer: ({ registry, caller, path, body }) => moveServer(registry, caller, path.serverName, body),
+  applyEntries: async ({ registry, caller, body }) => ({ results: await applyEntries(registry, caller, body) }),
+  listPackageBlocks: async ({ registry, caller }) => ({ blocks: await listPackageBlocks(registry, caller) }),
+  blockPackage: ({ registry, caller, body }) => blockPackage(registry, caller, body),
+  liftPackageBlock: ({ registry, caller, path }) => liftPackageBlock(registry, caller, path.id),
   listAudit: async ({ registry, caller, query }) => new Text(await listAudit(registry, caller, query)),
   listReads: ({ registry, caller, query }) => listReads(registry, caller, query),
   attachSynopsis: ({ registry, caller, path, body }) => attachSynopsis(registry, caller, path.serverName, body),

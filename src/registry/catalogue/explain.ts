@@ -51,7 +51,7 @@ function describeAccess({ visibility, groups = [], tenants = [], detailsRestrict
 function listingChecks(entries: Entry[], top: Entry): Check[] {
   const { hold, access } = top;
   const latest = entries.find(({ isLatest }) => isLatest);
-  const why = `${top.version} is ${top.status === 'deleted' ? 'deleted' : top.trust}${top.trustReason ? ` (${top.trustReason})` : ''}`;
+  const why = `${top.version} is ${top.status === 'deleted' ? 'deleted' : top.block ? `blocked with its package ${top.block.identifier}` : top.trust}${top.trustReason ? ` (${top.trustReason})` : ''}`;
   const versions = latest
     ? `The latest approved version is ${latest.version}${latest === top ? '' : `; ${why}`}`
     : `No version is both approved and live: ${why}`;

@@ -13,6 +13,7 @@ import { invalid, notFound, RegistryError } from '../../domain/errors.js';
 import { addVersion, editVersion, type Proposal } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { approveByRule } from '../review/approval-rules.js';
 import { examine, findingsInStatusMessage, findingsInSubmission } from '../scan.js';
 import { changeName } from '../write.js';
 import { type VersionList, versionList } from './browse.js';
@@ -41,7 +42,11 @@ export async function writtenVersion(
   return disclosure;
 }
 
-async function propose(registry: Registry, caller: Caller, document: unknown): Promise<Omit<Proposal, 'neighbours'>> {
+export async function propose(
+  registry: Registry,
+  caller: Caller,
+  document: unknown,
+): Promise<Omit<Proposal, 'neighbours'>> {
   const { issues, valid } = await examine(registry, document);
   if (!valid) throw invalid(issues);
   const [{ submission }, findings] = [valid, await findingsInSubmission(registry, valid)];
@@ -69,6 +74,7 @@ export async function publish(registry: Registry, caller: Caller, document: unkn
   await changeName(registry, name, async (record, tx) => {
     requireLocal(record);
     const version = addVersion(record, { ...proposal, neighbours: await loadNeighbours(tx, [record]) });
+    await approveByRule(tx, registry, record, version.version);
     await requireRoom(tx, registry, caller, version.trust === 'pending');
     requireRoomInName(record);
   });
@@ -95,6 +101,7 @@ export async function edit(
     requireLocal(record);
     const neighbours = await loadNeighbours(tx, [record]);
     editVersion(record, stored, await loadSubmission(tx, name, stored), { ...proposal, neighbours });
+    await approveByRule(tx, registry, record, version);
     if (record.events.length > 0) {
       await requireRoom(tx, registry, caller, stored.revision !== null || stored.trust === 'pending');
       requireRoomInName(record);
@@ -106,7 +113,7 @@ export async function edit(
 }
 
 /** A message is served at once and has no review to wait in, so one that the scan doubts is refused. */
-async function checkStatusChange(
+export async function checkStatusChange(
   registry: Registry,
   name: string,
   { status, statusMessage }: Schemas['StatusChange'],

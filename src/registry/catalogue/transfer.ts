@@ -62,8 +62,8 @@ function refusal(entry: unknown, error: unknown): Result {
 function requireServed(entry: unknown): void {
   if (isTombstone(entry) && objectAt(entry, 'server')?.description === 'Removed')
     throw invalid([fault('tombstone', '', 'This only says that the version was removed, and holds no document')]);
-  const { status = 'approved', hold } = objectAt(servedSynopsisIn(entry), 'trust') ?? {};
-  if (status === 'approved' && !hold) return;
+  const { status = 'approved', hold, block } = objectAt(servedSynopsisIn(entry), 'trust') ?? {};
+  if (status === 'approved' && !hold && !block) return;
   const message = 'is on hold or not approved where it was saved; `lookout export` moves an entry with its trust';
   throw invalid([fault('not-served', `_meta["${SYNOPSIS_KEY}"].trust`, message)]);
 }

@@ -20,6 +20,7 @@ import type { Schemas } from '../../generated/api.js';
 import type { Upstream } from '../../outbound/upstream.js';
 import { documentIn, isTombstone, OFFICIAL_KEY, objectAt, servedSynopsisIn, takeIn } from '../catalogue/intake.js';
 import type { Registry } from '../registry.js';
+import { approveByRule } from '../review/approval-rules.js';
 import { examine, findingsInSubmission } from '../scan.js';
 import { partsOf } from '../workload.js';
 import { changeName, changeNames } from '../write.js';
@@ -65,6 +66,7 @@ function store(registry: Registry, upstream: Upstream, items: Item[]): Promise<M
           const outcome = copy
             ? await applyCopy(record, { ...copy, neighbours }, upstream, (stored) => loadSubmission(tx, name, stored))
             : applyRemoval(record, version, upstream);
+          await approveByRule(tx, registry, record, version);
           outcomes.set(item, outcome);
         } catch (error) {
           if (!(error instanceof RegistryError) || error.code === 'unavailable') throw error;

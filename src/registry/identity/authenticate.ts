@@ -33,11 +33,11 @@ async function fromKey({ adminKeyHash, database }: Registry, hash: string): Prom
   if (hash === adminKeyHash) return { caller: ADMIN, expiresAt: Infinity };
   const key = await findKey(database.db, hash);
   if (!key) throw refused();
-  const { createdAt: _, expiresAt, ...rights } = key;
-  return {
-    caller: { ...rights, workload: key.name },
-    expiresAt: expiresAt === undefined ? Infinity : Date.parse(expiresAt),
-  };
+  const { createdAt: _, expiresAt, formerSecretExpiresAt, ...rights } = key.details;
+  const ends = [expiresAt, key.isFormerSecret && formerSecretExpiresAt].map((time) =>
+    time ? Date.parse(time) : Infinity,
+  );
+  return { caller: { ...rights, workload: rights.name }, expiresAt: Math.min(...ends) };
 }
 
 function fromClaims({ issuers }: Registry, claims: Claims): Credential {
@@ -57,7 +57,8 @@ async function resolve(registry: Registry, secret: string, hash: string): Promis
   if (isFromIssuer(secret)) return fromClaims(registry, await registry.verifyToken(secret));
   const token = secret.startsWith('lkt_') ? await findToken(registry.database.db, hash) : undefined;
   if (!token) throw refused();
-  return { ...(await fromSource(registry, token.source)), expiresAt: token.expiresAt };
+  const { caller, expiresAt } = await fromSource(registry, token.source);
+  return { caller, expiresAt: 'keyHash' in token.source ? Math.min(expiresAt, token.expiresAt) : token.expiresAt };
 }
 
 /** The caller behind a credential that was checked before, if nothing can have changed since. */

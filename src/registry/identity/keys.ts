@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Db } from '../../db/database.js';
 import { appendEvents } from '../../db/events.js';
-import { allKeys, insertKey, removeKey } from '../../db/keys.js';
+import { allKeys, insertKey, removeKey, replaceSecret } from '../../db/keys.js';
 import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { sha256 } from '../../domain/digest.js';
 import { fault } from '../../domain/document/issues.js';
@@ -17,16 +17,27 @@ export const newSecret = (prefix: 'lk' | 'lkt'): string => `${prefix}_${randomBy
 async function changeKeys(
   { database, head }: Registry,
   caller: Caller,
-  type: 'key_created' | 'key_deleted',
+  type: 'key_created' | 'key_rotated' | 'key_deleted',
   change: (tx: Db) => Promise<Key>,
 ): Promise<Key> {
   requireWriter(caller, 'admin');
   const { key, seq } = await database.transaction(async (tx) => {
     const key = await change(tx);
-    const event = { type, actor: actorOf(caller), [type === 'key_created' ? 'after' : 'before']: key };
+    const event = { type, actor: actorOf(caller), [type === 'key_deleted' ? 'before' : 'after']: key };
     return { key, ...(await appendEvents(tx, [event])) };
   });
   head.advance(seq);
+  return key;
+}
+
+function requireFuture(expiresAt: string | undefined): void {
+  if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()) {
+    throw invalid([fault('expired', 'expiresAt', 'must be in the future')]);
+  }
+}
+
+function found(key: Key | undefined): Key {
+  if (!key) throw new RegistryError('not_found', 'No key has that id');
   return key;
 }
 
@@ -36,9 +47,7 @@ export async function createKey(
   request: Schemas['KeyRequest'],
 ): Promise<Schemas['NewKey']> {
   const { namespaces = [], groups = [], autoApprove = false, expiresAt } = request;
-  if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()) {
-    throw invalid([fault('expired', 'expiresAt', 'must be in the future')]);
-  }
+  requireFuture(expiresAt);
   const secret = newSecret('lk');
   const id = `key_${randomBytes(8).toString('hex')}`;
   const key = { id, ...request, namespaces, groups, autoApprove, createdAt: new Date().toISOString() };
@@ -49,14 +58,35 @@ export async function createKey(
   return { ...key, key: secret };
 }
 
+export async function rotateKey(
+  registry: Registry,
+  caller: Caller,
+  id: string,
+  { overlapSeconds = 86_400, expiresAt }: Schemas['KeyRotation'],
+): Promise<Schemas['NewKey']> {
+  const secret = newSecret('lk');
+  const key = await changeKeys(registry, caller, 'key_rotated', async (tx) => {
+    requireFuture(expiresAt);
+    const former = found((await allKeys(tx)).find((key) => key.id === id));
+    // A later expiry is for the new secret alone.
+    const formerEnd = Math.min(
+      Date.now() + overlapSeconds * 1000,
+      former.expiresAt ? Date.parse(former.expiresAt) : Infinity,
+    );
+    const change = {
+      formerSecretExpiresAt: new Date(formerEnd).toISOString(),
+      expiresAt: expiresAt ?? former.expiresAt,
+    };
+    requireFuture(change.expiresAt);
+    return found(await replaceSecret(tx, id, sha256(secret), change));
+  });
+  return { ...key, key: secret };
+}
+
 export async function listKeys({ database }: Registry, caller: Caller): Promise<Key[]> {
   requireRole(caller, 'admin');
   return (await allKeys(database.db)).sort((a, b) => a.createdAt.localeCompare(b.createdAt));
 }
 
 export const deleteKey = (registry: Registry, caller: Caller, id: string): Promise<Key> =>
-  changeKeys(registry, caller, 'key_deleted', async (tx) => {
-    const key = await removeKey(tx, id);
-    if (!key) throw new RegistryError('not_found', 'No key has that id');
-    return key;
-  });
+  changeKeys(registry, caller, 'key_deleted', async (tx) => found(await removeKey(tx, id)));

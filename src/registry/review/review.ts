@@ -12,6 +12,7 @@ import { disclose } from '../../domain/access/disclosure.js';
 import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound } from '../../domain/errors.js';
+import type { Policy } from '../../domain/policy.js';
 import { nameDigest } from '../../domain/trust/preconditions.js';
 import { baseOf, healthOfName, reviewOf } from '../../domain/trust/review.js';
 import type { operations, Schemas } from '../../generated/api.js';
@@ -62,7 +63,13 @@ export async function loadRecord(db: Db, name: string): Promise<ServerRecord> {
 type Draft = Omit<Schemas['Review'], 'sharedRemotes'>;
 
 /** Call this within a snapshot, or the digest could cover another document than the one shown. */
-async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord, heavy: boolean): Promise<Draft> {
+async function draftReview(
+  tx: Db,
+  policy: Policy,
+  record: ServerRecord,
+  version: VersionRecord,
+  heavy: boolean,
+): Promise<Draft> {
   const { name } = record.state;
   const base = baseOf(record, version);
   await digestAhead(observationsIn(record));
@@ -70,7 +77,7 @@ async function draftReview(tx: Db, record: ServerRecord, version: VersionRecord,
   const texts = { stored, base: base === version ? stored : base && (await loadSubmission(tx, name, base)) };
   const declared = await declaredTools(tx, record);
   if (heavy) await takeTurn();
-  const draft = reviewOf(record, version, { ...texts, declared });
+  const draft = reviewOf(record, version, { ...texts, declared }, policy);
   if (heavy) await takeTurn();
   return draft;
 }
@@ -97,7 +104,7 @@ export async function getReview(
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
     if (!wanted) throw notFound();
-    return draftReview(tx, record, wanted, heavy);
+    return draftReview(tx, registry.policy, record, wanted, heavy);
   };
   return onNames(database.db, [name], async (heavy) =>
     complete(registry, caller, await database.transaction((tx) => read(tx, heavy), 'snapshot')),
@@ -133,7 +140,7 @@ export async function listReviews(
     for (const { name, version } of items) {
       const record = records.get(name);
       if (record && oversees(caller, name))
-        drafts.push(await draftReview(tx, record, requireVersion(record, version), heavy));
+        drafts.push(await draftReview(tx, registry.policy, record, requireVersion(record, version), heavy));
     }
     return drafts;
   };
@@ -158,6 +165,7 @@ export async function listNames(
     name: state.name,
     latestVersion: state.latestVersion ?? undefined,
     upstream: state.upstream ?? undefined,
+    contact: state.contact ?? undefined,
     access: state.access,
     hold: state.hold ?? undefined,
     health: healthOfName(state),

@@ -1,0 +1,82 @@
+// An operator's block on a package takes every version that uses it out of service.
+
+import { satisfies as fitsPep440, valid as isPep440, validRange as isPep440Range } from '@renovatebot/pep440';
+import semver from 'semver';
+import type { Schemas } from '../../generated/api.js';
+import { type Actor, VALIDATOR } from '../access/caller.js';
+import type { Outline } from '../catalogue/content.js';
+import { nameAndRelease, type Package } from '../catalogue/packages.js';
+import { note, type ServerRecord } from '../catalogue/record.js';
+import { digestOf } from '../digest.js';
+import { RegistryError } from '../errors.js';
+
+type Block = Schemas['PackageBlock'];
+
+const pep440Range = (range: string): string => (isPep440(range) ? `==${range}` : range);
+
+/** Under any base URL, since that may be a proxy of the blocked one. */
+function namesOf(one: Package): string[] {
+  const name = nameAndRelease(one).name.toLowerCase();
+  if (one.registryType.toLowerCase() !== 'oci') return [name];
+  const host = one.registryBaseUrl?.replace(/^\w+:\/\/|\/+$/g, '').toLowerCase();
+  return [name, ...(host ? [`${host}/${name}`] : [])].map((image) =>
+    image.replace(/^((index\.)?docker\.io\/)?(library\/)?/, ''),
+  );
+}
+
+/** npm takes `npm:other@1.0.0` for a version, and then installs that package. */
+function withAlias(one: Package): Package[] {
+  const [, identifier, version] = /^npm:(@?[^@]+)(?:@(.+))?$/.exec(one.version ?? '') ?? [];
+  return identifier ? [{ registryType: one.registryType, identifier, version }] : [one];
+}
+
+/** A release that cannot be placed, such as a tag or a digest, may be in any range. */
+function isInRange({ registryType, versions }: Block, release = ''): boolean {
+  if (versions === undefined) return true;
+  if (registryType === 'pypi')
+    return !isPep440(release) || fitsPep440(release, pep440Range(versions), { prereleases: true });
+  const exact = semver.parse(release, { loose: true });
+  // An image's tag may add a variant, as 1.2.3-alpine does.
+  const forms = exact && [exact, semver.coerce(release) ?? exact];
+  return !forms || forms.some((form) => semver.satisfies(form, versions, { includePrerelease: true, loose: true }));
+}
+
+export const covers = (block: Block, { packages }: Pick<Outline, 'packages'>): boolean =>
+  packages
+    .flatMap(withAlias)
+    .some(
+      (one) =>
+        one.registryType.toLowerCase() === block.registryType &&
+        namesOf(one).includes(namesOf(block)[0] as string) &&
+        isInRange(block, nameAndRelease(one).release),
+    );
+
+export const blockOn = (outline: Outline, blocks: Block[]): Block | null =>
+  blocks.find((block) => covers(block, outline)) ?? null;
+
+export function newBlock(request: Schemas['PackageBlockRequest'], by: Actor, now: number): Block {
+  const { registryType, identifier, versions } = request;
+  // A block that matches nothing would pass for protection.
+  const hasRelease =
+    registryType === 'oci' ? nameAndRelease(request).release : registryType !== 'mcpb' && /.[@=<>:]/.test(identifier);
+  if (hasRelease || /\s/.test(identifier))
+    throw new RegistryError('invalid', "identifier: must be the package's name alone; give its versions apart");
+  if (
+    versions !== undefined &&
+    !(registryType === 'pypi' ? isPep440Range(pep440Range(versions)) : semver.validRange(versions, { loose: true }))
+  ) {
+    const example = registryType === 'pypi' ? '>=1.2,<2' : '>=1.2.0 <2.0.0';
+    throw new RegistryError('invalid', `versions: must be a version or a range such as "${example}"`);
+  }
+  const id = `block_${digestOf([registryType, namesOf(request), versions ?? null]).slice(0, 16)}`;
+  return { id, ...request, by: by.name, at: new Date(now).toISOString() };
+}
+
+export function enforceBlocks(record: ServerRecord, blocks: Block[]): void {
+  for (const version of record.versions) {
+    const [before, after] = [version.block, blockOn(version.outline, blocks)];
+    version.block = after;
+    if (before?.id !== after?.id)
+      note(record, { type: 'package_block', actor: VALIDATOR, version: version.version, before, after });
+  }
+}

@@ -1,0 +1,59 @@
+// Asks the advisory service about each name's packages: soon after they appear, and then at an interval.
+
+import { registerJob } from '../db/jobs.js';
+import { namesDueForAdvisories } from '../db/oversight.js';
+import { loadRecords } from '../db/records.js';
+import type { Package } from '../domain/catalogue/packages.js';
+import { packagesInUse, recordAdvisories } from '../domain/trust/advisories.js';
+import { OsvClient } from '../outbound/osv.js';
+import type { Registry } from '../registry/registry.js';
+import { onEachPart } from '../registry/workload.js';
+import { changeEachName } from '../registry/write.js';
+import { withLease } from './lease.js';
+import { pause, repeat } from './loop.js';
+
+const JOB = 'advisories';
+const NAMES_A_ROUND = 500;
+const LOOK_EVERY_MS = 1000;
+
+async function checkDueNames(
+  registry: Registry,
+  client: OsvClient,
+  intervalSeconds: number,
+): Promise<string | undefined> {
+  const { db } = registry.database;
+  const names = await namesDueForAdvisories(db, NAMES_A_ROUND);
+  const packages = new Map<string, Package>();
+  for await (const records of onEachPart(db, names, (part) => loadRecords(db, part, 0))) {
+    for (const record of records.values()) for (const [url, one] of packagesInUse(record)) packages.set(url, one);
+  }
+  const answers = await client.check(packages);
+  registry.stopping.throwIfAborted();
+  await changeEachName(registry, names, (record) => recordAdvisories(record, answers, intervalSeconds));
+  return [...answers.values()].flatMap((answer) => ('failure' in answer && !answer.lasting ? answer.failure : []))[0];
+}
+
+export async function checkAdvisories(registry: Registry): Promise<void> {
+  const {
+    advisoryService,
+    policy: { advisoryIntervalSeconds },
+    database: { db },
+    stopping,
+    failingJobs,
+  } = registry;
+  if (!advisoryService || !advisoryIntervalSeconds) return;
+  const client = new OsvClient(advisoryService, stopping);
+  await repeat(registry, JOB, async () => {
+    if ((await namesDueForAdvisories(db, 1)).length > 0) {
+      await registerJob(db, JOB, {});
+      await withLease(registry, JOB, async () => {
+        const failure = await checkDueNames(registry, client, advisoryIntervalSeconds);
+        // Under a name of its own, since it must outlast the rounds in which nothing is due.
+        if (failure) failingJobs.set(`${JOB}:service`, failure);
+        else failingJobs.delete(`${JOB}:service`);
+        return undefined;
+      });
+    }
+    await pause(LOOK_EVERY_MS, stopping);
+  });
+}

@@ -1,0 +1,56 @@
+// An event as a message for Slack's incoming webhooks.
+
+import { isObject } from '../domain/document/json.js';
+import { cut } from '../domain/text.js';
+import type { Schemas } from '../generated/api.js';
+
+interface Event {
+  type: Schemas['EventType'];
+  name: string | null;
+  version: string | null;
+  actorName: string;
+  change: { before?: unknown; after?: unknown };
+}
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+/** As code, in which Slack makes no link, mention or formatting. */
+const literal = (text: string): string =>
+  `\`${cut(text, 250)
+    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}`]/gu, ' ')
+    .replace(/[&<>]/g, (character) => ENTITIES[character] as string)}\``;
+
+function headlineOf({ type, change: { after } }: Event): string {
+  const { trust, drift, status } = isObject(after) ? after : ({} as Record<string, unknown>);
+  const headlines: Partial<Record<Event['type'], string>> = {
+    published: trust === 'pending' ? 'Published for review' : 'Published',
+    drift: drift === 'none' ? 'Drift has ended' : `Drift is ${drift}`,
+    hold: after ? 'On hold' : 'Hold lifted',
+    package_block: after ? 'Package blocked' : 'Package block lifted',
+    advisory: 'Advisories changed',
+    renewal: 'Due for review again',
+    health: `Health is ${status}`,
+    status: `Status is ${status}`,
+    offer: 'Decision on a tool',
+  };
+  return headlines[type] ?? type.replace(/^./, (first) => first.toUpperCase());
+}
+
+export function slackMessage(event: Event, publicUrl: string): object {
+  const { name, version, actorName, change } = event;
+  const { identifier, reason, changes, ids } = Object.assign({}, change.after ?? change.before) as Record<
+    string,
+    unknown
+  >;
+  const details = [identifier, reason, changes, ids]
+    .flat()
+    .filter((text) => typeof text === 'string' && text)
+    .slice(0, 5) as string[];
+  const path = name && ['review', name, version ?? 'latest'].map(encodeURIComponent).join('/');
+  const text = [
+    `*${headlineOf(event)}*${name ? ` ${literal([name, version].join(' ').trim())}` : ''}, by ${literal(actorName)}`,
+    ...details.map(literal),
+    ...(path ? [`<${publicUrl}/#/${path}|Open the review>`] : []),
+  ].join('\n');
+  return { text, parse: 'none', unfurl_links: false, unfurl_media: false };
+}
