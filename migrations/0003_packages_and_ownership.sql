@@ -5,6 +5,7 @@ CREATE TABLE "package_blocks" (
 );
 --> statement-breakpoint
 ALTER TABLE "keys" ADD COLUMN "former_hash" text;--> statement-breakpoint
+ALTER TABLE "servers" ADD COLUMN "held_sources" text[];--> statement-breakpoint
 ALTER TABLE "servers" ADD COLUMN "contact" text;--> statement-breakpoint
 ALTER TABLE "servers" ADD COLUMN "successor" text;--> statement-breakpoint
 ALTER TABLE "servers" ADD COLUMN "reviewed_at" bigint;--> statement-breakpoint

@@ -54,6 +54,7 @@ const {
   acceptedFindings: _accepted,
   healthHistory: _history,
   advisoryChecks: _checks,
+  heldSources: _held,
   ...nameColumns
 } = getTableColumns(servers);
 
@@ -94,6 +95,14 @@ export async function namesToRenew(db: Db, time: number | undefined, limit: numb
     .innerJoin(servers, ofItsName)
     .where(sql`is_latest and ((awaits is null and ${isDue}) or (awaits = 'renewal' and not ${isDue}))`)
     .limit(limit);
+  return rows.map(({ name }) => name);
+}
+
+export async function namesHeldByEarlierRelease(db: Db): Promise<string[]> {
+  const rows = await db
+    .select({ name: servers.name })
+    .from(servers)
+    .where(sql`hold is not null and held_sources is null`);
   return rows.map(({ name }) => name);
 }
 

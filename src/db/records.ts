@@ -1,13 +1,13 @@
 // Loads and saves whole names, for writes and for reviews.
-import { and, eq, getTableColumns, isNotNull, sql } from 'drizzle-orm';
-import { submissionOf } from '../domain/catalogue/content.js';
+import { and, eq, getTableColumns, sql } from 'drizzle-orm';
+import { outlineOf, submissionOf } from '../domain/catalogue/content.js';
 import type { ServerRecord, ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import type { Submission } from '../domain/document/check.js';
 import { notFound } from '../domain/errors.js';
-import { holdersBySource, type Neighbours } from '../domain/trust/neighbours.js';
+import { type Neighbours, sourceDigestsOf } from '../domain/trust/neighbours.js';
 import { insertAll, isAnyOf, textArray, updateAll } from './bulk.js';
-import type { Db } from './database.js';
+import { type Db, rowsOf } from './database.js';
 import { servers, sources, versions } from './schema.js';
 
 const {
@@ -44,18 +44,21 @@ export async function loadRecords(db: Db, names: string[], now: number): Promise
   return records;
 }
 
-export async function loadNeighbours(tx: Db, written: ServerRecord[]): Promise<Neighbours> {
+export async function loadNeighbours(tx: Db, written: ServerRecord[], proposed: Submission[]): Promise<Neighbours> {
   const folded = written.map(({ state }) => state.name.toLowerCase());
   const similar = await tx
     .select({ name: servers.name })
     .from(servers)
     .where(sql`lower(name) = any(${textArray(folded)})`);
-  const held = await tx
-    .select({ name: versions.name, outline: versions.outline })
-    .from(versions)
-    .innerJoin(servers, eq(servers.name, versions.name))
-    .where(isNotNull(servers.hold));
-  return { similarNames: similar.map(({ name }) => name), holders: holdersBySource(held), written };
+  const digests = textArray(sourceDigestsOf(proposed.map(outlineOf)));
+  // Two holders tell as much as all: one of them is another name.
+  const held = await rowsOf<{ digest: string; first: string; last: string }>(
+    tx,
+    sql`select digest, min(name) as first, max(name) as last from servers, unnest(held_sources) as digest
+      where hold is not null and digest in (select unnest(${digests})) group by digest`,
+  );
+  const holders = new Map(held.map(({ digest, first, last }) => [digest, [first, last]]));
+  return { similarNames: similar.map(({ name }) => name), holders, written };
 }
 
 export async function loadSubmission(db: Db, name: string, version: VersionRecord): Promise<Submission> {

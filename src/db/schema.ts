@@ -31,6 +31,7 @@ export const servers = pgTable(
     audiences: text().array().notNull(),
     hold: json().$type<ServerState['hold']>(),
     holds: json().$type<ServerState['holds']>().notNull().default(sql`'[]'`),
+    heldSources: text().array(),
     offerRules: json().$type<ServerState['offerRules']>().notNull().default(sql`'[]'`),
     decisionCount: integer().notNull().default(0),
     lastDecisions: json().$type<ServerState['lastDecisions']>().notNull().default(sql`'{}'`),

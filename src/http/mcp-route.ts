@@ -21,19 +21,24 @@ function faultIn(body: unknown): string | undefined {
   if (tooDeep) return `The message ${tooDeep.message}`;
   if (!Array.isArray(body)) return undefined;
   if (body.length > LONGEST_BATCH) return `A batch may hold ${LONGEST_BATCH} messages at most`;
+  // The rate limit counts requests, and a batch could hold a hundred searches.
+  if (body.filter((message) => message?.method === 'tools/call').length > 1)
+    return 'A batch may hold one tool call at most';
   const ids = body.flatMap((message) => (message?.method ? (message.id ?? []) : []));
   return new Set(ids).size < ids.length ? 'Two requests of the batch have the same id' : undefined;
 }
 
 /** Undefined where it has answered with a JSON-RPC error, which is the only kind that an MCP client can read. */
 export async function readMessages(request: Request, response: Response): Promise<unknown> {
-  const refuse = (code: number, message: string): undefined =>
-    void response.status(400).json({ jsonrpc: '2.0', id: null, error: { code, message } });
+  const refuse = (code: number, message: string, status = 400): undefined =>
+    void response.status(status).json({ jsonrpc: '2.0', id: null, error: { code, message } });
   let body: unknown;
   try {
     body = await readJson(request, response);
   } catch (error) {
     if (error instanceof RegistryError && error.code === 'bad_request') return refuse(PARSE_ERROR, error.message);
+    if (error instanceof RegistryError && error.code === 'too_large')
+      return refuse(INVALID_REQUEST, error.message, 413);
     throw error;
   }
   const fault = faultIn(body);

@@ -2,7 +2,7 @@
 
 import { eventsAfter, type StoredEvent } from '../db/events.js';
 import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
-import { nothingAside, putAside, type SetAside } from '../domain/set-aside.js';
+import { nothingAside, putAside } from '../domain/set-aside.js';
 import { slackMessage } from '../outbound/slack.js';
 import { type DeliveryFailure, send, type Webhook } from '../outbound/webhook.js';
 import { type DeliveryProgress, webhookJob } from '../registry/federation/progress.js';
@@ -27,22 +27,15 @@ const payloadOf = ({ type, at, name, version, actorId, actorName, change }: Stor
 
 /**
  * A wrong secret looks just like a bad event, so events are set aside only once the receiver has taken a later one.
- * Returns that one.
+ * Returns that one, or else how far it has looked.
  */
-async function stepOver(events: StoredEvent[], post: Post, aside: SetAside): Promise<StoredEvent | undefined> {
-  for (const [index, later] of [...events.entries()].slice(1)) {
-    const failure = await post(later);
-    if (failure && patienceWith(failure) === Infinity) return undefined;
-    if (failure) continue;
-    // The receiver may have been mended this very moment, and then nothing must be lost.
-    for (const event of events.slice(0, index)) {
-      const refusal = await post(event);
-      if (refusal && patienceWith(refusal) === Infinity) return undefined;
-      if (refusal) putAside(aside, `Event ${event.seq}, ${event.type} ${event.name}`, refusal.error);
-    }
-    return later;
+async function findTaken(later: StoredEvent[], post: Post): Promise<{ taken?: number; triedUpTo?: number }> {
+  for (const event of later) {
+    const failure = await post(event);
+    if (!failure) return { taken: event.seq };
+    if (patienceWith(failure) === Infinity) return {};
   }
-  return undefined;
+  return { triedUpTo: later.length < BATCH ? undefined : later.at(-1)?.seq };
 }
 
 /** After a failure, returns how long to wait. */
@@ -62,19 +55,26 @@ async function deliverBatch(
       webhook.format === 'slack' ? slackMessage(event, publicUrl) : payloadOf(event),
       signal,
     );
-  for (const [index, event] of events.entries()) {
-    const aside = structuredClone(progress.aside) ?? nothingAside();
-    const failure = await post(event);
-    const isStuck = failure && progress.failures + 1 >= patienceWith(failure);
-    const taken = isStuck ? await stepOver(events.slice(index), post, aside) : undefined;
-    if (failure && !taken) {
+  for (const event of events) {
+    let { taken, triedUpTo } = progress;
+    const failure = event.seq === taken ? undefined : await post(event);
+    const isExcused = failure && event.seq < (taken ?? 0) && patienceWith(failure) < Infinity;
+    if (failure && !isExcused) {
+      if (progress.failures + 1 >= patienceWith(failure)) {
+        ({ taken, triedUpTo } = await findTaken(
+          await eventsAfter(database.db, triedUpTo ?? event.seq, webhook.events, BATCH),
+          post,
+        ));
+      }
       signal.throwIfAborted();
-      await save({ ...progress, failures: progress.failures + 1, error: failure.error });
-      return Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
+      await save({ ...progress, failures: progress.failures + 1, error: failure.error, taken, triedUpTo });
+      // With proof, the refused events are tried once more at once: the receiver may have been mended this very moment.
+      return taken !== progress.taken && taken ? 0 : Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
     }
-    progress = { seq: (taken ?? event).seq, failures: 0, lastDeliveredAt: new Date().toISOString(), aside };
+    const aside = structuredClone(progress.aside) ?? nothingAside();
+    if (failure) putAside(aside, `Event ${event.seq}, ${event.type} ${event.name}`, failure.error);
+    progress = { seq: event.seq, failures: 0, lastDeliveredAt: new Date().toISOString(), aside, taken };
     await save(progress);
-    if (taken) break;
   }
   return undefined;
 }

@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../domain/access/caller.js';
 import { requireShape } from '../domain/contract.js';
-import { expectedIn, RegistryError, rootOf } from '../domain/errors.js';
+import { expectedIn, rootOf } from '../domain/errors.js';
 import type { Registry } from '../registry/registry.js';
 import { TOOLS } from './tools.js';
 
@@ -31,10 +31,6 @@ async function callTool(registry: Registry, caller: Caller, name: string, input:
   }
 }
 
-/** The rate limit counts requests, and a batch of the older protocol could hold a hundred searches. */
-const hasSeveralCalls = (body: unknown): boolean =>
-  Array.isArray(body) && body.filter((message) => message?.method === 'tools/call').length > 1;
-
 export async function answerMcp(
   registry: Registry,
   version: string,
@@ -43,7 +39,6 @@ export async function answerMcp(
   response: ServerResponse,
   body: unknown,
 ): Promise<void> {
-  if (hasSeveralCalls(body)) throw new RegistryError('bad_request', 'A batch may hold one tool call at most');
   const handler = createMcpHandler(() => {
     const server = new Server(
       { name: 'lookout', version },

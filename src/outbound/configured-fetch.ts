@@ -21,9 +21,23 @@ export async function configuredFetch(
   return response as unknown as Response;
 }
 
+export class TooLarge extends Error {}
+
+/** Parsed JSON can take thirty times the memory of its text. Undefined for a body that is not JSON. */
+export async function jsonOf({ body }: Response, mebibytes = 4): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > mebibytes * 2 ** 20) throw new TooLarge(`Its answer is over the limit of ${mebibytes} MiB`);
+    chunks.push(chunk);
+  }
+  return new Response(Buffer.concat(chunks)).json().catch(() => undefined);
+}
+
 export async function fetchJson(url: string | URL, init: Parameters<typeof configuredFetch>[1]): Promise<unknown> {
   const response = await configuredFetch(url, init);
-  if (response.ok) return response.json();
+  if (response.ok) return jsonOf(response);
   await response.body?.cancel();
   throw new Error(`It answered ${response.status}`);
 }

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { cut } from '../domain/text.js';
-import { configuredFetch, retryAfterMs, withDeadline } from './configured-fetch.js';
+import { configuredFetch, jsonOf, retryAfterMs, withDeadline } from './configured-fetch.js';
 
 const TIMEOUT_MS = 30_000;
 /** How services refuse more tokens or texts than their model takes. */
@@ -62,7 +62,7 @@ export async function embedByService(
     for (const part of parts) vectors.push(...(await embedByService(service, part, signal)));
     return vectors;
   }
-  const { data } = answer.safeParse(await response.json().catch(() => undefined)).data ?? { data: [] };
+  const { data } = answer.safeParse(await jsonOf(response, 32)).data ?? { data: [] };
   if (data.length !== input.length) throw new Error('Its answer does not hold one embedding for each text');
   return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => Float32Array.from(embedding));
 }

@@ -8,7 +8,7 @@ import { messageOf } from '../domain/errors.js';
 import { cut, storable } from '../domain/text.js';
 import type { AdvisoryAnswer } from '../domain/trust/advisories.js';
 import type { Schemas } from '../generated/api.js';
-import { configuredFetch, withDeadline } from './configured-fetch.js';
+import { configuredFetch, jsonOf, withDeadline } from './configured-fetch.js';
 
 export interface AdvisoryService {
   url: string;
@@ -139,7 +139,7 @@ export class OsvClient {
       redirect: 'error',
       signal: withDeadline(this.stopping, TIMEOUT_MS),
     });
-    if (response.ok) return response.json();
+    if (response.ok) return jsonOf(response);
     await response.body?.cancel();
     throw new Refusal(response.status);
   }
@@ -150,6 +150,6 @@ const isMalwareId = (id: string): boolean => id.startsWith('MAL-');
 function failureOf(error: unknown): AdvisoryAnswer {
   if (error instanceof Refusal && error.status === 400)
     return { failure: 'The service refused the query, and may lack this ecosystem', lasting: true };
-  const isMalformed = error instanceof z.ZodError || error instanceof SyntaxError;
+  const isMalformed = error instanceof z.ZodError;
   return { failure: `The service failed: ${isMalformed ? "It did not answer in OSV's format" : messageOf(error)}` };
 }

@@ -1,7 +1,7 @@
 // Reads pages from a registry that speaks the official API.
 import { z } from 'zod';
 import type { Schemas } from '../generated/api.js';
-import { configuredFetch, retryAfterMs, withDeadline } from './configured-fetch.js';
+import { configuredFetch, jsonOf, retryAfterMs, TooLarge, withDeadline } from './configured-fetch.js';
 
 const PAGE_TIMEOUT_MS = 60_000;
 
@@ -37,13 +37,28 @@ export type UpstreamAnswer =
   | { entries: unknown[]; nextCursor: string | undefined /** By the upstream's clock. */; at: number }
   | { status: number; waitMs: number | undefined };
 
-export async function fetchPage(
-  { url, token }: Upstream,
-  { since, cursor }: { since?: string; cursor?: string },
+type Position = { since?: string; cursor?: string };
+
+/** A page that is too large is asked for again, a quarter as long. */
+export const fetchPage = (
+  upstream: Upstream,
+  position: Position,
   signal: AbortSignal,
+  limit = 100,
+): Promise<UpstreamAnswer> =>
+  fetchUpTo(upstream, position, signal, limit).catch((error) => {
+    if (!(error instanceof TooLarge) || limit === 1) throw error;
+    return fetchPage(upstream, position, signal, Math.ceil(limit / 4));
+  });
+
+async function fetchUpTo(
+  { url, token }: Upstream,
+  { since, cursor }: Position,
+  signal: AbortSignal,
+  limit: number,
 ): Promise<UpstreamAnswer> {
   const query = new URLSearchParams({
-    limit: '100',
+    limit: String(limit),
     ...(since ? { updated_since: since } : { include_deleted: 'true' }),
     ...(cursor && { cursor }),
   });
@@ -56,7 +71,7 @@ export async function fetchPage(
     await response.body?.cancel();
     return { status: response.status, waitMs: retryAfterMs(response) };
   }
-  const parsed = page.safeParse(await response.json().catch(() => undefined));
+  const parsed = page.safeParse(await jsonOf(response));
   if (!parsed.success) throw new Error('Its answer is not a whole page of the official API');
   const answeredAt = Date.parse(response.headers.get('date') ?? '') || Date.now();
   const { servers, metadata, pagination } = parsed.data;

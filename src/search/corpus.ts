@@ -57,13 +57,15 @@ export interface Scope {
 /** A list that has grown keeps room for at least 16 more items, and its copy does not. */
 const tight = <Item>(items: Item[]): Item[] => items.slice();
 
-function numberIn(numbers: Map<string, number>, key: string, next: number): number {
-  const number = numbers.get(key) ?? next;
-  numbers.set(key, number);
-  return number;
-}
+/** Past either limit a document keeps only its first terms, so that no publisher can fill the heap with words. */
+const ROOM = { distinctTerms: 400_000, heldTerms: 4_000_000 };
+export const TERMS_ALWAYS_KEPT = 100;
+/** How many terms and labels may be released before those that nobody holds are forgotten. */
+const SWEEP_AFTER = 100_000;
 
 export class Corpus {
+  /** The names of which some terms were left out for lack of room. */
+  readonly cutShort = new Set<string>();
   readonly members = new Map<string, Member>();
   /** The members that wait for their vectors, the newest last. */
   readonly unembedded = new Set<Member>();
@@ -74,7 +76,11 @@ export class Corpus {
   private readonly termNumbers = new Map<string, number>();
   private readonly audiences = new Map<string, Audience>();
   private readonly labelNumbers = new Map<string, Map<string, number>>();
-  private labelCount = 0;
+  private lastNumber = 0;
+  private heldTerms = 0;
+  private released = 0;
+
+  constructor(private readonly room = ROOM) {}
 
   replace(names: string[], documents: SearchDocument[]): void {
     const keptVectors = new Map<string, PassageVectors | undefined>();
@@ -82,7 +88,10 @@ export class Corpus {
       ...TIERS.map((tier) => documentId(name, tier)),
       ...(this.limitedIds.get(name) ?? []),
     ]);
-    for (const name of names) this.limitedIds.delete(name);
+    for (const name of names) {
+      this.limitedIds.delete(name);
+      this.cutShort.delete(name);
+    }
     for (const id of ids) {
       const member = this.members.get(id);
       if (!member) continue;
@@ -90,7 +99,9 @@ export class Corpus {
       this.count(member, -1);
       this.members.delete(id);
       this.unembedded.delete(member);
+      this.released += member.terms.length / 2 + member.labels.length;
     }
+    if (this.released > SWEEP_AFTER) this.forgetUnheld();
     for (const document of documents) {
       const member = this.memberOf(document, keptVectors.get(document.passages));
       this.members.set(document.id, member);
@@ -99,6 +110,16 @@ export class Corpus {
       this.count(member, 1);
       if (this.model && !member.vectors) this.unembedded.add(member);
     }
+  }
+
+  private forgetUnheld(): void {
+    const held = new Set<number>();
+    for (const { holders } of this.audiences.values()) for (const term of holders.keys()) held.add(term);
+    for (const { labels } of this.members.values()) for (const label of labels) held.add(label);
+    for (const numbers of [this.termNumbers, ...this.labelNumbers.values()]) {
+      for (const [key, number] of numbers) if (!held.has(number)) numbers.delete(key);
+    }
+    this.released = 0;
   }
 
   /** The vectors of another model cannot be compared with this one's, so they go. */
@@ -187,6 +208,9 @@ export class Corpus {
       holders: new Map(),
     };
     this.audiences.set(token, audience);
+    const isFull = this.termNumbers.size > this.room.distinctTerms || this.heldTerms > this.room.heldTerms;
+    const kept = [...terms].slice(0, isFull ? TERMS_ALWAYS_KEPT : undefined);
+    if (kept.length < terms.size) this.cutShort.add(name);
     return {
       name,
       version,
@@ -196,9 +220,7 @@ export class Corpus {
       faults,
       vectors,
       audience,
-      terms: tight(
-        [...terms].flatMap(([term, count]) => [numberIn(this.termNumbers, term, this.termNumbers.size), count]),
-      ),
+      terms: tight(kept.flatMap(([term, count]) => [this.numberIn(this.termNumbers, term), count])),
       length: [...terms.values()].reduce((total, count) => total + count, 0),
       labels: tight(
         Object.entries(labels).flatMap(([kind, values]) => values.map((label) => this.labelNumber(kind, label))),
@@ -209,7 +231,14 @@ export class Corpus {
   private labelNumber(kind: string, label: string): number {
     const numbers = this.labelNumbers.get(kind) ?? new Map<string, number>();
     this.labelNumbers.set(kind, numbers);
-    return numberIn(numbers, label, this.labelCount++);
+    return this.numberIn(numbers, label);
+  }
+
+  /** No number is given twice, so a search that is under way cannot mistake one for another. */
+  private numberIn(numbers: Map<string, number>, key: string): number {
+    // A copy, because a piece of a string keeps the whole of it in memory.
+    if (!numbers.has(key)) numbers.set(key.length > 12 ? structuredClone(key) : key, ++this.lastNumber);
+    return numbers.get(key) as number;
   }
 
   private count(member: Member, step: 1 | -1): void {
@@ -225,8 +254,11 @@ export class Corpus {
     audience.totalLength += step * length;
     for (let index = 0; index < terms.length; index += 2) {
       const term = terms[index] as number;
-      audience.holders.set(term, (audience.holders.get(term) ?? 0) + step);
+      const holders = (audience.holders.get(term) ?? 0) + step;
+      if (holders > 0) audience.holders.set(term, holders);
+      else audience.holders.delete(term);
     }
+    this.heldTerms += (step * terms.length) / 2;
     if (audience.size === 0) this.audiences.delete(audience.token);
   }
 }

@@ -40,6 +40,7 @@ export interface SearchDocument {
 }
 
 const MOST_SEARCHED = 100_000;
+const MOST_TERMS = 10_000;
 const LONGEST_PASSAGE = 600;
 const TOOL_DESCRIPTION = 200;
 
@@ -131,8 +132,9 @@ export function documentsOf(listing: Listing, policy: Policy): SearchDocument[] 
   return variants.map(({ tier, group }) => {
     const synopsis = tier === 'whole' ? wholeSynopsis(entry, policy) : shortSynopsis(entry);
     const terms = new Map<string, number>();
-    for (const term of wordsOf(searchedText(textsOf(listing, synopsis, tier, group))).map(termOf))
-      terms.set(term, (terms.get(term) ?? 0) + 1);
+    for (const term of wordsOf(searchedText(textsOf(listing, synopsis, tier, group))).map(termOf)) {
+      if (terms.size < MOST_TERMS || terms.has(term)) terms.set(term, (terms.get(term) ?? 0) + 1);
+    }
     const down = ['unreachable', 'not_mcp'].includes(synopsis.health?.status ?? '');
     return {
       id: documentId(group === undefined ? name : `${name} ${group}`, tier),

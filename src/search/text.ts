@@ -28,10 +28,16 @@ const plainLetters = (word: string): string => word.replace(UNPLAIN, (letter) =>
 
 /** Only the accents of Latin, Greek and Cyrillic go: the voicing marks of kana carry meaning. */
 const foldAccents = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
+  cut(
+    text
+      // Normalising sorts each run of marks, in quadratic time. No language has a run this long.
+      .replace(/([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu, '$1')
+      .normalize('NFKD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize('NFC'),
+    // One ligature can stand for eighteen letters.
+    text.length + 1000,
+  );
 
 function partsOf(run: string): string[] {
   const parts = run.split(CASE_CHANGE);

@@ -12,6 +12,7 @@ function faultsWith(version, identifier = 'tool') {
 test.each([
   ...['${VERSION}', '$VERSION', '1.0.${BUILD}', '${{ github.ref_name }}', '{{VERSION}}', '$(Build.BuildNumber)'],
   ...['%VERSION%', '<version>', '@project.version@', '__VERSION__', '#{Version}#', 'VERSION', 'undefined'],
+  ...['1.0.0-undefined', 'undefined.undefined.undefined', 'None', 'NaN', '$1', 'TODO'],
 ])('%s is refused as the version of a server and of a package', (version) => {
   expect(faultsWith(version)).toEqual(['version', 'packages[0].version']);
 });

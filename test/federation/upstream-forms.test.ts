@@ -44,3 +44,13 @@ test('new statistics need no review, and new words do', async () => {
   expect(await after({ stargazerCount: 3, pushedAt: 'Other words' })).toEqual({ stars: 2, waiting: 1 });
   expect(await after({ stargazerCount: 4 })).toEqual({ stars: 4, waiting: 0 });
 });
+
+test('a page that is too large to parse is asked for again in smaller ones', async () => {
+  const upstream = await startUpstream([upstreamEntry('org.example/small')]);
+  upstream.intercept = ({ limit }, response) =>
+    limit > 7 && !!response.end(`{"servers":[${'{},'.repeat(2_000_000)}{}]}`);
+  const registry = await registryForTest({ config: { upstreams: [{ name: 'up', url: upstream.url, approve: true }] } });
+  await synced(registry);
+  expect(await registry.admin.listed()).toEqual(['org.example/small@1.0.0']);
+  expect(upstream.requests.slice(0, 3).map(({ limit }) => limit)).toEqual(['100', '25', '7']);
+});

@@ -80,6 +80,24 @@ test('events that the receiver refuses are set aside, but only once it takes a l
     .toMatchObject({ webhooks: [{ pending: 0, failures: 0 }], setAside: [{ queue: 'webhook:one', items }] });
 });
 
+test('more refused events in a row than one batch holds do not keep a later one back', async () => {
+  const receiver = await startReceiver((_, name) => (name.includes('bad') ? 413 : 204));
+  const { admin } = await registryForTest({ env, config: { webhooks: [receiver.hook('one', ['published'])] } });
+  for (const major of [1, 2]) {
+    const entries = Array.from({ length: 60 }, (_, minor) => ({
+      name: 'com.example/bad',
+      description: 'Bad',
+      version: `${major}.${minor}.0`,
+    }));
+    await admin.ok('post', `${X}/import`, { entries });
+  }
+  await admin.publish('com.example/good');
+  await expect
+    .poll(() => admin.read(`${X}/status`))
+    .toMatchObject({ webhooks: [{ pending: 0 }], setAside: [{ queue: 'webhook:one', count: 120 }] });
+  expect(receiver.heard().filter((event) => event.includes('good'))).toHaveLength(1);
+});
+
 test('a restart with a corrected URL delivers at once, whatever wait the old one asked for', async () => {
   const [wrong, right] = [await startReceiver(() => 429), await startReceiver()];
   const first = await registryForTest({ env, config: { webhooks: [wrong.hook('one', ['published'])] } });

@@ -125,6 +125,8 @@ export interface ServerState {
   holds: CausedHold[];
   /** The first of them. */
   hold: Hold | null;
+  /** While it is held, the digests of every source that it has used. Null in a row that an earlier release wrote. */
+  heldSources: string[] | null;
   offerRules: OfferRule[];
   decisionCount: number;
   lastDecisions: { hold?: Decision; access?: Decision };
@@ -183,6 +185,7 @@ export const emptyRecord = (name: string, policy: Policy, now: number): ServerRe
     audiences: [],
     holds: [],
     hold: null,
+    heldSources: [],
     offerRules: [],
     decisionCount: 0,
     lastDecisions: {},

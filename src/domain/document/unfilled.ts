@@ -6,9 +6,10 @@ import { type Part, packagesOf } from './parts.js';
 
 /** As shells, CI systems, template engines and build tools write a variable. */
 const VARIABLE =
-  /\$[{(a-z_]|\{\{|\{[\w .:-]{1,64}\}|%[a-z_]{3}[\w.]{0,64}%|<[\w .-]{1,64}>|\[[a-z_ ]{1,64}\]|@[\w.]{1,64}@|__[a-z]\w{0,64}__/i;
+  /\$[{(\w]|\{\{|\{[\w .:-]{1,64}\}|%[a-z_]{3}[\w.]{0,64}%|<[\w .-]{1,64}>|\[[a-z_ ]{1,64}\]|@[\w.]{1,64}@|__[a-z]\w{0,64}__/i;
 /** A variable's bare name, or what a script prints for one that is not set. */
-const STAND_IN = /^v?(?:undefined|null|x\.y\.z|(?:[a-z]+_){0,3}version)$|(?:^|[-_])(?:placeholder|replace_?me)$/i;
+const STAND_IN =
+  /(?:^v?|[-.+])(?:undefined|null|nan)(?:$|[-.+])|^v?(?:none|nil|todo|tbd|x\.y\.z|(?:[a-z]+_){0,3}version)$|(?:^|[-_])(?:placeholder|replace_?me)$/i;
 
 function checkField({ path, node }: Part, field: string, isUnfilled: (text: string) => boolean): Issue[] {
   const text = node[field];

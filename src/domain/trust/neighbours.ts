@@ -1,24 +1,22 @@
 // Rule 1, across names: a hold must not be dodged by publishing the same server under another name.
+
 import type { Outline } from '../catalogue/content.js';
 import type { ServerRecord } from '../catalogue/record.js';
+import { sha256 } from '../digest.js';
 import { identitiesOf } from './sources.js';
 
 export interface Neighbours {
   /** The stored names that equal one of those being written, but for letter case. */
   similarNames: string[];
-  /** The held names that use each source, by its identity. */
+  /** The held names that use each source, by the digest of its identity. */
   holders: Map<string, string[]>;
   /** The names that this write is changing. The two above may not know of them yet. */
   written: ServerRecord[];
 }
 
-export function holdersBySource(held: { name: string; outline: Outline }[]): Neighbours['holders'] {
-  const holders = new Map<string, string[]>();
-  for (const { name, outline } of held) {
-    for (const identity of identitiesOf(outline)) holders.set(identity, [...new Set(holders.get(identity)).add(name)]);
-  }
-  return holders;
-}
+/** The digests of the sources' identities, each once. */
+export const sourceDigestsOf = (outlines: Outline[]): string[] =>
+  [...new Set(outlines.flatMap(identitiesOf))].map((identity) => sha256(identity).slice(0, 16));
 
 /** Why a text has to wait for a person. The author reads these, so they name no other server. */
 export function cautionsAbout(record: ServerRecord, outline: Outline, neighbours: Neighbours): string[] {
@@ -29,11 +27,12 @@ export function cautionsAbout(record: ServerRecord, outline: Outline, neighbours
     [...neighbours.similarNames, ...written.map(({ state }) => state.name)].some(
       (other) => other !== name && other.toLowerCase() === name.toLowerCase(),
     );
-  const justHeld = written.flatMap(({ state, versions }) =>
-    state.hold ? versions.flatMap((version) => identitiesOf(version.outline)) : [],
-  );
-  const sharesHeldSource = identitiesOf(outline).some(
-    (identity) => justHeld.includes(identity) || neighbours.holders.get(identity)?.some((other) => other !== name),
+  const justHeld = written
+    .filter(({ state }) => state.hold)
+    .flatMap(({ versions }) => versions.map((one) => one.outline));
+  const held = new Set(sourceDigestsOf(justHeld));
+  const sharesHeldSource = sourceDigestsOf([outline]).some(
+    (digest) => held.has(digest) || neighbours.holders.get(digest)?.some((other) => other !== name),
   );
   return [
     ...(hasTwin ? ['Its name differs from another only in letter case'] : []),

@@ -120,7 +120,11 @@ export async function applyEntries(
     );
     const storePart = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<Result[]> => {
       const records = part.names.map(recordOf);
-      const neighbours = await loadNeighbours(tx, records);
+      const neighbours = await loadNeighbours(
+        tx,
+        records,
+        own.flatMap(([, { file }]) => file?.proposal.submission ?? []),
+      );
       const results: Result[] = [];
       for (const [, item] of own) {
         results.push(

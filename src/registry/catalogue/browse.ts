@@ -1,4 +1,5 @@
 // The official API's reads.
+
 import { z } from 'zod';
 import { entriesOfName, entryAt, headsOf, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
 import { reachOf } from '../../domain/access/access.js';
@@ -15,6 +16,7 @@ import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { takeTurn } from '../workload.js';
 
 const VERSIONS_A_QUERY = 500;
 
@@ -107,7 +109,9 @@ export async function listVersions(
   includeDeleted = false,
 ): Promise<VersionList> {
   requireRole(caller, 'anonymous');
-  const wanted = (await headsOf(registry.database.db, name))
+  const heads = await headsOf(registry.database.db, name);
+  if (heads.length > VERSIONS_A_QUERY) await takeTurn();
+  const wanted = heads
     .filter(({ status, served }) => (includeDeleted || status !== 'deleted') && (served || oversees(caller, name)))
     .sort((a, b) => comparePublication(b, a));
   const list = await versionList(

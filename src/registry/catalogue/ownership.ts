@@ -85,7 +85,7 @@ export async function moveServer(
     const latest = latestOf(from);
     if (!latest?.served)
       throw new RegistryError('conflict', `${name} is on hold or has no approved version, and cannot move`);
-    if ((await loadNeighbours(tx, [target])).similarNames.length > 0)
+    if ((await loadNeighbours(tx, [target], [])).similarNames.length > 0)
       throw new RegistryError('conflict', `to: ${to} is taken`);
     const { server, declared } = await loadSubmission(tx, name, latest);
     moveName(from, target, { server: { ...server, name: to }, declared }, caller);

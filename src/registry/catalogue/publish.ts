@@ -73,7 +73,10 @@ export async function publish(registry: Registry, caller: Caller, document: unkn
   requireOwner(caller, name);
   await changeName(registry, name, async (record, tx) => {
     requireLocal(record);
-    const version = addVersion(record, { ...proposal, neighbours: await loadNeighbours(tx, [record]) });
+    const version = addVersion(record, {
+      ...proposal,
+      neighbours: await loadNeighbours(tx, [record], [proposal.submission]),
+    });
     await approveByRule(tx, registry, record, version.version);
     await requireRoom(tx, registry, caller, version.trust === 'pending');
     requireRoomInName(record);
@@ -99,7 +102,7 @@ export async function edit(
   const waits = await changeName(registry, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireLocal(record);
-    const neighbours = await loadNeighbours(tx, [record]);
+    const neighbours = await loadNeighbours(tx, [record], [proposal.submission]);
     editVersion(record, stored, await loadSubmission(tx, name, stored), { ...proposal, neighbours });
     await approveByRule(tx, registry, record, version);
     if (record.events.length > 0) {

@@ -21,6 +21,7 @@ import { sameJson } from '../../domain/digest.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
+import { checkUnfilled } from '../../domain/document/unfilled.js';
 import { type Issue, invalid, RegistryError } from '../../domain/errors.js';
 import { fromJson } from '../../domain/json-text.js';
 import { changeAccess } from '../../domain/trust/decisions.js';
@@ -134,6 +135,9 @@ function store(record: ServerRecord, item: Importable, caller: Caller, neighbour
   const [stored, eventsBefore] = [findVersion(record, version), record.events.length];
   const notApplied = stored ? revisit(record, stored, item, caller) : add(record, item, caller, neighbours);
   const { trust, provenance } = requireVersion(record, version);
+  const unfilled = checkUnfilled({ path: '', node: item.submission.server }).map(
+    (issue): Issue => ({ ...issue, severity: 'warning' }),
+  );
   const whyItWaits = [
     ...unaccepted(provenance.findings, record.state.acceptedFindings).map(({ rule, path }) =>
       warning(rule, path, `the scan found ${rule}`),
@@ -146,7 +150,7 @@ function store(record: ServerRecord, item: Importable, caller: Caller, neighbour
     version,
     trust,
     repairs: item.repairs,
-    issues: [...(trust === 'pending' ? whyItWaits : []), ...notApplied],
+    issues: [...(trust === 'pending' ? whyItWaits : []), ...notApplied, ...unfilled],
   };
 }
 
@@ -165,7 +169,10 @@ export async function importEntries(
   const names = new Set(items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name)));
   for (const part of await partsOf(registry.database.db, [...names])) {
     const storePart = async (recordOf: (name: string) => ServerRecord, tx: Db): Promise<void> => {
-      const neighbours = await loadNeighbours(tx, part.names.map(recordOf));
+      const proposed = items.flatMap((item) =>
+        'outcome' in item ? [] : [item.submission, item.revision?.submission ?? []].flat(),
+      );
+      const neighbours = await loadNeighbours(tx, part.names.map(recordOf), proposed);
       for (const [index, item] of items.entries()) {
         if ('outcome' in item || !part.names.includes(item.submission.server.name)) continue;
         try {

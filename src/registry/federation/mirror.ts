@@ -58,7 +58,11 @@ function store(registry: Registry, upstream: Upstream, items: Item[]): Promise<M
     registry,
     items.map(({ name }) => name),
     async (recordOf, tx) => {
-      const neighbours = await loadNeighbours(tx, [...new Set(items.map(({ name }) => recordOf(name)))]);
+      const neighbours = await loadNeighbours(
+        tx,
+        [...new Set(items.map(({ name }) => recordOf(name)))],
+        items.flatMap(({ copy }) => copy?.submission ?? []),
+      );
       const outcomes = new Map<Item, Outcome | RegistryError>();
       for (const item of items) {
         const [record, { name, version, copy }] = [recordOf(item.name), item];

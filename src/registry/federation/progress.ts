@@ -27,6 +27,9 @@ export interface SyncProgress extends Pick<Schemas['UpstreamStatus'], 'lastSucce
 }
 
 export interface DeliveryProgress extends Omit<Schemas['WebhookStatus'], 'name' | 'pending'> {
+  /** A later event that the receiver took while it refused the next one, and how far such a one has been looked for. */
+  taken?: number;
+  triedUpTo?: number;
   seq: number;
   aside?: SetAside;
 }

@@ -11,6 +11,7 @@ const LOSS_SHOWN_FOR_MS = 7 * 86_400_000;
 
 const REMEDIES: Record<string, string> = {
   index: 'Search by keywords may miss these. Mend the cause and run `lookout reindex`, or publish a new version.',
+  ranking: 'Look for a publisher whose texts are full of random words, revoke those entries, and restart.',
   embed: 'The model refused some of their text, which keywords still find. A restart tries again.',
   upstream: 'Have them mended upstream, or `exclude` them. A change of the patterns reads everything again.',
   webhook: 'The receiver refused these and took a later event. Apply them there from `lookout audit`.',
@@ -32,6 +33,7 @@ export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schem
   ];
   const queues: Record<string, SetAside | undefined> = {
     'index:memory': corpus.aside,
+    ranking: corpus.asideFromRanking,
     embed: corpus.asideFromEmbedding,
     'read-log': ifRecent(readLog.aside),
     ...Object.fromEntries(retried.map((job) => [job, of(job)])),

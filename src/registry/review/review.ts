@@ -106,9 +106,11 @@ export async function getReview(
     if (!wanted) throw notFound();
     return draftReview(tx, registry.policy, record, wanted, heavy);
   };
-  return onNames(database.db, [name], async (heavy) =>
+  const review = await onNames(database.db, [name], async (heavy) =>
     complete(registry, caller, await database.transaction((tx) => read(tx, heavy), 'snapshot')),
   );
+  registry.readLog.add('tools', caller, [name]);
+  return review;
 }
 
 export async function listReviews(
@@ -148,6 +150,7 @@ export async function listReviews(
     const reviews = [];
     for (const draft of await database.transaction((tx) => read(tx, heavy), 'snapshot'))
       reviews.push(await complete(registry, caller, draft));
+    if (reviews.length > 0) registry.readLog.add('tools', caller, [...new Set(reviews.map(({ name }) => name))]);
     return { reviews, metadata };
   });
 }

@@ -1,7 +1,7 @@
 import type { Db } from '../../db/database.js';
 import type { Policy } from '../../domain/policy.js';
 import { nothingAside, putAside, type SetAside } from '../../domain/set-aside.js';
-import { Corpus } from '../../search/corpus.js';
+import { Corpus, TERMS_ALWAYS_KEPT } from '../../search/corpus.js';
 import type { LogHead } from '../log-head.js';
 import { allDocuments, documentsChangedAfter } from './indexing.js';
 
@@ -42,6 +42,13 @@ export class LiveCorpus {
   /** How many documents wait for their vectors. */
   get unembedded(): number {
     return this.corpus.unembedded.size;
+  }
+
+  get asideFromRanking(): SetAside {
+    const aside = nothingAside();
+    const reason = `The catalogue has too many words, so only its first ${TERMS_ALWAYS_KEPT} are ranked`;
+    for (const name of this.corpus.cutShort) putAside(aside, name, reason);
+    return aside;
   }
 
   get asideFromEmbedding(): SetAside {

@@ -1,4 +1,5 @@
 // An engine proposes candidates, one ranking orders them, and the database decides which of them may be shown.
+
 import { latestEntries } from '../../db/entries.js';
 import { countUnmetGoals } from '../../db/reads.js';
 import { findSearchDocuments } from '../../db/search-documents.js';
@@ -17,6 +18,7 @@ import { readGoal } from '../../search/goal.js';
 import { listInOrder, type Ranked, rank } from '../../search/ranking.js';
 import { completed } from '../../search/spelling.js';
 import type { Registry } from '../registry.js';
+import { takeTurn } from '../workload.js';
 
 type Request = Schemas['SearchRequest'];
 type Engine = Schemas['SearchEngine'];
@@ -63,6 +65,8 @@ async function rankCandidates(registry: Registry, corpus: Corpus, scope: Scope, 
   const text = goalOf(request);
   if (!text) return { engine: engineInUse(registry), semantic: false, ranked: listInOrder(scope.admitted()) };
   const { synonyms, cutOff } = registry.policy.search;
+  // Mending typos is all computation, and many searches at once must not add up.
+  await takeTurn();
   // A domain beside it does not make a name less exact.
   const goal = {
     ...readGoal(request.draft ? completed(text, scope) : text, scope, synonyms),
