@@ -111,6 +111,19 @@ paths:
         "200":
           description: A page
           content: { application/json: { schema: { $ref: "#/components/schemas/NamePage" } } }
+  /v0.1/x/internal.lookout/withheld:
+    get:
+      operationId: listWithheld
+      tags: [Review]
+      x-role: overseer
+      summary: List the versions that the caller looks after and that are not served
+      parameters:
+        - { $ref: "#/components/parameters/cursor" }
+        - { $ref: "#/components/parameters/limit" }
+      responses:
+        "200":
+          description: A page
+          content: { application/json: { schema: { $ref: "#/components/schemas/EntryPage" } } }
   /v0.1/x/internal.lookout/servers/{serverName}/explain:
     post:
       operationId: explain

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { accessCommand } from './cli/commands/access.js';
+import { applyCommand } from './cli/commands/apply.js';
 import { auditCommand } from './cli/commands/audit.js';
 import { backupCommand } from './cli/commands/backup.js';
 import { doctorCommand } from './cli/commands/doctor.js';
@@ -12,13 +13,18 @@ import { gatewayCommand } from './cli/commands/gateway.js';
 import { holdCommand } from './cli/commands/hold.js';
 import { importCommand } from './cli/commands/import.js';
 import { infoCommand } from './cli/commands/info.js';
+import { initCommand } from './cli/commands/init.js';
+import { inspectCommand } from './cli/commands/inspect.js';
 import { keysCommand } from './cli/commands/keys.js';
 import { listCommand } from './cli/commands/list.js';
+import { ownershipCommands } from './cli/commands/ownership.js';
+import { packagesCommand } from './cli/commands/packages.js';
 import { probeCommand } from './cli/commands/probe.js';
 import { publishCommand } from './cli/commands/publish.js';
 import { reindexCommand } from './cli/commands/reindex.js';
 import { restoreCommand } from './cli/commands/restore.js';
 import { reviewCommand } from './cli/commands/review.js';
+import { scanCommand } from './cli/commands/scan.js';
 import { searchCommand } from './cli/commands/search.js';
 import { statusCommand } from './cli/commands/status.js';
 import { syncCommand } from './cli/commands/sync.js';
@@ -50,9 +56,18 @@ program
   });
 
 const groups = {
-  'Finding servers:': [searchCommand, listCommand, infoCommand, toolsCommand, gatewayCommand],
-  'Publishing:': [validateCommand, publishCommand, explainCommand, probeCommand],
-  'Reviewing:': [reviewCommand, driftCommand, holdCommand, accessCommand, auditCommand],
+  'Finding servers:': [searchCommand, listCommand, infoCommand, toolsCommand, scanCommand, gatewayCommand],
+  'Publishing:': [
+    inspectCommand,
+    initCommand,
+    validateCommand,
+    publishCommand,
+    applyCommand,
+    explainCommand,
+    probeCommand,
+    ownershipCommands,
+  ],
+  'Reviewing:': [reviewCommand, driftCommand, holdCommand, packagesCommand, accessCommand, auditCommand],
   'Administration:': [
     whoamiCommand,
     keysCommand,

@@ -25,6 +25,12 @@ export function timeout(text: string): number {
   return span;
 }
 
+export function seconds(text: string): number {
+  const span = spanMs(/^\d+$/.test(text) ? `${text}s` : text);
+  if (span === undefined) throw new InvalidArgumentError('Give a span such as 90s, 12h or 7d.');
+  return span / 1000;
+}
+
 function time(text: string, direction: 1 | -1): string {
   const span = spanMs(text);
   if (span !== undefined) return new Date(Date.now() + direction * span).toISOString();

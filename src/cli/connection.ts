@@ -13,10 +13,14 @@ interface Instance {
 /** Long enough for a probe, or a batch of an import on a busy registry. */
 const TIMEOUT_MS = 120_000;
 
+export function registryUrl(): string {
+  const { LOOKOUT_URL } = process.env;
+  return LOOKOUT_URL ? baseUrl(LOOKOUT_URL, 'LOOKOUT_URL') : localInstance().url;
+}
+
 export function connect({ anonymous = false, timeoutMs = TIMEOUT_MS } = {}): LookoutClient {
-  const { LOOKOUT_URL, LOOKOUT_KEY } = process.env;
-  const url = LOOKOUT_URL ? baseUrl(LOOKOUT_URL, 'LOOKOUT_URL') : localInstance().url;
-  const token = anonymous ? undefined : LOOKOUT_KEY || adminKeyFor(url);
+  const url = registryUrl();
+  const token = anonymous ? undefined : process.env.LOOKOUT_KEY || adminKeyFor(url);
   return createClient({ url, token, timeoutMs });
 }
 

@@ -7,6 +7,7 @@ export class Failure extends Error {
   constructor(
     message: string,
     readonly issues: Schemas['Issue'][] = [],
+    readonly details: string[] = [],
   ) {
     super(message);
   }
@@ -26,7 +27,7 @@ function hintFor({ code }: LookoutError): string | undefined {
 }
 
 function linesFor(error: unknown): string[] {
-  if (error instanceof Failure) return [error.message, ...error.issues.map(issueLine)];
+  if (error instanceof Failure) return [error.message, ...error.issues.map(issueLine), ...error.details];
   if (!(error instanceof LookoutError)) return (error instanceof Error ? error.message : String(error)).split('\n');
   if (error.code === 'invalid' && error.issues.length > 1) {
     return ['The registry refused the request', ...error.issues.map(issueLine)];
@@ -40,6 +41,7 @@ export function reportFailure(error: unknown, { json }: Format): void {
   if (json) {
     const { code = 'failed', status = undefined } = error instanceof LookoutError ? error : {};
     const issues = error instanceof LookoutError || error instanceof Failure ? error.issues : [];
-    process.stderr.write(`${inertJson({ error: { code, status, message, issues } })}\n`);
+    const told = error instanceof Failure && error.details.length > 0 ? error.details : undefined;
+    process.stderr.write(`${inertJson({ error: { code, status, message, issues, details: told } })}\n`);
   } else warn([`lookout: ${message}`, ...indent(details)]);
 }

@@ -75,7 +75,7 @@ async function findSyntaxError(text: string): Promise<{ offset: number; reason: 
   return first ?? { offset: text.length, reason: 'invalid symbol' };
 }
 
-function positionAfter(text: string, start: Position): Position {
+export function positionAfter(text: string, start: Position): Position {
   const lines = text.split(/\r\n?|\n/);
   const width = [...(lines.at(-1) ?? '')].length;
   return { line: start.line + lines.length - 1, column: width + (lines.length > 1 ? 1 : start.column) };

@@ -112,6 +112,14 @@ export class LookoutClient extends Reader {
     return walk('names', query, (page) => this.listNames(page, call));
   }
 
+  listWithheld(query: Query<'listWithheld'> = {}, call?: CallOptions): Answer<'EntryPage'> {
+    return data(this.read(call).GET(`${X}/withheld`, { params: { query } }));
+  }
+
+  iterateWithheld(query: Query<'listWithheld'> = {}, call?: CallOptions): Items<'Entry'> {
+    return walk('servers', query, (page) => this.listWithheld(page, call));
+  }
+
   /** Why a server is missing from lists, or from this search. */
   explain(serverName: string, body: Schemas['SearchRequest'], call?: CallOptions): Answer<'Explanation'> {
     return data(this.read(call).POST(`${X}/servers/{serverName}/explain`, { params: { path: { serverName } }, body }));

@@ -124,6 +124,13 @@ export const namesUsing = (db: Db, urls: string[]): Promise<{ name: string; url:
     .orderBy(sources.name)
     .limit(200);
 
+export const withheldEntries = (db: Db, reach: Reach, after: VersionKey | undefined, limit: number): Promise<Entry[]> =>
+  selectEntries(db, {
+    where: and(sql`not served and status <> 'deleted'`, overseenBy(versions.name, reach), afterKey(after)),
+    order: byKey,
+    limit,
+  });
+
 export type ExportRow = Entry &
   Pick<VersionRecord, 'approvedForProduction'> &
   Pick<ServerState, 'holds'> & { declared: string | null; revision: string | null; offerRules: string };

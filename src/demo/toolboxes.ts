@@ -40,6 +40,21 @@ const toolbox = (name: string, instructions: string, tools: DemoTool[]): Toolbox
     tools.find(({ definition }) => definition.name === called)?.run(input) ?? refusal(`There is no tool ${called}`),
 });
 
+export const workingDays = (): Toolbox =>
+  toolbox('working-days', 'Dates are in the form 2030-01-31.', [
+    tool(
+      'count_working_days',
+      'Counts the weekdays from one date up to another',
+      { from: z.iso.date(), to: z.iso.date() },
+      ({ from, to }) => {
+        let days = 0;
+        for (const day = new Date(from); day < new Date(to); day.setUTCDate(day.getUTCDate() + 1))
+          days += Number(day.getUTCDay() % 6 > 0);
+        return answer({ days });
+      },
+    ),
+  ]);
+
 export function staffOperations(): Toolbox {
   const balances = {
     E1001: { allowance: 200, taken: 64, requested: 0 },

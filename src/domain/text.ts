@@ -4,3 +4,7 @@ export const cut = (text: string, length: number): string =>
 
 /** For text that no check has seen: PostgreSQL takes neither NUL nor a lone surrogate. */
 export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
+
+/** Half of a surrogate pair, as a description cut in the middle of an emoji has, can be neither hashed nor stored. */
+export const wellFormed = <T>(value: T): T =>
+  JSON.parse(JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escaped, half) => (half ? '\ufffd' : escaped)));

@@ -1027,6 +1027,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/withheld": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the versions that the caller looks after and that are not served */
+        get: operations["listWithheld"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
         parameters: {
             query?: never;
@@ -3911,6 +3928,32 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamePage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listWithheld: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
                 };
             };
             default: components["responses"]["Problem"];

@@ -2249,6 +2249,39 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/withheld": {
+   "get": {
+    "operationId": "listWithheld",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "List the versions that the caller looks after and that are not served",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
    "post": {
     "operationId": "explain",

@@ -102,7 +102,7 @@ const toolCall = (name, input, id = 1) => ({
 test('a batch cannot pass many searches off as one request', async () => {
   const searches = [1, 2].map((id) => toolCall('capability_search', { query: 'leave' }, id));
   const refused = await registry.admin.send('post', '/mcp', searches, ACCEPT);
-  expect([refused.status, refused.body.detail]).toEqual([400, expect.stringContaining('one tool call')]);
+  expect([refused.status, refused.body.error.message]).toEqual([400, expect.stringContaining('one tool call')]);
   const mixed = [searches[0], { jsonrpc: '2.0', id: 2, method: 'ping' }];
   expect((await registry.admin.send('post', '/mcp', mixed, ACCEPT)).text).toContain('com.example/leave');
 });

@@ -76,6 +76,7 @@ const EXPECTED = {
   liftPackageBlock: [REVIEWERS.replaceAll('200', '404')],
   rotateKey: [ADMINS, () => ({})],
   listReviews: [ALL_OVERSEERS],
+  listWithheld: [ALL_OVERSEERS],
   listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],
   setToolTrust: [REVIEWERS, () => ({ status: 'blocked' })],

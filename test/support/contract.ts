@@ -37,6 +37,7 @@ const official =
   checkerFor('the official API document', parse(readFileSync(sharedPath('official/openapi.yaml'), 'utf8')));
 
 export function checkResponse(method, url, response) {
+  if (response.body?.jsonrpc) return;
   ours(method, url, response, { complete: true });
   if (official) official(method, url, response, { complete: false });
 }

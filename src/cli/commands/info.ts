@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { LookoutError, type Schemas } from '../../client/index.js';
 import { connect } from '../connection.js';
-import { healthText, officialOf, synopsisOf, trustText } from '../output/entry.js';
+import { advisoriesText, healthText, officialOf, synopsisOf, trustText } from '../output/entry.js';
 import { type Format, fields, section, show, table, yesNo } from '../output/text.js';
 
 export function infoCommand(program: Command): void {
@@ -51,6 +51,9 @@ function describe(entry: Schemas['Entry']): string[] {
       Health: healthText(synopsis.health),
       'Last validated': synopsis.metadata?.lastValidatedAt ?? undefined,
       Owner: Object.values(synopsis.owner ?? {}),
+      Contact: synopsis.contact,
+      Successor: synopsis.successor,
+      Advisories: synopsis.advisories && advisoriesText(synopsis.advisories.status, synopsis.advisories.ids),
       Categories: synopsis.capabilityCategories,
       Tags: synopsis.tags,
       Risk: synopsis.risk,

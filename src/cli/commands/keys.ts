@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Schemas } from '../../client/index.js';
-import { futureTime, list } from '../arguments.js';
+import { futureTime, list, seconds } from '../arguments.js';
 import { connect } from '../connection.js';
 import { type Format, show, table, warn, yesNo } from '../output/text.js';
 
 type CreateOptions = Format & Omit<Schemas['KeyRequest'], 'name' | 'expiresAt'> & { expires?: string };
 
 export function keysCommand(program: Command): void {
-  const keys = program.command('keys').description('create, list and delete keys');
+  const keys = program.command('keys').description('create, list, rotate and delete keys');
 
   keys
     .command('create')
@@ -42,6 +42,19 @@ export function keysCommand(program: Command): void {
       show(options, await connect().listKeys(), ({ keys }) =>
         keys.length > 0 ? table([heading, ...keys.map(row)]) : ['No keys.'],
       );
+    });
+
+  keys
+    .command('rotate')
+    .description('give a key a new secret and print it, this once')
+    .argument('<id>', 'from `lookout keys list`')
+    .option('--overlap <span>', 'how long the former secret works: 1d unless given, or 0', seconds)
+    .option('--expires <time>', 'a new expiry', futureTime)
+    .action(async (id: string, { json, overlap, expires }: Format & { overlap?: number; expires?: string }) => {
+      const rotated = await connect().rotateKey(id, { overlapSeconds: overlap, expiresAt: expires });
+      if (!json)
+        warn([`Rotated the key of ${rotated.name}. Its former secret ends at ${rotated.formerSecretExpiresAt}.`]);
+      show({ json }, rotated, ({ key }) => [key]);
     });
 
   keys

@@ -58,7 +58,8 @@ async function publish(file: string, options: Options): Promise<void> {
   if (status === 'deleted') throw new Failure(`${name} ${version} is deleted`);
   if (!isDecided(entry))
     throw new Failure(`${name} ${version} still waits for review after ${options.timeout / 1000} s`);
-  if (trust?.status !== 'approved' || trust.hold) throw new Failure(`${name} ${version} is ${trustText(trust)}`);
+  if (trust?.status !== 'approved' || trust.hold || trust.block)
+    throw new Failure(`${name} ${version} is ${trustText(trust)}`);
 }
 
 async function publishOnce(

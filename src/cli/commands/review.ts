@@ -43,7 +43,7 @@ export function reviewCommand(program: Command): void {
     .command('list')
     .description('list what waits for a reviewer')
     .argument('[pattern]', 'a name in which * stands for anything')
-    .addOption(new Option('--kind <kind>', 'only this kind').choices(['version', 'revision', 'drift']))
+    .addOption(new Option('--kind <kind>', 'only this kind').choices(['version', 'revision', 'drift', 'renewal']))
     .action(async (pattern: string | undefined, { json, kind }: Format & Query<'listReviews'>) => {
       const reviews = await collect(connect().iterateReviews({ pattern, kind }));
       show({ json }, { reviews }, () => queueLines(reviews));
@@ -83,7 +83,7 @@ export function reviewCommand(program: Command): void {
       const client = connect();
       const found = await findReview(client, name, version);
       // Otherwise this would take the version that is being served out of service.
-      if (!version && (found.kind === 'settled' || found.kind === 'drift')) {
+      if (!version && found.kind !== 'version' && found.kind !== 'revision') {
         throw new Failure(
           `No version of ${name} waits for review. To stop serving it, use \`review revoke\` or \`hold\`.`,
         );
@@ -205,6 +205,7 @@ async function decideOne(
 /** Approval accepts findings and moves pins for good, which a pattern must not do unasked. */
 function flagOn(review: Review): string | undefined {
   if (findingsOf(review).length > 0) return 'it has scan findings';
+  if (review.advisories?.some(({ advisories }) => advisories.length > 0)) return 'it has known advisories';
   if (review.cautions[0]) return review.cautions[0].replace(/^I/, 'i');
   return review.kind === 'drift' || sourcesOf(review).some(({ drift }) => drift !== 'none')
     ? 'it has drifted'

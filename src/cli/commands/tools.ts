@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Schemas } from '../../client/index.js';
 import { connect } from '../connection.js';
+import { offerLines, toolLines } from '../output/offers.js';
 import { count, type Format, indent, show } from '../output/text.js';
 import { collect } from '../paging.js';
 
@@ -27,25 +28,12 @@ function serverLines({
   resourceTemplates = [],
   declaredOnly,
 }: Schemas['ServerTools']): string[] {
-  const others = (noun: string, offers: Schemas['Offer'][]): string[] =>
-    offers.flatMap(({ name, description }) => [`${name}  ${noun}`, ...indent(description ? [description] : [])]);
   return [
     `${serverId}: ${count(tools.length, 'approved tool')}`,
     ...indent([
       ...tools.flatMap((tool) => toolLines(tool, declaredOnly?.includes(tool.name) ? ', declared and not seen' : '')),
-      ...others('prompt', prompts),
-      ...others('resource template', resourceTemplates),
+      ...prompts.flatMap((prompt) => offerLines(prompt, 'prompt')),
+      ...resourceTemplates.flatMap((template) => offerLines(template, 'resource template')),
     ]),
-  ];
-}
-
-function toolLines({ name, description, inputSchema, annotations }: Schemas['Tool'], remark: string): string[] {
-  const required = Array.isArray(inputSchema?.required) ? inputSchema.required : [];
-  const parameters = Object.keys(inputSchema?.properties ?? {}).map((key) =>
-    required.includes(key) ? key : `${key}?`,
-  );
-  return [
-    `${name}(${parameters.join(', ')})  ${annotations?.readOnlyHint === true ? 'read-only' : 'may write'}${remark}`,
-    ...indent(description ? [description] : []),
   ];
 }

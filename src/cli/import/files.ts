@@ -19,7 +19,7 @@ export interface Place extends Position {
 export type Found = { place: Place } & ({ value: unknown } | { fault: string });
 
 /** Resolves all paths before anything is sent, so that a mistyped one imports nothing. */
-export async function findFiles(paths: string[]): Promise<InputFile[]> {
+export async function findFiles(paths: string[], mayBeEmpty = false): Promise<InputFile[]> {
   const files: InputFile[] = [];
   for (const path of new Set(paths)) {
     const before = files.length;
@@ -28,7 +28,7 @@ export async function findFiles(paths: string[]): Promise<InputFile[]> {
     } catch (error) {
       throw new Failure(`Cannot read ${(error as NodeJS.ErrnoException).path ?? path}: ${reasonOf(error)}`);
     }
-    if (files.length === before) throw new Failure(`${path} holds no .json, .jsonl or .ndjson file`);
+    if (files.length === before && !mayBeEmpty) throw new Failure(`${path} holds no .json, .jsonl or .ndjson file`);
   }
   return files;
 }

@@ -41,6 +41,7 @@ export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = 
     ...fields({
       Health: remote.type === 'package' ? undefined : healthText(remote.health),
       Seen: remote.type === 'package' && !observation ? 'never, so its declared tools stand' : undefined,
+      'Reported by': remote.reported && `${remote.reported.by}, at ${remote.reported.at}`,
       Protocol: observation?.supportedVersions,
       Tools: observation?.tools?.map(({ name }) => name),
       Prompts: observation?.prompts?.map(({ name }) => name),

@@ -26,9 +26,17 @@ export function trustText(trust: Schemas['Synopsis']['trust']): string {
     ),
     trust.drift && trust.drift !== 'none' && `${trust.drift} drift`,
     trust.revision && withReason(`revision ${trust.revision}`, ofRevision ? trust.reason : undefined),
+    trust.block && `blocked: ${blockText(trust.block)}`,
     trust.hold && `on hold: ${holdText(trust.hold)}`,
   ];
   return parts.filter(Boolean).join(', ');
+}
+
+export const blockText = ({ registryType, identifier, versions, reason }: Schemas['PackageBlock']): string =>
+  withReason([registryType, identifier, versions].filter(Boolean).join(' '), reason);
+
+export function advisoriesText(status: Schemas['AdvisoryStatus'], ids: string[]): string {
+  return [...ids, ...{ found: [], none_known: ['none known'], not_checked: ['not checked'] }[status]].join(', ');
 }
 
 export function accessText({ visibility, groups, tenants, detailsRestricted }: Schemas['Access']): string {

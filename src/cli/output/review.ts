@@ -1,7 +1,7 @@
 import type { Schemas } from '../../client/index.js';
 import { NOUNS } from '../../offers/forms.js';
 import { changeLines, findingLines, jsonLines, remoteSection } from './changes.js';
-import { accessText, holdsText, sharedRemoteLine } from './entry.js';
+import { accessText, advisoriesText, blockText, holdsText, sharedRemoteLine } from './entry.js';
 import { count, fields, indent, section, table, yesNo } from './text.js';
 
 type Review = Schemas['Review'];
@@ -22,6 +22,8 @@ export function queueLines(reviews: Review[]): string[] {
       findings > 0 && count(findings, 'finding'),
       warnings > 0 && count(warnings, 'warning'),
       review.sharedRemotes.length > 0 && 'shared URL',
+      review.block && 'blocked',
+      review.advisories?.some(({ advisories }) => advisories.length > 0) && 'advisories',
       review.hold?.status,
     ];
     const { name, version, kind, submittedAt, authors } = review;
@@ -46,6 +48,14 @@ function offerRow({ kind, name, status, seen, drift, groups, decidedBy, reason }
   return [name, NOUNS[kind], status, notes.filter(Boolean).join('; ')];
 }
 
+const advisoryLines = ({ package: url, status, reason, advisories }: Schemas['AdvisoryCheck']): string[] => [
+  `${url}: ${advisoriesText(
+    status,
+    advisories.map(({ id }) => id),
+  )}${reason ? ` (${reason})` : ''}`,
+  ...indent(advisories.map(({ id, summary = '', malicious }) => `${id}${malicious ? ', malicious' : ''}: ${summary}`)),
+];
+
 export function reviewLines(review: Review): string[] {
   return [
     ...fields({
@@ -56,6 +66,8 @@ export function reviewLines(review: Review): string[] {
       Reason: review.reason,
       Production: yesNo(review.productionApproved),
       Hold: holdsText(review.holds),
+      Blocked: review.block && blockText(review.block),
+      Contact: review.contact,
       Access: accessText(review.access),
       Submitted: review.submittedAt,
       By: review.authors,
@@ -63,6 +75,8 @@ export function reviewLines(review: Review): string[] {
     }),
     ...section('Findings', review.findings.flatMap(findingLines)),
     ...section('Warnings', [...review.cautions, ...review.warnings, ...review.sharedRemotes.map(sharedRemoteLine)]),
+    ...section('Why no rule approved it', review.unmetRules ?? []),
+    ...section('Advisories', (review.advisories ?? []).flatMap(advisoryLines)),
     ...(review.baseVersion && review.kind !== 'settled'
       ? section(`Changes since ${review.baseVersion}`, review.changes.flatMap(changeLines))
       : [...section('server.json', jsonLines(review.server)), ...section('Synopsis', jsonLines(review.synopsis))]),

@@ -49,3 +49,13 @@ export const packageUrl = (from: Package): string => urlOf(from, true);
 
 /** The same for every release of a package. */
 export const packageIdentity = (from: Package): string => urlOf(from, false);
+
+/** The names that a package goes by, whatever proxy it comes through. */
+export function namesOf(one: Package): string[] {
+  const name = nameAndRelease(one).name.toLowerCase();
+  if (one.registryType.toLowerCase() !== 'oci') return [name];
+  const host = one.registryBaseUrl?.replace(/^\w+:\/\/|\/+$/g, '').toLowerCase();
+  return [name, ...(host ? [`${host}/${name}`] : [])].map((image) =>
+    image.replace(/^((index\.)?docker\.io\/)?(library\/)?/, ''),
+  );
+}

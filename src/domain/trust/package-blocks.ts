@@ -5,7 +5,7 @@ import semver from 'semver';
 import type { Schemas } from '../../generated/api.js';
 import { type Actor, VALIDATOR } from '../access/caller.js';
 import type { Outline } from '../catalogue/content.js';
-import { nameAndRelease, type Package } from '../catalogue/packages.js';
+import { nameAndRelease, namesOf, type Package } from '../catalogue/packages.js';
 import { note, type ServerRecord } from '../catalogue/record.js';
 import { digestOf } from '../digest.js';
 import { RegistryError } from '../errors.js';
@@ -13,16 +13,6 @@ import { RegistryError } from '../errors.js';
 type Block = Schemas['PackageBlock'];
 
 const pep440Range = (range: string): string => (isPep440(range) ? `==${range}` : range);
-
-/** Under any base URL, since that may be a proxy of the blocked one. */
-function namesOf(one: Package): string[] {
-  const name = nameAndRelease(one).name.toLowerCase();
-  if (one.registryType.toLowerCase() !== 'oci') return [name];
-  const host = one.registryBaseUrl?.replace(/^\w+:\/\/|\/+$/g, '').toLowerCase();
-  return [name, ...(host ? [`${host}/${name}`] : [])].map((image) =>
-    image.replace(/^((index\.)?docker\.io\/)?(library\/)?/, ''),
-  );
-}
 
 /** npm takes `npm:other@1.0.0` for a version, and then installs that package. */
 function withAlias(one: Package): Package[] {

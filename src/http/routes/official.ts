@@ -25,7 +25,7 @@ const entryJson = ({ server, official, synopsis }: Disclosure | Tombstone): stri
 
 export const entry = (disclosure: Disclosure): Text => new Text(entryJson(disclosure));
 
-const page = ({ servers, metadata }: EntryPage): Text =>
+export const page = ({ servers, metadata }: EntryPage): Text =>
   new Text([
     '{"servers":[',
     ...servers.map((server, index) => `${index > 0 ? ',' : ''}${entryJson(server)}`),

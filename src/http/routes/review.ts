@@ -1,4 +1,5 @@
 import { applyEntries } from '../../registry/catalogue/apply.js';
+import { listWithheld } from '../../registry/catalogue/browse.js';
 import { explain } from '../../registry/catalogue/explain.js';
 import { deprecate, moveServer, setContact } from '../../registry/catalogue/ownership.js';
 import { attachSynopsis } from '../../registry/federation/mirror.js';
@@ -9,7 +10,7 @@ import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/revi
 import { blockPackage, liftPackageBlock, listPackageBlocks } from '../../registry/review/package-blocks.js';
 import { getReview, listNames, listReviews } from '../../registry/review/review.js';
 import { type Handlers, Text } from '../operations.js';
-import { entry } from './official.js';
+import { entry, page } from './official.js';
 
 export const review = {
   listReviews: ({ registry, caller, query }) => listReviews(registry, caller, query),
@@ -24,6 +25,7 @@ export const review = {
     setOfferTrust(registry, caller, path.serverName, { kind: 'resourceTemplates', name: path.template }, body),
   setHold: ({ registry, caller, path, body }) => setHold(registry, caller, path.serverName, body),
   setAccess: ({ registry, caller, path, body }) => setAccess(registry, caller, path.serverName, body),
+  listWithheld: async ({ registry, caller, query }) => page(await listWithheld(registry, caller, query)),
   listNames: ({ registry, caller, query }) => listNames(registry, caller, query),
   explain: ({ registry, caller, path, body }) => explain(registry, caller, path.serverName, body),
   probeServer: ({ registry, caller, path }) => probeServer(registry, caller, path.serverName),

@@ -4,7 +4,7 @@ import type { Schemas } from '../../generated/api.js';
 import type { Guard, GuardedRequest } from '../guarded-fetch.js';
 import { failureOf, type ProbeFailure } from './failure.js';
 import { discoveryFetch } from './fetch.js';
-import { checkNesting, readOtherList, readTools } from './lists.js';
+import { readAll, type Sight } from './sight.js';
 
 type Observation = Schemas['Observation'];
 type Handshake = 'discover' | 'initialize' | 'sse';
@@ -20,13 +20,14 @@ export interface VisitPlan {
 /** What the server showed, and what stopped it from showing the rest. */
 export interface Visit {
   seen: Observation;
+  identity?: Sight['identity'];
+  overSse?: boolean;
   failure?: ProbeFailure;
   partialList?: PartialList;
   unlisted?: Schemas['OfferKind'][];
 }
 
 const CLIENT_INFO = { name: 'lookout-probe', version: '1' };
-const OTHER_LIST_MS = 5000;
 const GOODBYE_MS = 1000;
 // The guard keeps the deadline; the client's own would cut in after a minute.
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
@@ -67,29 +68,19 @@ async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Pr
     versionNegotiation: { mode: handshake === 'discover' ? 'auto' : 'legacy' },
   });
 
-  let seen: Observation = {};
-  const sent: unknown[] = [];
-  const unlisted: Schemas['OfferKind'][] = [];
-  async function read(): Promise<void> {
-    await client.connect(transport, NO_TIMEOUT);
-    seen = introductionOf(client);
-    seen = { ...seen, tools: await readTools(client, NO_TIMEOUT, sent) };
-    for (const [kind, feature] of [
-      ['prompts', 'prompts'],
-      ['resourceTemplates', 'resources'],
-    ] as const) {
-      if (!seen.capabilities?.[feature]) continue;
-      const offers = await readOtherList(client, kind, { timeout: OTHER_LIST_MS });
-      if (offers) seen = { ...seen, [kind]: offers };
-      else unlisted.push(kind);
-    }
-  }
-  read().then(() => finish(), onFailure);
+  const sight: Sight = { seen: {}, sent: [], unlisted: [] };
+  client
+    .connect(transport, NO_TIMEOUT)
+    .then(() => readAll(client, sight, NO_TIMEOUT))
+    .then(() => finish(), onFailure);
 
   const failure = await finished;
+  const { seen, sent, unlisted, identity } = sight;
   const brokeOff = failure && seen.supportedVersions && (failure.health === 'not_mcp' || sent.length > 0);
   const result = {
     seen,
+    identity,
+    overSse: handshake === 'sse',
     failure,
     unlisted: unlisted.length > 0 ? unlisted : undefined,
     partialList: brokeOff ? { instructions: seen.instructions, tools: [...sent] } : undefined,
@@ -102,16 +93,4 @@ async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Pr
   await transport.close();
   guard.signal.removeEventListener('abort', onFailure);
   return result;
-}
-
-function introductionOf(client: Client): Observation {
-  const capabilities = client.getServerCapabilities() ?? {};
-  checkNesting(capabilities);
-  const versions = client.getDiscoverResult()?.supportedVersions ?? [client.getNegotiatedProtocolVersion() ?? ''];
-  const instructions = client.getInstructions();
-  return {
-    supportedVersions: [...new Set(versions)].sort().reverse(),
-    capabilities,
-    ...(instructions && { instructions }),
-  };
 }

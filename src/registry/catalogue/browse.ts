@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { entriesOfName, entryAt, headsOf, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
+import { withheldEntries } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, oversees, requireRole } from '../../domain/access/caller.js';
 import {
@@ -73,6 +74,18 @@ export async function listServers(
   return since === undefined
     ? page(await listEntries(database.db, filter), (entry) => disclose(entry, caller, policy))
     : page(await listUpdatedEntries(database.db, since, filter), (entry) => discloseToMirror(entry, caller, policy));
+}
+
+export async function listWithheld(
+  { database, policy }: Registry,
+  caller: Caller,
+  query: { cursor?: string; limit?: number },
+): Promise<EntryPage> {
+  requireRole(caller, 'overseer');
+  const [size, after] = [pageSize(query.limit), decodeCursor(query.cursor, listCursor.shape.after)];
+  const rows = await withheldEntries(database.db, reachOf(caller), after, size + 1);
+  const { items, metadata } = pageOf(rows, size, ({ name, version }) => [name, version]);
+  return { servers: items.flatMap((entry) => disclose(entry, caller, policy, 'all') ?? []), metadata };
 }
 
 /** All of a name's versions may be too many to hold, so they come a page's bytes at a time. */

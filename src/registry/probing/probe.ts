@@ -8,6 +8,7 @@ import { type Caller, requireOverseer, requireWriter } from '../../domain/access
 import { latestOf, type SourceRecord } from '../../domain/catalogue/record.js';
 import { bestHealth } from '../../domain/observation/health.js';
 import type { ScannedProbe } from '../../domain/observation/observe.js';
+import { wellFormed } from '../../domain/text.js';
 import { healthOfName, reportOn } from '../../domain/trust/review.js';
 import { isRemote } from '../../domain/trust/sources.js';
 import type { Schemas } from '../../generated/api.js';
@@ -24,10 +25,6 @@ const PROBES_A_REQUEST = 8;
 /** Long enough for the probe, a scanner and the write, after which another replica may take the remote over. */
 export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
   prober.options.timeoutMs + (scanner?.timeoutSeconds ?? 0) * 1000 + 15_000;
-
-/** Half of a surrogate pair, as a description cut in the middle of an emoji has, can be neither hashed nor stored. */
-const wellFormed = <T>(value: T): T =>
-  JSON.parse(JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escaped, half) => (half ? '\ufffd' : escaped)));
 
 async function probeRemote(
   registry: Registry,

@@ -11,18 +11,22 @@ import { counted } from '../words.js';
 
 type Review = Schemas['Review'];
 
+export const sourcesOf = ({ remotes, packages }: Review): Schemas['RemoteReport'][] => [...remotes, ...packages];
+
 export const findingsOf = (review: Review): Schemas['Finding'][] => [
   ...review.findings,
-  ...review.remotes.flatMap(({ findings }) => findings),
+  ...sourcesOf(review).flatMap(({ findings }) => findings),
 ];
 
 export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
   const findings = findingsOf(review).length;
-  const drifts = review.remotes.map(({ drift }) => drift);
+  const drifts = sourcesOf(review).map(({ drift }) => drift);
   return (
     <>
       {review.kind === 'version' && <Badge>{review.baseVersion ? 'New version' : 'New server'}</Badge>}
       {review.kind === 'revision' && <Badge>Edit</Badge>}
+      {review.kind === 'renewal' && <Badge>Due for review again</Badge>}
+      {review.block && <Badge tone="bad">Blocked package</Badge>}
       <DriftBadge drift={drifts.includes('major') ? 'major' : drifts.find((drift) => drift === 'minor')} />
       <HoldBadge hold={review.hold} />
       {findings > 0 && <Badge tone="bad">{counted(findings, 'finding')}</Badge>}

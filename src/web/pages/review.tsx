@@ -12,7 +12,7 @@ import { Revealed, Time } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, useSession } from '../session.js';
 import { capitalised } from '../words.js';
-import { findingsOf, ReviewBadges } from './review-queue.js';
+import { findingsOf, ReviewBadges, sourcesOf } from './review-queue.js';
 
 type Review = Schemas['Review'];
 
@@ -33,8 +33,24 @@ const Findings = ({ findings }: { findings: Schemas['Finding'][] }): JSX.Element
   </Panel>
 );
 
+const Advisories = ({ checks }: { checks: Schemas['AdvisoryCheck'][] }): JSX.Element => (
+  <Panel title="Advisories">
+    {checks.map(({ package: url, status, reason, advisories }) => (
+      <div class="stack tight">
+        <div class="badges">
+          <Badge tone={status === 'none_known' ? undefined : 'warn'}>{capitalised(status.replace('_', ' '))}</Badge>
+          <Revealed text={[url, reason].filter(Boolean).join(': ')} />
+        </div>
+        {advisories.map(({ id, summary = '', malicious }) => (
+          <Revealed text={`${id}${malicious ? ' (malicious)' : ''} ${summary}`} />
+        ))}
+      </div>
+    ))}
+  </Panel>
+);
+
 function Remote({ remote }: { remote: Schemas['RemoteReport'] }): JSX.Element {
-  const { url, health, differences, findings, observation, pinned } = remote;
+  const { url, health, differences, findings, observation, pinned, reported } = remote;
   const summaries = [...new Set(differences.map(({ grade, summary }) => `${capitalised(grade)}: ${summary}`))];
   // Each finding counts as a difference too, but has its own panel.
   const changes = differences.filter(
@@ -44,6 +60,11 @@ function Remote({ remote }: { remote: Schemas['RemoteReport'] }): JSX.Element {
   return (
     <Panel title={url} aside={<HealthLine health={health} />}>
       {health.reason && <p class="muted">{health.reason}</p>}
+      {reported && (
+        <p>
+          Reported by <bdi>{reported.by}</bdi>, <Time at={reported.at} />
+        </p>
+      )}
       {summaries.length > 0 && (
         <ul>
           {summaries.map((summary) => (
@@ -117,11 +138,15 @@ export function ReviewPage({ path: [, name = '', version = ''] }: Route): JSX.El
               <ReviewBadges of={review} />
               <span class="muted">
                 From <bdi>{review.upstream ?? review.authors.join(', ')}</bdi>, <Time at={review.submittedAt} />
+                {review.contact && `. Contact: ${review.contact}`}
               </span>
             </div>
             {[
               review.hold?.reason && `On hold: ${review.hold.reason}`,
               review.reason && `Last decision: ${review.reason}`,
+              review.block && `Blocked with the package ${review.block.identifier}. ${review.block.reason ?? ''}`,
+              ...review.cautions,
+              ...(review.unmetRules ?? []).map((why) => `No rule approved it. ${why}`),
               ...review.warnings,
               ...review.sharedRemotes.map(({ url, names }) => `${url} is also used by ${names.join(', ')}.`),
             ].map(
@@ -133,8 +158,9 @@ export function ReviewPage({ path: [, name = '', version = ''] }: Route): JSX.El
                 ),
             )}
             {findingsOf(review).length > 0 && <Findings findings={findingsOf(review)} />}
+            {review.advisories?.length ? <Advisories checks={review.advisories} /> : undefined}
             <Document review={review} />
-            {review.remotes.map((remote) => (
+            {sourcesOf(review).map((remote) => (
               <Remote key={remote.url} remote={remote} />
             ))}
             <div class="columns even">

@@ -1,0 +1,30 @@
+// Reads other programs' settings as leniently as they do. An error never quotes the file, which may hold secrets.
+import { text } from 'node:stream/consumers';
+import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { Failure, reasonOf } from './failure.js';
+import { labelOf, open, positionAfter } from './json-text.js';
+
+export const readText = (file: string): Promise<string> =>
+  text(open(file)).catch((error: unknown) => {
+    throw new Failure(`Cannot read ${labelOf(file)}: ${reasonOf(error)}`);
+  });
+
+/** TOML by the file's ending, or else JSON with comments and trailing commas. */
+export async function readConfig(file: string): Promise<unknown> {
+  const content = (await readText(file)).replace(/\r\n?/g, '\n');
+  const faultAt = (line: number, column: number, format: string): Failure =>
+    new Failure(`${labelOf(file)}:${line}:${column}: Not valid ${format}`);
+  if (/\.toml$/i.test(file)) {
+    try {
+      return parseToml(content);
+    } catch (error) {
+      throw error instanceof TomlError ? faultAt(error.line, error.column, 'TOML') : error;
+    }
+  }
+  const errors: ParseError[] = [];
+  const value = parseJsonc(content, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (!errors[0]) return value === undefined ? {} : value;
+  const { line, column } = positionAfter(content.slice(0, errors[0].offset), { line: 1, column: 1 });
+  throw faultAt(line, column, 'JSON');
+}

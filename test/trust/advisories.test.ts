@@ -1,0 +1,97 @@
+import { json } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { listenOnLoopback, sendJson } from '../../src/demo/loopback.js';
+import { OsvClient } from '../../src/outbound/osv.js';
+import { X, x } from '../support/api.js';
+import { using } from '../support/packages.js';
+import { registryForTest } from '../support/registry.js';
+
+/** As OSV documents it: results in order, ids only, a token for each query, and a 400 for a whole batch. */
+async function startOsv(known = {}) {
+  const osv = { known, down: false, batches: [] };
+  const listener = await listenOnLoopback(async (request, response) => {
+    if (osv.down) return response.writeHead(503).end('<html>Unavailable</html>');
+    const id = /^\/v1\/vulns\/(.+)/.exec(request.url)?.[1];
+    if (id)
+      return sendJson(response, 200, {
+        id,
+        summary: `About ${id}`,
+        withdrawn: id.includes('withdrawn') ? '2026-01-01T00:00:00Z' : undefined,
+      });
+    const { queries } = await json(request);
+    osv.batches.push(queries);
+    if (queries.length > 1000 || queries.some((query) => !['npm', 'PyPI'].includes(query.package.ecosystem))) {
+      return sendJson(response, 400, { code: 3, message: 'Invalid ecosystem.' });
+    }
+    const results = queries.map(({ package: { name }, version, page_token = 0 }) => {
+      const [ids, end] = [osv.known[`${name}@${version}`] ?? [], Number(page_token) + 2];
+      const vulns = ids.slice(end - 2, end).map((id) => ({ id, modified: '2026-01-01T00:00:00Z' }));
+      return {
+        vulns: vulns.length > 0 ? vulns : undefined,
+        next_page_token: end < ids.length ? String(end) : undefined,
+      };
+    });
+    sendJson(response, 200, { results });
+  });
+  onTestFinished(listener.close);
+  return Object.assign(osv, { url: listener.origin });
+}
+
+const check = (osv, packages) =>
+  new OsvClient(osv, new AbortController().signal).check(
+    new Map(packages.map(([registryType, identifier, version]) => [identifier, { registryType, identifier, version }])),
+  );
+
+test('queries go in batches of 1,000, and only those with more pages are asked again', async () => {
+  const osv = await startOsv({ 'p1100@1.0.0': ['A-1', 'A-2', 'A-3', 'A-withdrawn', 'A-5'], 'p7@1.0.0': ['B-1'] });
+  const answers = await check(
+    osv,
+    Array.from({ length: 1200 }, (_, index) => ['npm', `p${index}`, '1.0.0']),
+  );
+  expect(osv.batches.map(({ length }) => length)).toEqual([1000, 200, 1, 1]);
+  expect(['p1100', 'p7', 'p8'].map((name) => answers.get(name).advisories.map(({ id }) => id))).toEqual([
+    ['A-1', 'A-2', 'A-3', 'A-5'],
+    ['B-1'],
+    [],
+  ]);
+});
+
+test('an ecosystem that it lacks, or a package without a release, is not checked and spoils no other', async () => {
+  const osv = await startOsv({ 'a-b@1.0': ['PYSEC-1'] });
+  const answers = await check(osv, [
+    ['nuget', 'Lib', '1.0.0'],
+    ['oci', 'image:1.0.0'],
+    ['npm', 'loose'],
+    ['pypi', 'A_b', '1.0'],
+  ]);
+  expect(['Lib', 'image:1.0.0', 'loose'].map((name) => answers.get(name).failure)).toEqual(
+    Array(3).fill(expect.any(String)),
+  );
+  expect(answers.get('A_b').advisories).toEqual([{ id: 'PYSEC-1', summary: 'About PYSEC-1', malicious: false }]);
+});
+
+test('advisories are shown and refreshed, an outage reads as not checked, and malware places one hold', async () => {
+  const osv = await startOsv();
+  const { admin, key } = await registryForTest({ config: { advisories: { url: osv.url, intervalSeconds: 1 } } });
+  const [name, reader] = ['com.example/pad', await key('reader')];
+  const shown = async () => (await reader.get(`${x(name)}/synopsis`)).body.advisories;
+  await admin.publish(name, using('npm', 'pad', '1.0.0'));
+  await expect.poll(shown).toEqual({ status: 'none_known', ids: [] });
+  osv.down = true;
+  await expect.poll(shown).toEqual({ status: 'not_checked', ids: [] });
+  await expect
+    .poll(() => admin.read(`${X}/status`))
+    .toMatchObject({ failingJobs: [{ error: expect.stringContaining('503') }] });
+  Object.assign(osv, { down: false, known: { 'pad@1.0.0': ['GHSA-1'] } });
+  await expect.poll(shown).toEqual({ status: 'found', ids: ['GHSA-1'] });
+
+  osv.known['pad@1.0.0'].push('MAL-2026-1');
+  await expect.poll(reader.listed).toEqual([]);
+  expect(await admin.read(`${x(name, '1.0.0')}/review`)).toMatchObject({
+    holds: [{ cause: 'advisory' }],
+    advisories: [{ advisories: [{ id: 'MAL-2026-1', malicious: true }, { summary: 'About GHSA-1' }] }],
+  });
+  await admin.ok('put', `${x(name)}/hold`, { status: 'none' });
+  osv.known['pad@1.0.0'].push('GHSA-2');
+  await expect.poll(shown).toEqual({ status: 'found', ids: ['MAL-2026-1', 'GHSA-1', 'GHSA-2'] });
+});
