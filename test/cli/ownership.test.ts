@@ -41,7 +41,7 @@ test('a moved name keeps its approvals, blocks and access, and belongs to the ot
       { name: 'wipe', status: 'blocked' },
     ],
   });
-  expect((await admin.read(`${x(from)}/synopsis`)).successor).toBe(to);
+  expect((await admin.read(x(from))).successor).toBe(to);
   expect((await run(`move ${from} ${to.toUpperCase()}`)).stderr).toContain('is taken');
   await admin.ok('put', `${x(from)}/hold`, { status: 'suspended' });
   expect((await run(`move ${from} com.example/escape`)).stderr).toContain('is on hold');

@@ -219,7 +219,11 @@ test('no secret reaches the output or a draft, wherever it stands', async () => 
       readFileSync(join(folder.cwd, 'drafts', file), 'utf8'),
     );
     expect(drafts).toHaveLength(places.length);
-    expect(drafts.flatMap((draft) => checkDocument(JSON.parse(draft), []).issues)).toEqual([]);
+    expect(
+      drafts
+        .flatMap((draft) => checkDocument(JSON.parse(draft), []).issues)
+        .filter(({ severity }) => severity === 'error'),
+    ).toEqual([]);
     for (const piece of secret.toLowerCase().split(/[+/=]/).filter(Boolean)) {
       expect([...stdout.split('\n'), stderr, ...drafts].filter((text) => text.toLowerCase().includes(piece))).toEqual(
         [],

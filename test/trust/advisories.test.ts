@@ -74,7 +74,7 @@ test('advisories are shown and refreshed, an outage reads as not checked, and ma
   const osv = await startOsv();
   const { admin, key } = await registryForTest({ config: { advisories: { url: osv.url, intervalSeconds: 1 } } });
   const [name, reader] = ['com.example/pad', await key('reader')];
-  const shown = async () => (await reader.get(`${x(name)}/synopsis`)).body.advisories;
+  const shown = async () => (await reader.get(x(name))).body.advisories;
   await admin.publish(name, using('npm', 'pad', '1.0.0'));
   await expect.poll(shown).toEqual({ status: 'none_known', ids: [] });
   osv.down = true;

@@ -56,7 +56,7 @@ async function scan(given: string[], options: Options): Promise<void> {
 
   const rowOf = ({
     label,
-    status = '',
+    status = 'unknown',
     source,
     name,
     version,

@@ -38,7 +38,8 @@ function providerFor(session: Session, redirectUrl: string, state: string, brows
       token_endpoint_auth_method: 'none',
     },
     state: () => state,
-    clientInformation: () => session.client,
+    // A client that the user names is meant for whichever issuer this server has.
+    clientInformation: (context) => session.client && { issuer: context?.issuer, ...session.client },
     saveClientInformation: (client) => remember({ client }),
     tokens: () => session.tokens,
     saveTokens: (tokens) => remember({ tokens }),
