@@ -40,12 +40,10 @@ export function maskedUrl(text: string, keepsPath = false): Pick<Schemas['Remote
   const variable = (kind: string): string => `{${names[names.push(`${kind}${names.length + 1}`) - 1]}}`;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   let masked: string;
-  // With a slash in a password, the user's name reads as the host.
-  if (
-    !url ||
-    !/^https?:$/.test(url.protocol) ||
-    (!keepsPath && /@/.test(url.pathname + url.search + url.hash) && /^\w+:\/\/[^/?#@]*:/.test(text))
-  ) {
+  // With a slash in a token or a password, what stands before it reads as the host.
+  const isCutShort =
+    url && /@/.test(url.pathname + url.search + url.hash) && (!url.hostname.includes('.') || url.port !== '');
+  if (!url || !/^https?:$/.test(url.protocol) || (isCutShort && !keepsPath)) {
     masked = `https://${variable('host')}/${variable('path')}`;
   } else {
     const labels = url.hostname.split('.');
