@@ -68,6 +68,7 @@ schemas:
         renewal,
         contact,
         moved,
+        collection,
         backup,
         export,
       ]

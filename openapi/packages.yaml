@@ -99,5 +99,6 @@ schemas:
       package: { type: string }
       status: { $ref: "#/components/schemas/AdvisoryStatus" }
       reason: { type: string, description: Why the last check gave no answer }
+      lasting: { type: boolean, description: True where the service cannot check such a package at all }
       checkedAt: { $ref: "#/components/schemas/Timestamp" }
       advisories: { type: array, items: { $ref: "#/components/schemas/Advisory" } }

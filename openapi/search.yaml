@@ -33,6 +33,7 @@ paths:
         - { name: categories, in: query, schema: { type: array, items: { type: string } } }
         - { name: tags, in: query, schema: { type: array, items: { type: string } } }
         - { name: health, in: query, schema: { type: array, items: { type: string } } }
+        - { name: collection, in: query, schema: { type: string } }
         - { name: limit, in: query, schema: { type: integer } }
         - { name: offset, in: query, schema: { type: integer } }
         - { name: facets, in: query, schema: { type: boolean } }
@@ -60,6 +61,7 @@ schemas:
     additionalProperties: false
     properties:
       query: { type: string, maxLength: 20000, description: "The goal, in plain words" }
+      collection: { type: string, maxLength: 64, description: Only the servers of this collection }
       capability:
         type: object
         additionalProperties: false

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
 
-const rules = ['domain', 'offers', 'generated'];
+const rules = ['domain', 'launch', 'offers', 'generated'];
 const adapters = ['db', 'search', 'outbound', ...rules];
 const useCases = ['registry', ...adapters];
 const mayImport = {
@@ -14,7 +14,7 @@ const mayImport = {
   'cli/inspect/remote.ts': ['outbound'],
   'cli/inspect/program.ts': ['outbound'],
   'cli/inspect/sign-in.ts': ['outbound'],
-  cli: ['client', 'domain', 'offers'],
+  cli: ['client', 'domain', 'launch', 'offers'],
   server: ['http', 'mcp', 'jobs', ...useCases],
   http: ['registry', ...rules],
   mcp: ['registry', ...rules],
@@ -26,8 +26,9 @@ const mayImport = {
   domain: ['offers', 'generated'],
   client: ['offers', 'generated'],
   offers: ['generated'],
-  gateway: ['client', 'offers'],
-  web: ['client'],
+  launch: ['generated'],
+  gateway: ['client', 'launch', 'offers'],
+  web: ['client', 'launch'],
   demo: ['client'],
   generated: [],
 };

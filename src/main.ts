@@ -2,9 +2,12 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { accessCommand } from './cli/commands/access.js';
+import { allowlistCommand } from './cli/commands/allowlist.js';
 import { applyCommand } from './cli/commands/apply.js';
 import { auditCommand } from './cli/commands/audit.js';
 import { backupCommand } from './cli/commands/backup.js';
+import { collectionsCommand } from './cli/commands/collections.js';
+import { connectCommand } from './cli/commands/connect.js';
 import { doctorCommand } from './cli/commands/doctor.js';
 import { driftCommand } from './cli/commands/drift.js';
 import { explainCommand } from './cli/commands/explain.js';
@@ -56,7 +59,15 @@ program
   });
 
 const groups = {
-  'Finding servers:': [searchCommand, listCommand, infoCommand, toolsCommand, scanCommand, gatewayCommand],
+  'Finding servers:': [
+    searchCommand,
+    listCommand,
+    infoCommand,
+    toolsCommand,
+    connectCommand,
+    scanCommand,
+    gatewayCommand,
+  ],
   'Publishing:': [
     inspectCommand,
     initCommand,
@@ -67,10 +78,19 @@ const groups = {
     probeCommand,
     ownershipCommands,
   ],
-  'Reviewing:': [reviewCommand, driftCommand, holdCommand, packagesCommand, accessCommand, auditCommand],
+  'Reviewing:': [
+    reviewCommand,
+    driftCommand,
+    holdCommand,
+    packagesCommand,
+    collectionsCommand,
+    accessCommand,
+    auditCommand,
+  ],
   'Administration:': [
     whoamiCommand,
     keysCommand,
+    allowlistCommand,
     importCommand,
     exportCommand,
     backupCommand,

@@ -1,6 +1,6 @@
 // Reads other programs' settings as leniently as they do. An error never quotes the file, which may hold secrets.
 import { text } from 'node:stream/consumers';
-import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { Failure, reasonOf } from './failure.js';
 import { labelOf, open, positionAfter } from './json-text.js';
@@ -23,8 +23,8 @@ export async function readConfig(file: string): Promise<unknown> {
     }
   }
   const errors: ParseError[] = [];
-  const value = parseJsonc(content, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (!errors[0]) return value === undefined ? {} : value;
+  const tree = parseTree(content, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (!errors[0]) return tree ? getNodeValue(tree) : {};
   const { line, column } = positionAfter(content.slice(0, errors[0].offset), { line: 1, column: 1 });
   throw faultAt(line, column, 'JSON');
 }

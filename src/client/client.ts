@@ -169,6 +169,30 @@ export class LookoutClient extends Reader {
     return data(this.write(call).DELETE(`${X}/package-blocks/{id}`, { params: { path: { id } } }));
   }
 
+  listCollections(call?: CallOptions): Answer<'CollectionList'> {
+    return data(this.read(call).GET(`${X}/collections`));
+  }
+
+  getCollection(collectionId: string, call?: CallOptions): Answer<'Collection'> {
+    return data(this.read(call).GET(`${X}/collections/{collectionId}`, { params: { path: { collectionId } } }));
+  }
+
+  putCollection(collectionId: string, body: Schemas['CollectionRequest'], call?: CallOptions): Answer<'Collection'> {
+    return data(this.write(call).PUT(`${X}/collections/{collectionId}`, { params: { path: { collectionId } }, body }));
+  }
+
+  deleteCollection(collectionId: string, call?: CallOptions): Answer<'Collection'> {
+    return data(this.write(call).DELETE(`${X}/collections/{collectionId}`, { params: { path: { collectionId } } }));
+  }
+
+  getAllowListReport(
+    product: Schemas['AllowListProduct'],
+    query: Query<'getAllowListReport'> = {},
+    call?: CallOptions,
+  ): Answer<'AllowListReport'> {
+    return data(this.read(call).GET(`${X}/allowlists/{product}/report`, { params: { path: { product }, query } }));
+  }
+
   listAudit(query: Query<'listAudit'> = {}, call?: CallOptions): Answer<'AuditPage'> {
     return data(this.read(call).GET(`${X}/audit`, { params: { query } }));
   }

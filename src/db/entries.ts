@@ -1,14 +1,15 @@
 // The reads of the official API and of the change feed.
 import DataLoader from 'dataloader';
-import { and, eq, gt, ne, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, ne, or, type SQL, sql } from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
+import type { Selection } from '../domain/catalogue/collection.js';
 import type { VersionRecord } from '../domain/catalogue/record.js';
 import { isAnyOf, textArray } from './bulk.js';
 import type { Db } from './database.js';
 import { type Fitted, selectEntries, selectNearEntries } from './entry-rows.js';
 import { servers, versions } from './schema.js';
-import { admits, containsText } from './visibility.js';
+import { admits, containsText, selectedBy } from './visibility.js';
 
 export type VersionKey = [name: string, version: string];
 export type MirrorEntry = Entry & Pick<VersionRecord, 'pastAudiences'>;
@@ -31,11 +32,17 @@ export interface ListFilter {
   search?: string;
   version?: string;
   includeDeleted: boolean;
+  /** A name must be in one of these. */
+  within?: Selection[];
   limit: number;
 }
 
-const nameAndPosition = ({ search, after }: ListFilter): SQL | undefined =>
-  and(afterKey(after), search ? containsText(servers.name, search) : undefined);
+const nameAndPosition = ({ search, after, within }: ListFilter): SQL | undefined =>
+  and(
+    afterKey(after),
+    within && or(...within.map((selection) => selectedBy(servers.name, selection))),
+    search ? containsText(servers.name, search) : undefined,
+  );
 
 const exactVersion = ({ version }: ListFilter): SQL | undefined =>
   version ? eq(versions.version, version) : undefined;
@@ -49,7 +56,7 @@ export async function listEntries(db: Db, filter: ListFilter): Promise<Entry[]> 
     includeDeleted ? undefined : ne(versions.status, 'deleted'),
   );
   // Most callers see most names, so the next few versions usually fill a page.
-  if (!search) {
+  if (!search && !filter.within) {
     const near = await selectNearEntries(db, { ofVersion: and(ofVersion, versionsAfter(after)), ofName, limit });
     if (near.length === limit || near.cut) return near;
   }

@@ -33,7 +33,7 @@ export const awaitingReview = (
     .where(
       and(
         isNotNull(versions.awaits),
-        kind && (kind === 'drift' ? hasDrifted : eq(versions.awaits, kind)),
+        kind && or(eq(versions.awaits, kind), kind === 'drift' ? hasDrifted : undefined),
         overseenBy(versions.name, reach),
         fitsPattern(versions.name, pattern),
         afterKey(after),

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { bigint, bigserial, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { Collection } from '../domain/catalogue/collection.js';
 import type { ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 
@@ -147,6 +148,11 @@ export const packageBlocks = pgTable('package_blocks', {
   details: json().$type<Schemas['PackageBlock']>().notNull(),
   /** False until it has reached every version that was stored before it. */
   enforced: boolean().notNull(),
+});
+
+export const collections = pgTable('collections', {
+  id: ordered().primaryKey(),
+  details: json().$type<Collection>().notNull(),
 });
 
 export const events = pgTable(

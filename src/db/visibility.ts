@@ -2,6 +2,7 @@
 import { or, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { Reach } from '../domain/access/access.js';
+import type { Selection } from '../domain/catalogue/collection.js';
 import { textArray } from './bulk.js';
 
 const escapeLike = (text: string): string => text.replace(/[\\%_]/g, '\\$&');
@@ -11,8 +12,13 @@ export const containsText = (column: PgColumn, text: string): SQL =>
 
 export const endsWith = (column: PgColumn, text: string): SQL => sql`${column} like ${`%${escapeLike(text)}`}`;
 
+const likeOf = (pattern: string): string => escapeLike(pattern).replace(/\*+/g, '%');
+
+export const selectedBy = (name: PgColumn, { include, exclude }: Selection): SQL =>
+  sql`(${name} like any(${textArray(include.map(likeOf))}) and not ${name} like any(${textArray(exclude.map(likeOf))}))`;
+
 export const fitsPattern = (column: PgColumn | SQL, pattern: string | undefined): SQL | undefined =>
-  pattern === undefined ? undefined : sql`${column} like ${escapeLike(pattern).replace(/\*+/g, '%')}`;
+  pattern === undefined ? undefined : sql`${column} like ${likeOf(pattern)}`;
 
 export function overseenBy(name: PgColumn, { everything, namespaces }: Reach): SQL {
   if (everything || namespaces.length === 0) return everything ? sql`true` : sql`false`;

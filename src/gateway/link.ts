@@ -10,6 +10,7 @@ import {
   usableOffers,
   withoutWithheld,
 } from '../client/index.js';
+import { httpFirst } from '../launch/ways.js';
 import { connectToServer, type ServerConnection } from './connection.js';
 import { type Fetch, fetchWith, type Surroundings, withoutTokens } from './credentials.js';
 import { exposes, type Profile, prefixOf, type Rule } from './profile.js';
@@ -27,14 +28,13 @@ export interface LinkSettings extends Surroundings {
 const SMALLEST_READ_LIMIT = 8 * 1024 * 1024;
 const SICK: Schemas['HealthStatus'][] = ['unreachable', 'not_mcp'];
 
-/** Healthy before sick, and the current transport before the old one. */
-const preference = ({ health, type }: Remote): number =>
-  (SICK.includes(health.status) ? 2 : 0) + Number(type === 'sse');
+/** Healthy before sick. */
+const preference = ({ health }: Remote): number => Number(SICK.includes(health.status));
 
 function chooseRemote({ remotes }: Schemas['Discovery'], { credential }: Rule): Remote {
   const usable = remotes.filter(({ url }) => !url.includes('{') && URL.canParse(url));
   if (usable.length === 0) throw new Refusal('It has no remote with a fixed URL, and the gateway starts no package.');
-  const [chosen] = usable
+  const [chosen] = httpFirst(usable)
     .filter(({ url }) => !credential || new URL(url).origin === credential.origin)
     .sort((a, b) => preference(a) - preference(b));
   if (chosen) return chosen;

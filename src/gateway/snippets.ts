@@ -1,4 +1,5 @@
 // How each MCP client is told to start the gateway. A secret is named in the client's own way, never written out.
+import { READ_VARIABLE } from '../launch/snippets.js';
 
 export interface Launch {
   command: string;
@@ -21,16 +22,15 @@ export const SNIPPETS = {
   vscode: {
     file: '.vscode/mcp.json',
     // Not an `${input:…}`: VS Code keeps a server that prompts out of Copilot's agent sessions.
-    text: (launch: Launch): string => json({ servers: { lookout: entry(launch, (name) => `\${env:${name}}`) } }),
+    text: (launch: Launch): string => json({ servers: { lookout: entry(launch, READ_VARIABLE.vscode) } }),
   },
   'claude-code': {
     file: '.mcp.json',
-    // Without a default, an unset variable arrives as its own name, and would be sent as a token.
-    text: (launch: Launch): string => json({ mcpServers: { lookout: entry(launch, (name) => `\${${name}:-}`) } }),
+    text: (launch: Launch): string => json({ mcpServers: { lookout: entry(launch, READ_VARIABLE['claude-code']) } }),
   },
   cursor: {
     file: '~/.cursor/mcp.json',
-    text: (launch: Launch): string => json({ mcpServers: { lookout: entry(launch, (name) => `\${env:${name}}`) } }),
+    text: (launch: Launch): string => json({ mcpServers: { lookout: entry(launch, READ_VARIABLE.cursor) } }),
   },
   codex: {
     file: '~/.codex/config.toml',

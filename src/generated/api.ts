@@ -34,6 +34,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/allowlists/{product}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a product's managed list of what is served to the caller */
+        get: operations["getAllowList"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/allowlists/{product}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get that list, and what was left out of it */
+        get: operations["getAllowListReport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/apply": {
         parameters: {
             query?: never;
@@ -80,6 +114,96 @@ export interface paths {
         };
         /** List searches, discoveries, reads of tool definitions and pages of exports, newest first */
         get: operations["listReads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/collections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the collections */
+        get: operations["listCollections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/collections/{collectionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a collection */
+        get: operations["getCollection"];
+        /** Create or change a collection */
+        put: operations["putCollection"];
+        post?: never;
+        /** Delete a collection */
+        delete: operations["deleteCollection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/collections/{collectionId}/v0.1/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a collection's approved versions
+         * @description As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.
+         */
+        get: operations["listCollectionServers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/collections/{collectionId}/v0.1/servers/{serverName}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the versions of a server in a collection */
+        get: operations["listCollectionVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one version of a server in a collection */
+        get: operations["getCollectionVersion"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1267,6 +1391,22 @@ export interface components {
             /** @description One line a tool, for inspectors */
             tools?: string[];
         };
+        /** @enum {string} */
+        AllowListProduct: "copilot" | "claude-code" | "cursor" | "kiro";
+        AllowList: {
+            [key: string]: unknown;
+        };
+        AllowListReport: {
+            list: components["schemas"]["AllowList"];
+            leftOut: {
+                name: string;
+                version: string;
+                source: string;
+                reason: string;
+                /** @description Whether the list has no other source of this version either */
+                wholeVersion: boolean;
+            }[];
+        };
         ApplyRequest: {
             /** @description Names the files that manage these entries */
             set: string;
@@ -1317,7 +1457,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1344,6 +1484,27 @@ export interface components {
         ReadPage: {
             reads: components["schemas"]["Read"][];
             metadata: components["schemas"]["Page"];
+        };
+        NamePatterns: string[];
+        CollectionRequest: {
+            title: components["schemas"]["Label"];
+            include: components["schemas"]["NamePatterns"];
+            exclude?: components["schemas"]["NamePatterns"];
+            /** @description The set of files that manages it */
+            set?: string;
+        };
+        /** @description Only reviewers get its patterns, which may name hidden servers */
+        Collection: {
+            id: string;
+            title: string;
+            /** @description The base URL to give an editor */
+            url: string;
+            include?: components["schemas"]["Strings"];
+            exclude?: components["schemas"]["Strings"];
+            set?: string;
+        };
+        CollectionList: {
+            collections: components["schemas"]["Collection"][];
         };
         /**
          * @description What a publisher says about a server. It goes in `_meta["internal.lookout/synopsis"]`, or under that key in the
@@ -1901,6 +2062,8 @@ export interface components {
             status: components["schemas"]["AdvisoryStatus"];
             /** @description Why the last check gave no answer */
             reason?: string;
+            /** @description True where the service cannot check such a package at all */
+            lasting?: boolean;
             checkedAt?: components["schemas"]["Timestamp"];
             advisories: components["schemas"]["Advisory"][];
         };
@@ -2079,6 +2242,8 @@ export interface components {
         SearchRequest: {
             /** @description The goal, in plain words */
             query?: string;
+            /** @description Only the servers of this collection */
+            collection?: string;
             capability?: {
                 /** @description Ranks, as the query does */
                 domain?: string;
@@ -2455,6 +2620,56 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    getAllowList: {
+        parameters: {
+            query?: {
+                collection?: string;
+            };
+            header?: never;
+            path: {
+                product: "copilot" | "claude-code" | "cursor" | "kiro";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file as the product takes it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getAllowListReport: {
+        parameters: {
+            query?: {
+                collection?: string;
+            };
+            header?: never;
+            path: {
+                product: "copilot" | "claude-code" | "cursor" | "kiro";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Both */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowListReport"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     applyEntries: {
         parameters: {
             query?: never;
@@ -2539,6 +2754,187 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReadPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CollectionRequest"];
+            };
+        };
+        responses: {
+            /** @description The collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollectionServers: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                search?: string;
+                version?: string;
+                updated_since?: string;
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollectionVersions: {
+        parameters: {
+            query?: {
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                collectionId: string;
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them in one page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getCollectionVersion: {
+        parameters: {
+            query?: {
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                collectionId: string;
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -4004,6 +4400,7 @@ export interface operations {
                 categories?: string[];
                 tags?: string[];
                 health?: string[];
+                collection?: string;
                 limit?: number;
                 offset?: number;
                 facets?: boolean;

@@ -102,6 +102,104 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/allowlists/{product}": {
+   "get": {
+    "operationId": "getAllowList",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get a product's managed list of what is served to the caller",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "product",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "enum": [
+        "copilot",
+        "claude-code",
+        "cursor",
+        "kiro"
+       ]
+      }
+     },
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The file as the product takes it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/allowlists/{product}/report": {
+   "get": {
+    "operationId": "getAllowListReport",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get that list, and what was left out of it",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "product",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "enum": [
+        "copilot",
+        "claude-code",
+        "cursor",
+        "kiro"
+       ]
+      }
+     },
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Both",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowListReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/apply": {
    "post": {
     "operationId": "applyEntries",
@@ -258,6 +356,312 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/ReadPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/collections": {
+   "get": {
+    "operationId": "listCollections",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "List the collections",
+    "responses": {
+     "200": {
+      "description": "All of them",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CollectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/collections/{collectionId}": {
+   "put": {
+    "operationId": "putCollection",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Create or change a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CollectionRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "getCollection",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteCollection",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Delete a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers": {
+   "get": {
+    "operationId": "listCollectionServers",
+    "tags": [
+     "Official"
+    ],
+    "x-role": "anonymous",
+    "summary": "List a collection's approved versions",
+    "description": "As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "search",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "version",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "updated_since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers/{serverName}/versions": {
+   "get": {
+    "operationId": "listCollectionVersions",
+    "tags": [
+     "Official"
+    ],
+    "x-role": "anonymous",
+    "summary": "List the versions of a server in a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "All of them in one page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
+   "get": {
+    "operationId": "getCollectionVersion",
+    "tags": [
+     "Official"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get one version of a server in a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The version",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Entry"
         }
        }
       }
@@ -2474,6 +2878,13 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
       "name": "limit",
       "in": "query",
       "schema": {
@@ -3072,6 +3483,62 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "AllowListProduct": {
+    "type": "string",
+    "enum": [
+     "copilot",
+     "claude-code",
+     "cursor",
+     "kiro"
+    ]
+   },
+   "AllowList": {
+    "type": "object",
+    "additionalProperties": true
+   },
+   "AllowListReport": {
+    "type": "object",
+    "required": [
+     "list",
+     "leftOut"
+    ],
+    "properties": {
+     "list": {
+      "$ref": "#/components/schemas/AllowList"
+     },
+     "leftOut": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "name",
+        "version",
+        "source",
+        "reason",
+        "wholeVersion"
+       ],
+       "properties": {
+        "name": {
+         "type": "string"
+        },
+        "version": {
+         "type": "string"
+        },
+        "source": {
+         "type": "string"
+        },
+        "reason": {
+         "type": "string"
+        },
+        "wholeVersion": {
+         "type": "boolean",
+         "description": "Whether the list has no other source of this version either"
+        }
+       }
+      }
+     }
+    }
+   },
    "ApplyRequest": {
     "type": "object",
     "required": [
@@ -3259,6 +3726,7 @@ export const apiDocument: Record<string, unknown> = {
      "renewal",
      "contact",
      "moved",
+     "collection",
      "backup",
      "export"
     ]
@@ -3363,6 +3831,84 @@ export const apiDocument: Record<string, unknown> = {
      },
      "metadata": {
       "$ref": "#/components/schemas/Page"
+     }
+    }
+   },
+   "NamePatterns": {
+    "type": "array",
+    "maxItems": 500,
+    "items": {
+     "type": "string",
+     "maxLength": 200,
+     "pattern": "^(?=.*[/*])[\\w./*-]+$",
+     "x-must": "be a server's name, or a pattern such as com.example/*"
+    }
+   },
+   "CollectionRequest": {
+    "type": "object",
+    "required": [
+     "title",
+     "include"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "title": {
+      "$ref": "#/components/schemas/Label"
+     },
+     "include": {
+      "$ref": "#/components/schemas/NamePatterns"
+     },
+     "exclude": {
+      "$ref": "#/components/schemas/NamePatterns"
+     },
+     "set": {
+      "type": "string",
+      "maxLength": 1000,
+      "description": "The set of files that manages it"
+     }
+    }
+   },
+   "Collection": {
+    "description": "Only reviewers get its patterns, which may name hidden servers",
+    "type": "object",
+    "required": [
+     "id",
+     "title",
+     "url"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "title": {
+      "type": "string"
+     },
+     "url": {
+      "type": "string",
+      "description": "The base URL to give an editor"
+     },
+     "include": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "exclude": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "set": {
+      "type": "string"
+     }
+    }
+   },
+   "CollectionList": {
+    "type": "object",
+    "required": [
+     "collections"
+    ],
+    "properties": {
+     "collections": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Collection"
+      }
      }
     }
    },
@@ -5324,6 +5870,10 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "description": "Why the last check gave no answer"
      },
+     "lasting": {
+      "type": "boolean",
+      "description": "True where the service cannot check such a package at all"
+     },
      "checkedAt": {
       "$ref": "#/components/schemas/Timestamp"
      },
@@ -5969,6 +6519,11 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "maxLength": 20000,
       "description": "The goal, in plain words"
+     },
+     "collection": {
+      "type": "string",
+      "maxLength": 64,
+      "description": "Only the servers of this collection"
      },
      "capability": {
       "type": "object",

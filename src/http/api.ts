@@ -15,7 +15,16 @@ import { review } from './routes/review.js';
 import { service } from './routes/service.js';
 
 /** Their answers depend on the caller's rights and the stored entries alone. */
-const CACHED: OperationId[] = ['listServers', 'listVersions', 'getVersion', 'getSynopsis'];
+const CACHED: OperationId[] = [
+  'listServers',
+  'listVersions',
+  'getVersion',
+  'getSynopsis',
+  'listCollectionServers',
+  'listCollectionVersions',
+  'getCollectionVersion',
+  'getAllowList',
+];
 /** Posts that change nothing, and so need no scope to write. */
 const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording'];
 

@@ -7,6 +7,7 @@ import type { Package } from '../domain/catalogue/packages.js';
 import { packagesInUse, recordAdvisories } from '../domain/trust/advisories.js';
 import { OsvClient } from '../outbound/osv.js';
 import type { Registry } from '../registry/registry.js';
+import { approveOnceChecked } from '../registry/review/approval-rules.js';
 import { onEachPart } from '../registry/workload.js';
 import { changeEachName } from '../registry/write.js';
 import { withLease } from './lease.js';
@@ -29,7 +30,10 @@ async function checkDueNames(
   }
   const answers = await client.check(packages);
   registry.stopping.throwIfAborted();
-  await changeEachName(registry, names, (record) => recordAdvisories(record, answers, intervalSeconds));
+  await changeEachName(registry, names, (record, tx) => {
+    recordAdvisories(record, answers, intervalSeconds);
+    return approveOnceChecked(tx, registry, record);
+  });
   return [...answers.values()].flatMap((answer) => ('failure' in answer && !answer.lasting ? answer.failure : []))[0];
 }
 

@@ -143,12 +143,12 @@ const NAMES_A_WRITE = 100;
 export async function changeEachName(
   registry: Registry,
   names: string[],
-  change?: (record: ServerRecord) => void,
+  change?: (record: ServerRecord, tx: Db) => unknown,
 ): Promise<void> {
   for (let start = 0; start < names.length; start += NAMES_A_WRITE) {
     for (const part of await partsOf(registry.database.db, names.slice(start, start + NAMES_A_WRITE))) {
-      await changeNames(registry, part.names, (recordOf) => {
-        for (const name of part.names) change?.(recordOf(name));
+      await changeNames(registry, part.names, async (recordOf, tx) => {
+        for (const name of part.names) await change?.(recordOf(name), tx);
       });
     }
   }

@@ -1,6 +1,7 @@
 // Each replica's own summary of the search documents: what ranking needs, and an engine's list of ids does not hold.
 import { type Access, levelUnder, showsDetails } from '../domain/access/access.js';
 import { type Caller, hasRole, oversees, ownNamespaces } from '../domain/access/caller.js';
+import { type Selection, selects } from '../domain/catalogue/collection.js';
 import type { Condition } from '../domain/catalogue/constraints.js';
 import {
   aliasOf,
@@ -48,7 +49,7 @@ export interface Scope {
   filter: string[][];
   admits: (member: Member) => boolean;
   admitted: () => Member[];
-  /** Those admitted that hold tools limited to a group. No engine proposes them. */
+  /** Those admitted that an engine may not propose: it knows neither the tools limited to a group, nor collections. */
   limited: () => Member[];
   /** Those admitted whose name, short name or title this is. */
   named: (text: string) => Member[];
@@ -140,7 +141,7 @@ export class Corpus {
     return [...(this.labelNumbers.get(kind) ?? [])];
   }
 
-  scopeFor(caller: Caller, conditions: Condition[]): Scope {
+  scopeFor(caller: Caller, conditions: Condition[], within?: Selection): Scope {
     const visible = [...this.audiences.values()].filter(({ tier, access, group }) => {
       const level = hasRole(caller, 'reviewer') ? 'overseer' : levelUnder(access, caller);
       if (group !== undefined && level !== 'overseer' && !caller.groups.includes(group)) return false;
@@ -158,7 +159,9 @@ export class Corpus {
     const sees = ({ name, audience }: Member): boolean =>
       owned.length > 0 && oversees(caller, name) ? audience.tier === 'whole' : open.has(audience);
     const admits = (member: Member): boolean =>
-      sees(member) && wanted.every((numbers) => member.labels.some((label) => numbers.has(label)));
+      sees(member) &&
+      wanted.every((numbers) => member.labels.some((label) => numbers.has(label))) &&
+      (!within || selects(within, member.name));
     let ownTerms: Set<number> | undefined;
     /** An owner also searches its own entries, under whatever access setting they stand. */
     const ownsHolder = (term: number): boolean => {
@@ -186,10 +189,10 @@ export class Corpus {
       admits,
       admitted: () => [...this.members.values()].filter(admits),
       limited: () =>
-        [...this.limitedIds.values()]
-          .flat()
-          .flatMap((id) => this.members.get(id) ?? [])
-          .filter(admits),
+        (within
+          ? [...this.members.values()]
+          : [...this.limitedIds.values()].flat().flatMap((id) => this.members.get(id) ?? [])
+        ).filter(admits),
       named: (text) => this.byAlias.get(aliasOf(text))?.filter(admits) ?? [],
     };
   }

@@ -68,7 +68,9 @@ test('pruning touches only what the set applied', async () => {
   folder.write('servers/leave.json', { server: LEAVE, tools: { wipe: { status: 'blocked' } } });
   folder.write('servers/gone.json', server('com.example/gone'));
   await folder.output('apply --set other other.json');
+  folder.write('servers/repeated.json', [server('com.example/by-hand'), server('com.example/other-set')]);
   await folder.output('apply servers');
+  rmSync(join(folder.cwd, 'servers/repeated.json'));
   await admin.publish('com.example/gone', { version: '2.0.0' });
   await admin.ok('put', `${x(NAME)}/tools/read/trust`, { status: 'blocked' });
   rmSync(join(folder.cwd, 'servers/gone.json'));
@@ -91,6 +93,8 @@ test('it undoes no block and no deletion that a person made', async () => {
   const { admin, folder } = await setUp();
   folder.write('a.json', [{ server: LEAVE, tools: { wipe: { status: 'approved' } } }, server('com.example/pulled')]);
   await folder.output('apply a.json');
+  await admin.ok('put', `${x(NAME)}/tools/wipe/trust`, { status: 'approved', groups: ['finance'] });
+  expect(await folder.output('apply a.json')).toBe('0 changed, 2 unchanged.\n');
   await admin.ok('put', `${x(NAME)}/tools/wipe/trust`, { status: 'blocked' });
   await admin.ok('delete', at('com.example/pulled', '1.0.0'));
   expect((await folder.run('apply a.json')).stdout).toMatch(/outside these files.*deleted by hand/s);
@@ -128,4 +132,19 @@ test('when the connection breaks, it says what went in, what may have, and what 
   expect([code, stdout]).toEqual([1, expect.stringContaining('100 changed, 0 unchanged, 100 not known, 50 not sent.')]);
   expect(await folder.output('apply --set all a.json')).toContain('50 changed, 200 unchanged.');
   expect(await admin.listed()).toHaveLength(250);
+});
+
+test('collections are planned, applied and pruned', async () => {
+  const { admin, folder } = await setUp();
+  await folder.output('collections set by-hand --include *');
+  folder.write('servers/people.json', { collection: 'people', title: 'People', include: ['com.example.hr/*'] });
+  expect(await folder.run('apply --dry-run servers')).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining('+ collection people: create'),
+  });
+  await folder.output('apply servers');
+  expect(await folder.output('apply --prune servers')).toBe('0 changed, 1 unchanged.\n');
+  rmSync(join(folder.cwd, 'servers/people.json'));
+  await folder.output('apply --prune servers');
+  expect((await admin.read(`${X}/collections`)).collections).toMatchObject([{ id: 'by-hand' }]);
 });

@@ -130,7 +130,12 @@ test('it succeeds only if every file is read and every server approved', async (
 });
 
 test.each([
-  ['npx --package=a@1.0.0 -y b', 'a', '1.0.0'],
+  ['npx --package=a@1.0.0 -y a-server', 'a', '1.0.0'],
+  ['wsl -d Debian npx a@1.0.0', 'a', '1.0.0'],
+  ['npx -y -p a@1.0.0 node local.js', undefined, undefined],
+  ['uvx --with b --from a==1.0.0 b', undefined, undefined],
+  ['uvx --find-links=/srv a==1.0.0', undefined, undefined],
+  ['cmd /c npx -y a@1.0.0 && other.exe', undefined, undefined],
   ['env A=b pnpm dlx @s/a@1.0.0-rc.1', '@s/a', '1.0.0-rc.1'],
   ['npx a@^1.0.0', 'a', undefined],
   ['uv tool run --python 3.12 a@1.0', 'a', '1.0'],
@@ -143,6 +148,7 @@ test.each([
 });
 
 const URLS = [
+  'https://xoxb.S/abc@h.example/mcp',
   ...[
     'https://S@h.example/mcp',
     'https://user:S@h.example/mcp',
@@ -212,7 +218,9 @@ test('no secret reaches the output or a draft, wherever it stands', async () => 
       ? [{ url: 'https://S.h.example/mcp' }, { command: 'npx', args: ['tool', '--S'], env: { S: 'a' } }]
       : [];
     const places = [...PLACES, ...generated];
-    const mcpServers = Object.fromEntries(places.map((place, index) => [`place${index}`, place]));
+    const mcpServers = Object.fromEntries(
+      places.map((place, index) => [index === 0 ? 'https://h.example/mcp?key=S' : `place${index}`, place]),
+    );
     folder.write('mcp.json', JSON.stringify({ mcpServers }).replace(/(?<![a-z]{2}|[A-Z])S(?![A-Za-z])/g, secret));
     const { stdout, stderr } = await folder.run(`${json ? '--json ' : ''}scan --draft drafts mcp.json`);
     const drafts = readdirSync(join(folder.cwd, 'drafts')).map((file) =>

@@ -26,7 +26,11 @@ onBothStacks('requests generated from the API document', (stack) => {
     await registry.admin.publish(name, { declared, ...remote('https://host.invalid/mcp') });
     await registry.admin.ok('put', `${x(name)}/access`, { visibility: 'public' });
     const spare = await registry.key('reader');
+    await registry.admin.ok('put', '/v0.1/x/internal.lookout/collections/all', { title: 'All', include: ['*'] });
     return {
+      collectionId: ['all'],
+      collection: ['all'],
+      product: ['kiro', 'copilot', 'cursor', 'claude-code'],
       name: [name, name, `${name}-other`],
       serverName: [name],
       serverId: [name],

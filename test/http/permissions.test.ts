@@ -77,6 +77,15 @@ const EXPECTED = {
   rotateKey: [ADMINS, () => ({})],
   listReviews: [ALL_OVERSEERS],
   listWithheld: [ALL_OVERSEERS],
+  listCollections: [READERS],
+  getCollection: [READERS],
+  putCollection: [REVIEWERS, () => ({ title: 'All', include: ['*'] })],
+  deleteCollection: [REVIEWERS],
+  listCollectionServers: [PUBLIC],
+  listCollectionVersions: [PUBLIC],
+  getCollectionVersion: [PUBLIC],
+  getAllowList: [PUBLIC],
+  getAllowListReport: [PUBLIC],
   listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],
   setToolTrust: [REVIEWERS, () => ({ status: 'blocked' })],
@@ -116,7 +125,10 @@ async function statusOf(who, { id, method, path }, kind) {
   const name = `com.example/${id}-${kind}`;
   await open.admin.publish(name, { declared: { tools: [{ name: 'echo' }] } });
   const spare = await open.admin.ok('post', `${X}/keys`, { name: 'spare', roles: ['reader'] });
+  await open.admin.ok('put', `${X}/collections/all`, { title: 'All', include: ['*'] });
   const url = path
+    .replace('{collectionId}', 'all')
+    .replace('{product}', 'kiro')
     .replace('{serverName}', encodeURIComponent(name))
     .replace('{version}', '1.0.0')
     .replace(/\{(tool|prompt|template)\}/, 'echo')
@@ -142,7 +154,16 @@ test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'
     const name = `com.example/direct-${id}`;
     await open.admin.publish(name);
     const statusFor = async (caller) => {
-      const path = { serverName: name, version: '1.0.0', id: 'none', tool: 'a', prompt: 'a', template: 'a' };
+      const path = {
+        serverName: name,
+        version: '1.0.0',
+        id: 'none',
+        collectionId: 'none',
+        product: 'kiro',
+        tool: 'a',
+        prompt: 'a',
+        template: 'a',
+      };
       const call = { registry: open.parts, caller, path, query: {}, body: EXPECTED[id][1]?.(name) };
       try {
         await handlers[id]({ ...call, identify: async () => caller, signal: () => new AbortController().signal });

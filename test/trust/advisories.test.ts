@@ -95,3 +95,21 @@ test('advisories are shown and refreshed, an outage reads as not checked, and ma
   osv.known['pad@1.0.0'].push('GHSA-2');
   await expect.poll(shown).toEqual({ status: 'found', ids: ['MAL-2026-1', 'GHSA-1', 'GHSA-2'] });
 });
+
+test('a rule waits for the advisories, and passes only a release that has none', async () => {
+  const osv = await startOsv({ 'pad@1.2.0': ['GHSA-1'] });
+  const { admin, key } = await registryForTest({
+    config: { advisories: { url: osv.url }, review: { rules: [{ name: 'all', servers: '*' }] } },
+  });
+  const [name, owner] = ['com.example/pad', await key('publisher', { namespaces: ['com.example'] })];
+  for (const [who, version] of [
+    [admin, '1.0.0'],
+    [owner, '1.1.0'],
+    [owner, '1.2.0'],
+  ])
+    await who.publish(name, { version, ...using('npm', 'pad', version) });
+  await expect
+    .poll(() => admin.read(`${X}/reviews`))
+    .toMatchObject({ reviews: [{ version: '1.2.0', unmetRules: ['all: a package has a known advisory'] }] });
+  expect(await admin.listed()).toEqual([`${name}@1.0.0`, `${name}@1.1.0`]);
+});

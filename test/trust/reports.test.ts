@@ -61,3 +61,12 @@ test('a report is for the newest version, is compared with the release before, a
     source: { differences: [{ summary: 'A new tool that may write: wipe' }] },
   });
 });
+
+test('drift in a version below the latest comes before a reviewer too', async () => {
+  const name = 'com.example/earlier';
+  for (const version of ['1.0.0', '1.0.1'])
+    await callers.owner.publish(name, { version, ...using('npm', 'earlier', version) });
+  expect((await report('owner', name, [WIPE], { version: '1.0.0' })).body).toMatchObject({ waitsForReview: true });
+  await callers.reviewer.trust(name, '1.0.0', 'approved');
+  expect((await callers.owner.read(`${x(name, '1.0.0')}/review`)).kind).toBe('settled');
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { keyOf } from '../../src/launch/keys.js';
 import { remote, X } from '../support/api.js';
 import { expectAccessible, inBrowser, openPage, settled } from '../support/browser.js';
 import { runCli } from '../support/cli.js';
@@ -40,15 +41,15 @@ inBrowser('the catalogue', () => {
     await expectAccessible(page);
     for (const key of ['Tab', 'Enter', 'Enter']) await page.keyboard.press(key);
 
-    const config = { type: 'http', url: LEAVE_URL };
+    const [entryKey, config] = [keyOf('com.example/leave'), { type: 'http', url: LEAVE_URL }];
     const vscode = new URL(await link('Install in VS Code').getAttribute('href'));
-    expect(JSON.parse(decodeURIComponent(vscode.search.slice(1)))).toEqual({ name: 'leave', ...config });
+    expect(JSON.parse(decodeURIComponent(vscode.search.slice(1)))).toEqual({ name: entryKey, ...config });
     await expectAccessible(page);
     await button('Cursor').press('Enter');
     const cursor = new URL(await link('Install in Cursor').getAttribute('href'));
     expect(JSON.parse(atob(cursor.searchParams.get('config')))).toEqual(config);
     await button('Claude Code').press('Enter');
-    await expect.poll(() => texts('pre')).toEqual([`claude mcp add-json leave '${JSON.stringify(config)}'`]);
+    await expect.poll(async () => JSON.parse(await texts('pre'))).toEqual({ mcpServers: { [entryKey]: config } });
     await button('server.json').press('Enter');
     await expect.poll(async () => JSON.parse(await texts('pre'))).toMatchObject({ name: 'com.example/leave' });
 

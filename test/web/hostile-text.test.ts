@@ -55,7 +55,7 @@ function documentOf(payload, urls) {
     remotes: urls.map((url) => ({
       type: 'streamable-http',
       url,
-      headers: [named('header')],
+      headers: [{ name: 'X-Hostile', ...input('header') }],
       variables: { unused: input('remote') },
     })),
     packages: [
@@ -67,6 +67,13 @@ function documentOf(payload, urls) {
         runtimeArguments: [argument('runtime')],
         packageArguments: [argument('argument')],
         environmentVariables: [named('environment')],
+      },
+      {
+        registryType: 'npm',
+        identifier: 'sound',
+        version: '1.0.0',
+        transport: { type: 'stdio' },
+        packageArguments: [argument('sound')],
       },
       { registryType: markup('type'), identifier: script('identifier'), transport: { type: 'stdio' } },
     ],
@@ -146,7 +153,7 @@ inBrowser("other people's text", () => {
     for (const [index, editor] of ['Cursor', 'Claude Code', 'VS Code'].entries()) {
       await field('Through').selectOption({ index });
       await button(editor).click();
-      await expectInert(['Install in Cursor', 'In a terminal', '"command": "npx"'][index]);
+      await expectInert(['Install in Cursor', 'In .mcp.json', '"command": "npx"'][index]);
     }
     await admin.ok('post', `${x(NAME)}/validate`);
     await link('Review').click();

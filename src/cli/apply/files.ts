@@ -13,6 +13,12 @@ export interface FileEntry {
   value: Schemas['AppliedEntry'];
 }
 
+export interface FileCollection {
+  id: string;
+  file: string;
+  request: Schemas['CollectionRequest'];
+}
+
 const placeOf = ({ file, line, column }: Place): string => `${file}:${line}:${column}`;
 
 /** Access, the contact and decisions belong to a name, so each of its entries gets what any of them says. */
@@ -33,13 +39,32 @@ function shareSettings(entries: FileEntry[], faults: string[]): void {
   for (const entry of entries) for (const [field, { value }] of settings) (entry.value as JsonObject)[field] = value;
 }
 
-/** Grouped by name, each in the order of its versions. */
-export async function readFiles(paths: string[], mayBeEmpty: boolean): Promise<FileEntry[]> {
+async function addCollection(value: JsonObject, place: Place, collections: FileCollection[]): Promise<string[]> {
+  const { collection: id, ...request } = value;
+  const { checkSchema } = await import('../../domain/contract.js');
+  const faults = checkSchema('CollectionRequest', request).map(({ path, message }) => `${path}: ${message}`);
+  if (typeof id !== 'string' || !/^[a-z\d][a-z\d._-]{0,63}$/.test(id))
+    faults.push('collection: must be an id of lower-case letters, digits, dots and dashes');
+  if (collections.some((other) => other.id === id)) faults.push(`collection: ${id} is in another place too`);
+  collections.push({ id: String(id), file: place.file, request: request as Schemas['CollectionRequest'] });
+  return faults.map((fault) => `${placeOf(place)}: ${fault}`);
+}
+
+/** The entries are grouped by name, each in the order of its versions. */
+export async function readFiles(
+  paths: string[],
+  mayBeEmpty: boolean,
+): Promise<{ entries: FileEntry[]; collections: FileCollection[] }> {
+  const collections: FileCollection[] = [];
   const [byName, faults] = [new Map<string, FileEntry[]>(), [] as string[]];
   for (const file of new Set((await findFiles(paths, mayBeEmpty)).map(({ file }) => file))) {
     let isEmpty = true;
     for await (const found of readEntries(file, () => {})) {
       isEmpty = false;
+      if ('value' in found && isObject(found.value) && 'collection' in found.value) {
+        faults.push(...(await addCollection(found.value, found.place, collections)));
+        continue;
+      }
       const value =
         'value' in found && isObject(found.value) && ('server' in found.value ? found.value : { server: found.value });
       const { name, version } = value && isObject(value.server) ? value.server : ({} as JsonObject);
@@ -62,5 +87,5 @@ export async function readFiles(paths: string[], mayBeEmpty: boolean): Promise<F
   }
   if (faults.length > 0)
     throw new Failure(`Nothing was applied, because the files have ${count(faults.length, 'fault')}`, [], faults);
-  return [...byName.values()].flat();
+  return { entries: [...byName.values()].flat(), collections };
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { applyCollections, pruneCollections } from '../apply/collections.js';
 import { readFiles } from '../apply/files.js';
 import { type Result, sendAll } from '../apply/send.js';
 import { connect } from '../connection.js';
@@ -25,7 +26,11 @@ function resultLines({ outcome, name, version, file, changes, issues }: Result):
   if (outcome === 'not-sent') return [];
   if (outcome === 'unknown') return [`? ${subject}: sent, and no answer came`];
   if (outcome === 'unchanged' && issues.length === 0) return [];
-  const mark = { refused: '!', unchanged: '=', changed: !file ? '-' : changes[0] === 'publish' ? '+' : '~' }[outcome];
+  const mark = {
+    refused: '!',
+    unchanged: '=',
+    changed: !file ? '-' : ['publish', 'create'].includes(changes[0] ?? '') ? '+' : '~',
+  }[outcome];
   const summary =
     outcome === 'changed' ? changes.join('; ') : `${outcome}${outcome === 'refused' && file ? ` (${file})` : ''}`;
   return [`${mark} ${subject}: ${summary}`, ...indent(issues.map(issueLine))];
@@ -33,7 +38,7 @@ function resultLines({ outcome, name, version, file, changes, issues }: Result):
 
 async function apply(paths: string[], options: Options): Promise<void> {
   const { dryRun = false, prune = false } = options;
-  const [entries, client] = [await readFiles(paths, prune), connect()];
+  const [{ entries, collections }, client] = [await readFiles(paths, prune), connect()];
   const settings = { set: options.set ?? (await client.whoami()).id, prune, dryRun };
   const results: Result[] = [];
   const total = (outcome: Result['outcome']): number => results.filter((result) => result.outcome === outcome).length;
@@ -43,8 +48,10 @@ async function apply(paths: string[], options: Options): Promise<void> {
   }
   try {
     await sendAll(client, entries, settings, tell);
+    await applyCollections(client, collections, settings, tell);
     // A refused entry may be the new name of one that would be pruned.
     if (prune && total('refused') === 0) {
+      await pruneCollections(client, collections, settings, tell);
       const kept = new Set(entries.map(({ name }) => name));
       const managed = await collect(client.iterateNames({ set: settings.set, limit: 100 }));
       await sendAll(

@@ -8,7 +8,7 @@ import { isRemoteOf } from '../launch/matching.js';
 import { runOf } from '../launch/runners.js';
 import { findingLines } from '../output/changes.js';
 import { offerLines, toolLines } from '../output/offers.js';
-import { fields, indent, print, section, show } from '../output/text.js';
+import { fields, indent, print, section, show, warn } from '../output/text.js';
 
 type Options = TargetOptions & { report?: string; source?: string };
 type Reporter = (look: Look) => Promise<Schemas['ReportResult']>;
@@ -38,6 +38,8 @@ async function reporterTo(client: LookoutClient, subject: string, given: string 
     if ('url' in launch && !source)
       throw new Failure(`That URL is no remote of ${name}. Say which it stands for with --source`);
     const started = 'words' in launch && !given ? runOf(launch)?.package : undefined;
+    if (started && !started.version && started.registryType !== 'oci')
+      warn(["warning: the command names no release, so what it ran is taken for the entry's"]);
     return client.reportObservation(name, { version, source, package: started, observation });
   };
 }

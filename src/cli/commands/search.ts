@@ -12,12 +12,14 @@ export interface SearchOptions extends Format, Constraints {
   action?: string;
   personalData?: boolean;
   limit?: number;
+  collection?: string;
 }
 
 /** The registry checks the values, so that its lists stand in one place. */
 export const withSearchFlags = (command: Command): Command =>
   command
     .option('--domain <text>', "rank by the owner's business domain too")
+    .option('--collection <id>', 'is in this collection')
     .option('--action <id>', 'has a capability whose id is this, or ends in it')
     .option('--environment <name>', 'runs there; production also needs production approval')
     .option('--data-residency <regions>', 'keeps data only in these regions', list)
@@ -31,12 +33,13 @@ export const withSearchFlags = (command: Command): Command =>
     .option('--health <states>', 'is in one of these, such as ok,auth_required', list);
 
 export function searchRequest(words: string[], options: SearchOptions): Schemas['SearchRequest'] {
-  const { json: _json, domain, action, personalData, limit, ...constraints } = options;
+  const { json: _json, domain, action, personalData, limit, collection, ...constraints } = options;
   return {
     query: words.join(' ') || undefined,
     capability: { domain, action },
     constraints: { ...constraints, containsPersonalData: personalData },
     limit,
+    collection,
   };
 }
 

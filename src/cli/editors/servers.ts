@@ -1,6 +1,7 @@
 // The servers in an editor's settings.
 import { isObject, type JsonObject } from '../../domain/document/json.js';
 import { Failure } from '../failure.js';
+import { maskedLabel } from '../launch/draft.js';
 import type { Launch } from '../launch/launch.js';
 import { withoutBridge } from '../launch/runners.js';
 
@@ -51,7 +52,7 @@ function serversAt(root: unknown, path: string[], file: string, suffix = ''): Co
   if (table === undefined || table === null) return [];
   if (!isObject(table)) throw new Failure(`${file}: ${path.join('.')} must hold the servers by their names`);
   return Object.entries(table).map(([name, server]) => ({
-    label: name + suffix,
+    label: maskedLabel(name) + suffix,
     launch: isObject(server) ? launchOf(server) : undefined,
     disabled: isObject(server) && (server.disabled === true || server.enabled === false),
   }));
@@ -61,8 +62,11 @@ export function serversIn(config: unknown, file: string): ConfiguredServer[] {
   if (!isObject(config)) throw new Failure(`${file} must hold one object`);
   // Claude Code keeps each project's private servers in the user's file.
   const projects = isObject(config.projects) ? Object.entries(config.projects) : [];
+  // A plugin's .mcp.json may hold its servers with nothing around them.
+  const members = Object.values(config);
+  const isFlat = members.length > 0 && members.every((member) => isObject(member) && launchOf(member));
   return [
-    ...TABLES.flatMap((path) => serversAt(config, path, file)),
+    ...(isFlat ? [[]] : TABLES).flatMap((path) => serversAt(config, path, file)),
     ...projects.flatMap(([folder, project]) => serversAt(project, ['mcpServers'], file, ` (${folder})`)),
   ];
 }

@@ -41,8 +41,8 @@ export function maskedUrl(text: string, keepsPath = false): Pick<Schemas['Remote
   const url = URL.canParse(text) ? new URL(text) : undefined;
   let masked: string;
   // With a slash in a token or a password, what stands before it reads as the host.
-  const isCutShort =
-    url && /@/.test(url.pathname + url.search + url.hash) && (!url.hostname.includes('.') || url.port !== '');
+  const rest = url ? url.pathname + url.search + url.hash : '';
+  const isCutShort = /[^/]@/.test(rest) || (rest.includes('@') && (!url?.hostname.includes('.') || url.port !== ''));
   if (!url || !/^https?:$/.test(url.protocol) || (isCutShort && !keepsPath)) {
     masked = `https://${variable('host')}/${variable('path')}`;
   } else {
@@ -60,6 +60,12 @@ export function maskedUrl(text: string, keepsPath = false): Pick<Schemas['Remote
     variables: names.length > 0 ? Object.fromEntries(names.map((name) => [name, SECRET_INPUT])) : undefined,
   };
 }
+
+/** Some people name a server by its URL. */
+export const maskedLabel = (label: string): string =>
+  label.replace(/\w+:\/\/\S*|[\w+=-]{16,}/g, (part) =>
+    part.includes('://') ? maskedUrl(part).url : readsAsName(part) ? part : '…',
+  );
 
 export const remoteDraft = ({ type, url, headers }: RemoteLaunch, keepsPath = false): Schemas['Remote'] => ({
   type,

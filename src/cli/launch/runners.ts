@@ -28,7 +28,7 @@ const RUNNERS: Runner[] = [
     registryType: 'npm',
     starts: ['npx', 'bunx', 'pnpx', 'npm exec', 'npm x', 'pnpm dlx', 'yarn dlx', 'bun x'],
     switches: oneOf('-[yqs]+ --yes --no --no-[a-z-]+ --quiet --silent --bun --offline --prefer-[a-z]+ --ignore-[a-z]+'),
-    valued: oneOf('-p --package --registry --cache --prefix --loglevel --node-options --userconfig'),
+    valued: oneOf('-p --package --registry --cache --loglevel'),
     naming: ['-p', '--package'],
   },
   {
@@ -38,7 +38,7 @@ const RUNNERS: Runner[] = [
       '-[qvn]+ --quiet --verbose --isolated --refresh --offline --no-(?:cache|config|progress) --native-tls --system-certs',
     ),
     valued:
-      oneOf(`-[piw] --from --spec --python --with --index --index-url --default-index --extra-index-url --directory --env-file
+      oneOf(`-[pi] --from --spec --python --index --index-url --default-index --extra-index-url --directory --env-file
       --prerelease --refresh-package --cache-dir --exclude-newer --index-strategy`),
     naming: ['--from', '--spec'],
   },
@@ -48,7 +48,7 @@ const RUNNERS: Runner[] = [
     switches: oneOf('-[itdqP]+ --interactive --tty --rm --init --read-only --privileged --quiet --detach'),
     valued:
       oneOf(`-[evpwumlha] --env --env-file --volume --mount --name --network --net --publish --workdir --user --memory --cpus
-      --label --pull --platform --entrypoint --add-host --cap-add --cap-drop --security-opt --tmpfs --dns --hostname --gpus
+      --label --pull --platform --add-host --cap-add --cap-drop --security-opt --tmpfs --dns --hostname --gpus
       --shm-size --ipc --pids-limit --userns --device --log-driver --group-add`),
   },
   {
@@ -98,11 +98,25 @@ export function unwrapped(words: string[]): string[] {
   const program = programOf(first);
   let inner: string[] | undefined;
   if (/^[\w.-]+\s+\S/.test(first) || /^"[^"]+"\s/.test(first)) inner = wordsIn(first)?.concat(words.slice(1));
-  else if (program === 'cmd') inner = words.slice(words.findIndex((word) => /^\/[ck]$/i.test(word)) + 1);
+  else if (program === 'cmd' && !words.some((word) => /[&|]/.test(word) && !/^https?:\S+$/.test(word)))
+    inner = words.slice(words.findIndex((word) => /^\/[ck]$/i.test(word)) + 1);
   else if (/^(?:ba|z|da)?sh$/.test(program) && /^-l?i?c$/.test(second)) inner = wordsIn(rest[0] ?? '');
+  else if (program === 'wsl' && ['-d', '--distribution', '-u', '--user'].includes(second))
+    inner = [first, ...rest.slice(1)];
   else if (['env', 'exec', 'wsl'].includes(program) || /^\w+=/.test(first))
     inner = words.slice(['-e', '--exec', '--'].includes(second) ? 2 : 1);
   return inner?.[0] && inner.join() !== words.join() ? unwrapped(inner) : words;
+}
+
+/** With `--from` or `--package`, the runner starts any program of the machine. A package's own shares a word with it. */
+function belongsTo(identifier: string, program = ''): boolean {
+  const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const telling = wordsOf(identifier).filter((word) => word !== 'mcp' && word !== 'server');
+  return (
+    /^[\w.-]+$/.test(program) &&
+    !/^(?:node|python.*|(?:ba|z)?sh)$/.test(program) &&
+    wordsOf(program).some((word) => telling.includes(word))
+  );
 }
 
 function runBy({ registryType, switches, valued, naming = [] }: Runner, given: string[]): Run | undefined {
@@ -111,13 +125,15 @@ function runBy({ registryType, switches, valued, naming = [] }: Runner, given: s
     const [, name = '', inline] = /^([^=]*)(?:=(.*))?$/s.exec(words.shift() as string) ?? [];
     if (name === '--') break;
     if (valued.test(name)) options.push([name, inline ?? words.shift() ?? '']);
-    else if (inline === undefined && !switches.test(name)) return undefined;
+    else if (!switches.test(name)) return undefined;
   }
   const valuesOf = (names: string[]): string[] =>
     options.flatMap(([name, value]) => (names.includes(name) ? value : []));
   const [specifier = words[0] ?? '', another] = valuesOf(naming);
   const [, identifier, release = valuesOf(['--version'])[0] ?? ''] = SPECIFIERS[registryType].exec(specifier) ?? [];
   if (!identifier || another || /\.(?:tgz|whl|tar\.gz|py)$/.test(identifier)) return undefined;
+  const isModule = /^python3?$/.test(words[0] ?? '') && words[1] === '-m';
+  if (valuesOf(naming).length > 0 && !belongsTo(identifier, words[isModule ? 2 : 0])) return undefined;
   const variables = valuesOf(['-e', '--env']).map((text) => text.split('=', 1)[0] as string);
   return {
     package: { registryType, identifier, version: RELEASE.test(release) ? release.replace(/^v/, '') : undefined },

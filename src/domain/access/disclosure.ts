@@ -160,6 +160,12 @@ export function disclose(entry: Entry, caller: Caller, policy: Policy, view: Vie
   };
 }
 
+export const tombstoneOf = ({ name, version }: Entry): Tombstone => ({
+  status: 'deleted',
+  server: toJson({ name, description: 'Removed', version }),
+  official: toJson({ status: 'deleted', isLatest: false }),
+});
+
 /** What a mirror gets: the version, or a tombstone if it was once served to this caller. */
 export function discloseToMirror(
   entry: Entry & Pick<VersionRecord, 'pastAudiences'>,
@@ -171,10 +177,5 @@ export function discloseToMirror(
   const wasServed = oversees(caller, entry.name)
     ? entry.pastAudiences.length > 0
     : belongsTo(caller, entry.pastAudiences);
-  if (!wasServed) return undefined;
-  return {
-    status: 'deleted',
-    server: toJson({ name: entry.name, description: 'Removed', version: entry.version }),
-    official: toJson({ status: 'deleted', isLatest: false }),
-  };
+  return wasServed ? tombstoneOf(entry) : undefined;
 }

@@ -9,6 +9,9 @@ const VERSION_IN_PATH = /(?<=[/_-]v?)\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[.\d]*\d)
 
 /** The name as its registry compares names, and the release. An image or a download has that in its identifier. */
 export function nameAndRelease({ registryType, identifier, version }: Package): { name: string; release?: string } {
+  // npm and uv take an alias or an address in place of a version, and then install another package.
+  if (version && /[:/]/.test(version) && !/^(?:oci|mcpb)$/i.test(registryType))
+    return { name: `${identifier}@${version}` };
   switch (registryType.toLowerCase()) {
     case 'pypi':
       return { name: identifier.toLowerCase().replace(/[-_.]+/g, '-'), release: version };
@@ -26,8 +29,6 @@ export function nameAndRelease({ registryType, identifier, version }: Package): 
       return { name, release: rest.match(VERSION_IN_PATH)?.join('+') ?? version };
     }
     default:
-      // npm takes an alias or an address in place of a version, and then installs another package.
-      if (version && /[:/]/.test(version)) return { name: `${identifier}@${version}` };
       return { name: identifier, release: version };
   }
 }

@@ -40,7 +40,14 @@ export const checksOf = ({ state }: ServerRecord, outline: Outline): Check[] =>
 
 function checkAfter(record: ServerRecord, url: string, answer: AdvisoryAnswer, last: Check | undefined): Check {
   if ('failure' in answer)
-    return { advisories: [], ...last, package: url, status: 'not_checked', reason: answer.failure };
+    return {
+      advisories: [],
+      ...last,
+      package: url,
+      status: 'not_checked',
+      reason: answer.failure,
+      lasting: answer.lasting,
+    };
   const { advisories } = answer;
   return {
     package: url,

@@ -90,8 +90,9 @@ function offerSteps(record: ServerRecord, entry: Schemas['AppliedEntry'], { call
       prune && rule.appliedSet === set && !wanted.some(({ kind, name }) => kind === rule.kind && name === rule.name),
   );
   return [
-    ...wanted.flatMap(({ digest, groups = [], ...change }) => {
+    ...wanted.flatMap(({ digest, groups: given, ...change }) => {
       const [present, label] = [ruleOn(record.state.offerRules, change), labelOf(change)];
+      const groups = given ?? (present?.appliedSet === set ? [] : (present?.groups ?? []));
       if (change.status === 'approved' && present?.status === 'blocked' && present.appliedSet !== set) {
         throw new RegistryError(
           'conflict',
@@ -104,11 +105,9 @@ function offerSteps(record: ServerRecord, entry: Schemas['AppliedEntry'], { call
         sameJson(groups.toSorted(), (present?.groups ?? []).toSorted());
       if (matches && definition.length === 0) return [];
       const summary =
-        change.status === 'blocked'
-          ? `block ${label}`
-          : `allow ${label}${groups.length > 0 ? ` for ${groups.join(', ')}` : ''}`;
-      // A block that was placed by hand stays one, and so is never pruned.
-      const appliedSet = present?.status === 'blocked' ? present.appliedSet : set;
+        change.status === 'blocked' ? `block ${label}` : `allow ${label} for ${groups.join(', ') || 'everyone'}`;
+      // A block or a limit that was placed by hand stays one, and so is never pruned.
+      const appliedSet = present?.status === 'blocked' || (present?.groups && !given) ? present.appliedSet : set;
       return [decide(summary, { ...change, groups, appliedSet }), ...definition];
     }),
     ...dropped.map(({ kind, name }) =>
@@ -161,8 +160,9 @@ export function applyEntry(
     ...offerSteps(record, entry, application),
   ];
   const changes = takeAll(record, steps, caller);
-  // A reviewer's files may repeat a team's, and must not take the version from that team's set.
-  if (owns(caller, record.state.name)) requireVersion(record, proposal.submission.server.version).appliedSet = set;
+  // A file that only repeats what somebody else published must not make it prunable.
+  if (steps.some(({ needs }) => needs === 'owner'))
+    requireVersion(record, proposal.submission.server.version).appliedSet ??= set;
   return changes;
 }
 

@@ -9,6 +9,8 @@ import { compareVersions, highest } from '../catalogue/versions.js';
 import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { quote } from '../document/json.js';
+import { normalDigest } from '../observation/digests.js';
+import type { Policy } from '../policy.js';
 import { checksOf } from './advisories.js';
 import { openFindings } from './drift.js';
 import { approvedDefinitions, byName, mayWrite, type Tool } from './offers.js';
@@ -34,6 +36,8 @@ export interface Texts {
   approved: Submission | undefined;
 }
 
+export const UNCHECKED = 'its advisories have not been checked yet';
+
 type Objection = { reason: string; unless?: ApprovalRule['allow'][number] };
 
 export function approvedBefore(record: ServerRecord, version: VersionRecord): VersionRecord | undefined {
@@ -44,7 +48,12 @@ export function approvedBefore(record: ServerRecord, version: VersionRecord): Ve
 /** All that says what is run or called, and how, but for a package's release. */
 const launchesOf = ({ server: { remotes = [], packages = [] } }: Submission): unknown => [
   remotes,
-  packages.map((one) => ({ ...one, identifier: packageIdentity(one), version: undefined, fileSha256: undefined })),
+  packages.map((one) => ({
+    ...one,
+    identifier: packageIdentity(one),
+    version: /^v?\d/.test(one.version ?? '') || one.version,
+    fileSha256: undefined,
+  })),
 ];
 
 const handlingOf = ({ declared = {} }: Submission): unknown => [
@@ -66,7 +75,8 @@ function objectionsToChanges(
   );
   const writers = (proposed.declared?.tools ?? []).filter((tool) => {
     const before = known.get(tool.name);
-    return mayWrite({ ...before, ...tool }) && !(before && mayWrite(before));
+    const after = { ...before, ...tool };
+    return mayWrite(after) && (!before || normalDigest('tools', before) !== normalDigest('tools', after));
   });
   const differs = (part: (text: Submission) => unknown): boolean =>
     !!approved && !sameJson(part(approved), part(proposed));
@@ -77,7 +87,7 @@ function objectionsToChanges(
   const objections: (Objection | false)[] = [
     !approved && { reason: 'no earlier version is approved', unless: 'new-server' },
     differs(launchesOf) && { reason: 'its remotes or packages differ', unless: 'new-sources' },
-    writers.length > 0 && { reason: `it has new tools that may write (${names})`, unless: 'writing-tools' },
+    writers.length > 0 && { reason: `it has new or changed tools that may write (${names})`, unless: 'writing-tools' },
     differs(handlingOf) && {
       reason: 'its authorisation, data handling, environments or risk differ',
       unless: 'data-handling',
@@ -92,6 +102,7 @@ function firmObjections(
   version: VersionRecord,
   base: VersionRecord | undefined,
   blocks: Schemas['PackageBlock'][],
+  { advisoryIntervalSeconds }: Policy,
 ): Objection[] {
   const { state, versions } = record;
   const { findings, cautions } = (waitingRevision(version) ?? version).provenance;
@@ -110,6 +121,9 @@ function firmObjections(
     'the name has drift': state.drift !== 'none',
     'it uses a blocked package': blockOn(outline, blocks) !== null,
     'a package has a known advisory': checksOf(record, outline).some(({ advisories }) => advisories.length > 0),
+    [UNCHECKED]:
+      !!advisoryIntervalSeconds &&
+      checksOf(record, outline).some(({ status, lasting }) => status === 'not_checked' && !lasting),
     'a reviewer turned down a text since the last approval': versions.some(wasTurnedDown),
   };
   return Object.entries(reasons).flatMap(([reason, holds]) => (holds ? { reason } : []));
@@ -120,14 +134,17 @@ export function applyRules(
   record: ServerRecord,
   version: VersionRecord,
   texts: Texts,
-  rules: ApprovalRule[],
+  policy: Policy,
   blocks: Schemas['PackageBlock'][],
 ): void {
   const [revision, base] = [waitingRevision(version), approvedBefore(record, version)];
   const { provenance } = revision ?? version;
-  const objections = [...firmObjections(record, version, base, blocks), ...objectionsToChanges(record, base, texts)];
+  const objections = [
+    ...firmObjections(record, version, base, blocks, policy),
+    ...objectionsToChanges(record, base, texts),
+  ];
   const unmet: string[] = [];
-  for (const { name, servers, authors = ['*'], allow } of rules) {
+  for (const { name, servers, authors = ['*'], allow } of policy.approvalRules) {
     if (!servers.some((pattern) => matchesPattern(pattern, record.state.name))) continue;
     const isListed = (author: Actor): boolean =>
       authors.some((pattern) => matchesPattern(pattern, author.id) || matchesPattern(pattern, author.name));
@@ -137,7 +154,7 @@ export function applyRules(
       unmet.push(`${name}: ${reasons.join('; ')}`);
       continue;
     }
-    Object.assign(version, { provenance, revision: null });
+    Object.assign(version, { provenance: { ...provenance, unmetRules: undefined }, revision: null });
     approveAutomatically(record, version, { id: `rule:${name}`, name: `rule:${name}` }, revision?.submission);
     return;
   }

@@ -23,7 +23,7 @@ import { sourceDigestsOf } from './neighbours.js';
 import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
 import { deriveRenewal } from './renewal.js';
-import { isRemote, sourcesOf, trackSources } from './sources.js';
+import { addressesIn, isRemote, sourcesOf, trackSources } from './sources.js';
 
 const SUMMARIES_AN_EVENT = 20;
 const HEALTH_HISTORY_LENGTH = 100;
@@ -93,6 +93,24 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
   Object.assign(state, { drift, driftDigest });
 }
 
+/** A version below the latest is served too, so what is reported of its own packages must reach a reviewer. */
+function deriveEarlierDrift(record: ServerRecord, policy: Policy): void {
+  const reported = new Set(record.sources.filter((source) => source.reported && !source.active).map(({ url }) => url));
+  if (reported.size === 0) return;
+  const served = record.versions.filter(({ trust, status }) => trust === 'approved' && status !== 'deleted');
+  // Each source is decided with the highest version that uses it.
+  for (const version of served.sort((a, b) => compareVersions(b, a))) {
+    for (const url of [...addressesIn([version.outline]).keys()].filter((url) => reported.delete(url))) {
+      const source = record.sources.find((one) => one.url === url) as SourceRecord;
+      source.pin ??= {};
+      const findings = openFindings(record, source);
+      const differences = driftOf(source, findings, { declared: [], rules: record.state.offerRules });
+      raiseAlarms(record, source, { findings, differences }, policy);
+      if (differences.length > 0) version.awaits ??= 'drift';
+    }
+  }
+}
+
 /** An empty list is left out of a digest, which thus stays as it was for the names that have none. */
 const orNothing = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
@@ -148,6 +166,7 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
   const sources = sourcesOf(record, latest?.outline);
   deriveDrift(record, sources, declared, policy);
   if (latest && state.drift !== 'none') latest.awaits ??= 'drift';
+  deriveEarlierDrift(record, policy);
   deriveRenewal(record, policy, wasDue);
   deriveAdvisories(record, policy);
   if (latest?.status !== 'deprecated') state.successor = null;

@@ -17,7 +17,8 @@ const pep440Range = (range: string): string => (isPep440(range) ? `==${range}` :
 /** npm takes `npm:other@1.0.0` for a version, and then installs that package. */
 function withAlias(one: Package): Package[] {
   const [, identifier, version] = /^npm:(@?[^@]+)(?:@(.+))?$/.exec(one.version ?? '') ?? [];
-  return identifier ? [{ registryType: one.registryType, identifier, version }] : [one];
+  if (identifier) return [{ registryType: one.registryType, identifier, version }];
+  return one.version?.includes('/') ? [{ ...one, version: undefined }] : [one];
 }
 
 /** A release that cannot be placed, such as a tag or a digest, may be in any range. */

@@ -37,7 +37,10 @@ export const healthOfName = ({
 
 export function reportOn(record: ServerRecord, source: SourceRecord, declared: Tool[]): Schemas['RemoteReport'] {
   const findings = openFindings(record, source);
-  const differences = driftOf(source, findings, { declared, rules: record.state.offerRules });
+  const differences = driftOf(source, findings, {
+    declared: source.reported && !source.active ? [] : declared,
+    rules: record.state.offerRules,
+  });
   return {
     type: source.type,
     url: source.url,

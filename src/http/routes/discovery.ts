@@ -1,8 +1,10 @@
 import { requireShape } from '../../domain/contract.js';
 import type { Schemas } from '../../generated/api.js';
 import { listConnectors, revalidateMemory } from '../../registry/catalogue/agents.js';
+import { getAllowList } from '../../registry/catalogue/allow-lists.js';
 import { getSynopsis, listCategories } from '../../registry/catalogue/browse.js';
 import { listChanges } from '../../registry/catalogue/changes.js';
+import { getCollection, listCollections } from '../../registry/catalogue/collections.js';
 import {
   discover,
   getApprovedWording,
@@ -14,9 +16,9 @@ import { listUnmetGoals, search } from '../../registry/search/search.js';
 import { type Call, type Handlers, Text } from '../operations.js';
 
 function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['SearchRequest'] {
-  const { q, query = q, domain, action, limit, offset, facets, ...constraints } = parameters;
+  const { q, query = q, domain, action, limit, offset, facets, collection, ...constraints } = parameters;
   const request = JSON.parse(
-    JSON.stringify({ query, capability: { domain, action }, constraints, limit, offset, facets }),
+    JSON.stringify({ query, capability: { domain, action }, constraints, limit, offset, facets, collection }),
   );
   requireShape('SearchRequest', request);
   return request;
@@ -36,5 +38,11 @@ export const discovery = {
   getHealthHistory: ({ registry, caller, path }) => getHealthHistory(registry, caller, path.serverName),
   listChanges: ({ registry, identify, query, signal }) => listChanges(registry, identify, query, signal()),
   revalidateMemory: ({ registry, caller, body }) => revalidateMemory(registry, caller, body),
+  getAllowList: async ({ registry, caller, path, query }) =>
+    (await getAllowList(registry, caller, path.product, query.collection)).list,
+  getAllowListReport: ({ registry, caller, path, query }) =>
+    getAllowList(registry, caller, path.product, query.collection),
+  listCollections: async ({ registry, caller }) => ({ collections: await listCollections(registry, caller) }),
+  getCollection: ({ registry, caller, path }) => getCollection(registry, caller, path.collectionId),
   listConnectors: ({ registry, caller, query }) => listConnectors(registry, caller, query),
 } satisfies Partial<Handlers>;

@@ -9,6 +9,7 @@ import {
   listVersions,
   type VersionList,
 } from '../../registry/catalogue/browse.js';
+import { requireInCollection } from '../../registry/catalogue/collections.js';
 import { OFFICIAL_KEY } from '../../registry/catalogue/intake.js';
 import {
   edit,
@@ -48,15 +49,24 @@ function versions({ first, rest }: VersionList, end: (count: number) => string):
   return new Download(content, undefined, 'application/json; charset=utf-8');
 }
 
+const countOnly = (count: number): string => `"metadata":{"count":${count}}`;
+
 export const official = {
   listServers: async ({ registry, caller, query }) => page(await listServers(registry, caller, query)),
   listVersions: async ({ registry, caller, path, query }) =>
-    versions(
-      await listVersions(registry, caller, path.serverName, query.include_deleted),
-      (count) => `"metadata":{"count":${count}}`,
-    ),
+    versions(await listVersions(registry, caller, path.serverName, query.include_deleted), countOnly),
   getVersion: async ({ registry, caller, path, query }) =>
     entry(await getVersion(registry, caller, path.serverName, path.version, query.include_deleted)),
+  listCollectionServers: async ({ registry, caller, path, query }) =>
+    page(await listServers(registry, caller, query, path.collectionId)),
+  async listCollectionVersions({ registry, caller, path, query }) {
+    await requireInCollection(registry, caller, path.collectionId, path.serverName);
+    return versions(await listVersions(registry, caller, path.serverName, query.include_deleted), countOnly);
+  },
+  async getCollectionVersion({ registry, caller, path, query }) {
+    await requireInCollection(registry, caller, path.collectionId, path.serverName);
+    return entry(await getVersion(registry, caller, path.serverName, path.version, query.include_deleted));
+  },
   publish: async ({ registry, caller, body }) => entry(await publish(registry, caller, body)),
   editVersion: async ({ registry, caller, path, body }) =>
     entry(await edit(registry, caller, path.serverName, path.version, body)),

@@ -1,5 +1,6 @@
 import { applyEntries } from '../../registry/catalogue/apply.js';
 import { listWithheld } from '../../registry/catalogue/browse.js';
+import { deleteCollection, putCollection } from '../../registry/catalogue/collections.js';
 import { explain } from '../../registry/catalogue/explain.js';
 import { deprecate, moveServer, setContact } from '../../registry/catalogue/ownership.js';
 import { attachSynopsis } from '../../registry/federation/mirror.js';
@@ -37,6 +38,8 @@ export const review = {
   listPackageBlocks: async ({ registry, caller }) => ({ blocks: await listPackageBlocks(registry, caller) }),
   blockPackage: ({ registry, caller, body }) => blockPackage(registry, caller, body),
   liftPackageBlock: ({ registry, caller, path }) => liftPackageBlock(registry, caller, path.id),
+  putCollection: ({ registry, caller, path, body }) => putCollection(registry, caller, path.collectionId, body),
+  deleteCollection: ({ registry, caller, path }) => deleteCollection(registry, caller, path.collectionId),
   listAudit: async ({ registry, caller, query }) => new Text(await listAudit(registry, caller, query)),
   listReads: ({ registry, caller, query }) => listReads(registry, caller, query),
   attachSynopsis: ({ registry, caller, path, body }) => attachSynopsis(registry, caller, path.serverName, body),

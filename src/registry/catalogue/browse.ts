@@ -11,13 +11,16 @@ import {
   discloseToMirror,
   type Entry,
   type Tombstone,
+  tombstoneOf,
 } from '../../domain/access/disclosure.js';
+import { selects } from '../../domain/catalogue/collection.js';
 import { comparePublication, highest } from '../../domain/catalogue/versions.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { takeTurn } from '../workload.js';
+import { requireCollection } from './collections.js';
 
 const VERSIONS_A_QUERY = 500;
 
@@ -41,8 +44,10 @@ export async function listServers(
   { database, policy }: Registry,
   caller: Caller,
   query: ListQuery,
+  collectionId?: string,
 ): Promise<EntryPage> {
   requireRole(caller, 'anonymous');
+  const collection = collectionId === undefined ? undefined : await requireCollection(database.db, collectionId);
   if (query.updated_since !== undefined && query.include_deleted === false) {
     throw new RegistryError('bad_request', 'include_deleted: cannot be false together with updated_since');
   }
@@ -52,12 +57,14 @@ export async function listServers(
   const since = query.updated_since === undefined ? cursor?.since : Date.parse(query.updated_since);
   const deleted = query.include_deleted ?? cursor?.deleted;
   const size = pageSize(query.limit);
+  const former = collection?.former.filter(({ until }) => since !== undefined && until > since) ?? [];
   const filter: ListFilter = {
     reach: reachOf(caller),
     after: cursor?.after,
     search,
     version,
     includeDeleted: deleted ?? false,
+    within: collection && [collection, ...former],
     limit: size + 1,
   };
 
@@ -71,9 +78,16 @@ export async function listServers(
     }));
     return { servers: items.flatMap((row) => show(row) ?? []), metadata };
   }
-  return since === undefined
-    ? page(await listEntries(database.db, filter), (entry) => disclose(entry, caller, policy))
-    : page(await listUpdatedEntries(database.db, since, filter), (entry) => discloseToMirror(entry, caller, policy));
+  // Entering a collection is an update too, or a mirror that asks from the newest time it has seen would miss it.
+  const dated = <Row extends Entry>(row: Row): Row =>
+    collection ? { ...row, updatedAt: Math.max(row.updatedAt, collection.changedAt) } : row;
+  if (since === undefined)
+    return page(await listEntries(database.db, filter), (entry) => disclose(dated(entry), caller, policy));
+  const from = collection && collection.changedAt > since ? -1 : since;
+  return page(await listUpdatedEntries(database.db, from, filter), (entry) => {
+    const shown = discloseToMirror(dated(entry), caller, policy);
+    return shown && collection && !selects(collection, entry.name) ? tombstoneOf(entry) : shown;
+  });
 }
 
 export async function listWithheld(

@@ -1,14 +1,17 @@
 // Tells an owner why a server is missing from a list or from a constrained search.
+
 import { entryAt, headsOf } from '../../db/entries.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Caller, requireOverseer } from '../../domain/access/caller.js';
 import { type Entry, type Synopsis, wholeSynopsis } from '../../domain/access/disclosure.js';
+import { selects } from '../../domain/catalogue/collection.js';
 import { conditionsOf, type LabelKind, labelsOf, meets } from '../../domain/catalogue/constraints.js';
 import { highest } from '../../domain/catalogue/versions.js';
 import { notFound } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { goalOf, matchOf } from '../search/search.js';
+import { requireCollection } from './collections.js';
 
 type Check = Schemas['Explanation']['checks'][number];
 
@@ -90,6 +93,14 @@ export async function explain(
       check: condition.field,
       passed: meets(labelsOf(synopsis), condition),
       detail: describeDeclared(condition.kind, synopsis),
+    });
+  }
+  if (request.collection !== undefined) {
+    const passed = selects(await requireCollection(db, request.collection), name);
+    checks.push({
+      check: 'collection',
+      passed,
+      detail: `Its name ${passed ? 'fits' : 'does not fit'} the collection's patterns`,
     });
   }
   if (listed && goalOf(request)) {

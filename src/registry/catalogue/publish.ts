@@ -7,11 +7,12 @@ import { type Disclosure, disclose, type Entry } from '../../domain/access/discl
 import { contentOf } from '../../domain/catalogue/content.js';
 import { requireVersion, type ServerRecord } from '../../domain/catalogue/record.js';
 import { changeStatus } from '../../domain/catalogue/status.js';
-import { fault, warning } from '../../domain/document/issues.js';
+import { fault, MAX_ISSUES, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { invalid, notFound, RegistryError } from '../../domain/errors.js';
 import { addVersion, editVersion, type Proposal } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
+import { waysOf } from '../../launch/ways.js';
 import type { Registry } from '../registry.js';
 import { approveByRule } from '../review/approval-rules.js';
 import { examine, findingsInStatusMessage, findingsInSubmission } from '../scan.js';
@@ -59,7 +60,11 @@ export async function validateDocument(registry: Registry, document: unknown): P
   const warnings = (valid?.findings ?? []).map(({ rule, path }) =>
     warning(rule, path, `the scan found ${rule}, so this would wait for a reviewer`),
   );
-  return { valid: valid !== undefined, issues: [...issues, ...warnings] };
+  const { refusals } = waysOf(valid?.submission.server ?? {});
+  const unlaunchable = refusals
+    .slice(0, MAX_ISSUES)
+    .map(({ path, reason }) => warning('unlaunchable', path, `gets no snippet for editors. ${reason}`));
+  return { valid: valid !== undefined, issues: [...issues, ...warnings, ...unlaunchable] };
 }
 
 export async function publish(registry: Registry, caller: Caller, document: unknown): Promise<Disclosure> {

@@ -5,9 +5,9 @@ import { z } from 'zod';
 import { namesMirroredFrom } from '../../db/oversight.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
+import { selects } from '../../domain/catalogue/collection.js';
 import type { Declared } from '../../domain/catalogue/content.js';
 import { applyCopy, applyRemoval, type Copy, type Outcome } from '../../domain/catalogue/mirroring.js';
-import { matchesPattern } from '../../domain/catalogue/names.js';
 import { note } from '../../domain/catalogue/record.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault } from '../../domain/document/issues.js';
@@ -31,9 +31,6 @@ const identity = z.object({ name: z.string().regex(/^[\w./-]{3,200}$/), version:
 
 type Report = Schemas['SyncReport'];
 type Item = z.infer<typeof identity> & { copy?: Omit<Copy, 'neighbours'> };
-
-const chooses = ({ include, exclude }: Upstream, name: string): boolean =>
-  include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
 
 const labelOf = (item: Item | undefined): string => (item ? `${item.name} ${quote(item.version)}` : 'An entry');
 
@@ -108,7 +105,7 @@ export async function mirrorPage(
   for (const { entry, item } of identified) {
     try {
       if (!item) throw new RegistryError('invalid', 'it has no valid name and version');
-      const chosen = chooses(upstream, item.name);
+      const chosen = selects(upstream, item.name);
       const ready = chosen || known.includes(item.name) ? await read(registry, entry, item, chosen) : undefined;
       if (ready) items.push(ready);
     } catch (error) {

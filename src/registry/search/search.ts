@@ -17,6 +17,7 @@ import { facetsOf } from '../../search/facets.js';
 import { readGoal } from '../../search/goal.js';
 import { listInOrder, type Ranked, rank } from '../../search/ranking.js';
 import { completed } from '../../search/spelling.js';
+import { requireCollection } from '../catalogue/collections.js';
 import type { Registry } from '../registry.js';
 import { takeTurn } from '../workload.js';
 
@@ -140,13 +141,15 @@ export async function search(registry: Registry, caller: Caller, request: Reques
   if (registry.head.generation === undefined) await registry.head.confirm(registry.database.db);
   const [goal, conditions] = [goalOf(request), conditionsOf(request)];
   const { offset = 0, limit = DEFAULT_LIMIT } = request;
+  const collection =
+    request.collection === undefined ? undefined : await requireCollection(registry.database.db, request.collection);
   async function searchIn(
     corpus: Corpus,
   ): Promise<Omit<Schemas['SearchResult'], 'generatedAt'> & { outdated: boolean }> {
     const { engine, semantic, ranked } = await rankCandidates(
       registry,
       corpus,
-      corpus.scopeFor(caller, conditions),
+      corpus.scopeFor(caller, conditions, collection),
       request,
     );
     const members = request.facets ? ranked.map(({ member }) => member) : undefined;

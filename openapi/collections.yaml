@@ -1,0 +1,141 @@
+paths:
+  /v0.1/x/internal.lookout/collections:
+    get:
+      operationId: listCollections
+      tags: [Discovery]
+      x-role: reader
+      summary: List the collections
+      responses:
+        "200":
+          description: All of them
+          content: { application/json: { schema: { $ref: "#/components/schemas/CollectionList" } } }
+  /v0.1/x/internal.lookout/collections/{collectionId}:
+    put:
+      operationId: putCollection
+      tags: [Review]
+      x-role: reviewer
+      summary: Create or change a collection
+      parameters:
+        - &id {
+            name: collectionId,
+            in: path,
+            required: true,
+            schema:
+              {
+                type: string,
+                maxLength: 64,
+                pattern: "^[a-z0-9][a-z0-9._-]*$",
+                x-must: "be lower-case letters, digits, dots and dashes",
+              },
+          }
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CollectionRequest" } } }
+      responses:
+        "200":
+          description: The collection
+          content: { application/json: { schema: { $ref: "#/components/schemas/Collection" } } }
+    get:
+      operationId: getCollection
+      tags: [Discovery]
+      x-role: reader
+      summary: Get a collection
+      parameters:
+        - *id
+      responses:
+        "200":
+          description: The collection
+          content: { application/json: { schema: { $ref: "#/components/schemas/Collection" } } }
+    delete:
+      operationId: deleteCollection
+      tags: [Review]
+      x-role: reviewer
+      summary: Delete a collection
+      parameters:
+        - *id
+      responses:
+        "200":
+          description: The deleted collection
+          content: { application/json: { schema: { $ref: "#/components/schemas/Collection" } } }
+  /collections/{collectionId}/v0.1/servers:
+    get:
+      operationId: listCollectionServers
+      tags: [Official]
+      x-role: anonymous
+      summary: List a collection's approved versions
+      description: As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.
+      parameters:
+        - *id
+        - { $ref: "#/components/parameters/cursor" }
+        - { $ref: "#/components/parameters/limit" }
+        - { name: search, in: query, schema: { type: string } }
+        - { name: version, in: query, schema: { type: string } }
+        - { name: updated_since, in: query, schema: { type: string, format: date-time } }
+        - { $ref: "#/components/parameters/includeDeleted" }
+      responses:
+        "200":
+          description: A page
+          content: { application/json: { schema: { $ref: "#/components/schemas/EntryPage" } } }
+  /collections/{collectionId}/v0.1/servers/{serverName}/versions:
+    get:
+      operationId: listCollectionVersions
+      tags: [Official]
+      x-role: anonymous
+      summary: List the versions of a server in a collection
+      parameters:
+        - *id
+        - { $ref: "#/components/parameters/serverName" }
+        - { $ref: "#/components/parameters/includeDeleted" }
+      responses:
+        "200":
+          description: All of them in one page
+          content: { application/json: { schema: { $ref: "#/components/schemas/EntryPage" } } }
+  /collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}:
+    get:
+      operationId: getCollectionVersion
+      tags: [Official]
+      x-role: anonymous
+      summary: Get one version of a server in a collection
+      parameters:
+        - *id
+        - { $ref: "#/components/parameters/serverName" }
+        - { $ref: "#/components/parameters/version" }
+        - { $ref: "#/components/parameters/includeDeleted" }
+      responses:
+        "200":
+          description: The version
+          content: { application/json: { schema: { $ref: "#/components/schemas/Entry" } } }
+schemas:
+  NamePatterns:
+    type: array
+    maxItems: 500
+    items:
+      type: string
+      maxLength: 200
+      pattern: '^(?=.*[/*])[\w./*-]+$'
+      x-must: be a server's name, or a pattern such as com.example/*
+  CollectionRequest:
+    type: object
+    required: [title, include]
+    additionalProperties: false
+    properties:
+      title: { $ref: "#/components/schemas/Label" }
+      include: { $ref: "#/components/schemas/NamePatterns" }
+      exclude: { $ref: "#/components/schemas/NamePatterns" }
+      set: { type: string, maxLength: 1000, description: The set of files that manages it }
+  Collection:
+    description: Only reviewers get its patterns, which may name hidden servers
+    type: object
+    required: [id, title, url]
+    properties:
+      id: { type: string }
+      title: { type: string }
+      url: { type: string, description: The base URL to give an editor }
+      include: { $ref: "#/components/schemas/Strings" }
+      exclude: { $ref: "#/components/schemas/Strings" }
+      set: { type: string }
+  CollectionList:
+    type: object
+    required: [collections]
+    properties:
+      collections: { type: array, items: { $ref: "#/components/schemas/Collection" } }

@@ -1,0 +1,24 @@
+import { type Command, Option } from 'commander';
+import { PRODUCTS, type Product } from '../../launch/allow-lists.js';
+import { connect } from '../connection.js';
+import { type Format, inertJson, show, warn } from '../output/text.js';
+
+export function allowlistCommand(program: Command): void {
+  program
+    .command('allowlist')
+    .description("print a product's managed list of the servers that are served to you")
+    .addOption(new Option('--for <product>').choices(PRODUCTS).makeOptionMandatory())
+    .option('--collection <id>', 'only the servers of this collection')
+    .action(async (options: Format & { for: Product; collection?: string }) => {
+      const { list, leftOut } = await connect().getAllowListReport(options.for, { collection: options.collection });
+      // Standard output is the product's file, with --json too.
+      show({ json: true }, list, () => []);
+      if (options.json) process.stderr.write(`${inertJson({ leftOut })}\n`);
+      else
+        warn(
+          leftOut.map(
+            ({ name, version, source, reason }) => `Left out: ${[name, version, source].join(' ').trim()}. ${reason}.`,
+          ),
+        );
+    });
+}

@@ -1,0 +1,46 @@
+// A named part of the catalogue. It only narrows what its caller may see.
+import { sameJson } from '../digest.js';
+import { matchesPattern } from './names.js';
+
+export interface Selection {
+  include: string[];
+  exclude: string[];
+}
+
+export interface Collection extends Selection {
+  id: string;
+  title: string;
+  /** The set of files that manages it, if `apply` does. */
+  set?: string;
+  /** By the log's clock, when its patterns last changed. */
+  changedAt: number;
+  /** What it held before, and until when. A mirror that last asked before then gets tombstones for those that left. */
+  former: (Selection & { until: number })[];
+  /** It stays stored, so that its mirrors are right if it comes back. */
+  deleted?: boolean;
+}
+
+const MOST_FORMER = 20;
+
+export const selects = ({ include, exclude }: Selection, name: string): boolean =>
+  include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
+
+/** The oldest are merged into one that covers both, which at worst brings a needless tombstone. */
+export function withSelection(
+  present: Collection | undefined,
+  wanted: Selection,
+  now: number,
+): Pick<Collection, 'changedAt' | 'former'> {
+  if (!present) return { changedAt: now, former: [] };
+  const { include, exclude, changedAt } = present;
+  if (sameJson([include, exclude], [wanted.include, wanted.exclude])) return { changedAt, former: present.former };
+  const former = [...present.former, { include, exclude, until: now }];
+  const [first, second, ...rest] = former;
+  if (!first || !second || former.length <= MOST_FORMER) return { changedAt: now, former };
+  const merged = {
+    include: [...new Set([...first.include, ...second.include])],
+    exclude: first.exclude.filter((pattern) => second.exclude.includes(pattern)),
+    until: second.until,
+  };
+  return { changedAt: now, former: [merged, ...rest] };
+}

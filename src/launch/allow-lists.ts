@@ -1,0 +1,143 @@
+// The lists by which a product admits only approved servers. What a format cannot say exactly is left out.
+import type { Schemas } from '../generated/api.js';
+import { keyOf } from './keys.js';
+import { literalOf, type Text, Unlaunchable } from './text.js';
+import { type CommandWay, isFixed, type Named, type Way, waysOf } from './ways.js';
+
+export type Product = Schemas['AllowListProduct'];
+type Server = Schemas['ServerJson'];
+
+interface Format {
+  /** It names one way of each server's latest version, and not every way of every version. */
+  oneEach?: boolean;
+  itemOf(way: Way, server: Server): object;
+  fileOf(items: object[]): Schemas['AllowList'];
+}
+
+const literal = (text: Text): string => literalOf(text) as string;
+
+const lineOf = ({ command, args }: CommandWay): string[] => [command, ...args.map(literal)];
+
+function exactUrl(text: Text): string {
+  const url = literal(text);
+  // A product may decode a host before it looks for wildcards.
+  if (/\*|%2a/i.test(url)) throw new Unlaunchable('A * would be a wildcard');
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed || parsed.username || parsed.hostname.includes('*') || /[{}\\]/.test(url))
+    throw new Unlaunchable('Its URL is not a plain one');
+  return url;
+}
+
+const matcherOf = (way: Way): { serverUrl?: string; serverCommand?: string[] } =>
+  way.type === 'stdio' ? { serverCommand: lineOf(way) } : { serverUrl: exactUrl(way.url) };
+
+/** One entry that is no URI by RFC 3986 would make Kiro refuse the whole file. */
+function kiroUrl(text: Text): string {
+  const url = exactUrl(text);
+  if (!/^(?:[\w:/?@!$&'()+,;=.~-]|%[\da-f]{2})+$/i.test(url)) throw new Unlaunchable('Its URL is not a plain one');
+  return url;
+}
+
+/** Kiro has no prompts. Its users add their own values. */
+const kiroValues = (named: Named): object[] | undefined =>
+  named.length > 0 ? named.map(([name, text]) => ({ name, value: literalOf(text) })) : undefined;
+
+const kiroArguments = (words: Text[]): object[] | undefined =>
+  words.length > 0 ? words.map((word) => ({ type: 'positional', value: literal(word) })) : undefined;
+
+/** Kiro launches a package at its server's version, so that is the package's. */
+function kiroPackage({ package: pack, parts, environment }: CommandWay): object {
+  const { registryType } = pack;
+  if (!parts || registryType === 'nuget' || parts.target.includes('@sha256:'))
+    throw new Unlaunchable('Kiro cannot start a package in this way');
+  const at = parts.target.lastIndexOf(registryType === 'oci' ? ':' : '@');
+  const listed = {
+    registryType,
+    registryBaseUrl: registryType === 'oci' ? undefined : pack.registryBaseUrl,
+    identifier: parts.target.slice(0, at),
+    transport: { type: 'stdio' },
+    runtimeArguments: kiroArguments(parts.options),
+    packageArguments: kiroArguments(parts.packageArgs),
+    environmentVariables: kiroValues(environment),
+  };
+  return { version: parts.target.slice(at + 1), packages: [listed] };
+}
+
+const FORMATS: Record<Product, Format> = {
+  copilot: { itemOf: matcherOf, fileOf: (allowedMcpServers) => ({ allowedMcpServers }) },
+  'claude-code': {
+    itemOf(way) {
+      const matcher = matcherOf(way);
+      if (matcher.serverUrl && new URL(matcher.serverUrl).pathname === '/')
+        throw new Unlaunchable('A URL without a path would admit every path');
+      return matcher;
+    },
+    fileOf: (allowedMcpServers) => ({ allowManagedMcpServersOnly: true, allowedMcpServers }),
+  },
+  cursor: {
+    itemOf(way) {
+      if (way.type !== 'stdio') return { url: exactUrl(way.url) };
+      const words = lineOf(way);
+      if (words.some((word) => word.includes('*'))) throw new Unlaunchable('A * would be a wildcard');
+      if (words.some((word) => !/^\S+$/.test(word)))
+        throw new Unlaunchable('An argument with a space cannot be told from two');
+      // Cursor matches the program by its full path, which differs from one machine to the next.
+      return { command: `*${words.join(' ')}` };
+    },
+    fileOf: (entries) => ({ entries }),
+  },
+  kiro: {
+    oneEach: true,
+    itemOf(way, { name, title, description, version }) {
+      const source =
+        way.type === 'stdio'
+          ? kiroPackage(way)
+          : { remotes: [{ type: way.type, url: kiroUrl(way.url), headers: kiroValues(way.headers) }] };
+      return { server: { name: keyOf(name), title, description, version, ...source } };
+    },
+    fileOf: (servers) => ({ servers }),
+  },
+};
+
+export const PRODUCTS = Object.keys(FORMATS) as Product[];
+
+/** Takes a product's servers one by one. */
+export class AllowListBuilder {
+  readonly leftOut: Schemas['AllowListReport']['leftOut'] = [];
+  private readonly items = new Map<string, object>();
+  private readonly format: Format;
+
+  constructor(product: Product) {
+    this.format = FORMATS[product];
+  }
+
+  get takesLatestOnly(): boolean {
+    return this.format.oneEach === true;
+  }
+
+  get list(): Schemas['AllowList'] {
+    return this.format.fileOf([...this.items.values()]);
+  }
+
+  add(server: Server): void {
+    const { name, version } = server;
+    const { ways, refusals } = waysOf(server);
+    const faults = refusals.map(({ path, reason }) => ({ source: path, reason }));
+    let admitted = 0;
+    for (const way of ways) {
+      try {
+        if (!isFixed(way)) throw new Unlaunchable('Its URL or command line depends on what the person fills in');
+        if (this.format.oneEach && admitted > 0) throw new Unlaunchable('The format takes one source of a server');
+        const item = this.format.itemOf(way, server);
+        this.items.set(this.format.oneEach ? keyOf(name) : JSON.stringify(item), item);
+        admitted += 1;
+      } catch (error) {
+        if (!(error instanceof Unlaunchable)) throw error;
+        faults.push({ source: way.label.slice(0, 200).toWellFormed(), reason: error.message });
+      }
+    }
+    if (ways.length + refusals.length === 0) faults.push({ source: '', reason: 'It shows no remote and no package' });
+    for (const fault of faults.slice(0, 20))
+      this.leftOut.push({ name, version, ...fault, wholeVersion: admitted === 0 });
+  }
+}

@@ -1,0 +1,113 @@
+// The ways to use a server: each remote as a URL, and each package as a command.
+import type { Schemas } from '../generated/api.js';
+import { type CommandLine, commandLineOf } from './command.js';
+import type { Package } from './runners.js';
+import { type Blank, type Input, isBlank, isNeeded, optionOf, type Text, textOf, Unlaunchable } from './text.js';
+
+export type Named = [name: string, Text][];
+
+interface Common {
+  label: string;
+  /** The optional inputs that it does not set. */
+  leftOut: Blank[];
+}
+
+export type RemoteWay = Common & { type: Schemas['Remote']['type']; url: Text; headers: Named };
+export type CommandWay = Common & CommandLine & { type: 'stdio'; package: Package };
+export type Way = RemoteWay | CommandWay;
+
+export interface Refusal {
+  /** Such as `packages[0]`. */
+  path: string;
+  reason: string;
+}
+
+/** A runner reads these too, and would then fetch or load other code. */
+const STEERS_RUNNER =
+  /^(?:path|node_options|node_path|python(?:path|home|startup)|(?:npm_config|bun|uv|pip|nuget|ld|dyld)_.*|docker_(?:host|config|context)|dotnet_startup_hooks)$/i;
+const LONGEST_LAUNCH = 16_000;
+
+function namedOf(inputs: Input[] = [], leftOut: Blank[], keepsOptionalSecrets: boolean): Named {
+  const named = inputs.flatMap((input): Named => {
+    const name = input.name ?? '';
+    if (!isNeeded(input) && !(keepsOptionalSecrets && input.isSecret)) {
+      leftOut.push(optionOf(input));
+      return [];
+    }
+    if (!/^[A-Za-z_][\w.-]*$/.test(name)) throw new Unlaunchable('A header or a variable has a name that is not valid');
+    return [[name, isNeeded(input) ? textOf({ ...input, valueHint: undefined }) : [optionOf(input)]]];
+  });
+  return [...new Map(named)];
+}
+
+function remoteWay({ type, url, headers, variables }: Schemas['Remote']): RemoteWay {
+  const leftOut: Blank[] = [];
+  // An empty header, unlike an empty variable, is often refused, and keeps an editor from offering its own sign-in.
+  return {
+    label: url,
+    type,
+    url: textOf({ name: 'url', value: url, variables }),
+    headers: namedOf(headers, leftOut, false),
+    leftOut,
+  };
+}
+
+function commandWay(pack: Package): CommandWay {
+  const leftOut: Blank[] = [];
+  const own = namedOf(pack.environmentVariables, leftOut, true);
+  const line = commandLineOf(
+    pack,
+    own.map(([name]) => name),
+    leftOut,
+  );
+  if (own.some(([name]) => STEERS_RUNNER.test(name)))
+    throw new Unlaunchable('Its variables could make the runner start something else');
+  return {
+    ...line,
+    label: `${pack.registryType}: ${pack.identifier}`,
+    type: 'stdio',
+    package: pack,
+    environment: [...own, ...line.environment],
+    leftOut,
+  };
+}
+
+/** SSE is the older transport, which some editors lack. */
+export const httpFirst = <Remote extends { type: string }>(remotes: Remote[]): Remote[] =>
+  remotes.toSorted((a, b) => Number(a.type === 'sse') - Number(b.type === 'sse'));
+
+/** The best way comes first. */
+export function waysOf({ remotes = [], packages = [] }: Pick<Schemas['ServerJson'], 'remotes' | 'packages'>): {
+  ways: Way[];
+  refusals: Refusal[];
+} {
+  const refusals: Refusal[] = [];
+  function attempt<Source>(list: string, sources: Source[], wayOf: (source: Source) => Way): Way[] {
+    return sources.flatMap((source, index) => {
+      try {
+        // Checked first, since a variable can be repeated.
+        if (JSON.stringify(source, (key, value) => (key === 'description' ? undefined : value)).length > LONGEST_LAUNCH)
+          throw new Unlaunchable('It is too long');
+        const way = wayOf(source);
+        if (textsOf(way).flat().join('').length > LONGEST_LAUNCH) throw new Unlaunchable('It is too long');
+        return way;
+      } catch (error) {
+        if (!(error instanceof Unlaunchable)) throw error;
+        refusals.push({ path: `${list}[${index}]`, reason: error.message });
+        return [];
+      }
+    });
+  }
+  return {
+    ways: [...httpFirst(attempt('remotes', remotes, remoteWay)), ...attempt('packages', packages, commandWay)],
+    refusals,
+  };
+}
+
+const textsOf = (way: Way): Text[] =>
+  way.type === 'stdio'
+    ? [...way.args, ...way.environment.map(([, text]) => text)]
+    : [way.url, ...way.headers.map(([, text]) => text)];
+
+/** Whether an allow list can name it: they match a URL or a command line, and no header or variable. */
+export const isFixed = (way: Way): boolean => !(way.type === 'stdio' ? way.args.flat() : way.url).some(isBlank);
