@@ -112,7 +112,7 @@ schemas:
     items:
       type: string
       maxLength: 200
-      pattern: '^(?=.*[/*])[\w./*-]+$'
+      pattern: '^[\w.-]*[/*][\w./*-]*$'
       x-must: be a server's name, or a pattern such as com.example/*
   CollectionRequest:
     type: object

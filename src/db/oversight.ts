@@ -98,14 +98,6 @@ export async function namesToRenew(db: Db, time: number | undefined, limit: numb
   return rows.map(({ name }) => name);
 }
 
-export async function namesHeldByEarlierRelease(db: Db): Promise<string[]> {
-  const rows = await db
-    .select({ name: servers.name })
-    .from(servers)
-    .where(sql`hold is not null and held_sources is null`);
-  return rows.map(({ name }) => name);
-}
-
 export async function namesDueForAdvisories(db: Db, limit: number): Promise<string[]> {
   const rows = await db
     .select({ name: servers.name })

@@ -61,6 +61,19 @@ export async function loadNeighbours(tx: Db, written: ServerRecord[], proposed: 
   return { similarNames: similar.map(({ name }) => name), holders, written };
 }
 
+/** For the names that an earlier release held. It changes nothing else about them. */
+export async function fillHeldSources(db: Db): Promise<void> {
+  const lacking = sql`hold is not null and held_sources is null`;
+  for (const { name } of await db.select({ name: servers.name }).from(servers).where(lacking)) {
+    const rows = await db.select({ outline: versions.outline }).from(versions).where(eq(versions.name, name));
+    const heldSources = sourceDigestsOf(rows.map(({ outline }) => outline));
+    await db
+      .update(servers)
+      .set({ heldSources })
+      .where(and(eq(servers.name, name), lacking));
+  }
+}
+
 export async function loadSubmission(db: Db, name: string, version: VersionRecord): Promise<Submission> {
   if (version.newContent) return submissionOf(version.newContent);
   const [content] = await db

@@ -3840,7 +3840,7 @@ export const apiDocument: Record<string, unknown> = {
     "items": {
      "type": "string",
      "maxLength": 200,
-     "pattern": "^(?=.*[/*])[\\w./*-]+$",
+     "pattern": "^[\\w.-]*[/*][\\w./*-]*$",
      "x-must": "be a server's name, or a pattern such as com.example/*"
     }
    },

@@ -30,6 +30,7 @@ function wordsOf(inputs: Schemas['PackageArgument'][], leftOut: Blank[], isOwnFl
       input.type === 'named' &&
       !asksForValue &&
       (value === '' ||
+        (!input.description && !format && !input.isRequired) ||
         isOwnFlag(name) ||
         (!input.isRequired && hasOperand) ||
         (format === 'boolean' && !!input.isRequired));

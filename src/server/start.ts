@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Logger } from 'pino';
 import { withItsReason } from '../db/database.js';
-import { namesHeldByEarlierRelease } from '../db/oversight.js';
+import { fillHeldSources } from '../db/records.js';
 import type { Schemas } from '../generated/api.js';
 import { createApp } from '../http/app.js';
 import type { McpEndpoint } from '../http/mcp-route.js';
@@ -19,7 +19,6 @@ import { keepToPolicy } from '../jobs/policy.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
 import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
-import { changeEachName } from '../registry/write.js';
 import { type AdminKey, adminKeyFor } from './admin-key.js';
 import { openEmbedder } from './embedder.js';
 import { listen } from './listener.js';
@@ -101,7 +100,7 @@ export async function startLookout(
     // The MCP SDK is loaded at the first request for it.
     const mcp: McpEndpoint = async (...request) =>
       (await import('../mcp/endpoint.js')).answerMcp(registry, http.build.version, ...request);
-    await changeEachName(registry, await namesHeldByEarlierRelease(registry.database.db));
+    await fillHeldSources(registry.database.db);
     listener.serve(createApp(registry, http, mcp, listener.classes));
     const jobs = Object.entries(JOBS).flatMap(([name, job]) =>
       (without as string[]).includes(name) ? [] : job(registry, settings),

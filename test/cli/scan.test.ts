@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { runOf } from '../../src/cli/launch/runners.js';
+import { runOf } from '../../src/cli/recognise/runners.js';
 import { checkDocument } from '../../src/domain/document/check.js';
 import { remote, x } from '../support/api.js';
 import { using } from '../support/packages.js';

@@ -23,7 +23,7 @@ onBothStacks('requests generated from the API document', (stack) => {
   async function valuesKnownTo({ operationId }) {
     const name = `com.example/${operationId}`;
     const declared = { summary: 'Plans the rota', tools: [{ name: 'plan' }] };
-    await registry.admin.publish(name, { declared, ...remote('https://host.invalid/mcp') });
+    await registry.admin.publish(name, { declared, ...remote(`https://host.invalid/${operationId}`) });
     await registry.admin.ok('put', `${x(name)}/access`, { visibility: 'public' });
     const spare = await registry.key('reader');
     await registry.admin.ok('put', '/v0.1/x/internal.lookout/collections/all', { title: 'All', include: ['*'] });

@@ -42,9 +42,13 @@ test('SIGTERM lets a slow reader have the whole of a large answer', async () => 
   const { url, admin, anonymous, kill } = await serveProcess(await environmentForTest());
   // Together more than the buffers of a socket hold.
   const [count, _meta] = [16, { 'com.example/notes': '0 '.repeat(450_000) }];
-  for (let index = 0; index < count; index++) await admin.publish(`com.example/n${index}`, { _meta });
+  for (let index = 0; index < count; index++)
+    await admin.publish('com.example/large', { version: `1.${index}.0`, _meta });
   const headers = { Authorization: `Bearer ${admin.key}` };
-  const [unread] = await once(get(`${url}/v0.1/servers`, { headers, agent: false }), 'response');
+  const [unread] = await once(
+    get(`${url}/v0.1/servers/com.example%2Flarge/versions`, { headers, agent: false }),
+    'response',
+  );
 
   const exited = kill('SIGTERM');
   await expect.poll(() => refusal(anonymous)).toBe('ECONNREFUSED');

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { runOf } from '../../src/cli/launch/runners.js';
+import { runOf } from '../../src/cli/recognise/runners.js';
 import { nameAndRelease, namesOf } from '../../src/domain/catalogue/packages.js';
 import { TASKS } from '../../src/domain/examine.js';
 import { AllowListBuilder } from '../../src/launch/allow-lists.js';

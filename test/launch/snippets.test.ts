@@ -32,7 +32,7 @@ test.each([
   [given(NPM, '-y:@corp/leave@latest'), 'npx -y @corp/leave@1.2.0'],
   [given(NPM, '--package=@corp/leave leave-server'), 'npx -y --package @corp/leave@1.2.0 leave-server'],
   [using({ ...NPM, runtimeHint: 'bun' }), 'bunx @corp/leave@1.2.0'],
-  [using({ ...NPM, packageArguments: args('--port: 80 --debug:') }), 'npx -y @corp/leave@1.2.0 --port 80'],
+  [using({ ...NPM, packageArguments: args('--port: 80 --debug:') }), 'npx -y @corp/leave@1.2.0 --port 80 --debug'],
   [
     using({ ...PYPI, registryBaseUrl: 'https://py.corp.example/' }),
     'uvx --default-index=https://py.corp.example/simple leave-mcp@1.2',

@@ -4,11 +4,11 @@ import { scanObservation } from '../../domain/scan/scan.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { type Look, lookAt, type TargetOptions, withTarget } from '../inspect/target.js';
-import { isRemoteOf } from '../launch/matching.js';
-import { runOf } from '../launch/runners.js';
 import { findingLines } from '../output/changes.js';
 import { offerLines, toolLines } from '../output/offers.js';
 import { fields, indent, print, section, show, warn } from '../output/text.js';
+import { isRemoteOf } from '../recognise/matching.js';
+import { runOf } from '../recognise/runners.js';
 
 type Options = TargetOptions & { report?: string; source?: string };
 type Reporter = (look: Look) => Promise<Schemas['ReportResult']>;

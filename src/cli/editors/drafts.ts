@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, reasonOf } from '../failure.js';
-import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../launch/draft.js';
-import { runOf } from '../launch/runners.js';
+import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../recognise/draft.js';
+import { runOf } from '../recognise/runners.js';
 import type { ConfiguredServer } from './servers.js';
 
 function sourcesOf({ launch }: ConfiguredServer): { remotes?: object[]; packages?: { version?: string }[] } {

@@ -4,10 +4,10 @@ import { checkDocument, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { cut } from '../../domain/text.js';
 import { definitionOf } from '../../offers/forms.js';
 import { Failure } from '../failure.js';
-import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../launch/draft.js';
-import type { ProgramLaunch } from '../launch/launch.js';
-import { type Manifest, manifestOfPackage, manifestOfProgram } from '../launch/manifests.js';
-import { runOf, unwrapped } from '../launch/runners.js';
+import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../recognise/draft.js';
+import type { ProgramLaunch } from '../recognise/launch.js';
+import { type Manifest, manifestOfPackage, manifestOfProgram } from '../recognise/manifests.js';
+import { runOf, unwrapped } from '../recognise/runners.js';
 import type { Look } from './target.js';
 
 async function packageOf(launch: ProgramLaunch): Promise<{ listed?: Schemas['ServerPackage']; manifest?: Manifest }> {

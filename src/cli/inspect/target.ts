@@ -4,8 +4,8 @@ import type { Schemas } from '../../client/index.js';
 import { wellFormed } from '../../domain/text.js';
 import { positiveInteger, timeout } from '../arguments.js';
 import { Failure } from '../failure.js';
-import type { Launch } from '../launch/launch.js';
 import { type Format, warn } from '../output/text.js';
+import type { Launch } from '../recognise/launch.js';
 
 export interface TargetOptions extends Format {
   header?: string[];
