@@ -2,8 +2,8 @@ import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { Outline } from '../domain/catalogue/content.js';
 import type { Schemas } from '../generated/api.js';
 import type { Db } from './database.js';
-import { afterKey, type VersionKey } from './entries.js';
-import { packageBlocks, versions } from './schema.js';
+import { afterKey, ofItsName, type VersionKey } from './entries.js';
+import { packageBlocks, servers, versions } from './schema.js';
 
 type Block = Schemas['PackageBlock'];
 
@@ -51,6 +51,7 @@ export const versionsMentioning = (
   db
     .select({ name: versions.name, version: versions.version, outline: versions.outline })
     .from(versions)
+    .innerJoin(servers, ofItsName)
     .where(and(sql`strpos(lower(traits), ${word}) > 0`, afterKey(after)))
     .orderBy(versions.name, versions.version)
     .limit(limit);

@@ -38,6 +38,8 @@ onBothStacks('a block on a package', (stack) => {
 test('no version that is published at the same moment gets past it', async () => {
   const { admin } = await registryForTest();
   const publish = (index) => admin.publish(`com.example/s${index}`, using('npm', 'pad', '1.0.0'));
+  // More than the sweep reads at a time.
+  for (let index = 100; index < 160; index++) await publish(index);
   await Promise.all(
     Array.from({ length: 40 }, (_, index) =>
       index === 20 ? admin.ok('post', BLOCKS, { registryType: 'npm', identifier: 'pad' }) : publish(index),
