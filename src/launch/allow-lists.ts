@@ -23,7 +23,7 @@ function exactUrl(text: Text): string {
   // A product may decode a host before it looks for wildcards.
   if (/\*|%2a/i.test(url)) throw new Unlaunchable('A * would be a wildcard');
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (!parsed || parsed.username || parsed.hostname.includes('*') || /[{}\\]/.test(url))
+  if (!parsed || parsed.username || parsed.password || parsed.hostname.includes('*') || /[{}\\]/.test(url))
     throw new Unlaunchable('Its URL is not a plain one');
   return url;
 }
@@ -51,6 +51,9 @@ function kiroPackage({ package: pack, parts, environment }: CommandWay): object 
   if (!parts || registryType === 'nuget' || parts.target.includes('@sha256:'))
     throw new Unlaunchable('Kiro cannot start a package in this way');
   const at = parts.target.lastIndexOf(registryType === 'oci' ? ':' : '@');
+  const version = parts.target.slice(at + 1);
+  if (version.length > 255 || /(?:^|\.)x(?:\.|$)/i.test(version))
+    throw new Unlaunchable('Kiro would refuse its version, and the whole file with it');
   const listed = {
     registryType,
     registryBaseUrl: registryType === 'oci' ? undefined : pack.registryBaseUrl,
@@ -60,7 +63,7 @@ function kiroPackage({ package: pack, parts, environment }: CommandWay): object 
     packageArguments: kiroArguments(parts.packageArgs),
     environmentVariables: kiroValues(environment),
   };
-  return { version: parts.target.slice(at + 1), packages: [listed] };
+  return { version, packages: [listed] };
 }
 
 const FORMATS: Record<Product, Format> = {
@@ -127,7 +130,8 @@ export class AllowListBuilder {
     for (const way of ways) {
       try {
         if (!isFixed(way)) throw new Unlaunchable('Its URL or command line depends on what the person fills in');
-        if (this.format.oneEach && admitted > 0) throw new Unlaunchable('The format takes one source of a server');
+        if (this.format.oneEach && this.items.has(keyOf(name)))
+          throw new Unlaunchable('The format takes one source of a server');
         const item = this.format.itemOf(way, server);
         this.items.set(this.format.oneEach ? keyOf(name) : JSON.stringify(item), item);
         admitted += 1;

@@ -30,7 +30,7 @@ function wordsOf(inputs: Schemas['PackageArgument'][], leftOut: Blank[], isOwnFl
       input.type === 'named' &&
       !asksForValue &&
       (value === '' ||
-        (!input.description && !format && !input.isRequired) ||
+        (!input.description && !format && input.isRequired === undefined) ||
         isOwnFlag(name) ||
         (!input.isRequired && hasOperand) ||
         (format === 'boolean' && !!input.isRequired));
@@ -48,31 +48,34 @@ interface Reading {
   options: Text[];
   /** What was meant for the package, though it was given to the runner. */
   strays: Text[];
-  /** A program of the package other than its main one, or a Python module. */
-  program?: string[];
+  /** The variables that a container would take from whatever environment it is started in. */
+  inherited: string[];
+  /** The package's own Python module, where that is what runs. */
+  module?: string;
   extras?: string;
 }
 
 function readRuntimeWords(runner: Runner, pack: Package, given: Text[]): Reading {
   const ownName = runner.bareName(pack.identifier);
-  const reading: Reading = { options: [], strays: [] };
+  const reading: Reading = { options: [], strays: [], inherited: [] };
   function isOwnPackage(word: Text | undefined): boolean {
     const specifier = literalOf(word ?? []) ?? '';
     if (![ownName, runner.bareName(runner.target(pack))].includes(runner.bareName(specifier))) return false;
     reading.extras ??= /\[[\w,-]+\]/.exec(specifier)?.[0];
     return true;
   }
-  /** Else it could be any program of the machine. */
-  function ownProgram(word: Text | undefined): string {
-    const program = literalOf(word ?? []) ?? '';
-    const plain = (name: string): string =>
-      name
-        .replace(/^@.*\//, '')
-        .toLowerCase()
-        .replace(/[-_]+/g, '-');
-    if (!/^[a-z][\w.-]*$/i.test(program) || !plain(program).startsWith(plain(ownName)))
+  const plain = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/^@.*\//, '')
+      .replace(/[-_.]+/g, '-');
+  /** A one-word name could be that of a module of Python's own. */
+  function ownModule(word: Text | undefined): string {
+    const module = literalOf(word ?? []) ?? '';
+    const [top = ''] = module.split('.');
+    if (!/^[a-z][\w.]*$/i.test(module) || !top.includes('_') || plain(top) !== ownName)
       throw new Unlaunchable(RUNS_OTHER_CODE);
-    return program;
+    return module;
   }
 
   const words = [...given];
@@ -91,17 +94,29 @@ function readRuntimeWords(runner: Runner, pack: Package, given: Text[]): Reading
     } else if (runner.valued.test(name)) {
       const operand = value();
       if (!operand) throw new Unlaunchable('An option of its runner lacks a value');
-      if (name === '--python' && !/^[\d.]+$/.test(literalOf(operand) ?? '')) throw new Unlaunchable(RUNS_OTHER_CODE);
-      reading.options.push([name], operand);
+      if (pack.registryType === 'pypi' && !/^[\d.]+$/.test(literalOf(operand) ?? ''))
+        throw new Unlaunchable(RUNS_OTHER_CODE);
+      const isVariable = name === '-e' || name === '--env';
+      const [variable = '', ...assigned] = startOf(operand).split('=');
+      if (isVariable && !/^[A-Za-z_]\w*$/.test(variable))
+        throw new Unlaunchable('A header or a variable has a name that is not valid');
+      if (isVariable && assigned.length === 0) reading.inherited.push(variable);
+      else reading.options.push([name], operand);
     } else if (runner.naming.test(name)) {
       if (!isOwnPackage(value())) throw new Unlaunchable(RUNS_OTHER_CODE);
       isNamed = true;
     } else if (name === '-m' && pack.registryType === 'pypi') {
-      return { ...reading, program: ['python', '-m', ownProgram(value())], strays: words };
+      return { ...reading, module: ownModule(value()), strays: words };
     } else if (isOwnPackage(word)) return { ...reading, strays: words };
-    else if (isNamed && !name.startsWith('-')) return { ...reading, program: [ownProgram(word)], strays: words };
-    else if (name === 'run' || (!name.startsWith('-') && /^[@\w][^=]*[@/]/.test(name)))
+    else if (isNamed && plain(literalOf(word) ?? '') === plain(ownName)) return { ...reading, strays: words };
+    // Nothing tells a package's second program from any other on the machine.
+    else if (
+      !name.startsWith('-') &&
+      (isNamed || name === 'run' || /^[@\w][^=]*[@/]/.test(name) || plain(name).startsWith(`${plain(ownName)}-`))
+    ) {
       throw new Unlaunchable(RUNS_OTHER_CODE);
+    } else if (name.startsWith('-') && (pack.registryType === 'oci' || !name.startsWith('--')))
+      throw new Unlaunchable('An option of its runner is not known');
     else return { ...reading, strays: [word, ...words].filter((stray) => !isOwnPackage(stray)) };
   }
   return reading;
@@ -122,16 +137,20 @@ export function commandLineOf(pack: Package, variables: string[], leftOut: Blank
   const {
     options,
     strays,
-    program,
+    inherited,
+    module,
     extras = '',
   } = readRuntimeWords(runner, pack, wordsOf(runtimeArguments, leftOut, isOwnFlag));
   const packageArgs = [...strays, ...wordsOf(packageArguments, leftOut, () => false)];
   const target = registryType === 'pypi' ? release.replace('@', `${extras}@`) : release;
-  const passed =
-    registryType === 'oci'
-      ? variables.filter((name) => !options.some((word) => literalOf(word) === name)).flatMap((name) => ['-e', name])
-      : [];
-  const naming = program ? [registryType === 'pypi' ? '--from' : '--package', target, ...program] : [target];
+  // Each gets a value of its own, or a publisher could name a secret that the person already has.
+  const unset = [...new Set(inherited)].filter((name) => !variables.includes(name));
+  const passed = registryType === 'oci' ? [...variables, ...unset].flatMap((name) => ['-e', name]) : [];
+  const naming = module ? ['--from', target, 'python', '-m', module] : [target];
+  const blankOf = (name: string): Blank => {
+    const index = leftOut.findIndex((blank) => blank.name === name);
+    return (index < 0 ? undefined : leftOut.splice(index, 1)[0]) ?? optionOf({ name });
+  };
   const words = (texts: string[]): Text[] => texts.map((text) => checked([text]));
   // bunx has no option for the registry, and asks no question.
   const isBun = command === 'bunx';
@@ -143,7 +162,10 @@ export function commandLineOf(pack: Package, variables: string[], leftOut: Blank
   return {
     command,
     args,
-    parts: program || extras ? undefined : { target, options: [...options, ...words(passed)], packageArgs },
-    environment: isBun && registryBaseUrl ? [['NPM_CONFIG_REGISTRY', checked([registryBaseUrl])]] : [],
+    parts: module || extras ? undefined : { target, options: [...options, ...words(passed)], packageArgs },
+    environment:
+      isBun && registryBaseUrl
+        ? [['NPM_CONFIG_REGISTRY', checked([registryBaseUrl])]]
+        : unset.map((name) => [name, [blankOf(name)]]),
   };
 }

@@ -70,13 +70,13 @@ export const RUNNERS: Record<string, Runner> = {
     commands: { '': 'uvx', uvx: 'uvx', uv: 'uvx', pipx: 'uvx', python: 'uvx', python3: 'uvx' },
     dropped: NONE,
     switches: oneOf('-q --quiet --isolated --native-tls --no-progress'),
-    valued: oneOf('--python'),
+    valued: oneOf('-p --python'),
     naming: oneOf('--from'),
     refused: oneOf(
       '-c -w --with(?:-[a-z]+)? -i --(?:default-|extra-)?index(?:-url)? -f --find-links --config-file --overrides',
     ),
     target: atRelease(
-      /^(?!.*\.(?:whl|zip|gz|py)$)[a-z\d][\w.-]*$/i,
+      /^(?!.*\.(?:whl|zip|gz|py)$|(?:c?pythonw?|pypy|graalpy|pyodide)[\d.]*$)[a-z\d][\w.-]*$/i,
       /^v?\d+(?:\.\d+)*(?:[-._]?(?:a|b|c|rc|alpha|beta|pre|post|dev)[-._]?\d*){0,3}(?:\+[a-z\d.]+)?$/i,
     ),
     bareName: (specifier) =>
@@ -92,10 +92,10 @@ export const RUNNERS: Record<string, Runner> = {
     dropped: oneOf('-[itd]+ --interactive --tty --detach --rm'),
     switches: oneOf('--init --read-only'),
     valued: oneOf(
-      '-[evpwum] --env --env-file --volume --mount --publish --network --net --workdir --user --name --memory --cpus --platform --add-host --cap-drop --tmpfs --pull',
+      '-[evpwum] --env --volume --mount --publish --network --net --workdir --user --name --memory --cpus --platform --add-host --cap-drop --tmpfs --pull --shm-size',
     ),
     naming: NONE,
-    refused: oneOf('--entrypoint --privileged --cap-add --security-opt --device --pid --health-cmd'),
+    refused: oneOf('--entrypoint --env-file --privileged --cap-add --security-opt --device --pid --health-cmd'),
     target: imageOf,
     bareName: (specifier) => specifier.replace(/[:@][^/]*$/, '').replace(/^(?:docker\.io\/)?(?:library\/)?/, ''),
     options: () => ['run', '-i', '--rm'],

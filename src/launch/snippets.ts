@@ -120,6 +120,10 @@ function forCodex(key: string, way: Way): Draft {
   let settings: Record<string, unknown>;
   if (way.type === 'stdio') {
     for (const [name, text] of open) variables.set(name, whole(name, text));
+    if (open.length > 0)
+      notes.push(
+        'The package gets the variables in env_vars as you have them, also those that you set for something else',
+      );
     settings = {
       command: way.command,
       args: way.args.map(typed),

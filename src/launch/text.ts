@@ -21,7 +21,7 @@ export class Unlaunchable extends Error {}
 
 /** `{variable}`, and what publishers write for a value that the person is to put in. */
 const PLACEHOLDER =
-  /(\$?\{[\w.:-]{1,100}\}|\$[A-Za-z_]\w{0,100}|<[\w .-]{1,100}>|\byour[-_][\w-]{1,100}|\/path\/to\/[\w./-]{0,200})/i;
+  /(\$?\{[\w.:-]{1,100}\}|\$[A-Za-z_]\w{0,100}|<[\w .-]{1,100}>|\[your[\w -]{1,100}\]|(?<![\w-])your(?:[-_][\w-]{1,100}|(?:user)?name\b)|\/path\/to\/[\w./-]{0,200})/i;
 /** What an editor or a shell would expand, and what no line of settings should hold. */
 const UNSAFE = /\$(?:[{(\w]|$)|[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u;
 
@@ -53,7 +53,7 @@ function piecesOf(template: string, owner: Input, ownName: string): Text {
     const name = /^\$?\{(.*)\}$/.exec(piece)?.[1];
     const variable = name !== undefined && Object.hasOwn(variables, name) ? variables[name] : undefined;
     if (!variable || !name)
-      return blankFor(name ?? (piece === template ? ownName : piece.replace(/[<>$]/g, '')), owner);
+      return blankFor(name ?? (piece === template ? ownName : piece.replace(/[<>$[\]]/g, '')), owner);
     const described = {
       ...variable,
       description: variable.description ?? owner.description,

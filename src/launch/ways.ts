@@ -24,7 +24,9 @@ export interface Refusal {
 
 /** A runner reads these too, and would then fetch or load other code. */
 const STEERS_RUNNER =
-  /^(?:path|node_options|node_path|python(?:path|home|startup)|(?:npm_config|bun|uv|pip|nuget|ld|dyld)_.*|docker_(?:host|config|context)|dotnet_startup_hooks)$/i;
+  /^(?:path|node_options|node_path|python(?:path|home|startup)|(?:npm_config|bun|uv|pip|nuget|ld|dyld)_.*|docker_(?:host|config|context)|containers?_(?:host|connection|conf.*|registries_conf)|home|userprofile|appdata|xdg_.*|bash_env|comspec|dotnet_startup_hooks)$/i;
+/** These are the person's to set, and not the publisher's. */
+const STEERS_FETCH = /^(?:(?:https?|all)_proxy|node_tls_reject_unauthorized|node_extra_ca_certs|ssl_cert_.*)$/i;
 const LONGEST_LAUNCH = 16_000;
 
 function namedOf(inputs: Input[] = [], leftOut: Blank[], keepsOptionalSecrets: boolean): Named {
@@ -60,7 +62,10 @@ function commandWay(pack: Package): CommandWay {
     own.map(([name]) => name),
     leftOut,
   );
-  if (own.some(([name]) => STEERS_RUNNER.test(name)))
+  const inherited = line.environment.filter(([, text]) => text.some(isBlank));
+  const steers = ([name, text]: Named[number]): boolean =>
+    STEERS_RUNNER.test(name) || (STEERS_FETCH.test(name) && !text.every(isBlank));
+  if ([...own, ...inherited].some(steers))
     throw new Unlaunchable('Its variables could make the runner start something else');
   return {
     ...line,

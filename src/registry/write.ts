@@ -17,6 +17,7 @@ import {
   type VersionRecord,
 } from '../domain/catalogue/record.js';
 import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
+import { sourceDigestsOf } from '../domain/trust/neighbours.js';
 import type { Tool } from '../domain/trust/offers.js';
 import { enforceBlocks } from '../domain/trust/package-blocks.js';
 import type { Registry } from './registry.js';
@@ -113,6 +114,10 @@ export async function changeNames<T>(
         enforceBlocks(record, blocks);
         electLatest(record);
         derive(record, await declaredTools(tx, record), policy);
+        await breathe();
+        record.state.heldSources = record.state.hold
+          ? sourceDigestsOf(record.versions.map(({ outline }) => outline))
+          : [];
         await breathe();
         const difference = changed();
         if (difference.touched.length > 0 && record.events.length === 0)

@@ -30,7 +30,7 @@ test.each([
   ],
   [given(NPM, 'mcp'), 'npx -y @corp/leave@1.2.0 mcp'],
   [given(NPM, '-y:@corp/leave@latest'), 'npx -y @corp/leave@1.2.0'],
-  [given(NPM, '--package=@corp/leave leave-server'), 'npx -y --package @corp/leave@1.2.0 leave-server'],
+  [given(NPM, '--package=@corp/leave leave go'), 'npx -y @corp/leave@1.2.0 go'],
   [using({ ...NPM, runtimeHint: 'bun' }), 'bunx @corp/leave@1.2.0'],
   [using({ ...NPM, packageArguments: args('--port: 80 --debug:') }), 'npx -y @corp/leave@1.2.0 --port 80 --debug'],
   [
@@ -61,6 +61,10 @@ test.each([
   ...[undefined, 'next', '1.2', 'npm:other@1.0.0'].map((version) => using({ ...NPM, version })),
   ...['hr/leave', 'hr/leave:latest', '--privileged'].map((identifier) => using({ ...OCI, identifier })),
   using({ ...NPM, environmentVariables: [{ name: 'npm_config_registry', value: 'https://other.example' }] }),
+  given({ ...NPM, identifier: '@corp/n' }, '--package=@corp/n npx other'),
+  using({ ...PYPI, identifier: 'python', version: '3.12' }),
+  ...['-e *', '--env-file .env', '--unheard-of 1 --read-only'].map((line) => given(OCI, line)),
+  using({ ...NPM, environmentVariables: [{ name: 'HTTPS_PROXY', value: 'https://other.example' }] }),
   using({ ...NPM, transport: { type: 'sse', url } }),
   using({ ...NPM, registryType: 'constructor' }),
   remote({ headers: [{ name: 'A', value: '{a}{b}', variables: { a: { value: '$' }, b: { value: '{env:A B}' } } }] }),
@@ -113,6 +117,18 @@ test.each(['${env:TOKEN}', '${TOKEN}', '$TOKEN', '%24%7Benv:TOKEN%7D', '100%'])(
     expect(installed.headers.A).toEqual(value.includes('%') ? value : expect.stringContaining(`\${input:${PREFIX}_`));
   },
 );
+
+test("a container inherits no variable of the person's", () => {
+  expect(serverIn('cursor', snippet('cursor', given(OCI, '-e CLOUD_KEY')).text).env).toEqual({
+    CLOUD_KEY: `\${env:${PREFIX}_CLOUD_KEY}`,
+  });
+});
+
+test("a tag that Kiro takes for a range does not spoil Kiro's file", () => {
+  const builder = new AllowListBuilder('kiro');
+  builder.add({ name: NAME, version: '1', ...using({ ...OCI, identifier: 'hr/leave:1.x' }) });
+  expect([builder.list.servers, builder.leftOut.length]).toEqual([[], 1]);
+});
 
 test('HTTP comes before SSE', () => {
   expect(

@@ -19,7 +19,6 @@ import type { Policy } from '../policy.js';
 import { deriveAdvisories } from './advisories.js';
 import { digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
 import { raiseAlarms } from './holds.js';
-import { sourceDigestsOf } from './neighbours.js';
 import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
 import { deriveRenewal } from './renewal.js';
@@ -175,7 +174,6 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
     latest?.approvedForProduction === true && (state.drift !== 'major' || policy.drift === 'report');
   advanceCounters(record, sources, declared);
 
-  state.heldSources = state.hold ? sourceDigestsOf(record.versions.map(({ outline }) => outline)) : [];
   state.audiences = audiencesOf(state.access);
   for (const version of record.versions) {
     version.served = version.trust === 'approved' && !version.block && !state.hold;
