@@ -84,7 +84,7 @@ function forVsCode(key: string, way: Way): Draft {
 }
 
 const settingNotes = (variables: Variables): string[] =>
-  [...variables].map(([name, blank]) => `Set ${name} in your environment, to ${described(blank)}`);
+  [...variables].map(([name, blank]) => `Set ${name} in your environment. It is ${described(blank)}`);
 
 function fromEnvironment(editor: 'cursor' | 'claude-code', key: string, way: Way): Draft {
   const variables = new Variables(key);

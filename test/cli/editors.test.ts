@@ -10,6 +10,7 @@ import { workspace } from './workspace.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const UVX = join(ROOT, '.ci/state/python/bin/uvx');
+const UV_CACHE = join(ROOT, '.ci/state/uv');
 
 async function setUp(options) {
   const registry = await registryForTest(options);
@@ -23,21 +24,20 @@ test("a snippet's command starts server-everything, and scan finds it approved",
   );
   await admin.publish('com.example/everything', using('npm', name, version));
   const snippet = await output('connect com.example/everything --for codex');
-  expect(await output(['inspect', '--', ...serverIn('codex', snippet).line], { cwd: ROOT })).toContain('echo(message)');
+  expect(
+    await output(['inspect', '-e', 'npm_config_offline=true', '--', ...serverIn('codex', snippet).line], { cwd: ROOT }),
+  ).toContain('echo(message)');
   write('config.toml', snippet);
   expect(await output('scan config.toml')).toContain('approved');
 });
 
-test.skipIf(!existsSync(UVX))("a snippet's command starts a PyPI server by uvx", async () => {
+test.skipIf(!existsSync(UV_CACHE))("a snippet's command starts a PyPI server by uvx", async () => {
   const { admin, output, cwd } = await setUp();
   await admin.publish('com.example/clock', using('pypi', 'mcp-server-time', '2026.10.19'));
   const { line } = serverIn('vscode', await output('connect com.example/clock --for vscode'));
-  const env = {
-    PATH: [dirname(UVX), process.env.PATH].join(delimiter),
-    HOME: cwd,
-    SSL_CERT_FILE: process.env.SSL_CERT_FILE,
-  };
-  expect(await output(['inspect', '-e', 'UV_NATIVE_TLS=1', '--', ...line], { env })).toContain('convert_time(');
+  const env = { PATH: [dirname(UVX), process.env.PATH].join(delimiter), HOME: cwd };
+  const offline = ['-e', 'UV_OFFLINE=1', '-e', `UV_CACHE_DIR=${UV_CACHE}`];
+  expect(await output(['inspect', ...offline, '--', ...line], { env })).toContain('convert_time(');
 });
 
 test('there is no snippet for what is not served or cannot be launched, and validation says so', async () => {

@@ -10,7 +10,16 @@ const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 30);
 
 /** These need an issuer, an upstream, a live server or a block, and this registry has none. */
-const NEVER_SUCCEED = ['exchangeGitHubToken', 'exchangeOidcToken', 'attachSynopsis', 'sync', 'setPromptTrust', 'setResourceTemplateTrust', 'reportObservation', 'liftPackageBlock'];
+const NEVER_SUCCEED = [
+  'exchangeGitHubToken',
+  'exchangeOidcToken',
+  'attachSynopsis',
+  'sync',
+  'setPromptTrust',
+  'setResourceTemplateTrust',
+  'reportObservation',
+  'liftPackageBlock',
+];
 
 onBothStacks('requests generated from the API document', (stack) => {
   const registry = processForSuite({ stack, env: { LOOKOUT_ANONYMOUS: 'true' } });

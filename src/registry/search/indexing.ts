@@ -36,7 +36,12 @@ async function analyse(listings: Listing[], policy: Policy, aside: SetAside): Pr
 const documentsOfNames = (db: Db, policy: Policy, aside: SetAside, names: string[]): AsyncGenerator<SearchDocument[]> =>
   onEachPart(db, names, async (part) => analyse(await listingsOf(db, part), policy, aside));
 
-export async function* allDocuments(db: Db, policy: Policy, aside: SetAside, signal: AbortSignal): AsyncGenerator<SearchDocument[]> {
+export async function* allDocuments(
+  db: Db,
+  policy: Policy,
+  aside: SetAside,
+  signal: AbortSignal,
+): AsyncGenerator<SearchDocument[]> {
   for (let after = ''; ; ) {
     signal.throwIfAborted();
     const names = await servedNamesAfter(db, after, BATCH);
@@ -64,7 +69,8 @@ export async function documentsChangedAfter(
   takeBack(aside, names);
   const documents = [];
   for (let start = 0; start < names.length; start += BATCH) {
-    for await (const part of documentsOfNames(db, policy, aside, names.slice(start, start + BATCH))) documents.push(...part);
+    for await (const part of documentsOfNames(db, policy, aside, names.slice(start, start + BATCH)))
+      documents.push(...part);
   }
   return { names, documents, seq };
 }
