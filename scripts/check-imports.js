@@ -11,9 +11,8 @@ const mayImport = {
   'cli/commands/serve.ts': ['server', 'demo', 'client'],
   'cli/commands/restore.ts': ['server'],
   'cli/commands/gateway.ts': ['gateway', 'client'],
-  'cli/inspect/remote.ts': ['outbound'],
-  'cli/inspect/program.ts': ['outbound'],
-  'cli/inspect/sign-in.ts': ['outbound'],
+  'cli/inspect/remote.ts': ['outbound', 'connector'],
+  'cli/inspect/program.ts': ['connector'],
   cli: ['client', 'domain', 'launch', 'offers'],
   server: ['http', 'mcp', 'jobs', ...useCases],
   http: ['registry', ...rules],
@@ -22,12 +21,14 @@ const mayImport = {
   registry: adapters,
   db: rules,
   search: rules,
-  outbound: rules,
+  outbound: ['connector', ...rules],
+  connector: ['generated'],
   domain: ['offers', 'generated'],
   client: ['offers', 'generated'],
   offers: ['generated'],
   launch: ['generated'],
-  gateway: ['client', 'launch', 'offers'],
+  'gateway/stdio': ['client', 'connector', 'domain', 'launch', 'offers'],
+  gateway: ['client', 'connector', 'launch', 'offers'],
   web: ['client', 'launch'],
   demo: ['client'],
   generated: [],
@@ -38,7 +39,7 @@ const layerOf = (file) => file.split('/')[0];
 
 function* faultsIn(file) {
   const layer = layerOf(file);
-  const allowed = mayImport[file] ?? mayImport[layer];
+  const allowed = mayImport[file] ?? mayImport[posix.dirname(file)] ?? mayImport[layer];
   if (!allowed) return yield 'is in no known layer';
   for (const { fileName: target } of ts.preProcessFile(readFileSync(`src/${file}`, 'utf8')).importedFiles) {
     if (target.startsWith('.')) {

@@ -1,204 +1,280 @@
-// One enabled server: its connection, and those of its tools that the registry and the profile both admit.
-import { type CallToolResult, isSpecType } from '@modelcontextprotocol/client';
+// One server as one caller has it: what the registry approved, what the server lists now, and the calls under way.
+import type { Schemas } from '../client/index.js';
+import type { Connection } from '../connector/connection.js';
+import { RPC_CODES, RpcFailure, ServerFailure, timedOut } from '../connector/failure.js';
+import { LISTS, type ListKind, readList } from '../connector/lists.js';
+import type { Params, Result } from '../connector/messages.js';
 import {
-  approvedOnly,
-  definitionOf,
-  type LookoutClient,
-  LookoutError,
-  type Schemas,
-  toolName,
-  usableOffers,
-  withoutWithheld,
-} from '../client/index.js';
-import { httpFirst } from '../launch/ways.js';
-import { connectToServer, type ServerConnection } from './connection.js';
-import { type Fetch, fetchWith, type Surroundings, withoutTokens } from './credentials.js';
-import { exposes, type Profile, prefixOf, type Rule } from './profile.js';
+  type Admitted,
+  type Admitting,
+  admit,
+  EMPTY_LIST,
+  type LiveList,
+  liveListOf,
+  NOTHING_ADMITTED,
+} from './admission.js';
+import {
+  type Ask,
+  type Audience,
+  type ClientTerms,
+  isModern,
+  narrowed,
+  type Question,
+  takesQuestion,
+} from './exchange.js';
+import { Line, type Route } from './line.js';
+import { Refresher } from './refresher.js';
 import { NotConnected, Refusal } from './refusal.js';
+import { withoutSecrets } from './secrets.js';
+import { ignore, waitFor } from './waiting.js';
 
-type Tool = Schemas['Tool'];
-type Remote = Schemas['DiscoveredRemote'];
-
-export interface LinkSettings extends Surroundings {
-  client: LookoutClient;
-  limits: Profile['limits'];
-  onToolsChanged(): void;
+export interface Limits {
+  timeoutSeconds: number;
+  longestCallSeconds: number;
+  maxResultBytes: number;
 }
 
-const SMALLEST_READ_LIMIT = 8 * 1024 * 1024;
-const SICK: Schemas['HealthStatus'][] = ['unreachable', 'not_mcp'];
-
-/** Healthy before sick. */
-const preference = ({ health }: Remote): number => Number(SICK.includes(health.status));
-
-function chooseRemote({ remotes }: Schemas['Discovery'], { credential }: Rule): Remote {
-  const usable = remotes.filter(({ url }) => !url.includes('{') && URL.canParse(url));
-  if (usable.length === 0) throw new Refusal('It has no remote with a fixed URL, and the gateway starts no package.');
-  const [chosen] = httpFirst(usable)
-    .filter(({ url }) => !credential || new URL(url).origin === credential.origin)
-    .sort((a, b) => preference(a) - preference(b));
-  if (chosen) return chosen;
-  const origins = [...new Set(usable.map(({ url }) => new URL(url).origin))].join(' or ');
-  throw new NotConnected(
-    `Its credential is bound to ${credential?.origin}, but it is at ${origins}. If that is right, change the origin in the profile.`,
-  );
+export interface LinkSettings extends Admitting {
+  /** Throws a Refusal where the server cannot be reached. */
+  routeTo(discovery: Schemas['Discovery']): Route;
+  limits: Limits;
+  /** What the server may ask of the client. */
+  allow: readonly Question[];
+  /** Begins a sign-in, where a person can make one. It returns what to tell them. */
+  signIn?(link: Link): Promise<NotConnected | undefined>;
+  onListed?(kind: ListKind, list: LiveList, route: Route): void;
 }
 
-function howToConnect({ url, authorisation }: Remote, { credential }: Rule): string {
-  const { issuers = [], scopes = [] } = authorisation ?? {};
-  const token = [
-    'a token',
-    issuers.length > 0 && `from ${issuers.join(' or ')}`,
-    scopes.length > 0 && `with the scopes ${scopes.join(' ')}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-  return credential
-    ? `It refused the profile's credential. It needs ${token}.`
-    : `It needs ${token}. In the gateway's profile give it "credential: { origin: ${new URL(url).origin}, env: A_VARIABLE }", set that variable to the token, and restart the gateway.`;
+/** A request that a server is working on. */
+export interface Call {
+  /** The offer that it uses, by the name that the client knows. */
+  uses?: [kind: ListKind, key: string];
+  stop: AbortController;
+  ask: Ask;
+  log(params: Params): void;
 }
+
+interface List {
+  refresher: Refresher;
+  live: LiveList;
+  view?: { live: LiveList; discovery: Schemas['Discovery']; admitted: Promise<Admitted> };
+  /** The digest of what clients were last told. */
+  announced?: string;
+}
+
+const PASSED_NOTICES = /^notifications\/(?:message|resources\/updated|elicitation\/complete|tasks\/status)$/;
+export const KINDS = Object.keys(LISTS) as ListKind[];
+
+export const defaultPrefixOf = (serverId: string): string =>
+  serverId
+    .slice(serverId.indexOf('/') + 1)
+    .replace(/[^A-Za-z0-9]+/g, '_')
+    .slice(0, 32);
+
+export const changeNoticeOf = (kind: ListKind): string => `notifications/${LISTS[kind].feature}/list_changed`;
+
+export const notOffered = (): RpcFailure =>
+  new RpcFailure({ code: RPC_CODES.methodNotFound, message: 'The client does not take this request' });
 
 export class Link {
-  readonly prefix: string;
-  /** By the name under which a client sees each. */
-  tools = new Map<string, Tool>();
-  /** How many live tools are malformed or not as approved. Their names stay here: a name can carry an attack too. */
-  withheld = 0;
+  readonly line: Line;
+  readonly calls = new Set<Call>();
+  /** The subscribed URIs that the client knows under another name. */
+  readonly aliases = new Map<unknown, string>();
   /** Set while the server lacks its credential. */
-  howToConnect: string | undefined;
-  /** The version whose tools were last read. */
-  capabilityVersion: string | undefined;
-
-  readonly #fetch: Fetch;
-  readonly #sentTokens = new Set<string>();
-  #discovery: Schemas['Discovery'];
-  #connection: { url: string; opened: Promise<ServerConnection> } | undefined;
-  #lastRefresh: Promise<unknown> = Promise.resolve();
-  #closed = false;
-  /** As the server last listed them. */
-  #live: Tool[] = [];
-  /** The last answer about reworded tools, so that calls neither ask again nor fail while the registry is down. */
-  #wording: { question: string; answer: Schemas['Offers'] } | undefined;
+  notConnected: NotConnected | undefined;
+  readonly #client: ClientTerms;
+  readonly #audiences = new Set<Audience>();
+  readonly #lists = new Map<ListKind, List>();
+  #route: Route | undefined;
 
   constructor(
-    discovery: Schemas['Discovery'],
-    readonly rule: Rule,
+    public discovery: Schemas['Discovery'],
+    client: ClientTerms,
     readonly settings: LinkSettings,
   ) {
-    this.prefix = prefixOf(discovery.serverId, rule);
-    this.#discovery = discovery;
-    this.#fetch = rule.credential ? fetchWith(rule.credential, settings, this.#sentTokens) : fetch;
+    this.#client = narrowed(client, settings.allow);
+    this.line = new Line({
+      name: 'lookout-gateway',
+      capabilities: this.#client.capabilities,
+      timeoutMs: this.timeoutMs,
+      onNotice: (method, params) => this.hear(method, params),
+      onRequest: (method, params, signal) => this.#ask(method, params, signal),
+    });
   }
 
-  /** Applies new decisions to the tools last listed, without waiting for the server. */
+  get serverId(): string {
+    return this.discovery.serverId;
+  }
+
+  get timeoutMs(): number {
+    return this.settings.limits.timeoutSeconds * 1000;
+  }
+
+  get route(): Route {
+    this.#route ??= this.settings.routeTo(this.discovery);
+    return this.#route;
+  }
+
+  /** From now on the audience hears of changes. */
+  attach(audience: Audience): Promise<void> {
+    this.#audiences.add(audience);
+    return this.line.setListening(true);
+  }
+
+  detach(audience: Audience): void {
+    this.#audiences.delete(audience);
+    if (this.#audiences.size === 0) void this.line.setListening(false);
+  }
+
+  /** Applies new decisions to the lists last read, without waiting for the server. */
   async adopt(discovery: Schemas['Discovery']): Promise<void> {
-    this.#discovery = discovery;
-    this.#wording = undefined;
-    await this.#admit().catch(() => this.tools.clear());
-    this.settings.onToolsChanged();
+    [this.discovery, this.#route] = [discovery, undefined];
+    for (const { refresher } of this.#lists.values()) refresher.markStale();
+    await Promise.all([...this.#lists.keys()].map((kind) => this.admitted(kind)));
+    for (const { uses, stop } of this.calls)
+      if (uses && !(await this.admitted(uses[0])).offers.has(uses[1]))
+        stop.abort(new Refusal('Its approval ended during the call, which may still finish.'));
   }
 
-  /** Reads the live tools again. Refreshes take turns, so that a slow one cannot bring back an old list. */
-  refresh(): Promise<void> {
-    const refreshed = this.#lastRefresh.then(() => this.#readTools()).finally(this.settings.onToolsChanged);
-    this.#lastRefresh = refreshed.catch(() => {});
-    return refreshed;
+  /** For when the credential has changed. A session belongs to the account that opened it. */
+  reconnect(): void {
+    void this.line.drop();
+    for (const { refresher } of this.#lists.values()) refresher.markStale();
   }
 
-  async call(tool: Tool, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    return (await this.#connected(chooseRemote(this.#discovery, this.rule))).call(tool, input, signal);
+  /** Reads the list again, since a server can change it without saying so. */
+  async fresh(kind: ListKind, signal?: AbortSignal): Promise<Admitted> {
+    const reading = this.#list(kind).refresher.fresh();
+    const late = (): never => {
+      throw timedOut(this.timeoutMs);
+    };
+    if (reading) await waitFor(reading, this.timeoutMs, late, signal);
+    return this.admitted(kind);
+  }
+
+  /** As `fresh`, but a server that is slow or fails keeps its last list. */
+  async glance(kind: ListKind): Promise<Admitted> {
+    await this.#list(kind).refresher.glance();
+    return this.admitted(kind);
+  }
+
+  /** Of the list last read, under the decisions last adopted. */
+  async admitted(kind: ListKind): Promise<Admitted> {
+    const list = this.#list(kind);
+    const isCurrent = (view: List['view']): boolean => view?.live === list.live && view.discovery === this.discovery;
+    if (!isCurrent(list.view))
+      list.view = { live: list.live, discovery: this.discovery, admitted: this.#admit(kind, list.live) };
+    const view = list.view as NonNullable<List['view']>;
+    const admitted = await view.admitted;
+    if (!isCurrent(view)) return this.admitted(kind);
+    const digest = admitted.digest + ((kind === 'tools' && this.notConnected?.message) || '');
+    if (list.announced !== undefined && list.announced !== digest) this.#notify(changeNoticeOf(kind));
+    list.announced = digest;
+    return admitted;
   }
 
   /** A server may repeat its credential, as in "the token … has expired". */
   blank<T>(value: T): T {
-    return withoutTokens(value, this.#sentTokens);
+    return withoutSecrets(value, this.#route?.secrets ?? []);
   }
 
-  async close(): Promise<void> {
-    this.#closed = true;
-    await this.#disconnect();
+  hear(method: string, params: Params): void {
+    for (const [kind, { refresher }] of this.#lists) if (method === changeNoticeOf(kind)) refresher.markStale();
+    if (method === 'notifications/message' && isModern(this.#client)) [...this.calls].at(-1)?.log(params);
+    else if (PASSED_NOTICES.test(method))
+      this.#notify(method, this.blank({ ...params, uri: this.aliases.get(params.uri) ?? params.uri }));
   }
 
-  async #readTools(): Promise<void> {
-    const discovery = this.#discovery;
+  tellRootsChanged(): void {
+    const { connection } = this.line;
+    if (this.#client.capabilities.roots && connection && !connection.isModern)
+      connection.peer.notify('notifications/roots/list_changed').catch(ignore);
+  }
+
+  /** Runs work on the connection, and names a refused credential. */
+  async use<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const { route } = this;
+    let connection: Connection | undefined;
     try {
-      this.#live = (await this.#list(chooseRemote(discovery, this.rule))).filter(({ name }) =>
-        exposes(this.rule, name),
+      connection = await this.line.open(route);
+      return await work(connection);
+    } catch (failure) {
+      if (!(failure instanceof ServerFailure)) throw failure;
+      const isSessionLost = connection?.sessionId && failure.answer?.status === 404;
+      if (isSessionLost && connection === this.line.connection) void this.line.drop();
+      throw failure.kind === 'unauthorised' ? await route.turnedAway(failure) : failure;
+    }
+  }
+
+  close(options?: { keepsSession: boolean }): Promise<void> {
+    for (const { stop } of this.calls) stop.abort(new Refusal('The server was switched off during the call.'));
+    this.#audiences.clear();
+    return this.line.close(options);
+  }
+
+  #notify(method: string, params?: Params): void {
+    for (const audience of this.#audiences) audience.notify(method, params);
+  }
+
+  /** Over stdio and SSE a server's request does not say which call it belongs to. */
+  async #ask(method: string, params: Params, signal: AbortSignal): Promise<Result> {
+    const ask = [...this.calls].at(-1)?.ask ?? [...this.#audiences].at(-1)?.ask;
+    if (!ask || !takesQuestion(this.#client, method)) throw notOffered();
+    return ask(method, this.blank(params), signal);
+  }
+
+  #list(kind: ListKind): List {
+    const list = this.#lists.get(kind) ?? { refresher: new Refresher(() => this.#read(kind)), live: EMPTY_LIST };
+    this.#lists.set(kind, list);
+    return list;
+  }
+
+  async #admit(kind: ListKind, { items }: LiveList): Promise<Admitted> {
+    try {
+      const subject = { serverId: this.serverId, source: this.route.source, isModern: isModern(this.#client) };
+      return await admit(
+        kind,
+        kind === 'resources' || this.settings.unpinned ? this.blank(items) : items,
+        subject,
+        this.settings,
       );
-      await this.#admit();
-      this.howToConnect = undefined;
-      this.capabilityVersion = discovery.capabilityMemory.capabilityVersion;
     } catch (error) {
-      // An outage of the server leaves its tools in place, unless what is approved has changed meanwhile.
-      const isOutdated = this.capabilityVersion !== discovery.capabilityMemory.capabilityVersion;
-      if (isOutdated || error instanceof NotConnected) [this.#live, this.tools] = [[], new Map()];
-      if (error instanceof NotConnected) {
-        this.howToConnect = error.message;
-        this.capabilityVersion = discovery.capabilityMemory.capabilityVersion;
-      }
+      if (error instanceof Refusal) return NOTHING_ADMITTED;
       throw error;
     }
   }
 
-  async #admit(): Promise<void> {
-    const [discovery, live] = [this.#discovery, this.#live];
-    // For one malformed tool a client refuses the whole list, with the gateway's own tools in it.
-    const admitted = (await this.#trusted(discovery, live)).filter((tool) => isSpecType.Tool(tool));
-    const names = await Promise.all(admitted.map(({ name }) => toolName(`${this.prefix}__${name}`)));
-    if (discovery !== this.#discovery || live !== this.#live) return this.#admit();
-    this.tools = new Map(admitted.map((tool, index) => [names[index] as string, tool]));
-    this.withheld = live.length - admitted.length;
-  }
-
-  async #trusted(discovery: Schemas['Discovery'], live: Tool[]): Promise<Tool[]> {
-    const source = chooseRemote(discovery, this.rule);
-    if (this.rule.unpinned) return (await withoutWithheld(live, source)).map(definitionOf);
-    const getApprovedWording: LookoutClient['getApprovedWording'] = async (serverId, request) => {
-      const question = JSON.stringify([discovery.capabilityMemory.capabilityVersion, request]);
-      if (this.#wording?.question === question) return this.#wording.answer;
-      const answer = await this.settings.client.getApprovedWording(serverId, request);
-      this.#wording = { question, answer };
-      return answer;
-    };
-    return usableOffers({ getApprovedWording }, { serverId: discovery.serverId, source, live }).catch((error) => {
-      if (error instanceof LookoutError) return approvedOnly(live, source.toolDigests);
-      throw error;
-    });
-  }
-
-  /** A connection that has been open may have lost its session, and listing is safe to repeat. */
-  async #list(remote: Remote): Promise<Tool[]> {
-    const wasOpen = this.#connection?.url === remote.url;
+  /** An outage of the server leaves its last list in place. */
+  async #read(kind: ListKind): Promise<void> {
+    const list = this.#list(kind);
     try {
-      return await (await this.#connected(remote)).listTools();
+      const { route } = this;
+      list.live = liveListOf(await this.#readAnew(kind));
+      if (kind === 'tools') this.notConnected = undefined;
+      this.settings.onListed?.(kind, list.live, route);
     } catch (error) {
-      await this.#disconnect();
-      if (!wasOpen || error instanceof Refusal) throw error;
-      return this.#list(remote);
+      if (error instanceof NotConnected) list.live = EMPTY_LIST;
+      if (error instanceof NotConnected && kind === 'tools') this.notConnected = error;
+      throw error;
+    } finally {
+      if ((await list.view?.admitted.catch(ignore))?.isPartial) list.view = undefined;
+      await this.admitted(kind);
     }
   }
 
-  async #connected(remote: Remote): Promise<ServerConnection> {
-    if (this.#closed) throw new Refusal('The server has been switched off.');
-    if (this.#connection?.url === remote.url) return this.#connection.opened;
-    void this.#disconnect();
-    const { timeoutSeconds, maxResultBytes } = this.settings.limits;
-    const opened = connectToServer({
-      remote,
-      fetch: this.#fetch,
-      timeoutMs: timeoutSeconds * 1000,
-      maxBytes: Math.max(SMALLEST_READ_LIMIT, 2 * maxResultBytes),
-      howToConnect: howToConnect(remote, this.rule),
-      // A failure shows at the next call, which reads the tools again.
-      onToolsChanged: () => void this.refresh().catch(() => {}),
-    });
-    this.#connection = { url: remote.url, opened };
-    return opened;
-  }
-
-  async #disconnect(): Promise<void> {
-    const connection = this.#connection;
-    this.#connection = undefined;
-    await connection?.opened.then((opened) => opened.close()).catch(() => {});
+  /** A server that has restarted says in many ways that it knows no such session, and listing is safe to repeat. */
+  async #readAnew(kind: ListKind): Promise<unknown[]> {
+    const before = this.line.connection;
+    const read = (): Promise<unknown[]> => this.use((open) => readList(open, kind, { timeoutMs: this.timeoutMs }));
+    try {
+      return await read();
+    } catch (failure) {
+      if (!before || !(failure instanceof ServerFailure)) throw failure;
+      if (kind === 'tools' && this.calls.size === 0 && failure.kind !== 'busy') void this.line.drop();
+      const mayBeLost = ['invalid', 'down', 'ended'].includes(failure.kind);
+      if (!mayBeLost || (before === this.line.connection && failure.kind !== 'ended')) throw failure;
+      return read();
+    }
   }
 }

@@ -1,33 +1,45 @@
 import { LookoutError } from '../client/index.js';
+import { RPC_CODES, type RpcFault, ServerFailure } from '../connector/failure.js';
 
 /** An expected "no", in words that are fit for a model. */
 export class Refusal extends Error {}
 
 /** The server needs a credential that the gateway lacks. The message says how to give it one. */
-export class NotConnected extends Refusal {}
-
-/** A server's own protocol error for a call. No other error of a server is passed on in its words. */
-export class CallError extends Error {
+export class NotConnected extends Refusal {
   constructor(
-    readonly code: number,
     message: string,
-    readonly data: unknown,
+    /** Where a person can connect it now. */
+    readonly page?: string,
   ) {
     super(message);
   }
 }
 
+/** Goes to the client as a JSON-RPC error. Of a server's errors, only those of a call are passed on in its words. */
+export class CallError extends Error {
+  constructor(readonly fault: RpcFault) {
+    super(fault.message);
+  }
+}
+
+export const invalidParams = (message: string, data?: unknown): CallError =>
+  new CallError({ code: RPC_CODES.invalidParams, message, data });
+
+export const noSuchMethod = (): CallError =>
+  new CallError({ code: RPC_CODES.methodNotFound, message: 'Method not found' });
+
 /** For the model and for the log. */
 export function explain(error: unknown): string {
   if (error instanceof NotConnected) return `The server is not connected. Tell the user: ${error.message}`;
   if (error instanceof Refusal) return error.message;
-  if (error instanceof LookoutError) {
-    if (error.code === 'unauthenticated') {
-      return "The gateway's key for the registry is missing or refused. The user has to set LOOKOUT_KEY, and restart it.";
-    }
-    return error.code === 'not_found' ? 'The registry has no such approved server.' : `The registry: ${error.message}`;
-  }
-  // The body of an HTTP error is nobody's approved text, and may echo the token.
-  const { status, code, cause } = error as { status?: number; code?: string | number; cause?: { code?: string } };
-  return `The server could not be reached, or did not answer as an MCP server (${status ?? cause?.code ?? code ?? 'no reason given'}).`;
+  if (error instanceof ServerFailure) return `${error.message}.`;
+  if (!(error instanceof LookoutError)) return 'The gateway failed.';
+  if (error.code === 'unauthenticated')
+    return "The gateway's key for the registry is missing or refused. The user has to set LOOKOUT_KEY, and restart it.";
+  return error.code === 'not_found' ? 'The registry has no such approved server.' : `The registry: ${error.message}`;
+}
+
+export function failedOutcome(error: unknown, signal: AbortSignal): 'cancelled' | 'refused' | 'failed' {
+  if (signal.aborted) return 'cancelled';
+  return error instanceof Refusal ? 'refused' : 'failed';
 }

@@ -127,7 +127,7 @@ describe('a URL', () => {
     const [shown, told] = [text(cli.stdout), []];
     for await (const line of createInterface({ input: cli.stderr }))
       told.push(line.startsWith('http') ? await (await fetch(line)).text() : line);
-    expect(told).toEqual(['The server asks you to sign in, at:', 'Go back to the terminal.']);
+    expect(told).toEqual(['The server asks you to sign in, at:', 'You can close this page.']);
     expect(await shown).toContain('plan()');
   });
 });

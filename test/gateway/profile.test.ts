@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadProfile, ruleFor } from '../../src/gateway/profile.js';
+import { loadProfile, ruleFor } from '../../src/gateway/stdio/profile.js';
 import { runCli } from '../support/cli.js';
 import { folderForTest } from '../support/gateway.js';
 

@@ -91,7 +91,7 @@ test('the size limit counts each answer of an event stream, not their sum', asyn
   for (let call = 0; call < 10; call++) expect((await gateway.call('staff__book_leave')).text.length).toBe(1_000_000);
 });
 
-test('execute checks arguments against an older dialect, and says so when it cannot read a schema', async () => {
+test('execute checks arguments against an older dialect, and leaves to the server what it cannot read', async () => {
   const withSchema = (name, more) => ({ ...balance, name, inputSchema: { ...balance.inputSchema, ...more } });
   const { name } = await pinnedServer(registry, newName(), {
     tools: [
@@ -102,7 +102,8 @@ test('execute checks arguments against an older dialect, and says so when it can
   const gateway = await gatewayFor(name);
   expect((await gateway.execute(name, 'older', { year: 'x' })).text).toContain('must be integer');
   expect((await gateway.execute(name, 'older', { year: 1 })).isError).toBeFalsy();
-  expect((await gateway.execute(name, 'broken')).text).toContain('cannot be checked');
+  expect((await gateway.execute(name, 'broken', { year: 'x' })).isError).toBeFalsy();
+  expect((await gateway.execute(name, 'older', { year: '2030', extra: 1 })).isError).toBeFalsy();
 });
 
 test('the log holds no argument, whatever the prefix', async () => {

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { runOf } from '../../src/cli/recognise/runners.js';
 import { nameAndRelease, namesOf } from '../../src/domain/catalogue/packages.js';
 import { TASKS } from '../../src/domain/examine.js';
+import { runOf } from '../../src/domain/recognise/runners.js';
 import { AllowListBuilder } from '../../src/launch/allow-lists.js';
 import { EDITORS, snippetFor, suits } from '../../src/launch/snippets.js';
 import { waysOf } from '../../src/launch/ways.js';

@@ -76,8 +76,7 @@ describe('the guarded fetch', () => {
     const { origin } = await serve((_request, response) => {
       response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(Buffer.alloc(2 ** 21)));
     });
-    const response = await guardFor('127.0.0.1').fetch(origin);
-    await expect(response.text()).rejects.toMatchObject({ kind: 'too_large' });
+    await expect(guardFor('127.0.0.1').fetch(origin)).rejects.toMatchObject({ kind: 'too_large' });
   });
 
   it('gives up on a resolver that never answers', async () => {

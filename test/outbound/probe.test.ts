@@ -1,8 +1,8 @@
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
 import { openGuard } from '../../src/outbound/guarded-fetch.js';
-import { discoveryFetch } from '../../src/outbound/probe/fetch.js';
+import { discoveryOnly } from '../../src/outbound/probe/visit.js';
 import { listingTools, redirectingTo, serve } from '../support/http-servers.js';
 import { sessionEndpoint } from '../support/mcp-servers.js';
 import { issueCertificate } from '../support/private-ca.js';
@@ -133,8 +133,10 @@ describe('the probe', () => {
     const server = await mcpServer();
     const guard = openGuard({ allowList: parseAllowList('127.0.0.1'), timeoutMs: 30_000, maxBytes: 1000 });
     onTestFinished(guard.close);
-    const fetch = discoveryFetch(guard, { transport: 'streamable-http', onFailure: vi.fn() });
-    await expect(fetch(server.url, { method: 'POST', body })).rejects.toThrow('nothing but discovery');
+    const send = discoveryOnly(guard.send, {});
+    await expect(send(new URL(server.url), { method: 'POST', headers: {}, body })).rejects.toThrow(
+      'nothing but discovery',
+    );
     expect(server.requests).toEqual([]);
   });
 });

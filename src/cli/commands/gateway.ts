@@ -1,12 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { SNIPPETS } from '../../gateway/snippets.js';
+import { SNIPPETS } from '../../gateway/stdio/snippets.js';
 import { connect } from '../connection.js';
 import { print, warn } from '../output/text.js';
 
 interface Options {
   profile?: string;
+  signIn?: string;
+  browser: boolean;
   printConfig?: keyof typeof SNIPPETS;
 }
 
@@ -20,28 +22,29 @@ export function gatewayCommand(program: Command): void {
         Object.keys(SNIPPETS),
       ),
     )
-    .action(async ({ profile: path, printConfig }: Options) => {
-      const { loadProfile } = await import('../../gateway/profile.js');
+    .option('--sign-in <name>', 'sign in to a server whose credential is "oauth: true", and keep the tokens')
+    .option('--no-browser', 'with --sign-in, only print the address of the page')
+    .action(async ({ profile: path, printConfig, signIn, browser }: Options) => {
+      const { loadProfile, variablesOf } = await import('../../gateway/stdio/profile.js');
       const profile = loadProfile(path || undefined);
       if (printConfig) {
         const { file, text } = SNIPPETS[printConfig];
         // Whole paths, because an editor has neither this folder nor this PATH.
         const args = [realpathSync(process.argv[1] ?? ''), 'gateway', ...(path ? ['--profile', resolve(path)] : [])];
-        const variables = [
-          ...new Set(Object.values(profile.servers).flatMap(({ credential }) => credential?.env ?? [])),
-        ];
+        const variables = variablesOf(profile);
         warn([`Add this to ${file}:`]);
         return print(
           text({ command: process.execPath, args, url: connect({ anonymous: true }).url, variables }).split('\n'),
         );
       }
-      const { runGateway } = await import('../../gateway/gateway.js');
-      await runGateway({
-        client: connect({ timeoutMs: 25_000 }),
-        profile,
-        environment: process.env,
-        version: program.version() ?? '',
-      });
+      const host = { registry: connect({ timeoutMs: 25_000 }), profile, environment: process.env };
+      if (signIn) {
+        const { signInFromTerminal } = await import('../../gateway/stdio/terminal.js');
+        await signInFromTerminal(host, signIn, { browser, onPage: (page) => warn(['Sign in at:', page]) });
+        return print([`Signed in to ${signIn}.`]);
+      }
+      const { runGateway } = await import('../../gateway/stdio/serve.js');
+      await runGateway({ ...host, version: program.version() ?? '' });
       // A server that never answers would keep its socket, and so the process, alive.
       process.exit(0);
     });

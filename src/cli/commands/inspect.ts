@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { LookoutClient, Schemas } from '../../client/index.js';
+import { isRemoteOf } from '../../domain/recognise/matching.js';
+import { runOf } from '../../domain/recognise/runners.js';
 import { scanObservation } from '../../domain/scan/scan.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
@@ -7,8 +9,6 @@ import { type Look, lookAt, type TargetOptions, withTarget } from '../inspect/ta
 import { findingLines } from '../output/changes.js';
 import { offerLines, toolLines } from '../output/offers.js';
 import { fields, indent, print, section, show, warn } from '../output/text.js';
-import { isRemoteOf } from '../recognise/matching.js';
-import { runOf } from '../recognise/runners.js';
 
 type Options = TargetOptions & { report?: string; source?: string };
 type Reporter = (look: Look) => Promise<Schemas['ReportResult']>;

@@ -1,9 +1,9 @@
 // Writes an entry for each unknown server, for a person to complete.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runOf } from '../../domain/recognise/runners.js';
 import { Failure, reasonOf } from '../failure.js';
 import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../recognise/draft.js';
-import { runOf } from '../recognise/runners.js';
 import type { ConfiguredServer } from './servers.js';
 
 function sourcesOf({ launch }: ConfiguredServer): { remotes?: object[]; packages?: { version?: string }[] } {

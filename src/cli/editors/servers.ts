@@ -1,9 +1,9 @@
 // The servers in an editor's settings.
 import { isObject, type JsonObject } from '../../domain/document/json.js';
+import type { Launch } from '../../domain/recognise/launch.js';
+import { withoutBridge } from '../../domain/recognise/runners.js';
 import { Failure } from '../failure.js';
 import { maskedLabel } from '../recognise/draft.js';
-import type { Launch } from '../recognise/launch.js';
-import { withoutBridge } from '../recognise/runners.js';
 
 export interface ConfiguredServer {
   label: string;

@@ -1,10 +1,10 @@
 // How a configured server stands in the catalogue. The catalogue is fetched whole, so the registry learns nothing of a config.
 import type { LookoutClient, Schemas } from '../../client/index.js';
+import type { Launch } from '../../domain/recognise/launch.js';
+import { comparePackage, isRemoteOf } from '../../domain/recognise/matching.js';
+import { programOf, runOf, unwrapped } from '../../domain/recognise/runners.js';
 import { officialOf, synopsisOf } from '../output/entry.js';
 import { maskedUrl, readsAsName } from '../recognise/draft.js';
-import type { Launch } from '../recognise/launch.js';
-import { comparePackage, isRemoteOf } from '../recognise/matching.js';
-import { programOf, runOf, unwrapped } from '../recognise/runners.js';
 
 export type Status = 'approved' | 'waiting' | 'held' | 'other-version' | 'unknown';
 

@@ -1,13 +1,13 @@
 // A first server.json, from a look at the server and from its manifest.
 import type { Schemas } from '../../client/index.js';
 import { checkDocument, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import type { ProgramLaunch } from '../../domain/recognise/launch.js';
+import { runOf, unwrapped } from '../../domain/recognise/runners.js';
 import { cut } from '../../domain/text.js';
 import { definitionOf } from '../../offers/forms.js';
 import { Failure } from '../failure.js';
 import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../recognise/draft.js';
-import type { ProgramLaunch } from '../recognise/launch.js';
 import { type Manifest, manifestOfPackage, manifestOfProgram } from '../recognise/manifests.js';
-import { runOf, unwrapped } from '../recognise/runners.js';
 import type { Look } from './target.js';
 
 async function packageOf(launch: ProgramLaunch): Promise<{ listed?: Schemas['ServerPackage']; manifest?: Manifest }> {

@@ -1,11 +1,11 @@
 // The arguments that `inspect` and `init` share, and the look that they ask for.
 import { type Command, Option } from 'commander';
 import type { Schemas } from '../../client/index.js';
+import type { Launch } from '../../domain/recognise/launch.js';
 import { wellFormed } from '../../domain/text.js';
 import { positiveInteger, timeout } from '../arguments.js';
 import { Failure } from '../failure.js';
 import { type Format, warn } from '../output/text.js';
-import type { Launch } from '../recognise/launch.js';
 
 export interface TargetOptions extends Format {
   header?: string[];
@@ -66,13 +66,7 @@ async function see(words: string[], options: TargetOptions): Promise<Look> {
   if (words.length > 1 || options.env) throw new Failure('A URL takes no arguments and no --env');
   if (!URL.canParse(first)) throw new Failure('That is not a valid URL');
   const { lookAtRemote } = await import('./remote.js');
-  const {
-    seen,
-    identity,
-    unlisted = [],
-    overSse,
-    signedIn,
-  } = await lookAtRemote(new URL(first), headers ?? {}, options);
+  const { seen, identity, unlisted, overSse, signedIn } = await lookAtRemote(new URL(first), headers ?? {}, options);
   const launch = {
     url: first,
     type: overSse ? 'sse' : 'streamable-http',

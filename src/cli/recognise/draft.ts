@@ -1,7 +1,7 @@
 // A launch as part of a server.json. Only what is known to be no secret is copied, and the rest becomes an input.
 import type { Schemas } from '../../client/index.js';
-import type { RemoteLaunch } from './launch.js';
-import type { Run } from './runners.js';
+import type { RemoteLaunch } from '../../domain/recognise/launch.js';
+import type { Run } from '../../domain/recognise/runners.js';
 
 export const SCHEMA_URL = 'https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json';
 

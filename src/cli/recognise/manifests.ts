@@ -3,8 +3,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { z } from 'zod';
+import { programOf } from '../../domain/recognise/runners.js';
 import { readConfig, readText } from '../config-file.js';
-import { programOf } from './runners.js';
 
 export interface Manifest {
   registryType: 'npm' | 'pypi';

@@ -1,11 +1,5 @@
+import type { OAuthClient } from '../../connector/oauth/grants.js';
 import { coversName } from '../../domain/catalogue/names.js';
-
-export interface OAuthClient {
-  issuer: string;
-  clientId: string;
-  clientSecret: string;
-  scope?: string;
-}
 
 export type ProbeCredential = { urlPrefix: string; namespaces: string[] } & (
   | { header: { name: string; value: string } }

@@ -1,17 +1,55 @@
+import { ServerFailure } from '../../connector/failure.js';
+import { requestClientToken } from '../../connector/oauth/grants.js';
+import { audienceFor, challengeIn, readProtectedResource } from '../../connector/oauth/metadata.js';
+import { headerOf } from '../../connector/send.js';
+import type { Sight } from '../../connector/sight.js';
+import type { PartialList } from '../../domain/observation/observe.js';
+import type { Schemas } from '../../generated/api.js';
 import { retryAfterMs } from '../configured-fetch.js';
 import type { Guard } from '../guarded-fetch.js';
 import { isUnderPrefix, type ProbeCredential } from './credentials.js';
-import type { ProbeFailure } from './failure.js';
-import { readProtectedResource, requestToken, withCause } from './oauth.js';
 import type { ProbeResult, ProbeTarget } from './probe.js';
-import { visit } from './visit.js';
+import { type VisitPlan, visit } from './visit.js';
 
-const waitAskedBy = ({ answer }: ProbeFailure): number | undefined =>
-  retryAfterMs(new Response(null, { headers: answer?.headers }));
+const waitAskedBy = ({ answer }: ServerFailure): number | undefined =>
+  answer && retryAfterMs(new Response(null, { headers: { 'retry-after': headerOf(answer, 'retry-after') } }));
+
+/** The sentence, followed by the cause where that is known to hold no address. */
+const withCause = (sentence: string, error?: unknown): string =>
+  error instanceof ServerFailure ? `${sentence}. ${error.message}` : sentence;
+
+async function look(
+  guard: Guard,
+  plan: VisitPlan,
+): Promise<Pick<Sight, 'seen' | 'failure'> & { partialList?: PartialList; unlisted?: Sight['unlisted'] }> {
+  const { seen, sent, failure, unlisted } = await visit(guard, plan);
+  const brokeOff = failure && seen.supportedVersions && (failure.health === 'not_mcp' || sent.length > 0);
+  return {
+    seen,
+    failure,
+    unlisted: unlisted.length > 0 ? unlisted : undefined,
+    partialList: brokeOff ? { instructions: seen.instructions, tools: sent } : undefined,
+  };
+}
+
+/** How to log in, or why that is not known. */
+async function readLogin(
+  guard: Guard,
+  url: string,
+  { answer }: ServerFailure,
+): Promise<{ authorisation?: Schemas['ProtectedResource']; reason?: string }> {
+  const unread = (error?: unknown): { reason: string } => ({
+    reason: withCause('No protected resource metadata could be read', error),
+  });
+  return readProtectedResource(guard.fetch, new URL(url), challengeIn(answer)).then(
+    (found) => (found ? { authorisation: { ...found, issuers: found.issuers?.toSorted() } } : unread()),
+    unread,
+  );
+}
 
 /** Visits as a stranger first, since only a stranger is told how to log in, and then with the credential. */
 export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
-  const { seen, failure, partialList, unlisted } = await visit(guard, {
+  const { seen, failure, partialList, unlisted } = await look(guard, {
     ...target,
     knockOnly: credential !== undefined,
   });
@@ -26,7 +64,7 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
 
   const challenged = failure?.health === 'auth_required';
   const { authorisation, reason } = challenged
-    ? await readProtectedResource(guard, target.url, failure.answer?.headers)
+    ? await readLogin(guard, target.url, failure)
     : { authorisation: undefined, reason: undefined };
   const login = authorisation && { authorisation };
   const lockedOut = (why: string | undefined): ProbeResult => ({
@@ -45,7 +83,7 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
     return challenged ? lockedOut(why) : { health: 'unreachable', reason: why };
   }
 
-  const inside = await visit(guard, {
+  const inside = await look(guard, {
     ...target,
     secretHeadersFor: (url) => (isUnderPrefix(credential.urlPrefix, url) ? secret : {}),
   });
@@ -72,6 +110,7 @@ async function secretHeadersOf(
   url: string,
   resource: string | undefined,
 ): Promise<Record<string, string>> {
-  if ('header' in credential) return { [credential.header.name]: credential.header.value };
-  return { authorization: `Bearer ${await requestToken(guard, credential.oauth, url, resource)}` };
+  if ('header' in credential) return { [credential.header.name.toLowerCase()]: credential.header.value };
+  const { accessToken } = await requestClientToken(guard.fetch, credential.oauth, audienceFor(new URL(url), resource));
+  return { authorization: `Bearer ${accessToken}` };
 }

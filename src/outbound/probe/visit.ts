@@ -1,96 +1,60 @@
-import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { PartialList } from '../../domain/observation/observe.js';
-import type { Schemas } from '../../generated/api.js';
-import type { Guard, GuardedRequest } from '../guarded-fetch.js';
-import { failureOf, type ProbeFailure } from './failure.js';
-import { discoveryFetch } from './fetch.js';
-import { readAll, type Sight } from './sight.js';
-
-type Observation = Schemas['Observation'];
-type Handshake = 'discover' | 'initialize' | 'sse';
+// One look at a remote, through a guard.
+import { connectToRemote, type RemoteTarget } from '../../connector/connect.js';
+import { ServerFailure } from '../../connector/failure.js';
+import { isSuccess } from '../../connector/http-channel.js';
+import { discard, type HttpRequest, type Send } from '../../connector/send.js';
+import { lookAtServer, type Sight } from '../../connector/sight.js';
+import type { Guard } from '../guarded-fetch.js';
 
 export interface VisitPlan {
-  type: 'streamable-http' | 'sse';
+  type: RemoteTarget['type'];
   url: string;
-  secretHeadersFor?: GuardedRequest['secretHeadersFor'];
+  secretHeadersFor?: HttpRequest['secretHeadersFor'];
   /** Go only far enough to learn whether the server asks for authorisation. */
   knockOnly?: boolean;
 }
 
-/** What the server showed, and what stopped it from showing the rest. */
-export interface Visit {
-  seen: Observation;
-  identity?: Sight['identity'];
-  overSse?: boolean;
-  failure?: ProbeFailure;
-  partialList?: PartialList;
-  unlisted?: Schemas['OfferKind'][];
-}
+const DISCOVERY_METHODS = [
+  'server/discover',
+  'initialize',
+  'notifications/initialized',
+  'notifications/cancelled',
+  'tools/list',
+  'prompts/list',
+  'resources/templates/list',
+];
+/** Replies to the server's own requests, and streams that it has the client reopen. */
+const MAX_PROMPTED_REQUESTS = 20;
+/** The guard keeps the limit, for all answers together. */
+const UNLIMITED = Infinity;
 
-const CLIENT_INFO = { name: 'lookout-probe', version: '1' };
-const GOODBYE_MS = 1000;
-// The guard keeps the deadline; the client's own would cut in after a minute.
-const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
+/** Ends a knock before the list is read. */
+const LET_IN = new ServerFailure('cancelled', 'The server lists its tools to a stranger');
 
-/** Talks to the server in the newest way that it understands. */
-export async function visit(guard: Guard, plan: VisitPlan): Promise<Visit> {
-  if (plan.type === 'sse') return converse(guard, plan, 'sse');
-  let result = await converse(guard, plan, 'discover');
-  // The client falls back to initialize by itself, except from a server that crashes on an unknown method.
-  if (handshakeFailedWith([500], result)) result = await converse(guard, plan, 'initialize');
-  if (!handshakeFailedWith([400, 404, 405], result)) return result;
-  const overSse = await converse(guard, plan, 'sse');
-  return overSse.failure?.health === 'not_mcp' && !overSse.seen.supportedVersions ? result : overSse;
-}
-
-const handshakeFailedWith = (statuses: number[], { seen, failure }: Visit): boolean =>
-  !seen.supportedVersions && statuses.includes(failure?.answer?.status ?? 0);
-
-async function converse(guard: Guard, plan: VisitPlan, handshake: Handshake): Promise<Visit> {
-  if (guard.signal.aborted) return { seen: {}, failure: failureOf(guard.signal.reason) };
-  // The first outcome counts, whether the client reports it, the fetch or the guard.
-  let finish: (failure?: ProbeFailure) => void = () => {};
-  const finished = new Promise<ProbeFailure | undefined>((resolve) => {
-    finish = resolve;
-  });
-  const onFailure = (error: unknown): void => finish(failureOf(guard.signal.aborted ? guard.signal.reason : error));
-  guard.signal.addEventListener('abort', onFailure);
-
-  const fetch = discoveryFetch(guard, {
-    transport: handshake === 'sse' ? 'sse' : 'streamable-http',
-    secretHeadersFor: plan.secretHeadersFor,
-    onFailure,
-    onToolsOffered: plan.knockOnly ? () => finish() : undefined,
-  });
-  const Transport = handshake === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
-  const transport = new Transport(new URL(plan.url), { fetch, redirectPolicy: 'follow' });
-  const client = new Client(CLIENT_INFO, {
-    versionNegotiation: { mode: handshake === 'discover' ? 'auto' : 'legacy' },
-  });
-
-  const sight: Sight = { seen: {}, sent: [], unlisted: [] };
-  client
-    .connect(transport, NO_TIMEOUT)
-    .then(() => readAll(client, sight, NO_TIMEOUT))
-    .then(() => finish(), onFailure);
-
-  const failure = await finished;
-  const { seen, sent, unlisted, identity } = sight;
-  const brokeOff = failure && seen.supportedVersions && (failure.health === 'not_mcp' || sent.length > 0);
-  const result = {
-    seen,
-    identity,
-    overSse: handshake === 'sse',
-    failure,
-    unlisted: unlisted.length > 0 ? unlisted : undefined,
-    partialList: brokeOff ? { instructions: seen.instructions, tools: [...sent] } : undefined,
+/** The only way out for a probe. Whatever the connector is asked to do, no tool is called. */
+export function discoveryOnly(send: Send, { secretHeadersFor, knockOnly }: Omit<VisitPlan, 'type' | 'url'>): Send {
+  let promptedRequests = 0;
+  return async (url, request) => {
+    const message = JSON.parse(request.body ?? '{}');
+    if (Array.isArray(message) || ('method' in message && !DISCOVERY_METHODS.includes(message.method)))
+      throw new Error('A probe sends nothing but discovery, initialisation and lists');
+    if (!message.method && ++promptedRequests > MAX_PROMPTED_REQUESTS)
+      throw new ServerFailure('invalid', 'The server keeps asking for further requests');
+    const answer = await send(url, { ...request, secretHeadersFor });
+    if (!knockOnly || message.method !== 'tools/list' || !isSuccess(answer)) return answer;
+    discard(answer);
+    throw LET_IN;
   };
-  if (transport instanceof StreamableHTTPClientTransport && transport.sessionId) {
-    const patience = setTimeout(() => transport.close(), GOODBYE_MS);
-    await transport.terminateSession().catch(() => {});
-    clearTimeout(patience);
-  }
-  await transport.close();
-  guard.signal.removeEventListener('abort', onFailure);
-  return result;
+}
+
+export async function visit(guard: Guard, plan: VisitPlan): Promise<Sight> {
+  const target = {
+    type: plan.type,
+    url: new URL(plan.url),
+    send: discoveryOnly(guard.send, plan),
+    maxBytes: UNLIMITED,
+  };
+  const looking = { name: 'lookout-probe', timeoutMs: guard.timeoutMs, signal: guard.signal };
+  const sight = await lookAtServer((connecting) => connectToRemote(target, connecting), looking);
+  return sight.failure === LET_IN ? { ...sight, failure: undefined } : sight;
 }

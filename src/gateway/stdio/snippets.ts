@@ -1,5 +1,5 @@
 // How each MCP client is told to start the gateway. A secret is named in the client's own way, never written out.
-import { READ_VARIABLE } from '../launch/snippets.js';
+import { READ_VARIABLE } from '../../launch/snippets.js';
 
 export interface Launch {
   command: string;

@@ -1,7 +1,7 @@
 // Whether a launch is one of an entry's sources.
-import type { Schemas } from '../../client/index.js';
-import { matchesPattern } from '../../domain/catalogue/names.js';
-import { nameAndRelease, namesOf } from '../../domain/catalogue/packages.js';
+import type { Schemas } from '../../generated/api.js';
+import { matchesPattern } from '../catalogue/names.js';
+import { nameAndRelease, namesOf } from '../catalogue/packages.js';
 import type { Run } from './runners.js';
 
 const MARK = 'lookoutvariable';

@@ -1,0 +1,95 @@
+// JSON-RPC messages as they travel. They are passed on as they came, so nothing here drops a field.
+import { notMcp, type RpcFault, ServerFailure } from './failure.js';
+
+export type Id = string | number;
+export type Fields = Record<string, unknown>;
+export type Params = Fields & { _meta?: Fields };
+export type Result = Params;
+
+export interface Message {
+  jsonrpc?: '2.0';
+  id?: Id | null;
+  method?: string;
+  params?: Params;
+  result?: Result;
+  error?: RpcFault;
+}
+
+/** From this revision on there is no handshake, and each request says who asks. */
+export const MODERN_VERSION = '2026-07-28';
+/** The revisions with `initialize`, newest first. */
+export const LEGACY_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05', '2024-10-07'];
+
+export const META = {
+  version: 'io.modelcontextprotocol/protocolVersion',
+  clientInfo: 'io.modelcontextprotocol/clientInfo',
+  capabilities: 'io.modelcontextprotocol/clientCapabilities',
+  logLevel: 'io.modelcontextprotocol/logLevel',
+  serverInfo: 'io.modelcontextprotocol/serverInfo',
+  subscriptionId: 'io.modelcontextprotocol/subscriptionId',
+};
+
+export interface Sending {
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+}
+
+/** Where a channel puts what the server sends. */
+export interface Inbox {
+  /** `during` is the request on whose stream it came. */
+  receive(message: Message, during?: Id): void;
+  end(failure: ServerFailure): void;
+}
+
+/** One of MCP's transports. */
+export interface Channel {
+  /** Fails if it becomes certain that a request will get no answer. */
+  send(message: Message, sending?: Sending): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const hasFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isRequest = (message: Message): message is Message & { id: Id; method: string } =>
+  typeof message.method === 'string' && (typeof message.id === 'string' || typeof message.id === 'number');
+
+export const isResponse = (message: Message): boolean => message.method === undefined;
+
+export function isMessage(value: unknown): value is Message {
+  if (!hasFields(value)) return false;
+  const { method, params, result, error } = value;
+  if (method !== undefined) return typeof method === 'string' && (params == null || hasFields(params));
+  return hasFields(error) ? Number.isInteger(error.code) : hasFields(result);
+}
+
+/** Parsed, a megabyte of `{},` takes over twenty. */
+const MOST_VALUES = 500_000;
+
+function requireFewValues(text: string): void {
+  if (text.length < 2 * MOST_VALUES) return;
+  let [values, isInString] = [0, false];
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '\\') index++;
+    else if (character === '"') isInString = !isInString;
+    else if (!isInString && (character === ',' || character === '[' || character === '{')) values++;
+  }
+  if (values > MOST_VALUES) throw new ServerFailure('too_large', `An answer has more than ${MOST_VALUES} parts`);
+}
+
+/** The messages in a text, which may be a batch. None if it is something else. */
+export function messagesIn(text: string): Message[] {
+  if (!/^\s*[[{]/.test(text)) return [];
+  requireFewValues(text);
+  try {
+    return [JSON.parse(text)].flat().filter(isMessage);
+  } catch {
+    return [];
+  }
+}
+
+export function requireFields(value: unknown): Fields {
+  if (!hasFields(value)) throw notMcp();
+  return value;
+}

@@ -1,0 +1,26 @@
+// What one client has before it: some servers, and perhaps the gateway's own tools. Each host of the core makes one.
+import type { Fields, Result } from '../connector/messages.js';
+import type { Offer } from '../offers/forms.js';
+import type { Exchange } from './exchange.js';
+import type { Link } from './link.js';
+import type { Mail } from './mail.js';
+
+export interface OwnTool {
+  definition: Offer;
+  call(input: Fields, exchange: Exchange, desk: Desk): Promise<Result>;
+}
+
+/** What a request uses of a server, under the server's own name for it. It is set once it is known to be approved. */
+export interface Use {
+  name?: string;
+}
+
+export interface Desk {
+  links: Link[];
+  /** One server under its own names, whose failures are the client's to see. */
+  isTransparent?: boolean;
+  ownTools: OwnTool[];
+  mail: Mail;
+  /** Surrounds each request for a server. It may refuse it, and may record it. */
+  guard(link: Link, exchange: Exchange, work: (use: Use) => Promise<Result>): Promise<Result>;
+}

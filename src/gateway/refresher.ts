@@ -1,0 +1,86 @@
+// When one of a server's lists is read again. Reads never overlap or queue up, however many callers and notices come.
+import { ignore, waitFor } from './waiting.js';
+
+/** A list is read before each call until calls come faster than this. */
+const [BURST, READS_A_SECOND] = [20, 10];
+/** From then on, a list this young is used again. */
+const REUSE_MS = 1000;
+/** How long a list of many servers waits for one of them: the first time, and later. */
+const [FIRST_PATIENCE_MS, PATIENCE_MS] = [5000, 1000];
+const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
+
+export class Refresher {
+  #reading: { done: Promise<void>; startedAt: number } | undefined;
+  #following: Promise<void> | undefined;
+  /** When the last read began, if it succeeded. */
+  #readAt: number | undefined;
+  #failedAt: number | undefined;
+  #isStale = false;
+  #credit = { reads: BURST, at: 0 };
+  #pause: { ms: number; endsAt: number; timer?: NodeJS.Timeout } = { ms: 0, endsAt: 0 };
+
+  constructor(private readonly read: () => Promise<void>) {}
+
+  /** Undefined where the last read will do. */
+  fresh(): Promise<void> | undefined {
+    const now = performance.now();
+    const reads = Math.min(BURST, this.#credit.reads + ((now - this.#credit.at) * READS_A_SECOND) / 1000);
+    if (reads < 1 && !this.#isStale && now - (this.#readAt ?? -Infinity) < REUSE_MS) return undefined;
+    this.#credit = { reads: Math.max(0, reads - 1), at: now };
+    return this.#start();
+  }
+
+  /** Never fails, and does not wait for a server that has been failing. */
+  async glance(): Promise<void> {
+    const now = performance.now();
+    if (this.#failedAt !== undefined) {
+      if (now - this.#failedAt > LONGEST_PAUSE_MS) this.#start().catch(ignore);
+      return;
+    }
+    const patienceMs = this.#readAt === undefined ? FIRST_PATIENCE_MS : PATIENCE_MS;
+    const leftMs = patienceMs - (now - (this.#reading?.startedAt ?? now));
+    const reading = leftMs > 0 && this.fresh();
+    if (reading) await waitFor(reading, leftMs, ignore).catch(ignore);
+  }
+
+  /** The list may have changed. The pause before the next read doubles for as long as such news keeps coming. */
+  markStale(): void {
+    if (!this.#reading && this.#readAt === undefined && this.#failedAt === undefined) return;
+    this.#isStale = true;
+    if (this.#pause.timer) return;
+    const [now, last] = [performance.now(), this.#pause];
+    const ms = now - last.endsAt < 2 * last.ms ? Math.min(2 * last.ms, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
+    const timer = setTimeout(() => {
+      this.#pause.timer = undefined;
+      if (this.#isStale) this.#start().catch(ignore);
+    }, ms).unref();
+    this.#pause = { ms, endsAt: now + ms, timer };
+  }
+
+  #start(): Promise<void> {
+    if (!this.#reading) return this.#begin();
+    if (!this.#isStale) return this.#reading.done;
+    // The read under way began before the news.
+    this.#following ??= this.#reading.done.catch(ignore).then(() => {
+      this.#following = undefined;
+      return this.#reading?.done ?? this.#begin();
+    });
+    return this.#following;
+  }
+
+  #begin(): Promise<void> {
+    const startedAt = performance.now();
+    this.#isStale = false;
+    const done = this.read().then(
+      () => {
+        [this.#reading, this.#readAt, this.#failedAt] = [undefined, startedAt, undefined];
+      },
+      (failure) => {
+        [this.#reading, this.#readAt, this.#failedAt] = [undefined, undefined, performance.now()];
+        throw failure;
+      },
+    );
+    this.#reading = { done, startedAt };
+    return done;
+  }
+}

@@ -1,0 +1,92 @@
+// Which server a resource's URI belongs to. URIs stay as they are, unless two servers have the same one.
+import { LRUCache } from 'lru-cache';
+import { hasFields, type Result } from '../connector/messages.js';
+import type { Offer } from '../offers/forms.js';
+import type { Link } from './link.js';
+
+export interface Owned {
+  link: Link;
+  /** As the server knows it. */
+  uri: string;
+}
+
+const QUALIFIED = /^lookout:\/\/([^/]+)\/(.*)$/s;
+
+/** A result may link to a resource that its server does not list. */
+const mentioned = new WeakMap<Link, LRUCache<string, true>>();
+
+export const qualified = ({ settings }: Link, uri: string): string => `lookout://${settings.prefix}/${uri}`;
+
+export function noteMentions(link: Link, { content }: Result): void {
+  for (const block of Array.isArray(content) && link.settings.prefix ? content : []) {
+    const uri = block?.uri ?? block?.resource?.uri;
+    if (typeof uri !== 'string') continue;
+    const known =
+      mentioned.get(link) ?? new LRUCache({ maxSize: 200_000, sizeCalculation: (_, key) => key.length + 100 });
+    mentioned.set(link, known.set(uri, true));
+  }
+}
+
+/** How many characters of the URI the template spells out, or -1. A variable stands for any text. */
+function closeness(template: unknown, uri: string): number {
+  const [first = '', ...rest] = String(template).split(/\{[^{}]*\}/);
+  const last = rest.pop();
+  if (last === undefined) return first === uri ? uri.length : -1;
+  let position = uri.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const found = position < 0 ? -1 : uri.indexOf(part, position);
+    position = found < 0 ? -1 : found + part.length;
+  }
+  return position >= 0 && uri.slice(position).endsWith(last) ? [first, ...rest, last].join('').length : -1;
+}
+
+const closest = (templates: Iterable<Offer>, uri: string): number =>
+  Math.max(-1, ...[...templates].map(({ uriTemplate }) => closeness(uriTemplate, uri)));
+
+/** A server may read a URI in its normal form, so both forms are tried. */
+function spellingsOf(uri: string): string[] {
+  const normal = URL.canParse(uri) ? new URL(uri).href : uri;
+  const decoded = normal.replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  return [...new Set([uri, normal, decoded])];
+}
+
+/** A URI is out of reach where a withheld template describes it at least as closely as any admitted one. */
+export async function reachOf(link: Link): Promise<(uri: string) => boolean> {
+  const { offers, withheld } = await link.admitted('resourceTemplates');
+  const isWithheld = (uri: string): boolean => closest(withheld, uri) >= Math.max(0, closest(offers.values(), uri));
+  return (uri) =>
+    (link.settings.exposes?.('resources', { name: '', uri }) ?? true) &&
+    (withheld.length === 0 || !spellingsOf(uri).some(isWithheld));
+}
+
+async function claimOf(link: Link, uri: string): Promise<number> {
+  const [resources, templates] = [await link.admitted('resources'), await link.admitted('resourceTemplates')];
+  if (resources.offers.has(uri) || templates.offers.has(uri)) return Number.MAX_SAFE_INTEGER;
+  return mentioned.get(link)?.has(uri) ? uri.length + 1 : closest(templates.offers.values(), uri);
+}
+
+export async function ownerOf(links: Link[], uri: string): Promise<Owned | undefined> {
+  const [, prefix, own = ''] = QUALIFIED.exec(uri) ?? [];
+  const named = prefix && links.find(({ settings }) => settings.prefix === prefix);
+  if (named) return { link: named, uri: own };
+  if (links.length === 1) return { link: links[0] as Link, uri };
+  const best = async (): Promise<Owned | undefined> => {
+    const claims = await Promise.all(links.map((link) => claimOf(link, uri)));
+    const most = Math.max(0, ...claims);
+    return claims.includes(most) ? { link: links[claims.indexOf(most)] as Link, uri } : undefined;
+  };
+  const known = await best();
+  if (known) return known;
+  await Promise.all(links.flatMap((link) => [link.glance('resources'), link.glance('resourceTemplates')]));
+  const [only, another] = links.filter(({ line }) => line.connection?.announces('resources'));
+  return (await best()) ?? (only && !another ? { link: only, uri } : undefined);
+}
+
+/** A client looks for the URI that it asked for. */
+export function withUri(result: Result, own: string, asked: string): Result {
+  if (own === asked || !Array.isArray(result.contents)) return result;
+  const contents = result.contents.map((part) =>
+    hasFields(part) && part.uri === own ? { ...part, uri: asked } : part,
+  );
+  return { ...result, contents };
+}

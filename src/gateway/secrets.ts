@@ -1,0 +1,17 @@
+/** A shorter one could be an ordinary word of a result. */
+const SHORTEST_SECRET = 8;
+
+/** A JSON value with the secrets taken out of its texts. The same value where it holds none. */
+export function withoutSecrets<T>(value: T, given: Iterable<string>): T {
+  const secrets = [...given].filter((secret) => secret.length >= SHORTEST_SECRET);
+  if (value === undefined || secrets.length === 0) return value;
+  const json = JSON.stringify(value);
+  if (!secrets.some((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))) return value;
+  const blank = (text: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, '[credential]'), text);
+  return JSON.parse(json, (_, part) => {
+    if (typeof part === 'string') return blank(part);
+    if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, member]) => [blank(key), member]));
+  });
+}
