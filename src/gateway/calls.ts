@@ -9,7 +9,7 @@ import { placeholderName } from './lists.js';
 import { parkedCallOf, resumeParked, withParking } from './parked.js';
 import { CallError, invalidParams, NotConnected, Refusal } from './refusal.js';
 import { type Passing, relay } from './relay.js';
-import { noteMentions, type Owned, ownerOf, reachOf, withUri } from './resources.js';
+import { type Owned, ownerOf, reachOf, withOwnLinks, withUri } from './resources.js';
 
 type Named = 'tools' | 'prompts';
 
@@ -71,8 +71,7 @@ export function useOffer(
       inputSchema: offer.inputSchema as Fields | undefined,
       spentMs: performance.now() - startedAt,
     }).catch((error) => withSignIn(link, error));
-    noteMentions(link, result);
-    return result;
+    return withOwnLinks(desk.links, link, result);
   });
 }
 

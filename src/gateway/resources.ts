@@ -1,6 +1,6 @@
 // Which server a resource's URI belongs to. URIs stay as they are, unless two servers have the same one.
 import { LRUCache } from 'lru-cache';
-import { hasFields, type Result } from '../connector/messages.js';
+import { type Fields, hasFields, type Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
 import type { Link } from './link.js';
 
@@ -17,14 +17,26 @@ const mentioned = new WeakMap<Link, LRUCache<string, true>>();
 
 export const qualified = ({ settings }: Link, uri: string): string => `lookout://${settings.prefix}/${uri}`;
 
-export function noteMentions(link: Link, { content }: Result): void {
-  for (const block of Array.isArray(content) && link.settings.prefix ? content : []) {
-    const uri = block?.uri ?? block?.resource?.uri;
-    if (typeof uri !== 'string') continue;
-    const known =
-      mentioned.get(link) ?? new LRUCache({ maxSize: 200_000, sizeCalculation: (_, key) => key.length + 100 });
-    mentioned.set(link, known.set(uri, true));
+function mention(link: Link, uri: string): void {
+  const known =
+    mentioned.get(link) ?? new LRUCache({ maxSize: 200_000, sizeCalculation: (_, key) => key.length + 100 });
+  mentioned.set(link, known.set(uri, true));
+}
+
+/** A link in a result must lead back to the server that gave it, also where another has the same URI. */
+export async function withOwnLinks(links: Link[], link: Link, result: Result): Promise<Result> {
+  const isLink = (block: unknown): block is Fields => hasFields(block) && block.type === 'resource_link';
+  if (links.length < 2 || !Array.isArray(result.content) || !result.content.some(isLink)) return result;
+  const content = [];
+  for (const block of result.content) {
+    const uri = isLink(block) ? String(block.uri) : undefined;
+    if (uri) mention(link, uri);
+    const rivals = uri
+      ? await Promise.all(links.map(async (other) => other !== link && (await claimOf(other, uri)) > uri.length))
+      : [];
+    content.push(uri && rivals.includes(true) ? { ...block, uri: qualified(link, uri) } : block);
   }
+  return { ...result, content };
 }
 
 /** How many characters of the URI the template spells out, or -1. A variable stands for any text. */

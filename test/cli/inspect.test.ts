@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,6 +9,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { SYNOPSIS, X, x } from '../support/api.js';
 import { spawnCli } from '../support/cli.js';
 import { startMcpServer } from '../support/mcp-servers.js';
+import { alive } from '../support/process.js';
 import { registryForTest } from '../support/registry.js';
 import { workspace } from './workspace.js';
 
@@ -19,12 +19,6 @@ const EVERYTHING = here('../../node_modules/.bin/mcp-server-everything');
 const PYTHON = here('../../.ci/state/python/bin/python');
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
-/** A process that has ended may still wait for its new parent to collect it. */
-const alive = (pids) =>
-  execFileSync('ps', ['-A', '-o', 'pid=,stat='], { encoding: 'utf8' })
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([pid, state]) => pids.includes(Number(pid)) && !state.startsWith('Z'));
 
 async function team() {
   const registry = await registryForTest();

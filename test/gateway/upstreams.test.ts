@@ -32,6 +32,12 @@ test('the words of a server that refuses to list its tools do not reach the mode
   expect(text).not.toContain('Not found');
 });
 
+test('those who enable a failing server at the same time all get its reason', async () => {
+  const gateway = await gatewayBefore((_, response) => response.writeHead(502).end());
+  const answers = await Promise.all(Array.from({ length: 6 }, () => gateway.enable(gateway.name)));
+  expect(answers.map(({ text }) => text).filter((text) => !text.includes('502'))).toEqual([]);
+});
+
 test('an error page that echoes the token reaches neither the model nor the log', async () => {
   const gateway = await gatewayBefore(
     ({ headers }, response) => response.writeHead(400).end(`Bad header ${headers.authorization}`),

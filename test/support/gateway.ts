@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { remote, x } from './api.js';
+import { runCli } from './cli.js';
 import { startMcpServer } from './mcp-servers.js';
 
 export const balance = {
@@ -32,24 +33,50 @@ export async function pinnedServer({ admin }, name, { declared, ...options } = {
   return { ...live, name, origin: new URL(live.url).origin };
 }
 
-/** A real MCP client on the standard streams of a real `lookout gateway`. */
-export async function openGateway({
+/** A package that is published, reported on by running `command`, and approved. */
+export async function pinnedPackage({ admin, url, adminKey }, name, command, { env = [], listed = {} } = {}) {
+  const pack = {
+    registryType: 'npm',
+    identifier: 'the-package',
+    version: '1.2.3',
+    transport: { type: 'stdio' },
+    ...listed,
+  };
+  await admin.publish(name, { packages: [pack] });
+  const args = ['inspect', '--report', name, ...env.flatMap((pair) => ['-e', pair]), '--', ...command];
+  const { code, stderr } = await runCli(args, { env: { LOOKOUT_URL: url, LOOKOUT_KEY: adminKey } });
+  if (code !== 0) throw new Error(stderr);
+  await approveAsSeen(admin, name);
+}
+
+export async function approveAsSeen(admin, name) {
+  const { digest } = await admin.read(`${x(name, '1.0.0')}/review`);
+  await admin.trust(name, '1.0.0', 'approved', { digest });
+}
+
+/** How a client starts `lookout gateway` with a profile. */
+export function gatewayCommand({
   url,
   key,
   profile,
   env = {},
-  mode = 'auto',
   folder = folderForTest(),
   main = resolve('dist/main.js'),
 }) {
   const file = join(folder, 'profile.yaml');
   if (profile) writeFileSync(file, stringify(profile));
-  const transport = new StdioClientTransport({
+  return {
+    file,
     command: process.execPath,
     args: [main, 'gateway', ...(profile ? ['--profile', file] : [])],
-    env: { LOOKOUT_URL: url, LOOKOUT_KEY: key, ...env },
-    stderr: 'pipe',
-  });
+    env: { LOOKOUT_URL: url, LOOKOUT_KEY: key, XDG_STATE_HOME: folder, ...env },
+  };
+}
+
+/** A real MCP client on the standard streams of a real `lookout gateway`. */
+export async function openGateway({ mode = 'auto', ...options }) {
+  const { file, ...command } = gatewayCommand(options);
+  const transport = new StdioClientTransport({ ...command, stderr: 'pipe' });
   const state = { log: '', announced: [] };
   transport.stderr.on('data', (chunk) => (state.log += chunk));
   const names = (tools) => tools.map(({ name }) => name).filter((name) => !name.startsWith('capability_'));
@@ -69,6 +96,7 @@ export async function openGateway({
   return {
     client,
     file,
+    pid: transport.pid,
     state,
     call,
     enable: (serverId) => call('capability_enable', { serverId }),

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
@@ -41,3 +42,10 @@ export function processForSuite(options?) {
   });
   return served;
 }
+
+/** Of these processes, those that run. One that has ended may still wait for its new parent to collect it. */
+export const alive = (pids) =>
+  execFileSync('ps', ['-A', '-o', 'pid=,stat='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([pid, state]) => pids.includes(Number(pid)) && !state.startsWith('Z'));

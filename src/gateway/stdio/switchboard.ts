@@ -35,7 +35,7 @@ export class Switchboard implements Switches {
 
   /** Counts the questions to the registry, so that a slow answer cannot undo a later one. */
   #turn = 0;
-  readonly #announced = new WeakSet<Link>();
+  readonly #starts = new WeakMap<Link, Promise<void>>();
   readonly #adoptedAt = new WeakMap<Link, number>();
 
   constructor(
@@ -66,23 +66,27 @@ export class Switchboard implements Switches {
     const [batchesBefore, turn] = [this.#feedBatches, ++this.#turn];
     const discovery = await this.#discover(serverId, true);
     const known = this.links.get(serverId);
-    if (!known) this.#requireFreePrefix(serverId, prefixOf(serverId, rule));
-    const link = known ?? this.#linkTo(discovery, rule);
-    this.links.set(serverId, link);
-    try {
-      await this.#adopt(link, discovery, turn);
-      // News that came while the discovery was on its way was not checked against this server.
-      if (batchesBefore !== this.#feedBatches) await this.#revalidate();
-      await link.fresh('tools').catch((error) => (error instanceof NotConnected ? undefined : Promise.reject(error)));
-    } catch (error) {
-      if (!known) this.#switchOff(serverId, link);
-      throw error;
+    if (known) {
+      // A start that fails closes the link, so whoever comes during it shares its outcome.
+      await this.#starts.get(known);
+      await this.#check(known, discovery, turn, batchesBefore);
+      return known;
     }
-    if (this.links.get(serverId) !== link) throw new Refusal(`${serverId} was switched off meanwhile.`);
-    const { offers, withheld } = await link.admitted('tools');
-    this.host.logger.info({ serverId, tools: offers.size, withheld: withheld.length }, 'enabled');
-    if (!this.#announced.has(link)) this.#announce(link);
-    this.#announced.add(link);
+    this.#requireFreePrefix(serverId, prefixOf(serverId, rule));
+    const link = this.#linkTo(discovery, rule);
+    this.links.set(serverId, link);
+    const start = this.#check(link, discovery, turn, batchesBefore).then(
+      () => {
+        this.#starts.delete(link);
+        this.#announce(link);
+      },
+      (error) => {
+        this.#switchOff(serverId, link);
+        throw error;
+      },
+    );
+    this.#starts.set(link, start);
+    await start;
     return link;
   }
 
@@ -169,6 +173,17 @@ export class Switchboard implements Switches {
     });
   }
 
+  async #check(link: Link, discovery: Schemas['Discovery'], turn: number, batchesBefore: number): Promise<void> {
+    const { serverId } = link;
+    await this.#adopt(link, discovery, turn);
+    // News that came while the discovery was on its way was not checked against this server.
+    if (batchesBefore !== this.#feedBatches) await this.#revalidate();
+    await link.fresh('tools').catch((error) => (error instanceof NotConnected ? undefined : Promise.reject(error)));
+    if (this.links.get(serverId) !== link) throw new Refusal(`${serverId} was switched off meanwhile.`);
+    const { offers, withheld } = await link.admitted('tools');
+    this.host.logger.info({ serverId, tools: offers.size, withheld: withheld.length }, 'enabled');
+  }
+
   async #adopt(link: Link, discovery: Schemas['Discovery'], turn: number): Promise<void> {
     if (turn < (this.#adoptedAt.get(link) ?? 0)) return;
     this.#adoptedAt.set(link, turn);
@@ -204,7 +219,7 @@ export class Switchboard implements Switches {
   #switchOff(serverId: string, link = this.links.get(serverId)): boolean {
     if (!link || this.links.get(serverId) !== link) return false;
     this.links.delete(serverId);
-    if (this.#announced.has(link)) this.#announce(link);
+    if (!this.#starts.has(link)) this.#announce(link);
     link.close().catch(ignore);
     this.host.logger.info({ serverId }, 'switched off');
     return true;

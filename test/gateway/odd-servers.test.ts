@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { sendJson } from '../../src/demo/loopback.js';
+import { remote, x } from '../support/api.js';
+import { runCli } from '../support/cli.js';
+import { gatewayCommand, openGateway, pinnedServer } from '../support/gateway.js';
+import { serve } from '../support/http-servers.js';
+import { GENERATIONS, openClient } from '../support/mcp-clients.js';
+import { probeUrl } from '../support/probing.js';
+import { registryForSuite } from '../support/registry.js';
+import { endlessPages, flooding, ODD_SERVERS, scripted, tool } from './odd-servers.js';
+
+const registry = registryForSuite({ env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' }, without: ['validator'] });
+
+let count = 0;
+async function published(handle) {
+  const [name, { origin }] = [`com.example/odd${++count}`, await serve(handle)];
+  await registry.admin.publish(name, remote(origin));
+  await registry.admin.ok('post', `${x(name)}/validate`);
+  return { name, url: origin, prefix: `odd${count}__` };
+}
+
+test('the validator, inspect and the gateway agree on each odd server', async () => {
+  const { key } = await registry.key('reader');
+  const command = gatewayCommand({ url: registry.url, key, profile: { servers: { '*': null } } });
+  const clients = await Promise.all(GENERATIONS.map((generation) => openClient(generation, command)));
+  const outcomeOf = (wanted, names, failure) => (names && Array.isArray(wanted) ? names : String(failure));
+  for (const [title, make, wanted] of ODD_SERVERS) {
+    const [{ name, url, prefix }, expected] = [
+      await published(make()),
+      Array.isArray(wanted) ? wanted : expect.stringMatching(wanted),
+    ];
+    async function throughGateway({ call, names }) {
+      const { isError, text } = await call('capability_enable', { serverId: name });
+      const own = (await names())
+        .filter((shown) => shown.startsWith(prefix))
+        .map((shown) => shown.slice(prefix.length));
+      if (own.length > 0) expect((await call(prefix + own[0])).text, title).toBe('called');
+      return outcomeOf(wanted, !isError && own, text);
+    }
+    const [{ observation, reason }, inspected, ...gateways] = await Promise.all([
+      probeUrl(url),
+      runCli(['inspect', '--json', url]),
+      ...clients.map(throughGateway),
+    ]);
+    const namesIn = (seen) => seen?.tools?.map((one) => one.name);
+    const outcomes = [
+      outcomeOf(wanted, namesIn(observation), reason),
+      outcomeOf(wanted, inspected.code === 0 && namesIn(JSON.parse(inspected.stdout)), inspected.stderr),
+      ...gateways,
+    ];
+    expect.soft(outcomes, `A server that ${title}`).toEqual([expected, expected, expected, expected]);
+  }
+}, 400_000);
+
+test.each([
+  [
+    'resource as a list of one',
+    (origin) => ({ resource: [origin], authorization_servers: ['https://login.corp.example'] }),
+  ],
+  ['one issuer as a text', (origin) => ({ resource: origin, authorization_servers: 'https://login.corp.example' })],
+  [
+    'no resource, and null for its scopes',
+    () => ({ authorization_servers: ['https://login.corp.example'], scopes_supported: null }),
+  ],
+])('metadata with %s keeps its issuer', async (_, metadataOf) => {
+  const { name, prefix } = await published(({ url, headers }, response) =>
+    url.includes('well-known')
+      ? sendJson(response, 200, metadataOf(`http://${headers.host}`))
+      : response.writeHead(401).end(),
+  );
+  const { key } = await registry.key('reader');
+  const gateway = await openGateway({ url: registry.url, key, profile: { servers: { [name]: { enabled: true } } } });
+  expect((await gateway.call(`${prefix}connect`)).text).toContain('from https://login.corp.example');
+});
+
+test('hung, flooding and endless servers keep no call from the others, and notices queue no work', async () => {
+  const state = { isOdd: false, lists: 0, hung: 0, notices: 0 };
+  const [sound, endless] = [scripted(), endlessPages()];
+  const odd = [
+    await published(scripted({ 'tools/list': () => (state.isOdd ? void state.hung++ : { tools: [tool('a')] }) })),
+    await published((...request) => (state.isOdd ? endless : sound)(...request)),
+    await published(
+      scripted({
+        'tools/list': () => ({ tools: [tool('a')], count: ++state.lists }),
+        GET: flooding({ method: 'notifications/tools/list_changed' }, () => state.notices++),
+      }),
+    ),
+  ];
+  const good = await pinnedServer(registry, 'com.example/good');
+  const servers = Object.fromEntries([...odd, good].map(({ name }) => [name, { enabled: true }]));
+  const { key } = await registry.key('reader');
+  const gateway = await openGateway({
+    url: registry.url,
+    key,
+    mode: 'legacy',
+    profile: { servers, limits: { timeoutSeconds: 3600 } },
+  });
+  await expect.poll(gateway.listed).toHaveLength(5);
+  state.isOdd = true;
+  for (let call = 0; call < 6; call++) gateway.call(`${odd[0].prefix}a`).catch(() => {});
+  expect((await gateway.call(`${odd[1].prefix}a`)).text).toContain('more than 4 MiB');
+  for (let call = 0; call < 20; call++) expect((await gateway.call('good__get_balance')).isError).toBeFalsy();
+  expect((await gateway.call(`${odd[2].prefix}a`)).text).toBe('called');
+  expect(await gateway.listed()).toHaveLength(5);
+  expect(state.hung).toBe(1);
+  expect(state.lists * 20).toBeLessThan(state.notices);
+});
