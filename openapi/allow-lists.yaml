@@ -14,6 +14,7 @@ paths:
             schema: { type: string, enum: [copilot, claude-code, cursor, kiro] },
           }
         - &collection { name: collection, in: query, schema: { type: string } }
+        - &gateway { name: gateway, in: query, description: Admit the hosted gateway's URLs in place of remotes, schema: { type: boolean } }
       responses:
         "200":
           description: The file as the product takes it
@@ -28,6 +29,7 @@ paths:
       parameters:
         - *product
         - *collection
+        - *gateway
       responses:
         "200":
           description: Both

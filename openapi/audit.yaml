@@ -69,6 +69,7 @@ schemas:
         contact,
         moved,
         collection,
+        connection,
         backup,
         export,
       ]

@@ -16,6 +16,7 @@ tags:
   - { name: Official, description: The routes that every MCP registry shares }
   - { name: Discovery, description: Finding a server and learning what it offers }
   - { name: Review, description: "Trust, holds and access" }
+  - { name: Gateway, description: Accounts and usage at the hosted gateway }
   - { name: Administration, description: Keys and the upkeep of the registry }
 paths: {}
 components:

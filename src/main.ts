@@ -8,6 +8,7 @@ import { auditCommand } from './cli/commands/audit.js';
 import { backupCommand } from './cli/commands/backup.js';
 import { collectionsCommand } from './cli/commands/collections.js';
 import { connectCommand } from './cli/commands/connect.js';
+import { connectionsCommand } from './cli/commands/connections.js';
 import { doctorCommand } from './cli/commands/doctor.js';
 import { driftCommand } from './cli/commands/drift.js';
 import { explainCommand } from './cli/commands/explain.js';
@@ -33,6 +34,7 @@ import { statusCommand } from './cli/commands/status.js';
 import { syncCommand } from './cli/commands/sync.js';
 import { toolsCommand } from './cli/commands/tools.js';
 import { unmetCommand } from './cli/commands/unmet.js';
+import { usageCommand } from './cli/commands/usage.js';
 import { validateCommand } from './cli/commands/validate.js';
 import { whoamiCommand } from './cli/commands/whoami.js';
 import { reportFailure } from './cli/failure.js';
@@ -67,6 +69,7 @@ const groups = {
     connectCommand,
     scanCommand,
     gatewayCommand,
+    connectionsCommand,
   ],
   'Publishing:': [
     inspectCommand,
@@ -86,6 +89,7 @@ const groups = {
     collectionsCommand,
     accessCommand,
     auditCommand,
+    usageCommand,
   ],
   'Administration:': [
     whoamiCommand,

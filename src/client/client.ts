@@ -193,6 +193,52 @@ export class LookoutClient extends Reader {
     return data(this.read(call).GET(`${X}/allowlists/{product}/report`, { params: { path: { product }, query } }));
   }
 
+  listConnections(query: Query<'listConnections'> = {}, call?: CallOptions): Answer<'ConnectionList'> {
+    return data(this.read(call).GET(`${X}/connections`, { params: { query } }));
+  }
+
+  deleteConnections(query: Query<'deleteConnections'> = {}, call?: CallOptions): Answer<'ConnectionList'> {
+    return data(this.write(call).DELETE(`${X}/connections`, { params: { query } }));
+  }
+
+  getConnection(serverName: string, call?: CallOptions): Answer<'GatewayAccess'> {
+    return data(this.read(call).GET(`${X}/connections/{serverName}`, { params: { path: { serverName } } }));
+  }
+
+  putApiKey(serverName: string, body: Schemas['ApiKeyRequest'], call?: CallOptions): Answer<'Connection'> {
+    return data(this.write(call).PUT(`${X}/connections/{serverName}`, { params: { path: { serverName } }, body }));
+  }
+
+  deleteConnection(
+    serverName: string,
+    query: Query<'deleteConnection'> = {},
+    call?: CallOptions,
+  ): Answer<'ConnectionList'> {
+    return data(this.write(call).DELETE(`${X}/connections/{serverName}`, { params: { path: { serverName }, query } }));
+  }
+
+  beginSignIn(serverName: string, body: Schemas['SignInRequest'] = {}, call?: CallOptions): Answer<'SignInPage'> {
+    return data(
+      this.write(call).POST(`${X}/connections/{serverName}/sign-in`, { params: { path: { serverName } }, body }),
+    );
+  }
+
+  finishSignIn(body: Schemas['SignInAnswer'], call?: CallOptions): Answer<'Connection'> {
+    return data(this.write(call).POST(`${X}/sign-ins`, { body }));
+  }
+
+  getUsage(query: Query<'getUsage'> = {}, call?: CallOptions): Answer<'Usage'> {
+    return data(this.read(call).GET(`${X}/usage`, { params: { query } }));
+  }
+
+  listCalls(query: Query<'listCalls'> = {}, call?: CallOptions): Answer<'CallPage'> {
+    return data(this.read(call).GET(`${X}/usage/calls`, { params: { query } }));
+  }
+
+  iterateCalls(query: Query<'listCalls'> = {}, call?: CallOptions): Items<'Call'> {
+    return walk('calls', query, (page) => this.listCalls(page, call));
+  }
+
   listAudit(query: Query<'listAudit'> = {}, call?: CallOptions): Answer<'AuditPage'> {
     return data(this.read(call).GET(`${X}/audit`, { params: { query } }));
   }

@@ -84,7 +84,7 @@ export class Connection {
 
   request(method: string, params: Params, requesting: Requesting): Promise<Result> {
     if (!this.isModern) return this.peer.request(method, params, requesting);
-    const headers = modernHeaders(method, params, requesting.inputSchema);
+    const headers = { ...requesting.headers, ...modernHeaders(method, params, requesting.inputSchema) };
     const enveloped = withEnvelope(this.introduction, params, requesting);
     return this.peer.request(method, enveloped, { ...requesting, headers });
   }

@@ -66,22 +66,30 @@ export function isMessage(value: unknown): value is Message {
 /** Parsed, a megabyte of `{},` takes over twenty. */
 const MOST_VALUES = 500_000;
 
-function requireFewValues(text: string): void {
-  if (text.length < 2 * MOST_VALUES) return;
-  let [values, isInString] = [0, false];
+/** Node cannot write out again what is nested some thousand levels deep. */
+const MOST_LEVELS = 1000;
+
+function requireModestText(text: string): void {
+  if (text.length < 2 * MOST_LEVELS) return;
+  let [values, depth, isInString] = [0, 0, false];
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
     if (character === '\\') index++;
     else if (character === '"') isInString = !isInString;
-    else if (!isInString && (character === ',' || character === '[' || character === '{')) values++;
+    else if (isInString) continue;
+    else if (character === ',') values++;
+    else if (character === ']' || character === '}') depth--;
+    else if (character === '[' || character === '{') [values, depth] = [values + 1, depth + 1];
+    if (depth > MOST_LEVELS)
+      throw new ServerFailure('too_large', `A message is nested more than ${MOST_LEVELS} levels deep`);
   }
-  if (values > MOST_VALUES) throw new ServerFailure('too_large', `An answer has more than ${MOST_VALUES} parts`);
+  if (values > MOST_VALUES) throw new ServerFailure('too_large', `A message has more than ${MOST_VALUES} parts`);
 }
 
 /** The messages in a text, which may be a batch. None if it is something else. */
 export function messagesIn(text: string): Message[] {
   if (!/^\s*[[{]/.test(text)) return [];
-  requireFewValues(text);
+  requireModestText(text);
   try {
     return [JSON.parse(text)].flat().filter(isMessage);
   } catch {

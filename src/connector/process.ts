@@ -54,9 +54,11 @@ export function startProcess({ words: [command = '', ...args], env, cwd }: Progr
       })
     : undefined;
   watchdog?.on('error', () => {});
-  const closed = once(child, 'close').catch(() => {});
+  const [exited, closed] = ['exit', 'close'].map((event) => once(child, event).catch(() => {}));
   async function stop(group: number): Promise<void> {
     child.stdin.end();
+    // The end of its input asks it first, so that it can save its work.
+    if (child.exitCode === null) await Promise.race([exited, sleep(GOODBYE_MS, null, { ref: false })]);
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       signalGroup(group, signal);
       await Promise.race([closed, sleep(GOODBYE_MS, null, { ref: false })]);

@@ -19,7 +19,7 @@ const tooLarge = (maxBytes: number): ServerFailure =>
   new ServerFailure('too_large', `The server sent more than ${maxBytes} bytes in one answer`);
 
 /** `take` returns how many messages it found in the part. */
-async function readPaced(bytes: Bytes, take: (part: Uint8Array) => number): Promise<void> {
+export async function readPaced(bytes: Bytes, take: (part: Uint8Array) => number): Promise<void> {
   let [credit, countedAt] = [BURST_BYTES, performance.now()];
   try {
     for await (const chunk of bytes) {

@@ -3,7 +3,7 @@ import { getSystemErrorMap } from 'node:util';
 import { ServerFailure } from './failure.js';
 import { type Channel, type Inbox, type Message, messagesIn } from './messages.js';
 import { type Program, type Started, startProcess } from './process.js';
-import { readLines } from './reading.js';
+import { readLines, readPaced } from './reading.js';
 
 /** The end of a process's standard error, and of what it printed that was no message. */
 export interface Tails {
@@ -27,9 +27,6 @@ export class StdioChannel implements Channel {
   constructor(target: StdioTarget, inbox: Inbox) {
     this.#started = startProcess(target);
     const [{ child, stop }, { tails, maxBytes }] = [this.#started, target];
-    const keep = (tail: keyof Tails, line: string): void => {
-      tails[tail] = `${tails[tail]}${line.slice(-KEPT_CHARACTERS)}\n`.slice(-KEPT_CHARACTERS);
-    };
     const end = (how: string): void => inbox.end(new ServerFailure('ended', `The server's process ${how}`));
     child.on('error', ({ errno = 0, code }: NodeJS.ErrnoException) =>
       end(`could not be started: ${getSystemErrorMap().get(errno)?.[1] ?? code}`),
@@ -41,11 +38,16 @@ export class StdioChannel implements Channel {
     const onFailure = (failure: ServerFailure): void => {
       if (failure.kind === 'too_large') inbox.end(failure);
     };
-    readLines(child.stderr, maxBytes, (line) => keep('errors', line)).catch(onFailure);
+    const decoder = new TextDecoder();
+    readPaced(child.stderr, (part) => {
+      tails.errors = (tails.errors + decoder.decode(part, { stream: true })).slice(-KEPT_CHARACTERS);
+      return 0;
+    }).catch(() => {});
     readLines(child.stdout, maxBytes, (line) => {
       // A banner or a progress note may lack its line break.
       const messages = messagesIn(line.slice(Math.max(0, line.search(MESSAGE_START))));
-      if (messages.length === 0) keep('noise', line);
+      if (messages.length === 0)
+        tails.noise = `${tails.noise}${line.slice(-KEPT_CHARACTERS)}\n`.slice(-KEPT_CHARACTERS);
       for (const message of messages) inbox.receive(message);
     }).catch(onFailure);
   }

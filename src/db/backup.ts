@@ -1,6 +1,6 @@
 // Copies every table out as JSON Lines, and back in. Rows are moved as the database has them, whatever their schema.
 import { randomUUID } from 'node:crypto';
-import { type SQL, sql } from 'drizzle-orm';
+import { getTableName, type SQL, sql } from 'drizzle-orm';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
@@ -28,7 +28,8 @@ export async function* backupLines(tx: Db): AsyncGenerator<string> {
   const migrations = readMigrationFiles(MIGRATIONS).length;
   yield `${JSON.stringify({ format: FORMAT, migrations, createdAt: new Date().toISOString() })}\n`;
   let total = 0;
-  for (const table of TABLES) {
+  // Letters hold what people have just typed, and are of no use a moment later.
+  for (const table of TABLES.filter((name) => name !== getTableName(schema.letters))) {
     await tx.execute(
       sql`declare backup cursor for select row_to_json(t)::text as json from ${sql.identifier(table)} t`,
     );

@@ -6,7 +6,7 @@ import { insertAll } from './bulk.js';
 import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
 import type { Fitted } from './entry-rows.js';
-import { events, type reads, registry } from './schema.js';
+import { type calls, events, type reads, registry } from './schema.js';
 import { bytesOf, fitting } from './sizes.js';
 import { endsWith, fitsPattern } from './visibility.js';
 
@@ -62,6 +62,24 @@ export async function namesChangedAfter(db: Db, seq: number, limit: number): Pro
     .limit(limit);
   return { names: [...new Set(rows.flatMap(({ name }) => name ?? []))], seq: rows.at(-1)?.seq ?? seq };
 }
+
+/** The events after `seq`, without their changes. `userId` says whose connection one is about. */
+export const eventHeadsAfter = (
+  db: Db,
+  seq: number,
+  limit: number,
+): Promise<(Pick<StoredEvent, 'seq' | 'type' | 'name'> & { userId: string | null })[]> =>
+  db
+    .select({
+      seq: events.seq,
+      type: events.type,
+      name: events.name,
+      userId: sql<string | null>`case when type = 'connection' then change::json #>> '{after,user,id}' end`,
+    })
+    .from(events)
+    .where(gt(events.seq, seq))
+    .orderBy(events.seq)
+    .limit(limit);
 
 /** The other ways in which a served version is withdrawn. An upstream's revocation arrives as the first. */
 const withdraws = sql`case
@@ -137,8 +155,8 @@ export interface AuditFilter {
 }
 
 export const byActorAndTime = (
-  table: typeof events | typeof reads,
-  { actor, since, until }: AuditFilter,
+  table: typeof events | typeof reads | typeof calls,
+  { actor, since, until }: Omit<AuditFilter, 'limit'>,
 ): SQL | undefined =>
   and(
     actor === undefined

@@ -127,6 +127,7 @@ export const sources = pgTable(
     outcome: text(),
     observation: json().$type<SourceRecord['observation']>(),
     reported: json().$type<SourceRecord['reported']>(),
+    userForms: json().$type<SourceRecord['userForms']>().notNull().default(sql`'[]'`),
     fingerprint: text(),
     findings: json().$type<SourceRecord['findings']>().notNull(),
     scanned: boolean().notNull(),
@@ -188,6 +189,61 @@ export const reads = pgTable(
   },
   (table) => [index('reads_at').on(table.at)],
 );
+
+/** Requests through the hosted gateway, with no arguments and no results. */
+export const calls = pgTable(
+  'gateway_calls',
+  {
+    id: bigserial(NUMBER).primaryKey(),
+    at: bigint(NUMBER).notNull(),
+    actorId: text().notNull(),
+    actorName: text().notNull(),
+    name: ordered().notNull(),
+    method: text().notNull(),
+    tool: text(),
+    outcome: text().$type<Schemas['CallOutcome']>().notNull(),
+    ms: integer().notNull(),
+  },
+  (table) => [index('gateway_calls_at').on(table.at)],
+);
+
+/** A user's own account at a server. `sealed` opens only with the gateway's secret, and only for this row. */
+export const connections = pgTable(
+  'gateway_connections',
+  {
+    userId: text().notNull(),
+    name: ordered().notNull(),
+    /** New each time that the user connects. */
+    id: text().notNull(),
+    details: json().$type<Omit<Schemas['Connection'], 'serverId' | 'usable'>>().notNull(),
+    sealed: text().notNull(),
+    /** Until then one replica is renewing the tokens. */
+    leasedUntil: bigint(NUMBER).notNull().default(0),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.name] })],
+);
+
+/** The sign-in that a user has begun at a server, by the hash of its `state`. */
+export const signIns = pgTable('gateway_sign_ins', {
+  hash: text().primaryKey(),
+  userId: text().notNull(),
+  sealed: text().notNull(),
+  at: bigint(NUMBER).notNull(),
+});
+
+export const enabledServers = pgTable(
+  'gateway_enabled',
+  { userId: text().notNull(), name: ordered().notNull(), prefix: text().notNull() },
+  (table) => [primaryKey({ columns: [table.userId, table.name] })],
+);
+
+/** Sealed messages from one replica's gateway to the others', kept for seconds. */
+export const letters = pgTable('gateway_letters', {
+  id: bigserial(NUMBER).primaryKey(),
+  at: bigint(NUMBER).notNull(),
+  sender: text().notNull(),
+  sealed: text().notNull(),
+});
 
 export const keys = pgTable('keys', {
   id: text().primaryKey(),

@@ -47,7 +47,8 @@ const liveLists = new LRUCache<string, LiveList>({ maxSize: 8 * 2 ** 20 });
 export function liveListOf(sent: unknown[]): LiveList {
   const text = JSON.stringify(sent);
   const digest = digestOf(text);
-  const isNamed = (item: unknown): item is Offer => hasFields(item) && typeof item.name === 'string';
+  const isNamed = (item: unknown): item is Offer =>
+    hasFields(item) && [item.name, item.uri ?? '', item.uriTemplate ?? ''].every((text) => typeof text === 'string');
   const list = liveLists.get(digest) ?? { items: sent.filter(isNamed), digest };
   liveLists.set(digest, list, { size: text.length });
   return list;

@@ -1,5 +1,5 @@
 // Using a tool, a prompt or a resource: each is checked against the live list first.
-import { RPC_CODES } from '../connector/failure.js';
+import { RPC_CODES, ServerFailure } from '../connector/failure.js';
 import { type Fields, hasFields, type Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
 import type { Desk } from './desk.js';
@@ -28,7 +28,8 @@ export function textIn(fields: Fields, name: string): string {
   return value;
 }
 
-export async function pass({ mail }: Desk, link: Link, exchange: Exchange, passing: Passing): Promise<Result> {
+export async function pass({ mail, confirm }: Desk, link: Link, exchange: Exchange, passing: Passing): Promise<Result> {
+  await confirm?.(link, exchange, passing);
   const mayBeAsked =
     isModern(exchange.client) && link.settings.allow.some((name) => name in exchange.client.capabilities);
   if (!mayBeAsked) return relay(link, exchange, passing);
@@ -56,11 +57,11 @@ export function useOffer(
 ): Promise<Result> {
   return desk.guard(link, exchange, async (use) => {
     const startedAt = performance.now();
-    const { offers } = await link.fresh(kind, exchange.signal);
+    const { offers, withheld } = await link.fresh(kind, exchange.signal);
     const shown = find(offers) ?? '';
     const offer = offers.get(shown);
+    use.name = (offer ?? withheld.find(({ name }) => [name, `${link.settings.prefix}__${name}`].includes(shown)))?.name;
     if (!offer) throw new NoSuchOffer(kind);
-    use.name = offer.name;
     const { params, method } = exchange;
     const named =
       method === 'completion/complete' ? { ref: { type: 'ref/prompt', name: offer.name } } : { name: offer.name };
@@ -97,7 +98,11 @@ export async function useResource(
   const owned = await ownerOf(desk.links, asked);
   if (!owned) throw noSuchResource(exchange, asked);
   return desk.guard(owned.link, exchange, async () => {
-    await owned.link.fresh('resourceTemplates', exchange.signal);
+    // Without its templates it is not known what is withheld, so only what the server lists can be read.
+    await owned.link.fresh('resourceTemplates', exchange.signal).catch(async (error) => {
+      const isBroken = error instanceof ServerFailure && ['invalid', 'down'].includes(error.kind);
+      if (!isBroken || !(await owned.link.glance('resources')).offers.has(owned.uri)) throw error;
+    });
     if (!(await reachOf(owned.link))(owned.uri)) throw noSuchResource(exchange, asked);
     return withUri(await work(owned), owned.uri, asked);
   });

@@ -103,7 +103,10 @@ function execute({ desk, exchange }: Context, serverId: string, name: string, in
   });
 }
 
-const serverId = z.string().min(1).describe('From capability_search, such as com.example/staff-operations');
+const serverId = z
+  .string()
+  .regex(/^[!-~]+$/)
+  .describe('From capability_search, such as com.example/staff-operations');
 const reads = { readOnlyHint: true, openWorldHint: false };
 const changes = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 

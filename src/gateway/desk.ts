@@ -4,13 +4,14 @@ import type { Offer } from '../offers/forms.js';
 import type { Exchange } from './exchange.js';
 import type { Link } from './link.js';
 import type { Mail } from './mail.js';
+import type { Passing } from './relay.js';
 
 export interface OwnTool {
   definition: Offer;
   call(input: Fields, exchange: Exchange, desk: Desk): Promise<Result>;
 }
 
-/** What a request uses of a server, under the server's own name for it. It is set once it is known to be approved. */
+/** What a request uses of a server, under the server's own name for it. It is set once the server is known to have it. */
 export interface Use {
   name?: string;
 }
@@ -21,6 +22,8 @@ export interface Desk {
   isTransparent?: boolean;
   ownTools: OwnTool[];
   mail: Mail;
+  /** Asked last of all, since reading a list may have taken long. It throws to stop the request. */
+  confirm?(link: Link, exchange: Exchange, passing: Passing): Promise<void>;
   /** Surrounds each request for a server. It may refuse it, and may record it. */
   guard(link: Link, exchange: Exchange, work: (use: Use) => Promise<Result>): Promise<Result>;
 }

@@ -23,6 +23,8 @@ export interface Exchange extends Audience {
   client: ClientTerms;
   logLevel?: string;
   signal: AbortSignal;
+  /** W3C trace context from the client's headers. */
+  trace?: Record<string, string>;
 }
 
 /** What a server may ask of a client, by the capability that it takes. */

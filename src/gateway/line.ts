@@ -29,8 +29,8 @@ const MOST_SUBSCRIPTIONS = 1000;
 
 export class Line {
   logLevel: string | undefined;
-  /** How many listeners want each resource. */
-  readonly #subscriptions = new Map<string, number>();
+  /** Those who want to hear of each resource. */
+  readonly #subscriptions = new Map<string, Set<unknown>>();
   #opening: Opening | undefined;
   #isListening = false;
   #isClosed = false;
@@ -40,6 +40,11 @@ export class Line {
   /** Undefined unless it is open. */
   get connection(): Connection | undefined {
     return this.#opening?.connection;
+  }
+
+  /** Of the source that it is open to, or opening. */
+  get url(): string | undefined {
+    return this.#opening?.url;
   }
 
   open(route: Route): Promise<Connection> {
@@ -76,16 +81,17 @@ export class Line {
     if (this.connection) await this.#tellLogLevel(this.connection);
   }
 
-  async subscribe(route: Route, uri: string): Promise<void> {
+  async subscribe(route: Route, uri: string, holder: unknown): Promise<void> {
     if (this.#subscriptions.size >= MOST_SUBSCRIPTIONS)
       throw new Refusal(`There are ${MOST_SUBSCRIPTIONS} subscriptions to this server already.`);
     await (await this.open(route)).setSubscribed(uri, true, this.#asking);
-    this.#subscriptions.set(uri, (this.#subscriptions.get(uri) ?? 0) + 1);
+    this.#subscriptions.set(uri, (this.#subscriptions.get(uri) ?? new Set()).add(holder));
   }
 
-  async unsubscribe(route: Route, uri: string): Promise<void> {
-    const others = (this.#subscriptions.get(uri) ?? 1) - 1;
-    if (others > 0) return void this.#subscriptions.set(uri, others);
+  async unsubscribe(route: Route, uri: string, holder: unknown): Promise<void> {
+    const holders = this.#subscriptions.get(uri);
+    holders?.delete(holder);
+    if (holders?.size) return;
     this.#subscriptions.delete(uri);
     await (await this.open(route)).setSubscribed(uri, false, this.#asking);
   }

@@ -24,9 +24,12 @@ import {
 } from './exchange.js';
 import { Line, type Route } from './line.js';
 import { Refresher } from './refresher.js';
-import { NotConnected, Refusal } from './refusal.js';
+import { Mishap, NotConnected, Refusal } from './refusal.js';
 import { withoutSecrets } from './secrets.js';
 import { ignore, waitFor } from './waiting.js';
+
+/** What the registry has approved of a server, for this caller. */
+export type Approval = Pick<Schemas['Discovery'], 'serverId' | 'remotes' | 'packages'>;
 
 export interface Limits {
   timeoutSeconds: number;
@@ -36,13 +39,14 @@ export interface Limits {
 
 export interface LinkSettings extends Admitting {
   /** Throws a Refusal where the server cannot be reached. */
-  routeTo(discovery: Schemas['Discovery']): Route;
+  routeTo(approval: Approval): Route;
   limits: Limits;
   /** What the server may ask of the client. */
   allow: readonly Question[];
   /** Begins a sign-in, where a person can make one. It returns what to tell them. */
   signIn?(link: Link): Promise<NotConnected | undefined>;
-  onListed?(kind: ListKind, list: LiveList, route: Route): void;
+  /** It may return a promise, which the list waits for. */
+  onListed?(link: Link, kind: ListKind, list: LiveList): unknown;
 }
 
 /** A request that a server is working on. */
@@ -57,7 +61,7 @@ export interface Call {
 interface List {
   refresher: Refresher;
   live: LiveList;
-  view?: { live: LiveList; discovery: Schemas['Discovery']; admitted: Promise<Admitted> };
+  view?: { live: LiveList; approval: Approval; admitted: Promise<Admitted> };
   /** The digest of what clients were last told. */
   announced?: string;
 }
@@ -89,7 +93,7 @@ export class Link {
   #route: Route | undefined;
 
   constructor(
-    public discovery: Schemas['Discovery'],
+    public approval: Approval,
     client: ClientTerms,
     readonly settings: LinkSettings,
   ) {
@@ -104,7 +108,11 @@ export class Link {
   }
 
   get serverId(): string {
-    return this.discovery.serverId;
+    return this.approval.serverId;
+  }
+
+  get isBusy(): boolean {
+    return this.calls.size > 0 || this.#audiences.size > 0;
   }
 
   get timeoutMs(): number {
@@ -112,7 +120,7 @@ export class Link {
   }
 
   get route(): Route {
-    this.#route ??= this.settings.routeTo(this.discovery);
+    this.#route ??= this.settings.routeTo(this.approval);
     return this.#route;
   }
 
@@ -128,17 +136,20 @@ export class Link {
   }
 
   /** Applies new decisions to the lists last read, without waiting for the server. */
-  async adopt(discovery: Schemas['Discovery']): Promise<void> {
-    [this.discovery, this.#route] = [discovery, undefined];
+  async adopt(approval: Approval): Promise<void> {
+    [this.approval, this.#route] = [approval, undefined];
+    const sources = [...approval.remotes, ...(approval.packages ?? [])];
+    if (this.line.url && !sources.some(({ url }) => url === this.line.url)) void this.line.drop();
     for (const { refresher } of this.#lists.values()) refresher.markStale();
     await Promise.all([...this.#lists.keys()].map((kind) => this.admitted(kind)));
     for (const { uses, stop } of this.calls)
       if (uses && !(await this.admitted(uses[0])).offers.has(uses[1]))
-        stop.abort(new Refusal('Its approval ended during the call, which may still finish.'));
+        stop.abort(new Mishap('Its approval ended during the call, which may still finish.'));
   }
 
   /** For when the credential has changed. A session belongs to the account that opened it. */
   reconnect(): void {
+    for (const { stop } of this.calls) stop.abort(new Mishap('The account was changed during the call.'));
     void this.line.drop();
     for (const { refresher } of this.#lists.values()) refresher.markStale();
   }
@@ -162,9 +173,9 @@ export class Link {
   /** Of the list last read, under the decisions last adopted. */
   async admitted(kind: ListKind): Promise<Admitted> {
     const list = this.#list(kind);
-    const isCurrent = (view: List['view']): boolean => view?.live === list.live && view.discovery === this.discovery;
+    const isCurrent = (view: List['view']): boolean => view?.live === list.live && view.approval === this.approval;
     if (!isCurrent(list.view))
-      list.view = { live: list.live, discovery: this.discovery, admitted: this.#admit(kind, list.live) };
+      list.view = { live: list.live, approval: this.approval, admitted: this.#admit(kind, list.live) };
     const view = list.view as NonNullable<List['view']>;
     const admitted = await view.admitted;
     if (!isCurrent(view)) return this.admitted(kind);
@@ -208,7 +219,7 @@ export class Link {
   }
 
   close(options?: { keepsSession: boolean }): Promise<void> {
-    for (const { stop } of this.calls) stop.abort(new Refusal('The server was switched off during the call.'));
+    for (const { stop } of this.calls) stop.abort(new Mishap('The server was switched off during the call.'));
     this.#audiences.clear();
     return this.line.close(options);
   }
@@ -249,10 +260,9 @@ export class Link {
   async #read(kind: ListKind): Promise<void> {
     const list = this.#list(kind);
     try {
-      const { route } = this;
       list.live = liveListOf(await this.#readAnew(kind));
       if (kind === 'tools') this.notConnected = undefined;
-      this.settings.onListed?.(kind, list.live, route);
+      await this.settings.onListed?.(this, kind, list.live);
     } catch (error) {
       if (error instanceof NotConnected) list.live = EMPTY_LIST;
       if (error instanceof NotConnected && kind === 'tools') this.notConnected = error;
@@ -271,9 +281,12 @@ export class Link {
       return await read();
     } catch (failure) {
       if (!before || !(failure instanceof ServerFailure)) throw failure;
-      if (kind === 'tools' && this.calls.size === 0 && failure.kind !== 'busy') void this.line.drop();
-      const mayBeLost = ['invalid', 'down', 'ended'].includes(failure.kind);
-      if (!mayBeLost || (before === this.line.connection && failure.kind !== 'ended')) throw failure;
+      // A process or a session may hold the person's work, so it is given up only on a sign that it is gone.
+      const { kind: how, answer } = failure;
+      const isOwnError = failure instanceof RpcFailure && !answer && !/session/i.test(failure.fault.message);
+      const isLost = answer?.status === 400 || (kind === 'tools' && ['invalid', 'down'].includes(how) && !isOwnError);
+      if (isLost && this.calls.size === 0 && before === this.line.connection) void this.line.drop();
+      if (how !== 'ended' && (before === this.line.connection || !['invalid', 'down'].includes(how))) throw failure;
       return read();
     }
   }

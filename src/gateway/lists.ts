@@ -3,9 +3,13 @@ import type { ListKind } from '../connector/lists.js';
 import type { Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
 import type { Desk } from './desk.js';
+import type { Exchange } from './exchange.js';
 import type { Link } from './link.js';
-import { NotConnected } from './refusal.js';
+import { invalidParams, NotConnected } from './refusal.js';
 import { qualified, reachOf } from './resources.js';
+
+/** Some clients read only one page, and the SDKs refuse a message of 10 MiB. */
+const PAGE_CHARACTERS = 3 * 2 ** 20;
 
 export const placeholderName = ({ settings }: Link): string => `${settings.prefix ?? 'lookout'}__connect`;
 
@@ -15,17 +19,32 @@ const placeholderOf = (link: Link, { message }: NotConnected): Offer => ({
   inputSchema: { type: 'object', properties: {} },
 });
 
-async function refresh({ isTransparent }: Desk, link: Link, kind: ListKind, signal: AbortSignal): Promise<void> {
+async function refresh(link: Link, kind: ListKind, signal: AbortSignal, isWaitedFor = false): Promise<void> {
   try {
-    await (isTransparent ? link.fresh(kind, signal) : link.glance(kind));
+    await (isWaitedFor ? link.fresh(kind, signal) : link.glance(kind));
   } catch (error) {
     if (!(error instanceof NotConnected)) throw error;
   }
 }
 
-export async function listOf(desk: Desk, kind: ListKind, signal: AbortSignal): Promise<Result> {
+function pageOf(kind: ListKind, items: Offer[], cursor: unknown): Result {
+  const start = Number(cursor ?? 0);
+  if (!Number.isInteger(start) || start < 0) throw invalidParams('cursor: use the nextCursor of an earlier page');
+  let bytes = 0;
+  const end = items.findIndex((item, index) => {
+    bytes += index < start ? 0 : JSON.stringify(item).length;
+    return index > start && bytes > PAGE_CHARACTERS;
+  });
+  return end < 0 ? { [kind]: items.slice(start) } : { [kind]: items.slice(start, end), nextCursor: String(end) };
+}
+
+export async function listOf(desk: Desk, kind: ListKind, { params, signal }: Exchange): Promise<Result> {
   const needed: ListKind[] = kind === 'resources' ? [kind, 'resourceTemplates'] : [kind];
-  await Promise.all(desk.links.flatMap((link) => needed.map((each) => refresh(desk, link, each, signal))));
+  await Promise.all(
+    desk.links.flatMap((link) =>
+      needed.map((each) => refresh(link, each, signal, desk.isTransparent && each === kind)),
+    ),
+  );
   const field = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' }[kind];
   const listed = new Map(kind === 'tools' ? desk.ownTools.map(({ definition }) => [definition.name, definition]) : []);
   for (const link of desk.links) {
@@ -38,5 +57,5 @@ export async function listOf(desk: Desk, kind: ListKind, signal: AbortSignal): P
       if (reaches(key) && !listed.has(shown)) listed.set(shown, { ...offer, [field]: shown });
     }
   }
-  return { [kind]: [...listed.values()] };
+  return pageOf(kind, [...listed.values()], params.cursor);
 }

@@ -4,6 +4,9 @@ import { RPC_CODES, type RpcFault, ServerFailure } from '../connector/failure.js
 /** An expected "no", in words that are fit for a model. */
 export class Refusal extends Error {}
 
+/** The request had reached the server, so it counts as failed and not as refused. */
+export class Mishap extends Refusal {}
+
 /** The server needs a credential that the gateway lacks. The message says how to give it one. */
 export class NotConnected extends Refusal {
   constructor(
@@ -28,6 +31,10 @@ export const invalidParams = (message: string, data?: unknown): CallError =>
 export const noSuchMethod = (): CallError =>
   new CallError({ code: RPC_CODES.methodNotFound, message: 'Method not found' });
 
+/** Whether it is anything but a fault of the gateway's own. */
+export const isExpected = (error: unknown): boolean =>
+  [Refusal, CallError, ServerFailure, DOMException].some((kind) => error instanceof kind);
+
 /** For the model and for the log. */
 export function explain(error: unknown): string {
   if (error instanceof NotConnected) return `The server is not connected. Tell the user: ${error.message}`;
@@ -41,5 +48,5 @@ export function explain(error: unknown): string {
 
 export function failedOutcome(error: unknown, signal: AbortSignal): 'cancelled' | 'refused' | 'failed' {
   if (signal.aborted) return 'cancelled';
-  return error instanceof Refusal ? 'refused' : 'failed';
+  return error instanceof Refusal && !(error instanceof Mishap) ? 'refused' : 'failed';
 }

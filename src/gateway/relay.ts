@@ -5,7 +5,7 @@ import { RpcFailure, ServerFailure } from '../connector/failure.js';
 import { type Fields, hasFields, META, type Params, type Result } from '../connector/messages.js';
 import { type Exchange, isModern, LOG_LEVELS, narrowed, takesQuestion } from './exchange.js';
 import { type Call, type Link, notOffered } from './link.js';
-import { CallError, Refusal } from './refusal.js';
+import { CallError, Mishap, Refusal } from './refusal.js';
 
 export interface Passing extends Pick<Call, 'uses'>, Pick<Requesting, 'inputSchema' | 'spentMs'> {
   /** As the server is to get them. */
@@ -30,7 +30,7 @@ const questionsIn = ({ resultType, inputRequests }: Result): [string, Fields][] 
 async function askOnBehalf(send: (more?: Params) => Promise<Result>, { ask, stop }: Call): Promise<Result> {
   let result = await send();
   for (let round = 0, questions = questionsIn(result); questions; questions = questionsIn(result)) {
-    if (++round > MOST_ROUNDS) throw new Refusal(`The server asked for input more than ${MOST_ROUNDS} times.`);
+    if (++round > MOST_ROUNDS) throw new Mishap(`The server asked for input more than ${MOST_ROUNDS} times.`);
     const inputResponses: Fields = {};
     for (const [key, { method, params = {} }] of questions) {
       const id = (params as Params).mode === 'url' && { elicitationId: randomUUID() };
@@ -41,14 +41,17 @@ async function askOnBehalf(send: (more?: Params) => Promise<Result>, { ask, stop
   return result;
 }
 
-function forClient(link: Link, exchange: Exchange, sent: Result, subject: string): Result {
-  const { maxResultBytes } = link.settings.limits;
-  const { ttlMs: _, cacheScope: __, ...result } = withoutHopMeta(sent);
-  const bytes = Buffer.byteLength(JSON.stringify(result));
-  if (bytes > maxResultBytes)
-    throw new Refusal(
-      `${subject} ran, but its result of ${bytes} bytes is over the limit of ${maxResultBytes}. Ask for less.`,
+function requireWithinLimit({ settings: { limits } }: Link, answer: object, subject: string): void {
+  const bytes = Buffer.byteLength(JSON.stringify(answer));
+  if (bytes > limits.maxResultBytes)
+    throw new Mishap(
+      `${subject} ran, but its result of ${bytes} bytes is over the limit of ${limits.maxResultBytes}. Ask for less.`,
     );
+}
+
+function forClient(link: Link, exchange: Exchange, sent: Result, subject: string): Result {
+  const { ttlMs: _, cacheScope: __, ...result } = withoutHopMeta(sent);
+  requireWithinLimit(link, result, subject);
   if (isModern(exchange.client)) return link.blank(result);
   const { resultType: ___, structuredContent, ...legacy } = result;
   return link.blank(hasFields(structuredContent) ? { ...legacy, structuredContent } : legacy);
@@ -93,6 +96,7 @@ export async function relay(link: Link, exchange: Exchange, passing: Passing): P
           capabilities: client.capabilities,
           logLevel: isModern(client) ? logLevel : (link.line.logLevel ?? 'debug'),
           inputSchema,
+          headers: exchange.trace,
           onNotice,
           onRequest: call.ask,
         },
@@ -100,7 +104,7 @@ export async function relay(link: Link, exchange: Exchange, passing: Passing): P
     if (!isModern(client)) return askOnBehalf(send, call);
     const result = await send();
     if (questionsIn(result)?.some(([, question]) => !takesQuestion(client, question?.method)))
-      throw new Refusal('The server asked for input that this client is not set up to give.');
+      throw new Mishap('The server asked for input that this client is not set up to give.');
     return result;
   }
 
@@ -109,13 +113,15 @@ export async function relay(link: Link, exchange: Exchange, passing: Passing): P
   signal.addEventListener('abort', onAbort);
   link.calls.add(call);
   try {
+    if (uses && !(await link.admitted(uses[0])).offers.has(uses[1])) throw new Refusal('Its approval has just ended.');
     return forClient(link, exchange, await link.use(run), subject);
   } catch (error) {
-    if (error instanceof RpcFailure) throw new CallError(link.blank(error.fault));
+    if (error instanceof RpcFailure) {
+      requireWithinLimit(link, error.fault, subject);
+      throw new CallError(link.blank(error.fault));
+    }
     if (!(error instanceof ServerFailure && error.kind === 'timeout')) throw error;
-    throw new Refusal(
-      `${subject} did not answer ${/within .*/.exec(error.message) ?? 'in time'}. It may still finish.`,
-    );
+    throw new Mishap(`${subject} did not answer ${/within .*/.exec(error.message) ?? 'in time'}. It may still finish.`);
   } finally {
     link.calls.delete(call);
     signal.removeEventListener('abort', onAbort);

@@ -55,20 +55,26 @@ function closeness(template: unknown, uri: string): number {
 const closest = (templates: Iterable<Offer>, uri: string): number =>
   Math.max(-1, ...[...templates].map(({ uriTemplate }) => closeness(uriTemplate, uri)));
 
-/** A server may read a URI in its normal form, so both forms are tried. */
+/** A server may read a URI in its normal form, so each form is tried. */
 function spellingsOf(uri: string): string[] {
-  const normal = URL.canParse(uri) ? new URL(uri).href : uri;
-  const decoded = normal.replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
-  return [...new Set([uri, normal, decoded])];
+  const normal = (text: string): string => (URL.canParse(text) ? new URL(text).href : text);
+  const decoded = normal(uri).replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  return [...new Set([uri, normal(uri), decoded, normal(decoded)])];
 }
 
-/** A URI is out of reach where a withheld template describes it at least as closely as any admitted one. */
+/**
+ * A URI is out of reach where a withheld template describes it at least as closely as any admitted one. Where any
+ * part of a server is out of reach, so is a URI with `..`, which could lead there.
+ */
 export async function reachOf(link: Link): Promise<(uri: string) => boolean> {
   const { offers, withheld } = await link.admitted('resourceTemplates');
   const isWithheld = (uri: string): boolean => closest(withheld, uri) >= Math.max(0, closest(offers.values(), uri));
+  const { exposes } = link.settings;
+  const climbs = (uri: string): boolean => /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(uri);
+  const isExposed = (uri: string): boolean => !exposes || exposes('resources', { name: '', uri });
+  const isNarrowed = withheld.length > 0 || !isExposed('\0');
   return (uri) =>
-    (link.settings.exposes?.('resources', { name: '', uri }) ?? true) &&
-    (withheld.length === 0 || !spellingsOf(uri).some(isWithheld));
+    !isNarrowed || (isExposed(uri) && !spellingsOf(uri).some((spelling) => climbs(spelling) || isWithheld(spelling)));
 }
 
 async function claimOf(link: Link, uri: string): Promise<number> {

@@ -43,9 +43,16 @@ const readResource: Handler = async (desk, exchange) =>
     pass(desk, link, exchange, { params: { ...exchange.params, uri }, subject: 'The resource' }),
   );
 
-export const setSubscribed = (desk: Desk, exchange: Exchange, asked: string, isWanted: boolean): Promise<Result> =>
+/** A legacy client holds its subscriptions itself, and a modern one by each `subscriptions/listen`. */
+export const setSubscribed = (
+  desk: Desk,
+  exchange: Exchange,
+  asked: string,
+  isWanted: boolean,
+  holder?: unknown,
+): Promise<Result> =>
   useResource(desk, exchange, asked, async ({ link, uri }) => {
-    await link.use(() => link.line[isWanted ? 'subscribe' : 'unsubscribe'](link.route, uri));
+    await link.use(() => link.line[isWanted ? 'subscribe' : 'unsubscribe'](link.route, uri, holder));
     link.aliases[isWanted && uri !== asked ? 'set' : 'delete'](uri, asked);
     return {};
   });
@@ -60,7 +67,7 @@ const setLogLevel: Handler = async ({ links, isTransparent }, { params }) => {
 };
 
 const HANDLERS = new Map<string, Handler>([
-  ...KINDS.map((kind): [string, Handler] => [LISTS[kind].method, (desk, { signal }) => listOf(desk, kind, signal)]),
+  ...KINDS.map((kind): [string, Handler] => [LISTS[kind].method, (desk, exchange) => listOf(desk, kind, exchange)]),
   ['tools/call', callTool],
   ['prompts/get', getPrompt],
   ['resources/read', readResource],

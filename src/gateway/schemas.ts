@@ -3,6 +3,7 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { type Fields, hasFields } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
@@ -61,7 +62,8 @@ const compilable = new LRUCache<string, boolean, Fields>({
     if (text.length > LONGEST_COMPILED || text.includes('"$id":') || !KNOWN_DIALECT.test(dialect)) return false;
     const options = { strict: false, validateSchema: false, meta: false, logger: false } as const;
     try {
-      for (const Compiler of dialect.includes('2020') ? [Ajv, Ajv2020] : [Ajv]) new Compiler(options).compile(schema);
+      for (const Compiler of dialect.includes('2020') ? [Ajv, Ajv2020] : [Ajv])
+        addFormats.default(new Compiler(options)).compile(schema);
       return true;
     } catch {
       return false;

@@ -41,7 +41,7 @@ export async function listen(
     else if (isWanted) exchange.notify(method, { ...params, _meta });
   }
   const { ended } = await attend({ notify });
-  for (const uri of uris) await setSubscribed(desk, exchange, uri, true).then(() => agreed.push(uri), ignore);
+  for (const uri of uris) await setSubscribed(desk, exchange, uri, true, notify).then(() => agreed.push(uri), ignore);
   const lists = Object.fromEntries(filters.map((filter) => [filter, true]));
   const notifications = { ...lists, ...(agreed.length > 0 && { resourceSubscriptions: agreed }) };
   // The acknowledgement must be the first message.
@@ -51,7 +51,7 @@ export async function listen(
   for (const notice of held) notify(...notice);
   await ended;
   const afterwards = { ...exchange, signal: new AbortController().signal };
-  for (const uri of agreed) setSubscribed(desk, afterwards, uri, false).catch(ignore);
+  for (const uri of agreed) setSubscribed(desk, afterwards, uri, false, notify).catch(ignore);
   return { _meta };
 }
 

@@ -212,6 +212,77 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your accounts at servers */
+        get: operations["listConnections"];
+        put?: never;
+        post?: never;
+        /** Delete all of your accounts at servers, or a leaver's */
+        delete: operations["deleteConnections"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/connections/{serverName}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell how you reach a server through the gateway */
+        get: operations["getConnection"];
+        /** Store your own API key for a server */
+        put: operations["putApiKey"];
+        post?: never;
+        /** Delete your account at a server */
+        delete: operations["deleteConnection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to connect your account at a server by OAuth */
+        post: operations["beginSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/sign-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Finish a sign-in that you began */
+        post: operations["finishSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/servers/{serverName}/discover": {
         parameters: {
             query?: never;
@@ -1299,6 +1370,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the calls through the gateway by server, tool, caller and day */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/usage/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls through the gateway, newest first */
+        get: operations["listCalls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1457,7 +1562,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1505,6 +1610,42 @@ export interface components {
         };
         CollectionList: {
             collections: components["schemas"]["Collection"][];
+        };
+        Connection: {
+            serverId: string;
+            user: components["schemas"]["Actor"];
+            /** @enum {string} */
+            kind: "oauth" | "api_key";
+            issuer?: string;
+            scopes?: components["schemas"]["Strings"];
+            connectedAt: components["schemas"]["Timestamp"];
+            /** @description False where it is known to need connecting again */
+            usable: boolean;
+        };
+        ConnectionList: {
+            connections: components["schemas"]["Connection"][];
+        };
+        GatewayAccess: {
+            serverId: string;
+            url: string;
+            /** @enum {string} */
+            login: "none" | "shared" | "oauth" | "api_key";
+            issuers?: components["schemas"]["Strings"];
+            connection?: components["schemas"]["Connection"];
+        };
+        ApiKeyRequest: {
+            apiKey: string;
+        };
+        SignInRequest: {
+            /** @description From the link that the gateway gave */
+            ticket?: string;
+        };
+        SignInPage: {
+            url: string;
+        };
+        SignInAnswer: {
+            /** @description The query with which the issuer sent the browser back */
+            query: string;
         };
         /**
          * @description What a publisher says about a server. It goes in `_meta["internal.lookout/synopsis"]`, or under that key in the
@@ -1933,6 +2074,12 @@ export interface components {
         ConsoleSettings: {
             /** @description Whether there is an anonymous view */
             anonymous: boolean;
+            /** @description Present where the hosted gateway is on */
+            gateway?: {
+                url: string;
+                /** @description Whether an editor can get a token by itself */
+                signsIn: boolean;
+            };
             oidc?: {
                 issuer: string;
                 clientId: string;
@@ -2541,6 +2688,66 @@ export interface components {
             servers: components["schemas"]["ExportedEntry"][];
             metadata: components["schemas"]["Page"];
         };
+        /** @enum {string} */
+        CallOutcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled";
+        Call: {
+            id: number;
+            at: components["schemas"]["Timestamp"];
+            caller: components["schemas"]["Actor"];
+            serverId: string;
+            /** @description `tools/call`, `prompts/get` or `resources/read` */
+            method: string;
+            /** @description Or the prompt */
+            tool?: string;
+            outcome: components["schemas"]["CallOutcome"];
+            ms: number;
+        };
+        CallPage: {
+            calls: components["schemas"]["Call"][];
+            metadata: components["schemas"]["Page"];
+        };
+        UsageTally: {
+            calls: number;
+            /** @description With the outcome `failed` or `tool_error` */
+            failed: number;
+            refused: number;
+            callers: number;
+            meanMs: number;
+            lastAt?: components["schemas"]["Timestamp"];
+        };
+        Usage: {
+            /** @description On this replica */
+            gatewayOn: boolean;
+            keepDays?: number;
+            since: components["schemas"]["Timestamp"];
+            total: components["schemas"]["UsageTally"];
+            servers: (components["schemas"]["UsageTally"] & {
+                serverId: string;
+            })[];
+            tools: (components["schemas"]["UsageTally"] & {
+                serverId: string;
+                tool: string;
+            })[];
+            callers: (components["schemas"]["UsageTally"] & {
+                caller: components["schemas"]["Actor"];
+            })[];
+            days: (components["schemas"]["UsageTally"] & {
+                /** @description In UTC */
+                day: string;
+            })[];
+            /** @description The callable servers with no call, and then the uncalled tools of the others */
+            unused: {
+                serverId: string;
+                tool?: string;
+            }[];
+            /** @description How long each list is without the limit */
+            counts: {
+                servers: number;
+                tools: number;
+                callers: number;
+                unused: number;
+            };
+        };
     };
     responses: {
         /** @description What went wrong, and where */
@@ -2624,6 +2831,8 @@ export interface operations {
         parameters: {
             query?: {
                 collection?: string;
+                /** @description Admit the hosted gateway's URLs in place of remotes */
+                gateway?: boolean;
             };
             header?: never;
             path: {
@@ -2649,6 +2858,8 @@ export interface operations {
         parameters: {
             query?: {
                 collection?: string;
+                /** @description Admit the hosted gateway's URLs in place of remotes */
+                gateway?: boolean;
             };
             header?: never;
             path: {
@@ -2935,6 +3146,186 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Entry"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConnections: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteConnections: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Those that were deleted */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Its URL there, and the login that it needs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayAccess"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putApiKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApiKeyRequest"];
+            };
+        };
+        responses: {
+            /** @description The connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteConnection: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The one that was deleted */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    beginSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The name, with its slash URL-encoded */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInRequest"];
+            };
+        };
+        responses: {
+            /** @description Where to send the browser */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    finishSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInAnswer"];
+            };
+        };
+        responses: {
+            /** @description The connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -4563,6 +4954,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ExportPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getUsage: {
+        parameters: {
+            query?: {
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description Likewise */
+                tool?: string;
+                /** @description An id or a name */
+                caller?: string;
+                /** @description 30 days ago unless given */
+                since?: string;
+                until?: string;
+                /** @description Rows in each list */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The busiest first. An owner gets its own servers */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCalls: {
+        parameters: {
+            query?: {
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description Likewise */
+                tool?: string;
+                /** @description An id or a name */
+                caller?: string;
+                since?: string;
+                until?: string;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallPage"];
                 };
             };
             default: components["responses"]["Problem"];

@@ -29,6 +29,10 @@ export const apiDocument: Record<string, unknown> = {
    "description": "Trust, holds and access"
   },
   {
+   "name": "Gateway",
+   "description": "Accounts and usage at the hosted gateway"
+  },
+  {
    "name": "Administration",
    "description": "Keys and the upkeep of the registry"
   }
@@ -132,6 +136,14 @@ export const apiDocument: Record<string, unknown> = {
       "schema": {
        "type": "string"
       }
+     },
+     {
+      "name": "gateway",
+      "in": "query",
+      "description": "Admit the hosted gateway's URLs in place of remotes",
+      "schema": {
+       "type": "boolean"
+      }
      }
     ],
     "responses": {
@@ -180,6 +192,14 @@ export const apiDocument: Record<string, unknown> = {
       "in": "query",
       "schema": {
        "type": "string"
+      }
+     },
+     {
+      "name": "gateway",
+      "in": "query",
+      "description": "Admit the hosted gateway's URLs in place of remotes",
+      "schema": {
+       "type": "boolean"
       }
      }
     ],
@@ -662,6 +682,256 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections": {
+   "get": {
+    "operationId": "listConnections",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "List your accounts at servers",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "All of them",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteConnections",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Delete all of your accounts at servers, or a leaver's",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Those that were deleted",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections/{serverName}": {
+   "get": {
+    "operationId": "getConnection",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Tell how you reach a server through the gateway",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Its URL there, and the login that it needs",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/GatewayAccess"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "put": {
+    "operationId": "putApiKey",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Store your own API key for a server",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ApiKeyRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The connection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Connection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteConnection",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Delete your account at a server",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The one that was deleted",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
+   "post": {
+    "operationId": "beginSignIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Begin to connect your account at a server by OAuth",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SignInRequest"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "Where to send the browser",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SignInPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/sign-ins": {
+   "post": {
+    "operationId": "finishSignIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Finish a sign-in that you began",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SignInAnswer"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The connection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Connection"
         }
        }
       }
@@ -3094,6 +3364,158 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    }
+  },
+  "/v0.1/x/internal.lookout/usage": {
+   "get": {
+    "operationId": "getUsage",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "overseer",
+    "summary": "Count the calls through the gateway by server, tool, caller and day",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "tool",
+      "in": "query",
+      "description": "Likewise",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "caller",
+      "in": "query",
+      "description": "An id or a name",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "since",
+      "in": "query",
+      "description": "30 days ago unless given",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "until",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "limit",
+      "in": "query",
+      "description": "Rows in each list",
+      "schema": {
+       "type": "integer",
+       "minimum": 1,
+       "maximum": 10000
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The busiest first. An owner gets its own servers",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Usage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/usage/calls": {
+   "get": {
+    "operationId": "listCalls",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "overseer",
+    "summary": "List the calls through the gateway, newest first",
+    "parameters": [
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "tool",
+      "in": "query",
+      "description": "Likewise",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "caller",
+      "in": "query",
+      "description": "An id or a name",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "until",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
   }
  },
  "components": {
@@ -3727,6 +4149,7 @@ export const apiDocument: Record<string, unknown> = {
      "contact",
      "moved",
      "collection",
+     "connection",
      "backup",
      "export"
     ]
@@ -3909,6 +4332,139 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/Collection"
       }
+     }
+    }
+   },
+   "Connection": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "user",
+     "kind",
+     "connectedAt",
+     "usable"
+    ],
+    "properties": {
+     "serverId": {
+      "type": "string"
+     },
+     "user": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "kind": {
+      "type": "string",
+      "enum": [
+       "oauth",
+       "api_key"
+      ]
+     },
+     "issuer": {
+      "type": "string"
+     },
+     "scopes": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "connectedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "usable": {
+      "type": "boolean",
+      "description": "False where it is known to need connecting again"
+     }
+    }
+   },
+   "ConnectionList": {
+    "type": "object",
+    "required": [
+     "connections"
+    ],
+    "properties": {
+     "connections": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Connection"
+      }
+     }
+    }
+   },
+   "GatewayAccess": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "url",
+     "login"
+    ],
+    "properties": {
+     "serverId": {
+      "type": "string"
+     },
+     "url": {
+      "type": "string"
+     },
+     "login": {
+      "type": "string",
+      "enum": [
+       "none",
+       "shared",
+       "oauth",
+       "api_key"
+      ]
+     },
+     "issuers": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "connection": {
+      "$ref": "#/components/schemas/Connection"
+     }
+    }
+   },
+   "ApiKeyRequest": {
+    "type": "object",
+    "required": [
+     "apiKey"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "apiKey": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 8000
+     }
+    }
+   },
+   "SignInRequest": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "ticket": {
+      "type": "string",
+      "maxLength": 20000,
+      "description": "From the link that the gateway gave"
+     }
+    }
+   },
+   "SignInPage": {
+    "type": "object",
+    "required": [
+     "url"
+    ],
+    "properties": {
+     "url": {
+      "type": "string"
+     }
+    }
+   },
+   "SignInAnswer": {
+    "type": "object",
+    "required": [
+     "query"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "query": {
+      "type": "string",
+      "maxLength": 20000,
+      "description": "The query with which the issuer sent the browser back"
      }
     }
    },
@@ -5417,6 +5973,23 @@ export const apiDocument: Record<string, unknown> = {
      "anonymous": {
       "type": "boolean",
       "description": "Whether there is an anonymous view"
+     },
+     "gateway": {
+      "type": "object",
+      "description": "Present where the hosted gateway is on",
+      "required": [
+       "url",
+       "signsIn"
+      ],
+      "properties": {
+       "url": {
+        "type": "string"
+       },
+       "signsIn": {
+        "type": "boolean",
+        "description": "Whether an editor can get a token by itself"
+       }
+      }
      },
      "oidc": {
       "type": "object",
@@ -7592,6 +8165,265 @@ export const apiDocument: Record<string, unknown> = {
      },
      "metadata": {
       "$ref": "#/components/schemas/Page"
+     }
+    }
+   },
+   "CallOutcome": {
+    "type": "string",
+    "enum": [
+     "ok",
+     "tool_error",
+     "failed",
+     "refused",
+     "cancelled"
+    ]
+   },
+   "Call": {
+    "type": "object",
+    "required": [
+     "id",
+     "at",
+     "caller",
+     "serverId",
+     "method",
+     "outcome",
+     "ms"
+    ],
+    "properties": {
+     "id": {
+      "type": "integer"
+     },
+     "at": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "caller": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "serverId": {
+      "type": "string"
+     },
+     "method": {
+      "type": "string",
+      "description": "`tools/call`, `prompts/get` or `resources/read`"
+     },
+     "tool": {
+      "type": "string",
+      "description": "Or the prompt"
+     },
+     "outcome": {
+      "$ref": "#/components/schemas/CallOutcome"
+     },
+     "ms": {
+      "type": "integer"
+     }
+    }
+   },
+   "CallPage": {
+    "type": "object",
+    "required": [
+     "calls",
+     "metadata"
+    ],
+    "properties": {
+     "calls": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Call"
+      }
+     },
+     "metadata": {
+      "$ref": "#/components/schemas/Page"
+     }
+    }
+   },
+   "UsageTally": {
+    "type": "object",
+    "required": [
+     "calls",
+     "failed",
+     "refused",
+     "callers",
+     "meanMs"
+    ],
+    "properties": {
+     "calls": {
+      "type": "integer"
+     },
+     "failed": {
+      "type": "integer",
+      "description": "With the outcome `failed` or `tool_error`"
+     },
+     "refused": {
+      "type": "integer"
+     },
+     "callers": {
+      "type": "integer"
+     },
+     "meanMs": {
+      "type": "integer"
+     },
+     "lastAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "Usage": {
+    "type": "object",
+    "required": [
+     "gatewayOn",
+     "since",
+     "total",
+     "servers",
+     "tools",
+     "callers",
+     "days",
+     "unused",
+     "counts"
+    ],
+    "properties": {
+     "gatewayOn": {
+      "type": "boolean",
+      "description": "On this replica"
+     },
+     "keepDays": {
+      "type": "number"
+     },
+     "since": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "total": {
+      "$ref": "#/components/schemas/UsageTally"
+     },
+     "servers": {
+      "type": "array",
+      "items": {
+       "allOf": [
+        {
+         "$ref": "#/components/schemas/UsageTally"
+        },
+        {
+         "type": "object",
+         "required": [
+          "serverId"
+         ],
+         "properties": {
+          "serverId": {
+           "type": "string"
+          }
+         }
+        }
+       ]
+      }
+     },
+     "tools": {
+      "type": "array",
+      "items": {
+       "allOf": [
+        {
+         "$ref": "#/components/schemas/UsageTally"
+        },
+        {
+         "type": "object",
+         "required": [
+          "serverId",
+          "tool"
+         ],
+         "properties": {
+          "serverId": {
+           "type": "string"
+          },
+          "tool": {
+           "type": "string"
+          }
+         }
+        }
+       ]
+      }
+     },
+     "callers": {
+      "type": "array",
+      "items": {
+       "allOf": [
+        {
+         "$ref": "#/components/schemas/UsageTally"
+        },
+        {
+         "type": "object",
+         "required": [
+          "caller"
+         ],
+         "properties": {
+          "caller": {
+           "$ref": "#/components/schemas/Actor"
+          }
+         }
+        }
+       ]
+      }
+     },
+     "days": {
+      "type": "array",
+      "items": {
+       "allOf": [
+        {
+         "$ref": "#/components/schemas/UsageTally"
+        },
+        {
+         "type": "object",
+         "required": [
+          "day"
+         ],
+         "properties": {
+          "day": {
+           "type": "string",
+           "description": "In UTC"
+          }
+         }
+        }
+       ]
+      }
+     },
+     "unused": {
+      "type": "array",
+      "description": "The callable servers with no call, and then the uncalled tools of the others",
+      "items": {
+       "type": "object",
+       "required": [
+        "serverId"
+       ],
+       "properties": {
+        "serverId": {
+         "type": "string"
+        },
+        "tool": {
+         "type": "string"
+        }
+       }
+      }
+     },
+     "counts": {
+      "type": "object",
+      "description": "How long each list is without the limit",
+      "required": [
+       "servers",
+       "tools",
+       "callers",
+       "unused"
+      ],
+      "properties": {
+       "servers": {
+        "type": "integer"
+       },
+       "tools": {
+        "type": "integer"
+       },
+       "callers": {
+        "type": "integer"
+       },
+       "unused": {
+        "type": "integer"
+       }
+      }
      }
     }
    }

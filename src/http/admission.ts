@@ -50,19 +50,27 @@ export async function countingFailures<T>({ limits }: Gate, request: Request, ch
 }
 
 /** Tokens that wait for their issuer's keys must not take the places in which good credentials are checked. */
-function checkCredential({ registry, limits }: Gate, request: Request, secret: string): Promise<Caller> {
-  const check = (): Promise<Caller> => authenticate(registry, secret);
-  const former = formerCaller(registry, secret);
+function checkCredential(
+  { registry, limits }: Gate,
+  request: Request,
+  secret: string,
+  resource?: string,
+): Promise<Caller> {
+  const check = (): Promise<Caller> => authenticate(registry, secret, resource);
+  const former = formerCaller(registry, secret, resource);
   if (former) return limits.within(`credential of ${former.id}`, former, check);
   return isFromIssuer(secret)
     ? limits.within(`tokens from ${addressOf(request)}`, ANONYMOUS, check)
     : limits.within(`keys from ${addressOf(request)}`, undefined, check);
 }
 
-export function identify(gate: Gate, request: Request): Caller | Promise<Caller> {
-  const { authorization } = request.headers;
-  if (!authorization) return ANONYMOUS;
-  const secret = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+export const secretIn = ({ headers }: Request): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+
+/** A token may also have been issued for `resource` alone. */
+export function identify(gate: Gate, request: Request, resource?: string): Caller | Promise<Caller> {
+  if (!request.headers.authorization) return ANONYMOUS;
+  const secret = secretIn(request);
   if (secret === undefined) {
     const malformed = new RegistryError(
       'unauthenticated',
@@ -71,7 +79,8 @@ export function identify(gate: Gate, request: Request): Caller | Promise<Caller>
     return countingFailures(gate, request, () => Promise.reject(malformed));
   }
   return (
-    knownCaller(gate.registry, secret) ?? countingFailures(gate, request, () => checkCredential(gate, request, secret))
+    knownCaller(gate.registry, secret, resource) ??
+    countingFailures(gate, request, () => checkCredential(gate, request, secret, resource))
   );
 }
 
@@ -86,7 +95,7 @@ export async function admit(
   requirement: Requirement,
   writes: boolean,
 ): Promise<Caller> {
-  const caller = await identify(gate, request);
+  const caller = await identify(gate, request, response.locals.resource);
   response.locals.caller = caller.id;
   await gate.limits.countRequest(limitKey(caller, request));
   const closed = requirement === 'anonymous' && isAnonymous(caller) && !anonymousViewAdmits(gate.settings, request);

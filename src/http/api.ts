@@ -10,6 +10,7 @@ import { Download, type Handlers, OPERATIONS, type Operation, type OperationId }
 import { type Reply, ReplyCache, replyOf, send } from './reply.js';
 import { administration } from './routes/administration.js';
 import { discovery } from './routes/discovery.js';
+import { gateway } from './routes/gateway.js';
 import { official } from './routes/official.js';
 import { review } from './routes/review.js';
 import { service } from './routes/service.js';
@@ -81,7 +82,14 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
 }
 
 export function mountApi(router: Router, gate: Gate): void {
-  const handlers: Handlers = { ...official, ...discovery, ...review, ...administration, ...service(gate.settings) };
+  const handlers: Handlers = {
+    ...official,
+    ...discovery,
+    ...review,
+    ...administration,
+    ...gateway,
+    ...service(gate.settings),
+  };
   const cache = new ReplyCache();
   const officialFirst = OPERATIONS.toSorted((a, b) => Number(b.id in official) - Number(a.id in official));
   for (const path of new Set(officialFirst.map((operation) => operation.path))) {

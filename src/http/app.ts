@@ -1,7 +1,8 @@
 import type { RequestListener } from 'node:http';
-import express, { type Express } from 'express';
+import express, { type Express, type Request, type Response } from 'express';
 import { RegistryError } from '../domain/errors.js';
 import type { Registry } from '../registry/registry.js';
+import type { Gate } from './admission.js';
 import { mountApi } from './api.js';
 import { consoleRoutes } from './console.js';
 import { everyRequest } from './every-request.js';
@@ -12,6 +13,10 @@ import type { HttpSettings } from './settings.js';
 
 /** The classes of one server's requests and responses. */
 export type MessageClasses = Record<'IncomingMessage' | 'ServerResponse', { prototype: object }>;
+
+export type GatewayRoute = (request: Request, response: Response) => Promise<unknown>;
+
+const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//;
 
 /** Express changes the prototype of each request and response, which halves Node's speed, unless they have it already. */
 function adopt(app: Express, { IncomingMessage, ServerResponse }: MessageClasses): void {
@@ -24,6 +29,7 @@ export function createApp(
   settings: HttpSettings,
   mcp: McpEndpoint,
   classes: MessageClasses,
+  gatewayFor?: (gate: Gate) => GatewayRoute,
 ): RequestListener {
   const gate = { registry, settings, limits: new Limits(settings.rateLimit) };
   const app = express()
@@ -32,13 +38,23 @@ export function createApp(
     .disable('query parser')
     .set('trust proxy', settings.trustedProxies);
   adopt(app, classes);
-  app.use(everyRequest(registry));
+  const [begin, answerProblem] = [everyRequest(registry), answerProblems(settings.publicUrl, registry.logger)];
+  app.use(begin);
   mountApi(app.router, gate);
   app.all('/mcp', mcpRoute(gate, mcp));
   app.use(consoleRoutes(settings));
   app.use(() => {
     throw new RegistryError('not_found', 'There is no such route. /openapi.yaml lists them');
   });
-  app.use(answerProblems(settings.publicUrl, registry.logger));
-  return app;
+  app.use(answerProblem);
+  const gateway = gatewayFor?.(gate);
+  if (!gateway) return app;
+  // Calls through the gateway skip the router, which would try every route of the API on each.
+  return (incoming, outgoing) => {
+    if (!GATEWAY_PATH.test(incoming.url ?? '')) return app(incoming, outgoing);
+    const [request, response] = [incoming as Request, Object.assign(outgoing as Response, { locals: {} })];
+    begin(request, response, () =>
+      gateway(request, response).catch((error) => answerProblem(error, request, response, () => {})),
+    );
+  };
 }

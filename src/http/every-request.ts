@@ -7,7 +7,7 @@ import type { Registry } from '../registry/registry.js';
 const HEADERS = Object.entries({
   // Credentials are bearer tokens and never cookies, so any origin may ask.
   'Access-Control-Allow-Origin': '*',
-  'Access-Control-Expose-Headers': 'ETag, Retry-After, WWW-Authenticate, X-Request-Id',
+  'Access-Control-Expose-Headers': 'ETag, Mcp-Session-Id, Retry-After, WWW-Authenticate, X-Request-Id',
   // A shared proxy must not give one caller's answer to another, nor any cache serve one that has been revoked.
   'Cache-Control': 'private, no-cache',
   Vary: 'Authorization, Origin, Accept-Encoding',

@@ -48,15 +48,17 @@ export async function readMessages(request: Request, response: Response): Promis
   return kept.length > 0 ? kept : body;
 }
 
+/** The protocol asks for this against DNS rebinding. */
+export function requireOwnOrigin({ publicUrl, mcpOrigins }: Gate['settings'], { headers: { origin } }: Request): void {
+  if (origin !== undefined && origin !== new URL(publicUrl).origin && !mcpOrigins.includes(origin))
+    throw new RegistryError('forbidden', 'That Origin may not use /mcp. An operator can add it to mcp.origins');
+}
+
 /** Admits callers as the REST routes do, and hands the rest to the MCP server. */
 export function mcpRoute(gate: Gate, endpoint: McpEndpoint): RequestHandler {
-  const origins = [new URL(gate.settings.publicUrl).origin, ...gate.settings.mcpOrigins];
   return async (request, response) => {
     response.locals.operation = 'mcp';
-    // The protocol asks for this against DNS rebinding.
-    if (request.headers.origin !== undefined && !origins.includes(request.headers.origin)) {
-      throw new RegistryError('forbidden', 'That Origin may not use /mcp. An operator can add it to mcp.origins');
-    }
+    requireOwnOrigin(gate.settings, request);
     const caller = await admit(gate, request, response, 'anonymous', false);
     if (request.method !== 'POST') {
       response.setHeader('Allow', 'POST');

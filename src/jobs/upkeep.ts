@@ -1,5 +1,6 @@
 // Small duties of every replica.
 
+import { deleteCallsOlderThan } from '../db/calls.js';
 import { deleteEventsOlderThan } from '../db/events.js';
 import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
@@ -22,6 +23,7 @@ export const flushReads = (registry: Registry): Promise<void> =>
   repeat(registry, 'flush-reads', async () => {
     await pause(500, registry.stopping);
     await registry.readLog.flush();
+    await registry.usageLog.flush();
   });
 
 /** The first event that a webhook or an index may still need. The newest one always stays. */
@@ -40,13 +42,14 @@ async function firstNeededEvent({ database, head, webhooks, meilisearch }: Regis
 
 export const prune = (
   registry: Registry,
-  { readLog, auditLog }: Record<'readLog' | 'auditLog', { keepDays: number }>,
+  { readLog, auditLog, gateway }: Record<'readLog' | 'auditLog' | 'gateway', { keepDays: number }>,
 ): Promise<void> =>
   repeat(registry, 'prune', async () => {
     const { db } = registry.database;
     await deleteExpiredTokens(db);
     const more = [
       await deleteReadsOlderThan(db, readLog.keepDays * DAY_MS),
+      await deleteCallsOlderThan(db, gateway.keepDays * DAY_MS),
       await deleteEventsOlderThan(db, auditLog.keepDays * DAY_MS, await firstNeededEvent(registry)),
     ];
     await pause(more.includes(true) ? 100 : 600_000, registry.stopping);

@@ -122,7 +122,8 @@ export class AllowListBuilder {
     return this.format.fileOf([...this.items.values()]);
   }
 
-  add(server: Server): void {
+  /** `whyNoRemotes` is reported where the server's remotes have been taken away. */
+  add(server: Server, whyNoRemotes?: string): void {
     const { name, version } = server;
     const { ways, refusals } = waysOf(server);
     const faults = refusals.map(({ path, reason }) => ({ source: path, reason }));
@@ -140,7 +141,9 @@ export class AllowListBuilder {
         faults.push({ source: way.label.slice(0, 200).toWellFormed(), reason: error.message });
       }
     }
-    if (ways.length + refusals.length === 0) faults.push({ source: '', reason: 'It shows no remote and no package' });
+    if (whyNoRemotes) faults.push({ source: 'remotes', reason: whyNoRemotes });
+    else if (ways.length + refusals.length === 0)
+      faults.push({ source: '', reason: 'It shows no remote and no package' });
     for (const fault of faults.slice(0, 20))
       this.leftOut.push({ name, version, ...fault, wholeVersion: admitted === 0 });
   }

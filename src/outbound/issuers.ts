@@ -25,7 +25,8 @@ const REFRESH_AFTER_MS = 600_000;
 const PAUSE_BETWEEN_FETCHES_MS = 1000;
 const CLOCK_TOLERANCE_SECONDS = 5;
 
-export type TokenVerifier = (token: string) => Promise<Claims & { exp: number }>;
+/** `resource` is an audience that is good too, beside the issuer's own. */
+export type TokenVerifier = (token: string, resource?: string) => Promise<Claims & { exp: number }>;
 
 export async function fetchKeys({ issuer, jwksUri }: Issuer): Promise<JWTVerifyGetKey> {
   const init = { signal: AbortSignal.timeout(5000) };
@@ -67,11 +68,11 @@ function verifierFor(issuer: Issuer, logger: Logger): TokenVerifier {
     return refreshing;
   }
 
-  const verify: TokenVerifier = async (token) => {
+  const verify: TokenVerifier = async (token, resource) => {
     if (!keys) throw new RegistryError('unavailable', "The token's issuer cannot be reached", { retryAfterSeconds: 5 });
     const { payload } = await jwtVerify<{ exp: number }>(token, keys, {
       issuer: issuer.issuer,
-      audience: issuer.audiences,
+      audience: [...issuer.audiences, resource ?? []].flat(),
       algorithms: ALGORITHMS,
       requiredClaims: ['exp', 'sub'],
       clockTolerance: CLOCK_TOLERANCE_SECONDS,
@@ -79,27 +80,27 @@ function verifierFor(issuer: Issuer, logger: Logger): TokenVerifier {
     return payload;
   };
 
-  return async (token) => {
+  return async (token, resource) => {
     const isStale = Date.now() - fetchedAt > REFRESH_AFTER_MS;
-    if (!keys || (isStale && !isDown)) return refresh().then(() => verify(token));
+    if (!keys || (isStale && !isDown)) return refresh().then(() => verify(token, resource));
     // Once an issuer is known to be down, a token that the kept keys verify does not wait for it.
     if (isStale) void refresh();
-    return verify(token).catch(async (error) => {
+    return verify(token, resource).catch(async (error) => {
       if (!blamesKeys(error)) throw error;
       await refresh();
-      return verify(token);
+      return verify(token, resource);
     });
   };
 }
 
 export function createTokenVerifier(issuers: Issuer[], logger: Logger): TokenVerifier {
   const verifiers = new Map(issuers.map((issuer) => [issuer.issuer, verifierFor(issuer, logger)]));
-  return async (token) => {
+  return async (token, resource) => {
     try {
       const verify = verifiers.get(decodeJwt(token).iss ?? '');
       if (!verify)
         throw new RegistryError('unauthenticated', "The token's issuer is not one that this registry trusts");
-      const claims = await verify(token);
+      const claims = await verify(token, resource);
       // Otherwise different holders would share one identity in the audit log and in reviews.
       if (typeof claims.sub !== 'string' || claims.sub === '') throw new errors.JWTInvalid('"sub" claim must be text');
       if (checkJsonSafety(claims).length > 0) throw new errors.JWTInvalid('a claim cannot be stored');

@@ -1,5 +1,6 @@
 import type { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
+import type { NewCall } from '../db/calls.js';
 import type { Database } from '../db/database.js';
 import type { Caller } from '../domain/access/caller.js';
 import type { Issuer } from '../domain/access/claims.js';
@@ -12,7 +13,9 @@ import type { ScannerSettings } from '../outbound/scanner.js';
 import type { Upstream } from '../outbound/upstream.js';
 import type { Webhook } from '../outbound/webhook.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
+import type { GatewayParts } from './gateway/parts.js';
 import type { LogHead } from './log-head.js';
+import type { BatchedLog } from './operations/batched-log.js';
 import type { Metrics } from './operations/metrics.js';
 import type { ReadLog } from './operations/read-log.js';
 import type { GoalVectors } from './search/goal-vectors.js';
@@ -27,6 +30,7 @@ export interface Registry {
   logger: Logger;
   metrics: Metrics;
   readLog: ReadLog;
+  usageLog: BatchedLog<NewCall>;
   /** The jobs whose last round on this replica failed, and why. */
   failingJobs: Map<string, string>;
   /** Aborted when the process begins to shut down. */
@@ -48,6 +52,9 @@ export interface Registry {
   scanner: ScannerSettings | undefined;
 
   advisoryService: AdvisoryService | undefined;
+
+  /** Undefined where the hosted gateway is off. */
+  gateway: GatewayParts | undefined;
 
   publicUrl: string;
   upstreams: Upstream[];

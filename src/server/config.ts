@@ -65,9 +65,31 @@ const rule = z.strictObject({
   autoApprove: z.boolean().default(false),
 });
 
+const serverPatterns = listOf(z.string().regex(/^\*$|\/|\*$/, 'must be a name, or a pattern such as com.example/*'));
+
+const gatewayLimits = z.strictObject({
+  timeoutSeconds: z.number().positive().max(3600).default(60),
+  longestCallSeconds: z.number().positive().max(86_400).default(3600),
+  maxRequestBytes: z
+    .int()
+    .positive()
+    .max(2 ** 24)
+    .default(2 ** 20),
+  maxResultBytes: z
+    .int()
+    .positive()
+    .max(2 ** 26)
+    .default(4 * 2 ** 20),
+  callerCallsAtOnce: z.int().positive().default(128),
+  callerCallsAMinute: z.int().nonnegative().exactOptional(),
+  callerStreams: z.int().positive().default(2000),
+  serverCallsAtOnce: z.int().positive().default(512),
+  serverCallsAMinute: z.int().nonnegative().exactOptional(),
+});
+
 const approvalRule = z.strictObject({
   name: slug,
-  servers: listOf(z.string().regex(/^\*$|\/|\*$/, 'must be a name, or a pattern such as com.example/*')),
+  servers: serverPatterns,
   authors: texts.optional(),
   allow: listOf(z.enum(LENIENCIES)).default([]),
 });
@@ -207,6 +229,25 @@ function schemaOf(environment: Environment, folder: string) {
           'must be a URL, in which {name}, {namespace} and {server} may stand',
         )
         .optional(),
+      gateway: z
+        .strictObject({
+          allow: z.array(z.strictObject({ servers: serverPatterns, groups: texts.optional() })).default([]),
+          questions: listOf(z.enum(['elicitation', 'sampling', 'roots'])).default(['elicitation', 'sampling', 'roots']),
+          credentials: z.array(credential).default([]),
+          clients: z
+            .array(
+              z.strictObject({
+                issuer: httpUrl,
+                namespaces: listOf(namespace),
+                clientId: text,
+                clientSecret: secret.optional(),
+              }),
+            )
+            .default([]),
+          limits: gatewayLimits.prefault({}),
+          keepDays: z.number().positive().default(90),
+        })
+        .prefault({}),
       categories: z
         .array(category)
         .min(1)

@@ -11,6 +11,8 @@ const whole = z.string().regex(/^\d+$/, 'must be a whole number').transform(Numb
 
 const key = z.string().regex(/^[!-~]{24,}$/, 'must have at least 24 characters, all ASCII and none a space');
 
+const gatewaySecret = z.string().min(32, 'must have at least 32 characters');
+
 const allowList = z.string().transform((text, context) => {
   try {
     return parseAllowList(text);
@@ -42,6 +44,8 @@ const variables = z.object({
     .transform((folder) => resolve(folder)),
   LOOKOUT_ADMIN_KEY: key.optional(),
   LOOKOUT_METRICS_KEY: key.optional(),
+  LOOKOUT_GATEWAY_SECRET: gatewaySecret.optional(),
+  LOOKOUT_GATEWAY_FORMER_SECRET: gatewaySecret.optional(),
   LOOKOUT_PUBLIC_URL: httpUrl.transform((url) => new URL(url).href.replace(/\/+$/, '')).optional(),
   LOOKOUT_ANONYMOUS: z.stringbool().default(false),
   LOOKOUT_PROBE_ALLOW: allowList.prefault(''),

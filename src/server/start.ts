@@ -101,7 +101,9 @@ export async function startLookout(
     const mcp: McpEndpoint = async (...request) =>
       (await import('../mcp/endpoint.js')).answerMcp(registry, http.build.version, ...request);
     await fillHeldSources(registry.database.db);
-    listener.serve(createApp(registry, http, mcp, listener.classes));
+    const gateway =
+      registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
+    listener.serve(createApp(registry, http, mcp, listener.classes, gateway?.routeFor));
     const jobs = Object.entries(JOBS).flatMap(([name, job]) =>
       (without as string[]).includes(name) ? [] : job(registry, settings),
     );
@@ -109,7 +111,12 @@ export async function startLookout(
     const stop = async (): Promise<void> => {
       shutdown.abort();
       await Promise.all([listener.drain(), ...jobs]);
-      await Promise.allSettled([registry.readLog.flush(), temporary && registry.meilisearch?.drop()]);
+      await Promise.allSettled([
+        gateway?.close(),
+        registry.readLog.flush(),
+        registry.usageLog.flush(),
+        temporary && registry.meilisearch?.drop(),
+      ]);
       await registry.database.close();
     };
     return { url: listener.url, publicUrl, adminKey, registry, stop };

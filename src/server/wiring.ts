@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
+import { insertCalls } from '../db/calls.js';
 import type { Database, Opening } from '../db/database.js';
 import { latestEntryLoader } from '../db/entries.js';
 import { readPosition } from '../db/events.js';
@@ -10,7 +11,9 @@ import type { Policy } from '../domain/policy.js';
 import { refusalOf } from '../outbound/allow-list.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
+import { createGatewayParts } from '../registry/gateway/parts.js';
 import { LogHead } from '../registry/log-head.js';
+import { BatchedLog } from '../registry/operations/batched-log.js';
 import { createMetrics } from '../registry/operations/metrics.js';
 import { ReadLog } from '../registry/operations/read-log.js';
 import type { Registry } from '../registry/registry.js';
@@ -38,6 +41,16 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   probeIntervalSeconds: settings.LOOKOUT_PROBE_INTERVAL_SECONDS,
   probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),
 });
+
+const MOST_BUFFERED_CALLS = 100_000;
+
+function gatewayPartsOf({ config, ...settings }: Settings): Registry['gateway'] {
+  const { LOOKOUT_GATEWAY_SECRET: secret, LOOKOUT_GATEWAY_FORMER_SECRET: former, LOOKOUT_RATE_LIMIT: rate } = settings;
+  if (!secret) return undefined;
+  const limits = { callerCallsAMinute: rate, serverCallsAMinute: 10 * rate, ...config.gateway.limits };
+  const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: config.probe.caFile };
+  return createGatewayParts({ ...config.gateway, limits }, former ? [secret, former] : [secret], reach);
+}
 
 interface Surroundings {
   database: Database;
@@ -67,6 +80,11 @@ export async function createRegistry(
     stopping,
     metrics: createMetrics(),
     readLog: new ReadLog(database.db, config.readLog.keepQueries),
+    usageLog: new BatchedLog(
+      (calls) => insertCalls(database.db, calls),
+      ({ name, actorName }, number) => `Call ${number}, to ${name} by ${actorName}`,
+      MOST_BUFFERED_CALLS,
+    ),
     failingJobs: new Map(),
     adminKeyHash: sha256(adminKey),
     issuers,
@@ -91,6 +109,7 @@ export async function createRegistry(
     probesOnDemand: new Map(),
     scanner: config.scanner,
     advisoryService: config.advisories,
+    gateway: gatewayPartsOf(settings),
     publicUrl,
     upstreams: config.upstreams,
     webhooks: config.webhooks,

@@ -105,3 +105,72 @@ test('hung, flooding and endless servers keep no call from the others, and notic
   expect(state.hung).toBe(1);
   expect(state.lists * 20).toBeLessThan(state.notices);
 });
+
+async function clientFor(servers) {
+  const { key } = await registry.key('reader');
+  return openClient('older', gatewayCommand({ url: registry.url, key, profile: { servers } }));
+}
+
+const withResources = (resources, more?) =>
+  scripted({
+    capabilities: { resources: {} },
+    'resources/list': { resources },
+    'resources/read': (_, { params }) => ({ contents: [{ uri: params.uri, text: 'read' }] }),
+    ...more,
+  });
+
+test('an error that is nested too deeply fails its own call only', async () => {
+  const deep = (response, { id }) =>
+    response.end(`{"id":${id},"error":{"code":1,"message":"","data":${'['.repeat(10_000)}${']'.repeat(10_000)}}}`);
+  const { name, prefix } = await published(scripted({ 'tools/call': deep }));
+  const { call, names } = await clientFor({ [name]: { enabled: true } });
+  expect((await call(`${prefix}a`)).text).toContain('nested more than');
+  expect(await names()).toContain(`${prefix}a`);
+});
+
+test('resources are read despite a broken list of templates, a malformed neighbour and a lost session', async () => {
+  let session = 'one';
+  const inner = withResources(
+    [
+      { name: 'a', uri: 'file:///public/a' },
+      { name: 'b', uri: { toString: 1 } },
+    ],
+    {
+      'resources/templates/list': (response) => response.writeHead(500).end(),
+    },
+  );
+  const { name } = await published((request, response) =>
+    (request.headers['mcp-session-id'] ?? session) === session
+      ? inner(request, response.setHeader('mcp-session-id', session))
+      : response.writeHead(400).end(),
+  );
+  const { client } = await clientFor({ [name]: { enabled: true } });
+  expect((await client.listResources()).resources).toHaveLength(1);
+  session = 'two';
+  expect((await client.readResource({ uri: 'file:///public/a' })).contents[0].text).toBe('read');
+});
+
+test("no spelling of a URI leads out of the profile's resources", async () => {
+  const { name } = await published(withResources([]));
+  const { client } = await clientFor({ [name]: { enabled: true, resources: 'file:///public/*' } });
+  expect((await client.readResource({ uri: 'file:///public/a' })).contents).toHaveLength(1);
+  for (const path of ['private', 'public/../private', 'public/%2e%2e/private', 'public/..%2fprivate'])
+    await expect(client.readResource({ uri: `file:///${path}` })).rejects.toThrow('Resource not found');
+});
+
+test('lists that are too long together come in pages', async () => {
+  const servers = {};
+  for (const scheme of ['a', 'b', 'c']) {
+    const resources = Array.from({ length: 3800 }, (_, index) => ({
+      name: 'x'.repeat(950),
+      uri: `${scheme}://${index}`,
+    }));
+    servers[(await published(withResources(resources))).name] = { enabled: true };
+  }
+  const { client } = await clientFor(servers);
+  async function count(cursor?) {
+    const { resources, nextCursor } = await client.listResources({ cursor });
+    return resources.length + (nextCursor ? await count(nextCursor) : 0);
+  }
+  await expect.poll(count).toBe(11_400);
+});

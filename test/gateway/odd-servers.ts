@@ -203,6 +203,11 @@ export const ODD_SERVERS = [
     }),
     ['a', 'b'],
   ],
+  [
+    'has a format limit without a format',
+    withTool({ outputSchema: object({ x: { type: 'string', formatMinimum: '2020-01-01' } }) }),
+    ['a', 'b'],
+  ],
   ['has a property whose schema is true', withTool({ inputSchema: object({ x: true }) }), ['a', 'b']],
   [
     'has a schema with no type',

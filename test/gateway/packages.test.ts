@@ -73,6 +73,13 @@ test("a package's tools are held to the decisions, and a revocation ends its pro
   await expect.poll(() => alive(gateway.trace().pids)).toEqual([]);
 });
 
+test('a package ends when the approved version no longer has it', async () => {
+  const gateway = await gatewayFor({ enabled: true, command: ROTA });
+  await expect.poll(gateway.listed).toHaveLength(1);
+  await registry.admin.publish(gateway.name, { version: '2.0.0' });
+  await expect.poll(() => alive(gateway.trace().pids)).toEqual([]);
+});
+
 test.each(['SIGTERM', 'SIGKILL'])(
   'a package and a hung token command end with a gateway that gets %s',
   async (signal) => {

@@ -4,6 +4,7 @@ import { ANONYMOUS } from '../../src/domain/access/caller.js';
 import { OPERATIONS } from '../../src/http/operations.js';
 import { administration } from '../../src/http/routes/administration.js';
 import { discovery } from '../../src/http/routes/discovery.js';
+import { gateway } from '../../src/http/routes/gateway.js';
 import { official } from '../../src/http/routes/official.js';
 import { review } from '../../src/http/routes/review.js';
 import { service } from '../../src/http/routes/service.js';
@@ -22,6 +23,7 @@ const ITS_OVERSEERS = '401 401 403 403 403 200 200 200';
 const ALL_OVERSEERS = '401 401 403 403 200 200 200 200';
 const REVIEWERS = '   401 401 403 403 403 403 200 200';
 const ADMINS = '      401 401 403 403 403 403 403 200';
+const NOTHING_FOR_READERS = READERS.replaceAll('200', '404');
 /** The exchanges judge the credential in the body, whatever the header says. */
 const BAD_EXCHANGE = '401 401 401 401 401 401 401 401';
 
@@ -107,6 +109,16 @@ const EXPECTED = {
   diagnose: [ADMINS],
   getBackup: [ADMINS],
   reindex: [ADMINS],
+  listConnections: [READERS],
+  deleteConnections: [READERS],
+  // The gateway is off here.
+  getConnection: [NOTHING_FOR_READERS],
+  deleteConnection: [NOTHING_FOR_READERS],
+  putApiKey: [NOTHING_FOR_READERS, () => ({ apiKey: 'a' })],
+  beginSignIn: [NOTHING_FOR_READERS, () => ({})],
+  finishSignIn: [NOTHING_FOR_READERS, () => ({ query: '' })],
+  getUsage: [ALL_OVERSEERS],
+  listCalls: [ALL_OVERSEERS],
 };
 
 const config = { defaultAccess: { '*': { visibility: 'public' } } };
@@ -145,7 +157,7 @@ test.each(OPERATIONS)('$id answers each kind of caller as stated', async (operat
   if (stated !== ANYONE) expect(await statusOf(closed.anonymous, operation, 'closed')).toBe(401);
 });
 
-const handlers = { ...official, ...discovery, ...review, ...administration, ...service({}) };
+const handlers = { ...official, ...discovery, ...review, ...administration, ...gateway, ...service({}) };
 
 // `whoami` only repeats its caller.
 test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'))(

@@ -69,6 +69,16 @@ export async function startOAuthPair({ clients = [], registers = true } = {}) {
       ['AccessToken', 'RefreshToken', 'Grant', 'Interaction', 'Session'].map((kind) => [kind, 3600]),
     ),
   });
+  provider.use(async (context, next) => {
+    await next();
+    if (context.path === '/token') await state.beforeToken?.();
+    if (context.path.includes('well-known') && state.document)
+      context.body.client_id_metadata_document_supported = true;
+  });
+  // A client that is described by a document is given to the provider, which would otherwise fetch it.
+  const findClient = provider.Client.find.bind(provider.Client);
+  provider.Client.find = async (id) =>
+    id === state.document?.client_id ? new provider.Client(state.document) : findClient(id);
   provider.on('grant.success', ({ oidc, body }) => {
     if (oidc.params.grant_type === 'refresh_token') state.refreshes++;
     state.issued.push(body.access_token, body.refresh_token);

@@ -9,8 +9,10 @@ export function allowlistCommand(program: Command): void {
     .description("print a product's managed list of the servers that are served to you")
     .addOption(new Option('--for <product>').choices(PRODUCTS).makeOptionMandatory())
     .option('--collection <id>', 'only the servers of this collection')
-    .action(async (options: Format & { for: Product; collection?: string }) => {
-      const { list, leftOut } = await connect().getAllowListReport(options.for, { collection: options.collection });
+    .option('--gateway', "admit the hosted gateway's URLs in place of each remote")
+    .action(async (options: Format & { for: Product; collection?: string; gateway?: boolean }) => {
+      const { collection, gateway } = options;
+      const { list, leftOut } = await connect().getAllowListReport(options.for, { collection, gateway });
       // Standard output is the product's file, with --json too.
       show({ json: true }, list, () => []);
       if (options.json) process.stderr.write(`${inertJson({ leftOut })}\n`);

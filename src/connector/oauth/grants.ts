@@ -52,8 +52,9 @@ export class SignInFailure extends Error {
     message: string,
     /** The issuer said no, so asking again would not help. */
     readonly isRefusal = false,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
@@ -69,7 +70,9 @@ async function step<T>(what: string, work: () => Promise<T>): Promise<T> {
     if (error instanceof SignInFailure) throw error;
     if (error instanceof OAuthError)
       throw new SignInFailure(`the issuer answered ${standardCode(error.code)}`, REFUSALS.includes(error.code));
-    throw new SignInFailure(error instanceof ServerFailure ? `${what}. ${error.message}` : what);
+    throw new SignInFailure(error instanceof ServerFailure ? `${what}. ${error.message}` : what, false, {
+      cause: error,
+    });
   }
 }
 

@@ -24,6 +24,8 @@ export const MONITOR: Caller = { ...ANONYMOUS, id: 'monitor', name: 'monitor' };
 
 export const VALIDATOR: Actor = { id: 'validator', name: 'validator' };
 
+export const GATEWAY: Actor = { id: 'gateway', name: 'gateway' };
+
 export const actorOf = ({ id, name }: Actor): Actor => ({ id, name });
 
 export const isAnonymous = (caller: Caller): boolean => caller === ANONYMOUS;

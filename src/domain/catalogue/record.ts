@@ -87,6 +87,16 @@ export interface VersionRecord {
 }
 
 /** A remote, or one release of a package. */
+/** An offer as a server showed it to a user of the hosted gateway. */
+export interface UserForm {
+  kind: Schemas['OfferKind'];
+  offer: Schemas['Offer'];
+  /** What the validator is shown under that name, if anything. */
+  covers?: Schemas['Offer'];
+  userId: string;
+  findings: Schemas['Finding'][];
+}
+
 export interface SourceRecord {
   url: string;
   type: Schemas['Remote']['type'] | 'package';
@@ -104,6 +114,8 @@ export interface SourceRecord {
   observation: Observation | null;
   /** Who saw the observation's offers, unless the validator did. */
   reported: { by: Actor; at: string; byReviewer: boolean } | null;
+  /** The parts of the observation that the hosted gateway saw, and the validator did not. */
+  userForms: UserForm[];
   fingerprint: string | null;
   findings: Schemas['Finding'][];
   /** Whether the observation has been through every scanner. */

@@ -1,14 +1,15 @@
 // What a probe's result does to a source: its observation, its findings and its history. It decides nothing.
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
-import { VALIDATOR } from '../access/caller.js';
+import { type Actor, GATEWAY, VALIDATOR } from '../access/caller.js';
 import { isOverfull, NAME_MEBIBYTES } from '../catalogue/capacity.js';
-import { note, type Observation, type ServerRecord, type SourceRecord } from '../catalogue/record.js';
+import { note, type Observation, type ServerRecord, type SourceRecord, type UserForm } from '../catalogue/record.js';
 import { digestOf, sha256 } from '../digest.js';
 import { differencesFrom } from '../trust/drift.js';
 import type { Tool } from '../trust/offers.js';
 import { fingerprintOf, normalDigest } from './digests.js';
 import { countOutcome } from './health.js';
+import { stillCovering, withoutUserForms, withUserForms } from './user-forms.js';
 
 const HISTORY_LENGTH = 20;
 const MOST_FINDINGS = 100;
@@ -70,14 +71,46 @@ function changesSince(last: Observation | null, observation: Observation): strin
   return [...new Set(summaries)].slice(0, HISTORY_LENGTH);
 }
 
+/** Each form's findings come and go with it. */
+function setUserForms(source: SourceRecord, forms: UserForm[]): void {
+  const former = new Set(source.userForms.flatMap(({ findings }) => findings.map(({ id }) => id)));
+  const findings = [...source.findings.filter(({ id }) => !former.has(id)), ...forms.flatMap((form) => form.findings)];
+  if (former.size > 0 || forms.length > 0)
+    source.findings = [...new Map(findings.map((one) => [one.id, one])).values()];
+  source.userForms = forms;
+}
+
+function store(
+  record: ServerRecord,
+  source: SourceRecord,
+  observation: Observation,
+  observer: Actor,
+  at: number,
+): void {
+  const [last, fingerprint] = [source.observation, fingerprintOf(observation)];
+  // Stored even where it means the same, since a client of release 0.1.0 needs the digests of this very spelling.
+  source.observation = observation;
+  if (last !== null && fingerprint === fingerprintOf(last)) return;
+  const changes = changesSince(last, observation);
+  const after = { url: source.url, fingerprint, changes };
+  note(record, { type: 'observed', actor: observer, before: { fingerprint: source.fingerprint }, after });
+  source.fingerprint = fingerprint;
+  const by = observer === VALIDATOR ? undefined : observer.name;
+  source.history = [...source.history, { at: new Date(at).toISOString(), fingerprint, by, changes }].slice(
+    -HISTORY_LENGTH,
+  );
+}
+
 export function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe, observer = VALIDATOR): void {
-  const { scan, startedAt } = probe;
+  const { scan } = probe;
   const last = source.observation;
-  const hidden = outOfSight(last ?? {}, probe);
-  const observation = { ...hidden, ...probe.observation };
-  if (Object.keys(observation).length === 0) return;
-  const fingerprint = fingerprintOf(observation);
-  const unchanged = last !== null && fingerprint === fingerprintOf(last);
+  const hidden = outOfSight(withoutUserForms(source), probe);
+  const probed = { ...hidden, ...probe.observation };
+  if (Object.keys(probed).length === 0) return;
+  const userForms = stillCovering(source.userForms, probed);
+  const observation = withUserForms(probed, userForms);
+  const unchanged = last !== null && fingerprintOf(observation) === fingerprintOf(last);
+  setUserForms(source, []);
   if (scan.complete || !unchanged) {
     const [hiddenFields, shownFields] = [Object.keys(hidden), Object.keys(probe.observation ?? {})];
     const wasNotScannedAgain = ({ id, path }: Schemas['Finding']): boolean =>
@@ -88,18 +121,16 @@ export function observe(record: ServerRecord, source: SourceRecord, probe: Scann
     ];
     source.scanned = scan.complete && (source.scanned || last === null || hiddenFields.length === 0);
   }
-  // Stored even where it means the same, since a client of release 0.1.0 needs the digests of this very spelling.
-  source.observation = observation;
+  setUserForms(source, userForms);
   if (observer === VALIDATOR && probe.observation?.tools) source.reported = null;
-  if (unchanged) return;
-  const changes = changesSince(last, observation);
-  const after = { url: source.url, fingerprint, changes };
-  note(record, { type: 'observed', actor: observer, before: { fingerprint: source.fingerprint }, after });
-  source.fingerprint = fingerprint;
-  const by = observer === VALIDATOR ? undefined : observer.name;
-  source.history = [...source.history, { at: new Date(startedAt).toISOString(), fingerprint, by, changes }].slice(
-    -HISTORY_LENGTH,
-  );
+  store(record, source, observation, observer, probe.startedAt);
+}
+
+/** What a server has shown to a user of the hosted gateway. */
+export function observeUserForms(record: ServerRecord, source: SourceRecord, forms: UserForm[]): void {
+  const observation = withUserForms(withoutUserForms(source), forms);
+  setUserForms(source, forms);
+  store(record, source, observation, GATEWAY, record.now);
 }
 
 /** A list that cannot be graded must not hide a change. An outage that shows nothing new is no finding. */

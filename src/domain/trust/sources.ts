@@ -20,6 +20,7 @@ export const blankSource = ({ type, url }: Address): SourceRecord => ({
   outcome: null,
   observation: null,
   reported: null,
+  userForms: [],
   fingerprint: null,
   findings: [],
   scanned: false,

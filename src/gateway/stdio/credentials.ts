@@ -55,7 +55,7 @@ async function readToken({ env = '', command }: CredentialRule, surroundings: Su
 export function givenCredential(rule: CredentialRule, surroundings: Surroundings): Credential {
   let kept: Promise<string> | undefined;
   return {
-    origin: rule.origin,
+    isFor: ({ origin }) => origin === rule.origin,
     header: rule.header,
     token() {
       kept ??= readToken(rule, surroundings).catch((error) => {

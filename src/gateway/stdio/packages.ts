@@ -9,7 +9,7 @@ import { comparePackage } from '../../domain/recognise/matching.js';
 import { runOf } from '../../domain/recognise/runners.js';
 import { type Blank, fill, isBlank } from '../../launch/text.js';
 import { waysOf } from '../../launch/ways.js';
-import type { LinkSettings } from '../link.js';
+import type { Approval, LinkSettings } from '../link.js';
 import { NotConnected, Refusal } from '../refusal.js';
 import { readLimitOf } from '../remote.js';
 import { withoutSecrets } from '../secrets.js';
@@ -19,6 +19,14 @@ import type { Profile, Rule } from './profile.js';
 type Source = Schemas['DiscoveredPackage'];
 type Listed = Schemas['ServerPackage'];
 type Variables = Record<string, string>;
+
+const SECRET_NAME = /key|token|secret|passw|credential|(?:^|_)(?:pat|auth|dsn|pwd|pass)(?:_|$)/i;
+
+/** Not every value, since a path or a region in a result must stay readable. */
+function secretsIn(name: string, value: string): string[] {
+  if (SECRET_NAME.test(name)) return [value];
+  return URL.canParse(value) ? [new URL(value).password] : [];
+}
 
 function wordsOf(command: string | string[], source: Source): string[] {
   const words = typeof command === 'string' ? parse(command, (name) => `$${name}`) : command;
@@ -32,7 +40,7 @@ function wordsOf(command: string | string[], source: Source): string[] {
   return words.map((word) => String(word).replaceAll('{version}', release));
 }
 
-function choosePackage({ packages = [] }: Schemas['Discovery'], rule: Rule): Source {
+function choosePackage({ packages = [] }: Approval, rule: Rule): Source {
   const named = packages.filter(({ identifier }) => typeof rule.package !== 'string' || rule.package === identifier);
   const isRun = (source: Source): boolean => {
     const run = rule.command && runOf({ words: wordsOf(rule.command, source), variables: [] });
@@ -82,10 +90,7 @@ export function packageWay(
 ): Pick<LinkSettings, 'routeTo'> {
   const named = Object.entries(rule.env ?? {}).map(([name, value]) => [name, value ?? environment[name]]);
   const env: Variables = Object.fromEntries(named.filter(([, value]) => value !== undefined));
-  // What is written in the profile is no secret, and a path in a result must stay readable.
-  const secrets = Object.entries(env).flatMap(([name, value]) =>
-    rule.env?.[name] === null && /key|token|secret|passw|credential/i.test(name) ? value : [],
-  );
+  const secrets = new Set(Object.entries(env).flatMap(([name, value]) => secretsIn(name, value)));
   /** By source, so that a restart needs no registry. */
   let known: { url: string; listed: Listed } | undefined;
 
@@ -96,6 +101,8 @@ export function packageWay(
       const listed = packages.find((one) => isSource(one) && one.transport.type === 'stdio') ?? packages.find(isSource);
       if (!listed) throw new Refusal('Its approved version has just changed. Try again.');
       known = { url: source.url, listed };
+      for (const { name = '', isSecret } of listed.environmentVariables ?? [])
+        if (isSecret && env[name]) secrets.add(env[name]);
     }
     const program = rule.command
       ? ownCommand(rule.command, source, known.listed, env)

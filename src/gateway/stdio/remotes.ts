@@ -1,12 +1,12 @@
 // The way from this machine to a remote.
 import { getGlobalDispatcher } from 'undici';
-import type { Schemas } from '../../client/index.js';
 import { connectToRemote } from '../../connector/connect.js';
 import { requireSameOrigin, sendThrough } from '../../connector/send.js';
+import { reachableRemotes } from '../../launch/hosted.js';
 import { type ClientTerms, opensLinks } from '../exchange.js';
-import type { Link, LinkSettings } from '../link.js';
+import type { Approval, Link, LinkSettings } from '../link.js';
 import { NotConnected, Refusal } from '../refusal.js';
-import { type Remote, reachableRemotes, sendWith, targetOf } from '../remote.js';
+import { type Remote, sendWith, targetOf } from '../remote.js';
 import { ignore } from '../waiting.js';
 import { givenCredential, type Surroundings } from './credentials.js';
 import type { Profile, Rule } from './profile.js';
@@ -14,8 +14,8 @@ import { SignedInCredential } from './sign-in.js';
 
 export const send = sendThrough(getGlobalDispatcher(), requireSameOrigin);
 
-export function chooseRemote(discovery: Schemas['Discovery'], { credential }: Rule): Remote {
-  const remotes = reachableRemotes(discovery);
+export function chooseRemote(discovery: Approval, { credential }: Rule): Remote {
+  const remotes = reachableRemotes(discovery.remotes);
   if (remotes.length === 0)
     throw new Refusal(
       'It has no remote with a fixed URL, and the gateway starts no package unless the profile gives that server "package: true".',

@@ -68,12 +68,14 @@ export async function runGateway({ version, ...host }: Omit<Host, 'logger'> & { 
   }
 
   const lines = createInterface({ input: process.stdin }).on('line', (line) => {
-    const messages = messagesIn(line);
-    if (messages.length === 0 && line.trim())
-      write(
-        faultResponse(null, new CallError({ code: RPC_CODES.parseError, message: 'The line is no JSON-RPC message' })),
-      );
-    for (const message of messages) void take(message);
+    try {
+      const messages = messagesIn(line);
+      if (messages.length === 0 && line.trim())
+        throw new CallError({ code: RPC_CODES.parseError, message: 'The line is no JSON-RPC message' });
+      for (const message of messages) void take(message);
+    } catch (error) {
+      write(faultResponse(null, error));
+    }
   });
   const signals = ['SIGTERM', 'SIGINT', 'SIGHUP'].map((name) => once(process, name));
   await Promise.race([once(lines, 'close'), once(process.stdout, 'error'), ...signals]);

@@ -25,7 +25,6 @@ const fetch = fetchOver(
 );
 
 export class SignedInCredential implements Credential {
-  readonly origin: string;
   /** The server's last refusal, which says where to sign in and for which scopes. */
   refusal: HttpHead | undefined;
   readonly #file: string;
@@ -38,8 +37,11 @@ export class SignedInCredential implements Credential {
     private readonly rule: CredentialRule,
     surroundings: Surroundings,
   ) {
-    this.origin = rule.origin;
     this.#file = grantFileOf(serverId, remote.url, surroundings);
+  }
+
+  isFor({ origin }: URL): boolean {
+    return origin === this.rule.origin;
   }
 
   async token(): Promise<string | undefined> {

@@ -36,7 +36,7 @@ export class Switchboard implements Switches {
   /** Counts the questions to the registry, so that a slow answer cannot undo a later one. */
   #turn = 0;
   readonly #starts = new WeakMap<Link, Promise<void>>();
-  readonly #adoptedAt = new WeakMap<Link, number>();
+  readonly #adopted = new WeakMap<Link, { turn: number; capabilityVersion: string }>();
 
   constructor(
     private readonly host: Host,
@@ -185,15 +185,15 @@ export class Switchboard implements Switches {
   }
 
   async #adopt(link: Link, discovery: Schemas['Discovery'], turn: number): Promise<void> {
-    if (turn < (this.#adoptedAt.get(link) ?? 0)) return;
-    this.#adoptedAt.set(link, turn);
-    if (link.discovery !== discovery) await link.adopt(discovery);
+    if (turn < (this.#adopted.get(link)?.turn ?? 0)) return;
+    this.#adopted.set(link, { turn, capabilityVersion: discovery.capabilityMemory.capabilityVersion });
+    if (link.approval !== discovery) await link.adopt(discovery);
   }
 
   async #revalidate(signal?: AbortSignal): Promise<void> {
-    const records = [...this.links].map(([serverId, { discovery }]) => ({
+    const records = [...this.links].map(([serverId, link]) => ({
       serverId,
-      capabilityVersion: discovery.capabilityMemory.capabilityVersion,
+      capabilityVersion: this.#adopted.get(link)?.capabilityVersion ?? '',
     }));
     const askedAt = Date.now();
     const { results = [] } =

@@ -39,9 +39,8 @@ export const discovery = {
   listChanges: ({ registry, identify, query, signal }) => listChanges(registry, identify, query, signal()),
   revalidateMemory: ({ registry, caller, body }) => revalidateMemory(registry, caller, body),
   getAllowList: async ({ registry, caller, path, query }) =>
-    (await getAllowList(registry, caller, path.product, query.collection)).list,
-  getAllowListReport: ({ registry, caller, path, query }) =>
-    getAllowList(registry, caller, path.product, query.collection),
+    (await getAllowList(registry, caller, path.product, query)).list,
+  getAllowListReport: ({ registry, caller, path, query }) => getAllowList(registry, caller, path.product, query),
   listCollections: async ({ registry, caller }) => ({ collections: await listCollections(registry, caller) }),
   getCollection: ({ registry, caller, path }) => getCollection(registry, caller, path.collectionId),
   listConnectors: ({ registry, caller, query }) => listConnectors(registry, caller, query),

@@ -22,7 +22,7 @@ type ServiceHandlers = Pick<
   | 'getMcpResourceMetadata'
 >;
 
-const resourceMetadata = ({ issuers }: Registry, resource: string): Schemas['ResourceMetadata'] => ({
+export const resourceMetadata = ({ issuers }: Registry, resource: string): Schemas['ResourceMetadata'] => ({
   resource,
   resource_name: 'Lookout',
   authorization_servers: issuers.length > 0 ? issuers.map(({ issuer }) => issuer) : undefined,
@@ -40,7 +40,8 @@ export function service(settings: HttpSettings): ServiceHandlers {
     diagnose: ({ registry, caller }) => diagnose(registry, caller, settings),
     ping: () => ({ pong: true }),
     getBuild: () => build,
-    getConsoleSettings: () => ({
+    getConsoleSettings: ({ registry }) => ({
+      gateway: registry.gateway && { url: `${publicUrl}/gateway/mcp`, signsIn: registry.issuers.length > 0 },
       anonymous: anonymous !== undefined,
       oidc: console && {
         issuer: console.issuer,

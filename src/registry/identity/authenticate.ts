@@ -40,10 +40,14 @@ async function fromKey({ adminKeyHash, database }: Registry, hash: string): Prom
   return { caller: { ...rights, workload: rights.name }, expiresAt: Math.min(...ends) };
 }
 
-function fromClaims({ issuers }: Registry, claims: Claims): Credential {
+function fromClaims({ issuers }: Registry, claims: Claims, resource?: string): Credential {
   const issuer = issuers.find((candidate) => candidate.issuer === claims.iss);
   // The claims of an exchanged token were verified under what may be an earlier config.
-  if (!issuer?.audiences.some((audience) => [claims.aud].flat().includes(audience))) throw refused();
+  if (
+    !issuer ||
+    ![...issuer.audiences, resource ?? []].flat().some((audience) => [claims.aud].flat().includes(audience))
+  )
+    throw refused();
   return { caller: callerFrom(claims, issuer), expiresAt: Number(claims.exp) * 1000 };
 }
 
@@ -52,9 +56,14 @@ const fromSource = async (registry: Registry, source: StoredToken['source']): Pr
 
 export const isFromIssuer = (secret: string): boolean => secret.split('.').length === 3;
 
-async function resolve(registry: Registry, secret: string, hash: string): Promise<Credential> {
+/** A token that was issued for one endpoint of the gateway is good nowhere else, so it is known under that endpoint. */
+const knownAs = (secret: string, resource?: string): string =>
+  resource && isFromIssuer(secret) ? `${sha256(secret)} ${resource}` : sha256(secret);
+
+async function resolve(registry: Registry, secret: string, resource?: string): Promise<Credential> {
+  const hash = sha256(secret);
   if (hash === registry.adminKeyHash || secret.startsWith('lk_')) return fromKey(registry, hash);
-  if (isFromIssuer(secret)) return fromClaims(registry, await registry.verifyToken(secret));
+  if (isFromIssuer(secret)) return fromClaims(registry, await registry.verifyToken(secret, resource), resource);
   const token = secret.startsWith('lkt_') ? await findToken(registry.database.db, hash) : undefined;
   if (!token) throw refused();
   const { caller, expiresAt } = await fromSource(registry, token.source);
@@ -62,21 +71,29 @@ async function resolve(registry: Registry, secret: string, hash: string): Promis
 }
 
 /** The caller behind a credential that was checked before, if nothing can have changed since. */
-export function knownCaller({ adminKeyHash, callers, head }: Registry, secret: string): Caller | undefined {
-  const hash = sha256(secret);
+export function knownCaller(
+  { adminKeyHash, callers, head }: Registry,
+  secret: string,
+  resource?: string,
+): Caller | undefined {
+  const hash = knownAs(secret, resource);
   if (hash === adminKeyHash) return ADMIN;
   const known = callers.get(hash);
   return known && known.generation === head.generation && known.expiresAt > Date.now() ? known.caller : undefined;
 }
 
 /** The caller that a credential stood for when it was last checked. It may no longer. */
-export const formerCaller = ({ callers }: Registry, secret: string): Caller | undefined =>
-  callers.get(sha256(secret))?.caller;
+export const formerCaller = ({ callers }: Registry, secret: string, resource?: string): Caller | undefined =>
+  callers.get(knownAs(secret, resource))?.caller;
 
-export async function authenticate(registry: Registry, secret: string): Promise<Caller> {
-  const hash = sha256(secret);
+/** Of a credential that has just been checked. */
+export const expiryOf = ({ callers }: Registry, secret: string, resource?: string): number =>
+  callers.get(knownAs(secret, resource))?.expiresAt ?? Infinity;
+
+export async function authenticate(registry: Registry, secret: string, resource?: string): Promise<Caller> {
+  const hash = knownAs(secret, resource);
   const { generation } = registry.head;
-  const credential = await resolve(registry, secret, hash);
+  const credential = await resolve(registry, secret, resource);
   if (credential.expiresAt <= Date.now()) throw refused();
   if (generation !== undefined) registry.callers.set(hash, { ...credential, generation });
   return credential.caller;

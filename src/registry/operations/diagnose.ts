@@ -6,6 +6,7 @@ import type { Issuer } from '../../domain/access/claims.js';
 import { rootMessageOf } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { fetchKeys } from '../../outbound/issuers.js';
+import { resealGrants } from '../gateway/grants.js';
 import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
 import { checkDatabase } from './diagnose-database.js';
@@ -135,6 +136,21 @@ const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
   ),
 ];
 
+async function checkGateway(registry: Registry): Promise<Check[]> {
+  if (!registry.gateway) return [];
+  const unreadable = await resealGrants(registry);
+  return judge(
+    'Hosted gateway',
+    'It is on, and every connected account is sealed with the present secret',
+    registry.gateway.allow.length === 0 && warning('Nobody may call anything', 'Add a rule to `gateway.allow`.'),
+    unreadable > 0 &&
+      warning(
+        `No secret opens ${unreadable} connected accounts`,
+        'Set LOOKOUT_GATEWAY_FORMER_SECRET to the earlier secret, or let those users connect again.',
+      ),
+  );
+}
+
 export async function diagnose(
   registry: Registry,
   caller: Caller,
@@ -150,6 +166,7 @@ export async function diagnose(
     checkKeys(registry, deployment),
     checkExposure(deployment),
     ...registry.issuers.map(checkIssuer),
+    checkGateway(registry),
     checkFederation(status),
     checkQueues(status),
   ]);

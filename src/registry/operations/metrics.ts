@@ -1,4 +1,4 @@
-import { Registry as Collection, Counter, collectDefaultMetrics, Histogram } from 'prom-client';
+import { Registry as Collection, Counter, collectDefaultMetrics, Gauge, Histogram } from 'prom-client';
 
 const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 20];
 
@@ -11,6 +11,9 @@ export interface Metrics {
   searches: Counter<'engine'>;
   embedded: Counter;
   jobFailures: Counter<'job'>;
+  gatewayCalls: Counter<'server' | 'outcome'>;
+  gatewayCallSeconds: Histogram;
+  gatewayStreams: Gauge;
 }
 
 export function createMetrics(): Metrics {
@@ -28,6 +31,13 @@ export function createMetrics(): Metrics {
     probeSeconds: histogram('probe', 'Time to probe a remote', 'health'),
     searches: counter('searches', 'Searches, by the engine that found the candidates', 'engine'),
     embedded: counter('embedded_texts', 'Texts of the catalogue that this replica has embedded'),
+    gatewayCalls: counter('gateway_calls', 'Requests that the hosted gateway took for a server', 'server', 'outcome'),
+    gatewayCallSeconds: histogram('gateway_call', 'Time to answer such a request'),
+    gatewayStreams: new Gauge({
+      name: 'lookout_gateway_streams',
+      help: 'Clients that listen to the hosted gateway',
+      registers: [collection],
+    }),
     jobFailures: counter('job_failures', 'Failed rounds of background work', 'job'),
   };
 }

@@ -15,6 +15,7 @@ const REMEDIES: Record<string, string> = {
   embed: 'The model refused some of their text, which keywords still find. A restart tries again.',
   upstream: 'Have them mended upstream, or `exclude` them. A change of the patterns reads everything again.',
   webhook: 'The receiver refused these and took a later event. Apply them there from `lookout audit`.',
+  'usage-log': 'These calls are missing from `lookout usage`. Check the database.',
   'read-log': 'These reads are missing from the audit trail. Check the database.',
 };
 
@@ -35,6 +36,7 @@ export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schem
     'index:memory': corpus.aside,
     ranking: corpus.asideFromRanking,
     embed: corpus.asideFromEmbedding,
+    'usage-log': ifRecent(registry.usageLog.aside),
     'read-log': ifRecent(readLog.aside),
     ...Object.fromEntries(retried.map((job) => [job, of(job)])),
     ...Object.fromEntries(webhooks.map(webhookJob).map((job) => [job, ifRecent(of(job))])),

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import type { Query, Schemas } from '../../client/index.js';
+import { pastTime, positiveInteger } from '../arguments.js';
+import { connect } from '../connection.js';
+import { count, type Format, section, show, table, warn } from '../output/text.js';
+import { collect } from '../paging.js';
+
+type Options = Format & Query<'getUsage'> & { limit: number; calls?: boolean; unused?: boolean };
+
+const COLUMNS = ['CALLS', 'FAILED', 'REFUSED', 'MEAN MS', 'LAST'];
+
+const more = (shown: unknown[], total: number): string[] =>
+  total > shown.length ? [`And ${total - shown.length} more. Pass --limit to see them.`] : [];
+
+function tallies<Row extends Schemas['UsageTally']>(
+  title: string,
+  rows: Row[],
+  total: number,
+  labels: (row: Row) => string[],
+): string[] {
+  const cells = rows.map((row) => [row.calls, row.failed, row.refused, row.meanMs, row.lastAt, ...labels(row)]);
+  return rows.length > 0 ? section(title, [...table([COLUMNS, ...cells]), ...more(rows, total)]) : [];
+}
+
+function usageLines({ total, since, servers, tools, callers, counts }: Schemas['Usage']): string[] {
+  return [
+    `${count(total.calls, 'call')} by ${count(total.callers, 'caller')} since ${since}.`,
+    ...tallies('By server', servers, counts.servers, ({ serverId }) => [serverId]),
+    ...tallies('By tool', tools, counts.tools, ({ serverId, tool }) => [serverId, tool]),
+    ...tallies('By caller', callers, counts.callers, ({ caller }) => [caller.name, caller.id]),
+  ];
+}
+
+const unusedLines = ({ since, unused, counts }: Schemas['Usage']): string[] =>
+  unused.length === 0
+    ? [`Nothing that the gateway serves has gone unused since ${since}.`]
+    : [
+        `Not called since ${since}:`,
+        ...table(unused.map(({ serverId, tool = '(all of it)' }) => [serverId, tool])),
+        ...more(unused, counts.unused),
+      ];
+
+const callLines = ({ calls }: { calls: Schemas['Call'][] }): string[] =>
+  calls.length === 0
+    ? ['No calls match.']
+    : table([
+        ['TIME', 'CALLER', 'SERVER', 'TOOL', 'OUTCOME', 'MS'],
+        ...calls.map(({ at, caller, serverId, method, tool = method, outcome, ms }) => [
+          at,
+          caller.name,
+          serverId,
+          tool,
+          outcome,
+          ms,
+        ]),
+      ]);
+
+export function usageCommand(program: Command): void {
+  program
+    .command('usage')
+    .description('count the calls through the hosted gateway')
+    .option('--server <name>', 'only this server; * stands for anything')
+    .option('--tool <name>', 'likewise')
+    .option('--caller <caller>', "a key's id or name, or a token's subject")
+    .option('--since <time>', 'a date, a time, or a span such as 24h; 30d unless given', pastTime)
+    .option('--until <time>', 'likewise', pastTime)
+    .option('--unused', 'list what nobody has called')
+    .option('--calls', 'list each call, newest first')
+    .option('-n, --limit <number>', 'rows in each list', positiveInteger, 20)
+    .action(async ({ json, calls, unused, ...query }: Options) => {
+      const client = connect();
+      if (calls) {
+        const found = await collect(client.iterateCalls(query), query.limit + 1);
+        if (found.length > query.limit && !json) warn([`These are the newest ${query.limit}. Pass --limit for more.`]);
+        return show({ json }, { calls: found.slice(0, query.limit) }, callLines);
+      }
+      const usage = await client.getUsage(query);
+      if (!usage.gatewayOn && !json) warn(['The hosted gateway is off on this replica.']);
+      show({ json }, usage, unused && usage.gatewayOn ? unusedLines : usageLines);
+    });
+}

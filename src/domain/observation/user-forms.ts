@@ -1,0 +1,74 @@
+// A server may show the hosted gateway's users what it does not show the validator. Such a form is laid over the
+// validator's observation, and stays there through later probes. What a user is not shown says nothing.
+import { OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
+import type { Observation, SourceRecord, UserForm } from '../catalogue/record.js';
+import { approvedForms, blockedNames, byName, inNameOrder, type Standard } from '../trust/offers.js';
+import { normalDigest, shapeDigest } from './digests.js';
+
+const MOST_FORMS = 1000;
+
+const isSame = (kind: OfferKind, a: Offer | undefined, b: Offer | undefined): boolean =>
+  a && b ? normalDigest(kind, a) === normalDigest(kind, b) : a === b;
+
+function replacing(
+  observation: Observation,
+  forms: UserForm[],
+  pick: (form: UserForm) => Offer | undefined,
+): Observation {
+  const result: Observation = { ...observation };
+  for (const kind of OFFER_KINDS) {
+    const own = forms.filter((form) => form.kind === kind);
+    if (own.length === 0) continue;
+    const names = new Set(own.map(({ offer }) => offer.name));
+    const others = (observation[kind] ?? []).filter(({ name }) => !names.has(name));
+    result[kind] = [...others, ...own.flatMap((form) => pick(form) ?? [])].sort(inNameOrder);
+    if (result[kind].length === 0) delete result[kind];
+  }
+  return result;
+}
+
+export const withUserForms = (observation: Observation, forms: UserForm[]): Observation =>
+  replacing(observation, forms, ({ offer }) => offer);
+
+export const withoutUserForms = ({ observation, userForms }: SourceRecord): Observation =>
+  replacing(observation ?? {}, userForms, ({ covers }) => covers);
+
+/** A form must not hide a change in what the validator is shown. */
+export function stillCovering(forms: UserForm[], probed: Observation): UserForm[] {
+  const shown = Object.fromEntries(OFFER_KINDS.map((kind) => [kind, byName<Offer>(probed[kind])]));
+  return forms.filter(({ kind, offer, covers }) => isSame(kind, covers, shown[kind]?.get(offer.name)));
+}
+
+/** The source's forms once a user has been shown this list. `findings` are those of each offer. */
+export function userFormsAfter(
+  source: SourceRecord,
+  { kind, userId, offers }: { kind: OfferKind; userId: string; offers: Pick<UserForm, 'offer' | 'findings'>[] },
+  { declared, rules }: Standard,
+): UserForm[] {
+  const approved = approvedForms(source, kind, declared);
+  const [exact, shapes] = [normalDigest, shapeDigest].map(
+    (digest) => new Set(approved.map((form) => digest(kind, form))),
+  );
+  const [probed, shown] = [byName<Offer>(withoutUserForms(source)[kind]), byName(offers.map(({ offer }) => offer))];
+  /** Each user may be shown wording of their own. Only a graver form replaces another user's. */
+  function gravity({ offer, findings }: Pick<UserForm, 'offer' | 'findings'>): number {
+    if (exact?.has(normalDigest(kind, offer))) return 0;
+    if (findings.length > 0) return findings.some(({ certainty }) => certainty === 'sure') ? 4 : 3;
+    return shapes?.has(shapeDigest(kind, offer)) ? 1 : 2;
+  }
+  const isWithdrawn = (form: UserForm): boolean =>
+    form.userId === userId && gravity(form) > 0 && !isSame(kind, form.offer, shown.get(form.offer.name));
+  const kept = new Map(
+    source.userForms.filter((form) => form.kind === kind && !isWithdrawn(form)).map((form) => [form.offer.name, form]),
+  );
+  const blocked = blockedNames(rules, kind);
+  for (const seen of offers) {
+    const { name } = seen.offer;
+    const [present, covers] = [kept.get(name), probed.get(name)];
+    if (blocked.has(name) || gravity(seen) <= (present ? gravity(present) : 0)) continue;
+    if (isSame(kind, seen.offer, covers)) {
+      if (present && gravity(present) === 0) kept.delete(name);
+    } else if (kept.size < MOST_FORMS) kept.set(name, { kind, ...seen, covers, userId });
+  }
+  return [...source.userForms.filter((form) => form.kind !== kind), ...kept.values()];
+}

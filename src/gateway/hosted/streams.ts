@@ -1,0 +1,71 @@
+// Requests that stay open for a server's notices: a legacy client's GET, and a modern one's `subscriptions/listen`.
+import type { Message } from '../../connector/messages.js';
+import { RegistryError } from '../../domain/errors.js';
+import type { Audience, Exchange } from '../exchange.js';
+import type { Link } from '../link.js';
+import { Refusal } from '../refusal.js';
+import { route } from '../router.js';
+import { whenAborted } from '../subscription.js';
+import { ignore } from '../waiting.js';
+import { deskFor, exchangeOf, linksOf } from './desk.js';
+import type { Hub } from './hub.js';
+import { Listener } from './listener.js';
+import { stop, type Visit } from './visit.js';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Holds the request open until its signal, within the limits on streams. */
+export function asStream<T>(hub: Hub, visit: Visit, work: () => Promise<T>): Promise<T> {
+  const { throttles, registry } = hub;
+  const held = async (): Promise<T> => {
+    if (registry.stopping.aborted)
+      throw new RegistryError('unavailable', 'The replica is stopping', { retryAfterSeconds: 1 });
+    const leftMs = Math.min(visit.expiresAt() - Date.now(), LONGEST_TIMER_MS);
+    const expiry = setTimeout(stop, leftMs, visit, new Refusal('The key or token has ended.'));
+    registry.metrics.gatewayStreams.inc();
+    return work().finally(() => {
+      clearTimeout(expiry);
+      visit.listener?.close();
+      registry.metrics.gatewayStreams.dec();
+    });
+  };
+  return throttles.callerStreams.within(visit.caller.id, () => throttles.streams.within('', held));
+}
+
+export async function attend(
+  hub: Hub,
+  visit: Visit,
+  { client, signal }: Exchange,
+  audience: Audience,
+  links: Link[],
+): Promise<{ ended: Promise<unknown> }> {
+  visit.listener = new Listener(audience, () => linksOf(hub, visit, client));
+  await visit.listener.open(links);
+  // A revocation may have come before there was a listener to tell.
+  await visit.listener.sync();
+  return { ended: whenAborted(signal) };
+}
+
+/** A legacy client's stream for what servers say unasked. */
+export async function streamSession(hub: Hub, visit: Visit): Promise<void> {
+  const running = new AbortController();
+  const exchange = exchangeOf(hub, { ...visit, headers: {} }, {}, running.signal);
+  visit.running.set(undefined, running);
+  visit.onClose(() => running.abort());
+  const links = await linksOf(hub, visit, exchange.client);
+  await asStream(hub, visit, async () => {
+    const { ended } = await attend(hub, visit, exchange, exchange, links);
+    visit.reply.stream();
+    for (const uri of hub.sessions.peek(visit.session?.id ?? '')?.uris ?? [])
+      applySessionNews(hub, visit, { method: 'resources/subscribe', params: { uri } }).catch(ignore);
+    await ended;
+  });
+  visit.reply.stream();
+  visit.reply.end();
+}
+
+/** Applies what a client has set in its session to the stream that it has open here. */
+export async function applySessionNews(hub: Hub, visit: Visit, news: Message): Promise<unknown> {
+  const exchange = exchangeOf(hub, { ...visit, headers: {} }, news, new AbortController().signal);
+  return route(deskFor(hub, visit, exchange.client, await linksOf(hub, visit, exchange.client)), exchange);
+}

@@ -1,0 +1,30 @@
+// One HTTP request at the hosted gateway, from an admitted caller, for as long as it is open.
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Caller } from '../../domain/access/caller.js';
+import type { Endpoint } from './endpoints.js';
+import type { Listener } from './listener.js';
+import type { Reply } from './reply.js';
+import type { Session } from './sessions.js';
+
+export interface Visit {
+  endpoint: Endpoint;
+  caller: Caller;
+  /** Checks the credential again. */
+  identify(): Promise<Caller>;
+  /** When the credential runs out. */
+  expiresAt(): number;
+  headers: IncomingHttpHeaders;
+  reply: Reply;
+  setSessionId(id: string): void;
+  /** Called once, when the client has gone or has been answered. */
+  onClose(act: () => void): void;
+  session?: Session;
+  listener?: Listener;
+  /** The requests that it carries and that are under way, by their ids. */
+  running: Map<unknown, AbortController>;
+}
+
+/** Ends what it carries. A listening client's stream ends with that. */
+export function stop({ running }: Visit, reason: Error): void {
+  for (const controller of running.values()) controller.abort(reason);
+}

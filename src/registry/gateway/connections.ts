@@ -1,0 +1,156 @@
+// A user's own accounts at servers: listing, storing and deleting them.
+import { randomUUID } from 'node:crypto';
+import { holdsRegistryKey } from '../../connector/process.js';
+import {
+  connectionsOf,
+  deleteConnectionRows,
+  findConnection,
+  type StoredConnection,
+  saveConnection,
+} from '../../db/connections.js';
+import { appendEvents } from '../../db/events.js';
+import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
+import type { NewEvent } from '../../domain/catalogue/record.js';
+import { RegistryError } from '../../domain/errors.js';
+import type { Schemas } from '../../generated/api.js';
+import { gatewayUrlOf, reachableRemotes } from '../../launch/hosted.js';
+import { credentialFor } from '../../outbound/probe/credentials.js';
+import { authenticate } from '../identity/authenticate.js';
+import type { Registry } from '../registry.js';
+import { type Approval, approvalFor } from './approval.js';
+import { isGoodAt, openSecret, type Secret, sealSecret } from './grants.js';
+import { gatewayOf } from './parts.js';
+
+type Remote = Approval['remotes'][number];
+
+const shown = (registry: Registry, row: StoredConnection): Schemas['Connection'] => {
+  const secret = openSecret(registry, row);
+  const hasExpired = secret?.grant && !secret.grant.refreshToken && (secret.grant.renewAt ?? Infinity) < Date.now();
+  return { serverId: row.name, ...row.details, usable: !!secret && !hasExpired };
+};
+
+/** With no name of its own, so that the server's mirrors and owners are not told. */
+const eventOf = (
+  caller: Caller,
+  { name, details }: Pick<StoredConnection, 'name' | 'details'>,
+  connected: boolean,
+): NewEvent => ({
+  type: 'connection',
+  actor: actorOf(caller),
+  after: { serverId: name, user: details.user, kind: details.kind, connected },
+});
+
+function userMeant(caller: Caller, user: string | undefined): string {
+  requireRole(caller, user === undefined || user === caller.id ? 'reader' : 'admin');
+  return user ?? caller.id;
+}
+
+export async function listConnections(
+  registry: Registry,
+  caller: Caller,
+  user?: string,
+): Promise<Schemas['ConnectionList']> {
+  const rows = await connectionsOf(registry.database.db, userMeant(caller, user));
+  return { connections: rows.map((row) => shown(registry, row)) };
+}
+
+/** Without a name, all of the user's. */
+export async function deleteConnections(
+  registry: Registry,
+  caller: Caller,
+  user?: string,
+  name?: string,
+): Promise<Schemas['ConnectionList']> {
+  requireWriter(caller, 'reader');
+  const userId = userMeant(caller, user);
+  const { rows, seq } = await registry.database.transaction(async (tx) => {
+    const rows = await deleteConnectionRows(tx, userId, name);
+    const events = rows.map((row) => eventOf(caller, row, false));
+    return { rows, seq: rows.length > 0 ? (await appendEvents(tx, events)).seq : 0 };
+  });
+  registry.head.advance(seq);
+  if (name !== undefined && rows.length === 0) throw new RegistryError('not_found', 'There is no such connection');
+  return { connections: rows.map((row) => ({ ...shown(registry, row), usable: false })) };
+}
+
+function remoteOf(approval: Approval): Remote {
+  const [remote] = reachableRemotes(approval.remotes);
+  if (!remote)
+    throw new RegistryError(
+      'conflict',
+      'The server has no remote with a fixed URL, and the hosted gateway starts no package',
+    );
+  return remote;
+}
+
+const isShared = (registry: Registry, name: string, { url }: Remote): boolean =>
+  !!credentialFor(gatewayOf(registry).credentials, { name, url });
+
+export async function getConnection(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+): Promise<Schemas['GatewayAccess']> {
+  const approval = await approvalFor(registry, caller, name);
+  const [remote, row] = [remoteOf(approval), await findConnection(registry.database.db, { userId: caller.id, name })];
+  const [connection, secret] = [row && shown(registry, row), row && openSecret(registry, row)];
+  const needsLogin = remote.health.status === 'auth_required' || !!remote.keyHeader;
+  const own = remote.authorisation?.issuers.length ? 'oauth' : needsLogin ? 'api_key' : 'none';
+  return {
+    serverId: name,
+    url: gatewayUrlOf(registry.publicUrl, name),
+    login: isShared(registry, name, remote) ? 'shared' : own,
+    issuers: remote.authorisation?.issuers,
+    connection: connection && {
+      ...connection,
+      usable: connection.usable && approval.remotes.some((one) => secret && isGoodAt(secret, one)),
+    },
+  };
+}
+
+/** The remote at which the caller may connect an account of their own. */
+export async function connectableRemote(registry: Registry, caller: Caller, name: string): Promise<Remote> {
+  requireWriter(caller, 'reader');
+  const remote = remoteOf(await approvalFor(registry, caller, name));
+  if (isShared(registry, name, remote))
+    throw new RegistryError(
+      'conflict',
+      "The gateway uses the operator's credential for this server, so there is nothing to connect",
+    );
+  return remote;
+}
+
+export async function storeConnection(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  secret: Secret,
+): Promise<Schemas['Connection']> {
+  const { issuer, scopes } = secret.grant ?? {};
+  const kind = secret.grant ? ('oauth' as const) : ('api_key' as const);
+  const details = { user: actorOf(caller), kind, issuer, scopes, connectedAt: new Date().toISOString() };
+  const head = { userId: caller.id, name, id: randomUUID(), details };
+  const { seq } = await registry.database.transaction(async (tx) => {
+    await saveConnection(tx, { ...head, sealed: sealSecret(registry, head, secret) });
+    return appendEvents(tx, [eventOf(caller, head, true)]);
+  });
+  registry.head.advance(seq);
+  return { serverId: name, ...details, usable: true };
+}
+
+export async function putApiKey(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  request: Schemas['ApiKeyRequest'],
+): Promise<Schemas['Connection']> {
+  const { url } = await connectableRemote(registry, caller, name);
+  const apiKey = request.apiKey.trim().replace(/^Bearer\s+/i, '');
+  if (!/^[ -~]+$/.test(apiKey)) throw new RegistryError('invalid', 'apiKey: must be one line of ASCII');
+  if (holdsRegistryKey(apiKey, {}) || (await authenticate(registry, apiKey).catch(() => false)))
+    throw new RegistryError(
+      'invalid',
+      "apiKey: is a credential for Lookout, which goes to no server. Give the server's own key",
+    );
+  return storeConnection(registry, caller, name, { url, apiKey });
+}

@@ -1,0 +1,117 @@
+// A user's secret for a server: how it is sealed, read and renewed.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ServerFailure } from '../../connector/failure.js';
+import { type Grant, renewGrant, SignInFailure } from '../../connector/oauth/grants.js';
+import { isSameIssuer } from '../../connector/oauth/metadata.js';
+import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys } from '../../db/connections.js';
+import type { Registry } from '../registry.js';
+import type { Approval } from './approval.js';
+import { gatewayOf, ISSUER_TIMEOUT_MS, whileCurrent } from './parts.js';
+
+/** `url` is the remote that it was given for. */
+export type Secret = { url: string } & (
+  | { apiKey: string; grant?: never }
+  | { grant: Grant & { keepsRefreshToken?: boolean }; apiKey?: never }
+);
+
+/** The secret is absent where it has ended, or no key of the gateway opens it. */
+export interface UserCredential {
+  id: string;
+  secret?: Secret;
+}
+
+type Row = Pick<StoredConnection, 'userId' | 'name' | 'details'>;
+
+const LEASE_MS = ISSUER_TIMEOUT_MS + 5000;
+const LOOK_EVERY_MS = 50;
+
+const subjectOf = ({ userId, name, details }: Row): string[] => ['connection', userId, name, details.issuer ?? ''];
+
+export const sealSecret = (registry: Registry, row: Row, secret: Secret | null): string =>
+  gatewayOf(registry).sealer.seal(subjectOf(row), secret);
+
+export const openSecret = (registry: Registry, row: StoredConnection): Secret | undefined =>
+  registry.gateway?.sealer.open<Secret | null>(subjectOf(row), row.sealed) ?? undefined;
+
+/** A secret follows its server neither to another address nor to another issuer. */
+export function isGoodAt({ url, grant }: Secret, remote: Approval['remotes'][number]): boolean {
+  const issuers = remote.authorisation?.issuers ?? [];
+  return (
+    url === remote.url &&
+    (!grant || issuers.length === 0 || issuers.some((issuer) => isSameIssuer(issuer, grant.issuer)))
+  );
+}
+
+const keyOf = (userId: string, name: string): string => `credential ${name} ${userId}`;
+
+export const credentialOf = (registry: Registry, userId: string, name: string): Promise<UserCredential | undefined> =>
+  whileCurrent(registry, keyOf(userId, name), async () => {
+    const row = await findConnection(registry.database.db, { userId, name });
+    return row && { id: row.id, secret: openSecret(registry, row) };
+  });
+
+async function renewLeased(
+  registry: Registry,
+  leased: StoredConnection,
+  secret: Secret & { grant: Grant },
+): Promise<void> {
+  const store = (next: Secret | null): Promise<boolean> =>
+    replaceSealed(registry.database.db, leased, sealSecret(registry, leased, next));
+  let renewed: Grant;
+  try {
+    renewed = await renewGrant(gatewayOf(registry).fetch, secret.grant);
+  } catch (error) {
+    if (error instanceof SignInFailure && error.isRefusal) return void (await store(null));
+    const { cause } = error as Error;
+    const mayBeSpent = cause instanceof ServerFailure && ['timeout', 'ended'].includes(cause.kind);
+    await store(mayBeSpent ? (openSecret(registry, leased) ?? null) : secret);
+    throw error;
+  }
+  const keepsRefreshToken = renewed.refreshToken === secret.grant.refreshToken;
+  await store({ url: secret.url, grant: { ...renewed, keepsRefreshToken } });
+}
+
+/**
+ * Replaces a token that is due or was refused. The refresh token leaves the row before it is sent, so that no other
+ * replica can spend it again, even if this one dies. One that the issuer is known not to rotate stays.
+ */
+async function renew(registry: Registry, userId: string, name: string, stale: string): Promise<void> {
+  const { db } = registry.database;
+  for (;;) {
+    const row = await findConnection(db, { userId, name });
+    const secret = row && openSecret(registry, row);
+    if (!row || !secret?.grant || secret.grant.accessToken !== stale) return;
+    if (row.isLeased) {
+      await sleep(LOOK_EVERY_MS);
+      continue;
+    }
+    const { refreshToken, ...spent } = secret.grant;
+    if (!refreshToken) return;
+    const sealed = sealSecret(registry, row, spent.keepsRefreshToken ? secret : { url: secret.url, grant: spent });
+    if (await replaceSealed(db, row, sealed, LEASE_MS)) return renewLeased(registry, { ...row, sealed }, secret);
+  }
+}
+
+export function renewCredential(registry: Registry, userId: string, name: string, stale: string): Promise<void> {
+  const [{ renewals }, key] = [gatewayOf(registry), keyOf(userId, name) + stale];
+  const renewing =
+    renewals.get(key) ??
+    renew(registry, userId, name, stale).finally(() => {
+      renewals.delete(key);
+      gatewayOf(registry).remembered.delete(keyOf(userId, name));
+    });
+  renewals.set(key, renewing);
+  return renewing;
+}
+
+/** Moves the grants to the present key. Returns how many no key opens. */
+export async function resealGrants(registry: Registry): Promise<number> {
+  const [{ db }, { sealer }] = [registry.database, gatewayOf(registry)];
+  let unreadable = 0;
+  for (const row of await sealedByOtherKeys(db, sealer.keyId)) {
+    const secret = sealer.open<Secret | null>(subjectOf(row), row.sealed);
+    if (secret === undefined) unreadable += 1;
+    else await replaceSealed(db, row, sealSecret(registry, row, secret));
+  }
+  return unreadable;
+}

@@ -1,0 +1,65 @@
+// Takes what a server has listed to a user of the hosted gateway as an observation.
+import pLimit from 'p-limit';
+import { isOverfull } from '../../domain/catalogue/capacity.js';
+import type { ServerRecord, SourceRecord, UserForm } from '../../domain/catalogue/record.js';
+import { sameJson } from '../../domain/digest.js';
+import { observeUserForms } from '../../domain/observation/observe.js';
+import { userFormsAfter } from '../../domain/observation/user-forms.js';
+import { wellFormed } from '../../domain/text.js';
+import { byName, isAbout } from '../../domain/trust/offers.js';
+import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
+import type { Registry } from '../registry.js';
+import { loadRecord } from '../review/review.js';
+import { findingsInObservation } from '../scan.js';
+import { onNames } from '../workload.js';
+import { changeName, declaredTools } from '../write.js';
+
+export interface UserSight {
+  name: string;
+  url: string;
+  userId: string;
+  kind: OfferKind;
+  offers: Offer[];
+}
+
+/** They take one connection, and leave the rest to requests. */
+const inTurn = pLimit(1);
+
+const isStorable = ({ name, title = '', description = '' }: Offer): boolean =>
+  name !== '' && typeof title === 'string' && typeof description === 'string';
+
+/** Returns whether it is settled. It is not before the validator's first look, or while the operator's scanner is down. */
+export function recordSight(registry: Registry, sight: UserSight): Promise<boolean> {
+  const { name, url, userId, kind } = sight;
+  const { db } = registry.database;
+  const sourceIn = ({ sources }: ServerRecord): SourceRecord | undefined =>
+    sources.find((one) => one.url === url && one.observation);
+  return inTurn(async () => {
+    const listed = [...byName(wellFormed(sight.offers.filter(isStorable))).values()].map((offer) =>
+      definitionOf(kind, offer),
+    );
+    const before = await onNames(db, [name], () => loadRecord(db, name));
+    const known = sourceIn(before);
+    if (!known) return false;
+    const standard = { declared: await declaredTools(db, before), rules: before.state.offerRules };
+    const bare = listed.map((offer) => ({ offer, findings: [] }));
+    const isAllKnown = userFormsAfter(known, { kind, userId, offers: bare }, standard).length === 0;
+    if (isAllKnown && known.userForms.length === 0) return true;
+
+    const { findings, complete } = await findingsInObservation(registry, name, { [kind]: listed });
+    if (!complete) return false;
+    const offers = listed.map((offer) => ({
+      offer,
+      findings: findings.filter(
+        (finding) => finding.rule === 'more-findings' || isAbout(finding, { kind, name: offer.name }),
+      ),
+    }));
+    const formsAt = (source: SourceRecord): UserForm[] => userFormsAfter(source, { kind, userId, offers }, standard);
+    if (sameJson(formsAt(known), known.userForms)) return true;
+    await changeName(registry, name, (record) => {
+      const source = sourceIn(record);
+      if (source && !isOverfull(record, listed, listed)) observeUserForms(record, source, formsAt(source));
+    });
+    return true;
+  });
+}
