@@ -31,7 +31,6 @@ export const ALL_CAPABILITIES = {
   tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } },
 };
 
-const SUPPORTED_VERSIONS = [MODERN_VERSION, ...LEGACY_VERSIONS];
 const CACHEABLE = /\/list$|^resources\/read$|^server\/discover$/;
 
 /** Undefined for a request of the legacy protocol. */
@@ -50,7 +49,7 @@ export const unsupportedVersion = (requested: string): CallError =>
   new CallError({
     code: RPC_CODES.unsupportedVersion,
     message: 'Unsupported protocol version',
-    data: { supported: SUPPORTED_VERSIONS, requested },
+    data: { supported: [MODERN_VERSION], requested },
   });
 
 /** From the parameters of `initialize`. */

@@ -35,7 +35,11 @@ export class Line {
   #isListening = false;
   #isClosed = false;
 
-  constructor(private readonly connecting: Connecting) {}
+  /** With `awaitsQuestions` it listens in any legacy session, since many servers ask on that stream during a call. */
+  constructor(
+    private readonly connecting: Connecting,
+    private readonly awaitsQuestions: boolean,
+  ) {}
 
   /** Undefined unless it is open. */
   get connection(): Connection | undefined {
@@ -70,7 +74,7 @@ export class Line {
 
   async setListening(isListening: boolean): Promise<void> {
     this.#isListening = isListening;
-    if (!isListening) this.connection?.stopListening();
+    if (!isListening && !(this.awaitsQuestions && this.connection?.sessionId)) this.connection?.stopListening();
     else if (this.connection) await waitFor(this.connection.listen(), LISTEN_MS, ignore);
   }
 

@@ -98,13 +98,16 @@ export class Link {
     readonly settings: LinkSettings,
   ) {
     this.#client = narrowed(client, settings.allow);
-    this.line = new Line({
-      name: 'lookout-gateway',
-      capabilities: this.#client.capabilities,
-      timeoutMs: this.timeoutMs,
-      onNotice: (method, params) => this.hear(method, params),
-      onRequest: (method, params, signal) => this.#ask(method, params, signal),
-    });
+    this.line = new Line(
+      {
+        name: 'lookout-gateway',
+        capabilities: this.#client.capabilities,
+        timeoutMs: this.timeoutMs,
+        onNotice: (method, params) => this.hear(method, params),
+        onRequest: (method, params, signal) => this.#ask(method, params, signal),
+      },
+      isModern(client) && Object.keys(this.#client.capabilities).length > 0,
+    );
   }
 
   get serverId(): string {

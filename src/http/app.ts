@@ -52,7 +52,8 @@ export function createApp(
   // Calls through the gateway skip the router, which would try every route of the API on each.
   return (incoming, outgoing) => {
     if (!GATEWAY_PATH.test(incoming.url ?? '')) return app(incoming, outgoing);
-    const [request, response] = [incoming as Request, Object.assign(outgoing as Response, { locals: {} })];
+    const response = Object.assign(outgoing as Response, { locals: {} });
+    const request = Object.assign(incoming as Request, { res: response });
     begin(request, response, () =>
       gateway(request, response).catch((error) => answerProblem(error, request, response, () => {})),
     );

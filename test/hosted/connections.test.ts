@@ -202,7 +202,7 @@ test('the secret can be rotated, and a personal key does not follow a server tha
     on = await registryForTest(
       hosting({ env: { ...on.env, LOOKOUT_GATEWAY_SECRET: secret, LOOKOUT_GATEWAY_FORMER_SECRET: former } }),
     );
-    return (await on.admin.read(`${X}/doctor`)).checks.find(({ subject }) => subject === 'Hosted gateway').result;
+    return (await on.admin.read(`${X}/diagnosis`)).checks.find(({ subject }) => subject === 'Hosted gateway').result;
   };
   expect((await callTool(endpointOf(on, server.name), key, 'get_balance')).text).toContain('get_balance');
   const next = `${SECRET}-2`;
@@ -251,7 +251,7 @@ test('no marked secret or text of one tenant is in an answer, a log, a metric or
   }
   const backup = await fetch(`${on.url}${X}/backup`, { headers: { authorization: `Bearer ${on.adminKey}` } });
   const kept = [gunzipSync(await backup.arrayBuffer()).toString(), (await on.admin.get('/metrics')).text];
-  for (const path of ['export', 'audit', 'audit/reads', 'usage', 'usage/calls', 'status', 'doctor'])
+  for (const path of ['export', 'audit', 'audit/reads', 'usage', 'usage/calls', 'status', 'diagnosis'])
     kept.push(await on.admin.read(`${X}/${path}`));
   await on.kill('SIGTERM');
   const found = (value, pattern) => [...new Set(JSON.stringify(value).match(new RegExp(pattern, 'g')))].sort();

@@ -29,7 +29,7 @@ export async function rpc(url, key, method, params?, headers = {}) {
     headers: response.headers,
     raw: text,
     ...body,
-    text: body.result?.content?.[0].text,
+    text: body.result?.content?.[0]?.text,
   };
 }
 
