@@ -91,7 +91,8 @@ export function messagesIn(text: string): Message[] {
   if (!/^\s*[[{]/.test(text)) return [];
   requireModestText(text);
   try {
-    return [JSON.parse(text)].flat().filter(isMessage);
+    const value = JSON.parse(text);
+    return (Array.isArray(value) ? value : [value]).filter(isMessage);
   } catch {
     return [];
   }

@@ -1,7 +1,8 @@
 // Reading a server's bytes within bounds of size and speed, so that one that floods slows only itself.
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { failureOfNetwork, ServerFailure } from './failure.js';
+import { closedEarly, failureOfNetwork, ServerFailure } from './failure.js';
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
@@ -37,19 +38,21 @@ export async function readPaced(bytes: Bytes, take: (part: Uint8Array) => number
   }
 }
 
-export async function readText(bytes: Bytes, maxBytes: number): Promise<string> {
+export function readText(stream: Readable, maxBytes: number): Promise<string> {
   const chunks: Uint8Array[] = [];
   let length = 0;
-  try {
-    for await (const chunk of bytes) {
-      length += chunk.length;
-      if (length > maxBytes) throw tooLarge(maxBytes);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw failureOfNetwork(error);
-  }
-  return decoder.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+  return new Promise((resolve, reject) => {
+    if (stream.destroyed) return reject(failureOfNetwork(stream.errored));
+    stream
+      .on('data', (chunk: Uint8Array) => {
+        length += chunk.length;
+        if (length > maxBytes) stream.destroy(tooLarge(maxBytes));
+        else chunks.push(chunk);
+      })
+      .on('end', () => resolve(decoder.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))))
+      .on('error', (error) => reject(failureOfNetwork(error)))
+      .on('close', () => stream.readableEnded || reject(closedEarly()));
+  });
 }
 
 /** The limit is for each event, since one stream can carry every answer of a session. */

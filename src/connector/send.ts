@@ -32,7 +32,7 @@ const DECOMPRESSORS = new Map([
   ['br', createBrotliDecompress],
 ]);
 
-export const headerOf = ({ headers }: HttpHead, name: string): string => [headers[name] ?? []].flat().join(', ');
+export const headerOf = ({ headers }: HttpHead, name: string): string => String(headers[name] ?? '');
 
 export const discard = ({ body }: HttpAnswer): void => void body.on('error', () => {}).destroy();
 

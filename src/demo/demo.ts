@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { compare } from 'semver';
-import { currentEndpoint, type Endpoint, legacyEndpoint, lockedEndpoint, sseEndpoint } from './endpoints.js';
+import { currentEndpoint, type Endpoint, legacyEndpoint, sseEndpoint } from './endpoints.js';
+import { expensesEndpoint } from './expenses.js';
 import { listenOnLoopback } from './loopback.js';
 import { handbook, serviceDesk, serviceHealth, staffOperations } from './toolboxes.js';
 
@@ -50,7 +51,7 @@ const liveEndpoints = (): Record<string, Endpoint> => ({
   'com.example/handbook': currentEndpoint(handbook()),
   'com.example/service-desk': legacyEndpoint(serviceDesk()),
   'com.example.platform/service-health': sseEndpoint(serviceHealth()),
-  'com.example.finance/expenses': lockedEndpoint('https://login.corp.example', ['expenses:read', 'expenses:write']),
+  'com.example.finance/expenses': expensesEndpoint(),
 });
 
 async function readCatalogue(): Promise<SeedServer[]> {

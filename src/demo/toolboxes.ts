@@ -34,7 +34,7 @@ function tool<Shape extends z.ZodRawShape>(
 
 const toolbox = (name: string, instructions: string, tools: DemoTool[]): Toolbox => ({
   name,
-  instructions,
+  instructions: instructions || undefined,
   list: () => ({ tools: tools.map(({ definition }) => definition) }),
   call: (called, input) =>
     tools.find(({ definition }) => definition.name === called)?.run(input) ?? refusal(`There is no tool ${called}`),
@@ -133,6 +133,20 @@ export function serviceHealth(): Toolbox {
     ),
     tool('list_alerts', 'The alerts that are firing', {}, () =>
       answer(Object.entries(services).flatMap(([name, { alerts }]) => alerts.map((alert) => ({ name, alert })))),
+    ),
+  ]);
+}
+
+export function expenses(employee: string): Toolbox {
+  const claims = [{ employee, purpose: 'A train ticket', amount: 42, state: 'paid' }];
+  return toolbox('expenses', '', [
+    tool('list_claims', 'Expense claims of the signed-in employee, with their state', {}, () => answer(claims)),
+    tool(
+      'file_claim',
+      'File an expense claim with a receipt',
+      { purpose: z.string(), amount: z.number().positive() },
+      (claim) => answer(claims[claims.push({ employee, ...claim, state: 'waiting' }) - 1]),
+      { readOnlyHint: false },
     ),
   ]);
 }

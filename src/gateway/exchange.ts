@@ -42,6 +42,7 @@ export const isModern = ({ version }: ClientTerms): boolean => version === MODER
 
 /** The client's capabilities as a server is told them. */
 export function narrowed({ version, capabilities }: ClientTerms, allowed: readonly Question[]): ClientTerms {
+  if (Object.keys(capabilities).length === 0) return { version, capabilities };
   const kept = allowed.filter((name) => hasFields(capabilities[name])).map((name) => [name, capabilities[name]]);
   return { version, capabilities: Object.fromEntries(kept) };
 }

@@ -4,6 +4,7 @@ import type { Connection } from '../connector/connection.js';
 import { RPC_CODES, RpcFailure, ServerFailure, timedOut } from '../connector/failure.js';
 import { LISTS, type ListKind, readList } from '../connector/lists.js';
 import type { Params, Result } from '../connector/messages.js';
+import type { Stopper } from '../connector/stopper.js';
 import {
   type Admitted,
   type Admitting,
@@ -53,7 +54,7 @@ export interface LinkSettings extends Admitting {
 export interface Call {
   /** The offer that it uses, by the name that the client knows. */
   uses?: [kind: ListKind, key: string];
-  stop: AbortController;
+  stop: Stopper;
   ask: Ask;
   log(params: Params): void;
 }

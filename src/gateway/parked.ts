@@ -80,7 +80,8 @@ export async function resumeParked(id: string, exchange: Exchange, mail: Mail): 
   const answer = hasFields(params.inputResponses) && params.inputResponses.question;
   if (!hasFields(answer)) throw invalidParams('inputResponses.question: is required');
   const done = new AbortController();
-  const next = (): Promise<Message> => mail.take(`${id}/back`, AbortSignal.any([signal, done.signal]));
+  const next = (): Promise<Message> => mail.take(`${id}/back`, done.signal);
+  signal.addEventListener('abort', () => done.abort(signal.reason));
   const ended = (): never => {
     throw invalidParams('The call that this requestState belongs to has ended');
   };

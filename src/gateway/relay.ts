@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Connection, Requesting } from '../connector/connection.js';
 import { RpcFailure, ServerFailure } from '../connector/failure.js';
 import { type Fields, hasFields, META, type Params, type Result } from '../connector/messages.js';
+import { Stopper } from '../connector/stopper.js';
 import { type Exchange, isModern, LOG_LEVELS, narrowed, takesQuestion } from './exchange.js';
 import { type Call, type Link, notOffered } from './link.js';
 import { CallError, Mishap, Refusal } from './refusal.js';
@@ -18,7 +19,9 @@ const MOST_ROUNDS = 20;
 /** These are between two neighbours, and are made anew for the next hop. */
 const HOP_META = new Set([...Object.values(META), 'progressToken']);
 
-function withoutHopMeta({ _meta, ...fields }: Params): Params {
+function withoutHopMeta(params: Params): Params {
+  if (params._meta === undefined) return params;
+  const { _meta, ...fields } = params;
   const kept = Object.entries(hasFields(_meta) ? _meta : {}).filter(([key]) => !HOP_META.has(key));
   return kept.length > 0 ? { ...fields, _meta: Object.fromEntries(kept) } : fields;
 }
@@ -65,7 +68,7 @@ export async function relay(link: Link, exchange: Exchange, passing: Passing): P
   const [params, progressToken] = [withoutHopMeta(passing.params), exchange.params._meta?.progressToken];
   const call: Call = {
     uses,
-    stop: new AbortController(),
+    stop: new Stopper(),
     async ask(question, asked, until) {
       if (!exchange.ask || !takesQuestion(client, question)) throw notOffered();
       return exchange.ask(question, link.blank(withoutHopMeta(asked)), until);

@@ -1,5 +1,4 @@
 // A modern client's `subscriptions/listen`: one long request, on which it gets the notices that it has named.
-import { once } from 'node:events';
 import { type Fields, hasFields, type Id, META, type Params, type Result } from '../connector/messages.js';
 import type { Desk } from './desk.js';
 import type { Audience, Exchange } from './exchange.js';
@@ -56,4 +55,4 @@ export async function listen(
 }
 
 export const whenAborted = (signal: AbortSignal): Promise<unknown> =>
-  signal.aborted ? Promise.resolve() : once(signal, 'abort');
+  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));

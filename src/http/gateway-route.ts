@@ -70,12 +70,14 @@ export function gatewayRoute(gate: Gate, hub: Hub): GatewayRoute {
     const [endpoint, resource, secret = ''] = [endpointAt(path), publicUrl + path, secretIn(request)];
     response.locals.resource = resource;
     requireOwnOrigin(gate.settings, request);
+    const { generation } = registry.head;
     const caller = await admit(gate, request, response, 'reader', false);
     const body = request.method === 'POST' ? await readBody(request, response, hub.parts.limits.maxRequestBytes) : null;
     if (body === undefined) return;
     const visit: Visit = {
       endpoint,
       caller,
+      generation,
       identify: async () => knownCaller(registry, secret, resource) ?? authenticate(registry, secret, resource),
       expiresAt: () => expiryOf(registry, secret, resource),
       headers: request.headers,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { callTool, connectionOf, endpointOf, finish } from '../hosted/support.js';
 import { runCli } from '../support/cli.js';
 import { serveProcess } from '../support/process.js';
 import { environmentFor, onBothStacks } from '../support/registry.js';
@@ -25,7 +26,14 @@ onBothStacks('the demo', (stack) => {
     expect(engine).toBe(stack === 'external' ? 'meilisearch' : 'database');
     expect(matches[0]).toMatchObject({ displayName: 'Staff Operations', health: { status: 'ok' } });
     expect(await admin.found(request('US'))).not.toContain(matches[0].serverId);
-    expect(await admin.found({ constraints: { health: ['auth_required'] } })).toEqual(['com.example.finance/expenses']);
+    const expenses = 'com.example.finance/expenses';
+    expect(await admin.found({ constraints: { health: ['auth_required'] } })).toEqual([expenses]);
+    const page = await (await fetch((await admin.ok('post', `${connectionOf(expenses)}/sign-in`, {})).url)).text();
+    const callback = new URL(/href="(.*?)"/.exec(page)[1]);
+    await finish(admin, callback.search);
+    expect((await callTool(endpointOf({ url: callback.origin }, expenses), admin.key, 'list_claims')).text).toContain(
+      'E1001',
+    );
     expect((await admin.read(pasted.replace(demo.url, ''))).matches[0].displayName).toBe('Staff Operations');
     const searched = await runCli(['search', 'how many holiday hours do I have left'], {
       env: { LOOKOUT_DATA_DIR: env.LOOKOUT_DATA_DIR },

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -49,7 +50,9 @@ async function serveDemo(): Promise<Served> {
     LOOKOUT_CONFIG: undefined,
     LOOKOUT_DATA_DIR: join(readSettings().LOOKOUT_DATA_DIR, 'demo'),
     LOOKOUT_PROBE_ALLOW: '127.0.0.1',
+    LOOKOUT_GATEWAY_SECRET: randomUUID(),
   });
+  settings.config.gateway.allow = [{ servers: ['*'] }];
   const running = await startLookout(settings, { temporary: true });
   const servers = await startDemoServers();
   const { url, publicUrl, adminKey } = running;
@@ -58,6 +61,7 @@ async function serveDemo(): Promise<Served> {
     `The Lookout demo is at ${publicUrl}. It starts afresh each time.`,
     `Admin key: ${adminKey.key}`,
     `Open the console, signed in: ${publicUrl}/#/sign-in?${new URLSearchParams({ key: adminKey.key })}`,
+    `Its hosted gateway, for an editor with that key: ${publicUrl}/gateway/mcp`,
     '',
     'Try, in another terminal:',
     `  curl -H "Authorization: Bearer ${adminKey.key}" "${url}/v0.1/x/internal.lookout/search?q=holiday+hours+available&limit=1"`,

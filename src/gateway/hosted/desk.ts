@@ -39,6 +39,7 @@ export function deskFor(hub: Hub, visit: Visit, client: ClientTerms, links: Link
     async confirm(link, { method, params }, { uses, inputSchema }) {
       if (isModern(client) && method === 'tools/call' && params.name === uses?.[1])
         requireMirroredArguments(visit.headers, inputSchema, params);
+      if (visit.generation !== undefined && visit.generation === registry.head.generation) return;
       await visit.identify();
       await hub.links.confirm(link);
     },

@@ -11,6 +11,7 @@ import {
   MODERN_VERSION,
   type Result,
 } from '../../connector/messages.js';
+import { Stopper } from '../../connector/stopper.js';
 import { expectedIn, RegistryError, rootOf } from '../../domain/errors.js';
 import { type Approval, approvalFor } from '../../registry/gateway/approval.js';
 import { takeAnswer } from '../asking.js';
@@ -75,7 +76,7 @@ async function resultOf(
 
 /** The response, and the status that it has if it is the only one. */
 async function respond(hub: Hub, visit: Visit, message: Message & { id: Id }): Promise<[Message, number]> {
-  const [{ id }, running] = [message, new AbortController()];
+  const [{ id }, running] = [message, new Stopper()];
   let exchange: Exchange;
   try {
     exchange = exchangeOf(hub, visit, message, running.signal);
@@ -122,11 +123,14 @@ async function post(hub: Hub, visit: Visit, body: unknown): Promise<void> {
   )
     return reply.end(faultResponse(null, invalidRequest('That request cannot be part of a batch')), 400);
   if (messages.length > 1 && messages.some(isRequest)) reply.stream();
+  const [first] = messages;
+  if (first === body && isRequest(first as Message))
+    return reply.end(...(await respond(hub, visit, first as Message & { id: Id })));
   const outcomes = await Promise.all(
     messages.map((message) => (isRequest(message) ? respond(hub, visit, message) : takeNotice(hub, visit, message))),
   );
   const answers = outcomes.flatMap((outcome) => outcome?.[0] ?? []);
-  reply.end(answers.length === 0 ? undefined : Array.isArray(body) ? answers : answers[0], outcomes[0]?.[1]);
+  reply.end(answers.length === 0 ? undefined : answers);
 }
 
 async function endSession(

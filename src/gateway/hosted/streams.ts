@@ -1,5 +1,6 @@
 // Requests that stay open for a server's notices: a legacy client's GET, and a modern one's `subscriptions/listen`.
 import type { Message } from '../../connector/messages.js';
+import { Stopper } from '../../connector/stopper.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { Audience, Exchange } from '../exchange.js';
 import type { Link } from '../link.js';
@@ -48,7 +49,7 @@ export async function attend(
 
 /** A legacy client's stream for what servers say unasked. */
 export async function streamSession(hub: Hub, visit: Visit): Promise<void> {
-  const running = new AbortController();
+  const running = new Stopper();
   const exchange = exchangeOf(hub, { ...visit, headers: {} }, {}, running.signal);
   visit.running.set(undefined, running);
   visit.onClose(() => running.abort());

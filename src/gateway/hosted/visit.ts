@@ -1,5 +1,6 @@
 // One HTTP request at the hosted gateway, from an admitted caller, for as long as it is open.
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Stopper } from '../../connector/stopper.js';
 import type { Caller } from '../../domain/access/caller.js';
 import type { Endpoint } from './endpoints.js';
 import type { Listener } from './listener.js';
@@ -9,6 +10,8 @@ import type { Session } from './sessions.js';
 export interface Visit {
   endpoint: Endpoint;
   caller: Caller;
+  /** Of the event log, before the caller was identified. */
+  generation: number | undefined;
   /** Checks the credential again. */
   identify(): Promise<Caller>;
   /** When the credential runs out. */
@@ -21,7 +24,7 @@ export interface Visit {
   session?: Session;
   listener?: Listener;
   /** The requests that it carries and that are under way, by their ids. */
-  running: Map<unknown, AbortController>;
+  running: Map<unknown, Stopper>;
 }
 
 /** Ends what it carries. A listening client's stream ends with that. */

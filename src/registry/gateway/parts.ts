@@ -48,7 +48,12 @@ const REMEMBERED_MS = 60_000;
 
 export function createGatewayParts(settings: GatewaySettings, secrets: string[], reach: Reach): GatewayParts {
   const agent = guardedAgent(reach);
-  const admit = (url: URL, from?: URL): void => requireAdmitted(reach.allowList, url, from);
+  const admitted = new LRUCache<string, true>({ max: 1000 });
+  function admit(url: URL, from?: URL): void {
+    if (admitted.has(url.href)) return;
+    requireAdmitted(reach.allowList, url, from);
+    admitted.set(url.href, true);
+  }
   return {
     ...settings,
     sealer: new Sealer(secrets),
