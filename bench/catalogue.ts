@@ -6,7 +6,7 @@ import { type Replica, readerOf } from './replica.js';
 
 const BATCH = 200;
 
-const latest = (): Schemas['ServerJson'][] => [
+export const latest = (): Schemas['ServerJson'][] => [
   ...new Map(readJsonLines('data/registry-snapshot.jsonl').map(({ server }) => [server.name, server])).values(),
 ];
 

@@ -152,6 +152,6 @@ try {
   streams.length = 0;
 } finally {
   await replica.stop();
-  await postgres.stop();
+  await postgres.close();
 }
 process.exit(0);

@@ -72,12 +72,16 @@ schemas:
     type: object
     required: [matches]
     properties:
+      fit: { $ref: "#/components/schemas/Fit" }
+      note: { type: string }
+      steps: { type: array, items: { type: object, additionalProperties: true } }
       matches:
         type: array
         items:
           type: object
           required: [serverId, displayName, description]
           properties:
+            fit: { $ref: "#/components/schemas/Fit" }
             serverId: { type: string }
             displayName: { type: string }
             description: { type: string }

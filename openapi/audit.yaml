@@ -70,6 +70,7 @@ schemas:
         moved,
         collection,
         connection,
+        forgotten,
         backup,
         export,
       ]

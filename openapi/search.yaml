@@ -22,6 +22,7 @@ paths:
       parameters:
         - { name: q, in: query, allowEmptyValue: true, schema: { type: string } }
         - { name: query, in: query, allowEmptyValue: true, description: The same as `q`, schema: { type: string } }
+        - { name: split, in: query, schema: { type: boolean } }
         - { name: domain, in: query, allowEmptyValue: true, schema: { type: string } }
         - { name: action, in: query, schema: { type: string } }
         - { name: environment, in: query, schema: { type: string } }
@@ -46,7 +47,7 @@ paths:
       operationId: listUnmetGoals
       tags: [Administration]
       x-role: admin
-      summary: List the goals that most often found nothing
+      summary: List the goals that most often found nothing or only weak matches, grouped by meaning
       description: Empty where `readLog.keepQueries` is off.
       parameters:
         - { name: days, in: query, schema: { type: integer, minimum: 1, maximum: 3650, default: 30 } }
@@ -61,6 +62,14 @@ schemas:
     additionalProperties: false
     properties:
       query: { type: string, maxLength: 20000, description: "The goal, in plain words" }
+      steps:
+        type: array
+        maxItems: 20
+        items: { type: string, pattern: '\S', maxLength: 2000, x-must: hold a goal }
+        description: The goals of a task that you have split already
+      split:
+        type: boolean
+        description: A long query is split into steps unless this is false. If it is true, the answer shows them.
       collection: { type: string, maxLength: 64, description: Only the servers of this collection }
       capability:
         type: object
@@ -110,14 +119,24 @@ schemas:
         { type: array, maxItems: 6, items: { $ref: "#/components/schemas/HealthStatus" }, description: One of these }
   SearchResult:
     type: object
-    required: [generatedAt, engine, semantic, matches]
+    required: [generatedAt, engine, semantic, fit, matches]
     properties:
+      fit: { $ref: "#/components/schemas/Fit" }
+      steps: { type: array, items: { $ref: "#/components/schemas/SearchStep" } }
       generatedAt: { $ref: "#/components/schemas/Timestamp" }
       engine: { $ref: "#/components/schemas/SearchEngine" }
       semantic: { type: boolean }
       matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
       total: { type: integer, description: "With `facets`: how many matches there are" }
       facets: { $ref: "#/components/schemas/Facets" }
+  Fit: { type: string, enum: [strong, weak], description: "`weak` means that it probably does not serve the goal" }
+  SearchStep:
+    type: object
+    required: [query, fit, matches]
+    properties:
+      query: { type: string }
+      fit: { $ref: "#/components/schemas/Fit" }
+      matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
   Facets:
     type: object
     required: [category, risk, residency, classification, health]
@@ -132,6 +151,7 @@ schemas:
     type: object
     required: [goals]
     properties:
+      more: { type: boolean, description: Present where there are further goals }
       goals:
         type: array
         items:
@@ -141,14 +161,16 @@ schemas:
             query: { type: string }
             count: { type: integer }
             callers: { type: integer }
+            otherWordings: { $ref: "#/components/schemas/Strings" }
             lastAskedAt: { $ref: "#/components/schemas/Timestamp" }
   SearchEngine: { type: string, enum: [meilisearch, database] }
   Match:
     allOf:
       - { $ref: "#/components/schemas/Synopsis" }
       - type: object
-        required: [score, matchedTerms]
+        required: [score, matchedTerms, fit]
         properties:
+          fit: { $ref: "#/components/schemas/Fit" }
           score: { type: number }
           deprecated: { type: boolean, description: Present only where it is true }
           matchedTerms: { $ref: "#/components/schemas/Strings" }

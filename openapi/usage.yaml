@@ -36,7 +36,7 @@ paths:
           description: A page
           content: { application/json: { schema: { $ref: "#/components/schemas/CallPage" } } }
 schemas:
-  CallOutcome: { type: string, enum: [ok, tool_error, failed, refused, cancelled] }
+  CallOutcome: { type: string, enum: [ok, tool_error, failed, refused, cancelled, input_required] }
   Call:
     type: object
     required: [id, at, caller, serverId, method, outcome, ms]

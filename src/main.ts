@@ -20,6 +20,7 @@ import { infoCommand } from './cli/commands/info.js';
 import { initCommand } from './cli/commands/init.js';
 import { inspectCommand } from './cli/commands/inspect.js';
 import { keysCommand } from './cli/commands/keys.js';
+import { learnedCommand } from './cli/commands/learned.js';
 import { listCommand } from './cli/commands/list.js';
 import { ownershipCommands } from './cli/commands/ownership.js';
 import { packagesCommand } from './cli/commands/packages.js';
@@ -102,6 +103,7 @@ const groups = {
     statusCommand,
     doctorCommand,
     unmetCommand,
+    learnedCommand,
     syncCommand,
     reindexCommand,
   ],

@@ -307,6 +307,14 @@ export class LookoutClient extends Reader {
     return data(this.read(call).GET(`${X}/search/unmet`, { params: { query } }));
   }
 
+  getLearned(query: Query<'getLearned'> = {}, call?: CallOptions): Answer<'Learned'> {
+    return data(this.read(call).GET(`${X}/search/learned`, { params: { query } }));
+  }
+
+  forgetLearned(query: Query<'forgetLearned'>, call?: CallOptions): Answer<'Forgotten'> {
+    return data(this.write(call).DELETE(`${X}/search/learned`, { params: { query } }));
+  }
+
   getStatus(call?: CallOptions): Answer<'RegistryStatus'> {
     return data(this.read(call).GET(`${X}/status`));
   }

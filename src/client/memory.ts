@@ -9,6 +9,8 @@ export interface MemoryOptions {
   client: Reader;
   /** In memory unless given. Several identities can share one. */
   store?: MemoryStore;
+  /** Whether the registry is told of each capability that is remembered, to improve its search. True unless given. */
+  feedback?: boolean;
   /** Milliseconds since 1970. */
   now?: () => number;
 }
@@ -16,6 +18,7 @@ export interface MemoryOptions {
 export type RankedMatch = Schemas['Match'] & { remembered: boolean };
 
 const REVALIDATION_BATCH = 500;
+const FEEDBACK_MS = 2000;
 const MOST_RECORDS = 2000;
 const SWEEP_EVERY_MS = 600_000;
 /** Enough to settle a near tie for the server that worked before, and too little to hide a better one. */
@@ -49,11 +52,13 @@ export class CapabilityMemory {
   readonly #client: Reader;
   readonly #store: MemoryStore;
   readonly #now: () => number;
+  readonly #feedback: boolean;
   #scope: string | undefined;
   #sweptAt = Number.NEGATIVE_INFINITY;
   #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor({ client, store = inMemoryStore(), now = () => Date.now() }: MemoryOptions) {
+  constructor({ client, store = inMemoryStore(), now = () => Date.now(), feedback = true }: MemoryOptions) {
+    this.#feedback = feedback;
     this.#client = client;
     this.#store = store;
     this.#now = now;
@@ -84,7 +89,11 @@ export class CapabilityMemory {
     };
     await this.#change(scope, (records) => [record, ...records.filter((other) => !sameRecord(other, record))]);
     await this.#sweep();
-    return isFresh(record, now) ? record : undefined;
+    if (!isFresh(record, now)) return undefined;
+    // Remembering works without the registry, and with one that is too old to take feedback.
+    const call = { signal: AbortSignal.timeout(FEEDBACK_MS) };
+    if (this.#feedback) await this.#client.sendFeedback({ query: capability, serverId }, call).catch(() => {});
+    return record;
   }
 
   /**

@@ -17,6 +17,11 @@ export class Reader extends Connection {
     return data(this.read(call).POST(`${X}/search`, { body }));
   }
 
+  /** Says that the server served this goal, which helps later searches in the caller's tenant. */
+  async sendFeedback(body: Schemas['Feedback'], call?: CallOptions): Promise<void> {
+    await this.write(call).POST(`${X}/search/feedback`, { body });
+  }
+
   getSynopsis(serverName: string, call?: CallOptions): Answer<'Synopsis'> {
     return data(this.read(call).GET(`${X}/servers/{serverName}`, { params: { path: { serverName } } }));
   }

@@ -1,4 +1,4 @@
-import { and, count, countDistinct, desc, eq, gte, inArray, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gte, inArray, isNotNull, lt, sql } from 'drizzle-orm';
 import { insertAll } from './bulk.js';
 import { inMs } from './clock.js';
 import type { Db } from './database.js';
@@ -26,18 +26,25 @@ export const findReads = (db: Db, filter: AuditFilter): Promise<(typeof reads.$i
     .orderBy(desc(reads.id))
     .limit(filter.limit);
 
-/** The goals that found nothing, the commonest first. Letter case and spacing do not tell two apart. */
+/** The goals that found nothing or only weak matches, the commonest first. Letter case and spacing do not tell two apart. */
 export function countUnmetGoals(
   db: Db,
   since: number,
   limit: number,
-): Promise<{ query: string; count: number; callers: number; lastAt: number }[]> {
+): Promise<{ query: string; count: number; callers: string[]; lastAt: number }[]> {
   const query = sql<string>`lower(regexp_replace(${reads.query}, '\\s+', ' ', 'g'))`;
   const lastAt = sql`max(${reads.at})`.mapWith(Number);
   return db
-    .select({ query, count: count(), callers: countDistinct(reads.actorId), lastAt })
+    .select({ query, count: count(), callers: sql<string[]>`array_agg(distinct ${reads.actorId})`, lastAt })
     .from(reads)
-    .where(and(gte(reads.at, since), eq(reads.type, 'search'), isNotNull(reads.query), sql`${reads.servers} = '{}'`))
+    .where(
+      and(
+        gte(reads.at, since),
+        eq(reads.type, 'search'),
+        isNotNull(reads.query),
+        sql`(weak or ${reads.servers} = '{}')`,
+      ),
+    )
     .groupBy(query)
     .orderBy(desc(count()), desc(lastAt))
     .limit(limit);

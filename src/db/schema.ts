@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { bigint, bigserial, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { Collection } from '../domain/catalogue/collection.js';
 import type { ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
+import type { LearnedGoal } from '../domain/learning.js';
 import type { Schemas } from '../generated/api.js';
 
 /** Text in byte order, the same on every server, wherever an order is promised. */
@@ -186,6 +187,7 @@ export const reads = pgTable(
     actorName: text().notNull(),
     query: text(),
     servers: text().array().notNull(),
+    weak: boolean().notNull().default(false),
   },
   (table) => [index('reads_at').on(table.at)],
 );
@@ -243,6 +245,27 @@ export const letters = pgTable('gateway_letters', {
   at: bigint(NUMBER).notNull(),
   sender: text().notNull(),
   sealed: text().notNull(),
+});
+
+/** The goals that a server has served in one tenant. An emptied row stays, so that other replicas hear of it. */
+export const learnedGoals = pgTable(
+  'learned_goals',
+  {
+    tenant: text().notNull(),
+    name: ordered().notNull(),
+    /** Rises in commit order. */
+    seq: bigint(NUMBER).notNull(),
+    userIds: text().array().notNull(),
+    goals: json().$type<LearnedGoal[]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.tenant, table.name] }), index('learned_goals_seq').on(table.seq)],
+);
+
+/** How much feedback each caller has sent on the last day on which it sent any. */
+export const feedbackCounts = pgTable('feedback_counts', {
+  userId: text().primaryKey(),
+  day: integer().notNull(),
+  count: integer().notNull(),
 });
 
 export const keys = pgTable('keys', {

@@ -9,7 +9,7 @@ export interface Policy {
   defaultAccess: Record<string, Access>;
   gatewayUrl: string | undefined;
   /** Each group of synonyms holds phrases that mean the same. */
-  search: { synonyms: string[][]; cutOff: number };
+  search: { synonyms: string[][]; cutOff: number; strongFrom: number; learn: boolean; keepsGoals: boolean };
   quotas: { waitingVersions: number; waitingMebibytes: number; storedMebibytes: number };
   approvalRules: ApprovalRule[];
   renewAfterDays: number | undefined;

@@ -6,7 +6,6 @@ import type { Desk } from './desk.js';
 import { type Exchange, isModern } from './exchange.js';
 import type { Link } from './link.js';
 import { placeholderName } from './lists.js';
-import { parkedCallOf, resumeParked, withParking } from './parked.js';
 import { CallError, invalidParams, NotConnected, Refusal } from './refusal.js';
 import { type Passing, relay } from './relay.js';
 import { type Owned, ownerOf, reachOf, withOwnLinks, withUri } from './resources.js';
@@ -28,14 +27,9 @@ export function textIn(fields: Fields, name: string): string {
   return value;
 }
 
-export async function pass({ mail, confirm }: Desk, link: Link, exchange: Exchange, passing: Passing): Promise<Result> {
+export async function pass({ confirm }: Desk, link: Link, exchange: Exchange, passing: Passing): Promise<Result> {
   await confirm?.(link, exchange, passing);
-  const mayBeAsked =
-    isModern(exchange.client) && link.settings.allow.some((name) => name in exchange.client.capabilities);
-  if (!mayBeAsked) return relay(link, exchange, passing);
-  const parked = parkedCallOf(exchange);
-  if (parked) return resumeParked(parked, exchange, mail);
-  return withParking(exchange, mail, (askable) => relay(link, askable, passing));
+  return relay(link, exchange, passing);
 }
 
 export async function linkWith({ links, isTransparent }: Desk, kind: Named, shown: string): Promise<Link> {
@@ -72,6 +66,8 @@ export function useOffer(
       inputSchema: offer.inputSchema as Fields | undefined,
       spentMs: performance.now() - startedAt,
     }).catch((error) => withSignIn(link, error));
+    if (method === 'tools/call' && !result.isError && result.resultType !== 'input_required')
+      desk.onServed(link.serverId);
     return withOwnLinks(desk.links, link, result);
   });
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Schemas } from '../client/index.js';
 import type { Fields, Result } from '../connector/messages.js';
+import { WEAK_FIT_ADVICE } from '../offers/fit.js';
 import type { Offer } from '../offers/forms.js';
 import { requireConnected, useOffer } from './calls.js';
 import type { Desk, OwnTool } from './desk.js';
@@ -116,23 +117,33 @@ const TOOLS = [
       name: 'capability_search',
       title: 'Find a server for a goal',
       description:
-        'Finds the MCP servers that can do something, best first. Search for one step at a time, as a short phrase such as ' +
-        '"look up a leave balance". Then call capability_enable on the best match. An empty list means that none fits.',
+        'Finds the MCP servers that can do something, best first. Give a short phrase such as "look up a leave balance", ' +
+        'or the parts of a task as steps. Then call capability_enable on the best match. If fit is weak, probably none serves it.',
       annotations: reads,
     },
-    { query: z.string().describe('The goal, in plain words'), limit: z.int().min(1).max(50).optional() },
+    {
+      query: z.string().describe('The goal, in plain words').optional(),
+      steps: z.array(z.string().regex(/\S/).max(2000)).max(20).optional(),
+      limit: z.int().min(1).max(50).optional(),
+    },
     async (request, context) => {
-      const { matches } = await context.switches.search(request, context.exchange.signal);
-      return answerOf({
-        matches: matches.map(({ serverId, displayName, description, risk, health, deprecated }) => ({
+      const { fit, matches, steps } = await context.switches.search(request, context.exchange.signal);
+      const briefly = (found: Schemas['Match'][]): object[] =>
+        found.map(({ serverId, displayName, description, risk, health, deprecated, ...match }) => ({
           serverId,
+          fit: match.fit,
           displayName,
           description: [...description].slice(0, 300).join(''),
           risk,
           health: health?.status,
           deprecated,
           state: stateOf(context, serverId),
-        })),
+        }));
+      return answerOf({
+        fit,
+        note: fit === 'weak' ? WEAK_FIT_ADVICE : undefined,
+        matches: briefly(matches),
+        steps: steps?.map((step) => ({ ...step, matches: briefly(step.matches) })),
       });
     },
   ),

@@ -5,6 +5,7 @@ import type { Exchange } from './exchange.js';
 import type { Link } from './link.js';
 import type { Mail } from './mail.js';
 import type { Passing } from './relay.js';
+import type { Tasks } from './tasks.js';
 
 export interface OwnTool {
   definition: Offer;
@@ -22,6 +23,9 @@ export interface Desk {
   isTransparent?: boolean;
   ownTools: OwnTool[];
   mail: Mail;
+  tasks: Tasks;
+  /** A tool of this server has given a result that is no error. */
+  onServed(serverId: string): void;
   /** Asked last of all, since reading a list may have taken long. It throws to stop the request. */
   confirm?(link: Link, exchange: Exchange, passing: Passing): Promise<void>;
   /** Surrounds each request for a server. It may refuse it, and may record it. */

@@ -9,6 +9,7 @@ import type { Desk } from './desk.js';
 import { type Exchange, isModern, LOG_LEVELS, opensLinks } from './exchange.js';
 import { KINDS } from './link.js';
 import { listOf, placeholderName } from './lists.js';
+import { parkedCallOf, resumeParked, withParking } from './parked.js';
 import { CallError, explain, invalidParams, NotConnected, noSuchMethod } from './refusal.js';
 import { answerAboutTasks, noteTask } from './tasks.js';
 import { ignore, waitFor } from './waiting.js';
@@ -16,6 +17,8 @@ import { ignore, waitFor } from './waiting.js';
 type Handler = (desk: Desk, exchange: Exchange) => Promise<Result>;
 
 const AFTER_CONNECTING = 'lookout-connect';
+/** The requests in answer to which a client can be asked for input. */
+const MAY_ASK = /^(?:tools\/call|prompts\/get|resources\/read)$/;
 const SET_LEVEL_MS = 1000;
 
 const callTool: Handler = async (desk, exchange) => {
@@ -29,7 +32,7 @@ const callTool: Handler = async (desk, exchange) => {
     if (!(await link.admitted('tools')).offers.has(name)) return answerOf(await describeTools(link));
   }
   const result = await useOffer(desk, link, exchange, 'tools', () => name);
-  noteTask(link, result);
+  await noteTask(desk, link, name, result);
   return result;
 };
 
@@ -86,9 +89,13 @@ const LEGACY_HANDLERS = new Map<string, Handler>([
 export function route(desk: Desk, exchange: Exchange): Promise<Result> {
   const handler = (isModern(exchange.client) ? HANDLERS : LEGACY_HANDLERS).get(exchange.method);
   if (!handler) return Promise.reject(noSuchMethod());
-  if (exchange.params.requestState !== AFTER_CONNECTING) return handler(desk, exchange);
-  const { requestState: _, inputResponses: __, ...params } = exchange.params;
-  return handler(desk, { ...exchange, params });
+  if (!isModern(exchange.client) || !MAY_ASK.test(exchange.method)) return handler(desk, exchange);
+  const parked = parkedCallOf(exchange);
+  if (parked) return resumeParked(parked, exchange, desk.mail);
+  const { requestState, inputResponses: _, ...fresh } = exchange.params;
+  const params = requestState === AFTER_CONNECTING ? fresh : exchange.params;
+  if (Object.keys(exchange.client.capabilities).length === 0) return handler(desk, { ...exchange, params });
+  return withParking(exchange, desk.mail, (askable) => handler(desk, { ...askable, params }));
 }
 
 function invitationTo(url: string, exchange: Exchange): Result {
@@ -105,8 +112,7 @@ function invitationTo(url: string, exchange: Exchange): Result {
 export function recover(error: unknown, exchange: Exchange, isTransparent = false): Result {
   const { method, params, client } = exchange;
   if (error instanceof CallError) throw error;
-  const mayAsk =
-    /^(?:tools\/call|prompts\/get|resources\/read)$/.test(method) && params.requestState !== AFTER_CONNECTING;
+  const mayAsk = MAY_ASK.test(method) && params.requestState !== AFTER_CONNECTING;
   if (error instanceof NotConnected && error.page && mayAsk && opensLinks(client))
     return invitationTo(error.page, exchange);
   if (error instanceof NoSuchOffer && (isTransparent || method !== 'tools/call')) throw invalidParams(error.message);

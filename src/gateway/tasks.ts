@@ -1,4 +1,5 @@
-// The legacy protocol's tasks: a call that returns a handle, which the client then asks about.
+// The legacy protocol's tasks: a call that returns a handle, which the client then asks about. A server that is given one
+// credential for many callers cannot tell whose task is whose, so the gateway keeps track.
 import { LRUCache } from 'lru-cache';
 import { hasFields, type Result } from '../connector/messages.js';
 import { pass, textIn } from './calls.js';
@@ -7,25 +8,42 @@ import type { Exchange } from './exchange.js';
 import type { Link } from './link.js';
 import { invalidParams } from './refusal.js';
 
-const MOST_TASKS = 1000;
+/** By task id, the server that runs it and the tool that began it. */
+export interface Tasks {
+  get(taskId: string): Task | undefined;
+  add(taskId: string, task: Task): unknown;
+}
 
-const tasksOf = new WeakMap<Link, LRUCache<string, true>>();
+export interface Task {
+  serverId: string;
+  tool: string;
+}
 
-export function noteTask(link: Link, { task }: Result): void {
-  if (!hasFields(task) || typeof task.taskId !== 'string') return;
-  tasksOf.set(link, (tasksOf.get(link) ?? new LRUCache({ max: MOST_TASKS })).set(task.taskId, true));
+export const taskStore = (): LRUCache<string, Task> =>
+  new LRUCache({ maxSize: 2 ** 23, sizeCalculation: (_, key) => key.length + 400 });
+
+export async function noteTask({ tasks }: Desk, { serverId }: Link, tool: string, { task }: Result): Promise<void> {
+  if (hasFields(task) && typeof task.taskId === 'string') await tasks.add(task.taskId, { serverId, tool });
 }
 
 export async function answerAboutTasks(desk: Desk, exchange: Exchange): Promise<Result> {
-  const ask = (link: Link): Promise<Result> =>
-    desk.guard(link, exchange, () => pass(desk, link, exchange, { params: exchange.params, subject: 'The task' }));
-  if (desk.isTransparent) return ask(desk.links[0] as Link);
-  if (exchange.method === 'tasks/list') {
-    const lists = await Promise.allSettled(desk.links.filter((link) => tasksOf.has(link)).map(ask));
-    return { tasks: lists.flatMap((list) => (list.status === 'fulfilled' ? (list.value.tasks ?? []) : [])) };
+  const { params, method } = exchange;
+  const ask = (link: Link, uses?: ['tools', string]): Promise<Result> =>
+    desk.guard(link, exchange, () => pass(desk, link, exchange, { params, uses, subject: 'The task' }));
+  if (method === 'tasks/list') {
+    const ownAt = async (link: Link): Promise<unknown[]> => {
+      const { tasks } = link.line.connection?.announces('tasks')
+        ? await ask(link).catch(() => ({ tasks: [] }))
+        : { tasks: [] };
+      return [tasks]
+        .flat()
+        .filter((task) => hasFields(task) && desk.tasks.get(`${task.taskId}`)?.serverId === link.serverId);
+    };
+    return { tasks: (await Promise.all(desk.links.map(ownAt))).flat() };
   }
-  const taskId = textIn(exchange.params, 'taskId');
-  const owner = desk.links.find((link) => tasksOf.get(link)?.has(taskId));
-  if (!owner) throw invalidParams('There is no such task');
-  return ask(owner);
+  const task = desk.tasks.get(textIn(params, 'taskId'));
+  const link = desk.links.find(({ serverId }) => serverId === task?.serverId);
+  if (!task || !link) throw invalidParams('There is no such task');
+  await link.glance('tools');
+  return ask(link, ['tools', task.tool]);
 }

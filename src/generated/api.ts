@@ -504,6 +504,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/search/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say that a server served a goal, so that later searches find it */
+        post: operations["sendFeedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/search/learned": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count what search has learned, by server and by caller */
+        get: operations["getLearned"];
+        put?: never;
+        post?: never;
+        /** Forget what was learned of a server or from a caller */
+        delete: operations["forgetLearned"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
         parameters: {
             query?: never;
@@ -1285,7 +1320,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the goals that most often found nothing
+         * List the goals that most often found nothing or only weak matches, grouped by meaning
          * @description Empty where `readLog.keepQueries` is off.
          */
         get: operations["listUnmetGoals"];
@@ -1469,7 +1504,13 @@ export interface components {
         };
         /** @description What the tool `capability_search` at `/mcp` returns */
         CapabilityMatches: {
+            fit?: components["schemas"]["Fit"];
+            note?: string;
+            steps?: {
+                [key: string]: unknown;
+            }[];
             matches: {
+                fit?: components["schemas"]["Fit"];
                 serverId: string;
                 displayName: string;
                 description: string;
@@ -1562,7 +1603,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "forgotten" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1894,6 +1935,33 @@ export interface components {
             autoApprove: boolean;
             /** @description True where the token's scopes allow no writing */
             readOnly?: boolean;
+        };
+        Feedback: {
+            query: string;
+            serverId: string;
+        };
+        Learned: {
+            on: boolean;
+            /** @description False where no goal's text is kept, here or in the log of reads */
+            keepsGoals: boolean;
+            counts: {
+                goals: number;
+                servers: number;
+                callers: number;
+            };
+            servers: {
+                serverId: string;
+                goals: number;
+            }[];
+            callers: {
+                caller: components["schemas"]["Actor"];
+                goals: number;
+                /** @description From 1 down to 0, as its feedback proves implausible */
+                weight: number;
+            }[];
+        };
+        Forgotten: {
+            forgotten: number;
         };
         ObservationReport: {
             /** @description The highest that is not deleted unless given */
@@ -2389,6 +2457,10 @@ export interface components {
         SearchRequest: {
             /** @description The goal, in plain words */
             query?: string;
+            /** @description The goals of a task that you have split already */
+            steps?: string[];
+            /** @description A long query is split into steps unless this is false. If it is true, the answer shows them. */
+            split?: boolean;
             /** @description Only the servers of this collection */
             collection?: string;
             capability?: {
@@ -2425,6 +2497,8 @@ export interface components {
             health?: components["schemas"]["HealthStatus"][];
         };
         SearchResult: {
+            fit: components["schemas"]["Fit"];
+            steps?: components["schemas"]["SearchStep"][];
             generatedAt: components["schemas"]["Timestamp"];
             engine: components["schemas"]["SearchEngine"];
             semantic: boolean;
@@ -2432,6 +2506,16 @@ export interface components {
             /** @description With `facets`: how many matches there are */
             total?: number;
             facets?: components["schemas"]["Facets"];
+        };
+        /**
+         * @description `weak` means that it probably does not serve the goal
+         * @enum {string}
+         */
+        Fit: "strong" | "weak";
+        SearchStep: {
+            query: string;
+            fit: components["schemas"]["Fit"];
+            matches: components["schemas"]["Match"][];
         };
         Facets: {
             category: components["schemas"]["FacetCounts"];
@@ -2444,16 +2528,20 @@ export interface components {
             [key: string]: number;
         };
         UnmetGoals: {
+            /** @description Present where there are further goals */
+            more?: boolean;
             goals: {
                 query: string;
                 count: number;
                 callers: number;
+                otherWordings?: components["schemas"]["Strings"];
                 lastAskedAt: components["schemas"]["Timestamp"];
             }[];
         };
         /** @enum {string} */
         SearchEngine: "meilisearch" | "database";
         Match: components["schemas"]["Synopsis"] & {
+            fit: components["schemas"]["Fit"];
             score: number;
             /** @description Present only where it is true */
             deprecated?: boolean;
@@ -2689,7 +2777,7 @@ export interface components {
             metadata: components["schemas"]["Page"];
         };
         /** @enum {string} */
-        CallOutcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled";
+        CallOutcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled" | "input_required";
         Call: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -3650,6 +3738,78 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Identity"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    sendFeedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Feedback"];
+            };
+        };
+        responses: {
+            /** @description It was received */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getLearned: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Those with the most goals first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learned"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    forgetLearned: {
+        parameters: {
+            query?: {
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description A caller's id */
+                caller?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description How many goals went */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forgotten"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -4780,6 +4940,7 @@ export interface operations {
                 q?: string;
                 /** @description The same as `q` */
                 query?: string;
+                split?: boolean;
                 domain?: string;
                 action?: string;
                 environment?: string;

@@ -1400,6 +1400,113 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/search/feedback": {
+   "post": {
+    "operationId": "sendFeedback",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Say that a server served a goal, so that later searches find it",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Feedback"
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "It was received"
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/search/learned": {
+   "get": {
+    "operationId": "getLearned",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Count what search has learned, by server and by caller",
+    "parameters": [
+     {
+      "name": "limit",
+      "in": "query",
+      "schema": {
+       "type": "integer",
+       "minimum": 1,
+       "maximum": 10000,
+       "default": 20
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Those with the most goals first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Learned"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "forgetLearned",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Forget what was learned of a server or from a caller",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "caller",
+      "in": "query",
+      "description": "A caller's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "How many goals went",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Forgotten"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
    "post": {
     "operationId": "reportObservation",
@@ -3058,6 +3165,13 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      {
+      "name": "split",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
       "name": "domain",
       "in": "query",
       "allowEmptyValue": true,
@@ -3200,7 +3314,7 @@ export const apiDocument: Record<string, unknown> = {
      "Administration"
     ],
     "x-role": "admin",
-    "summary": "List the goals that most often found nothing",
+    "summary": "List the goals that most often found nothing or only weak matches, grouped by meaning",
     "description": "Empty where `readLog.keepQueries` is off.",
     "parameters": [
      {
@@ -3818,6 +3932,19 @@ export const apiDocument: Record<string, unknown> = {
      "matches"
     ],
     "properties": {
+     "fit": {
+      "$ref": "#/components/schemas/Fit"
+     },
+     "note": {
+      "type": "string"
+     },
+     "steps": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "additionalProperties": true
+      }
+     },
      "matches": {
       "type": "array",
       "items": {
@@ -3828,6 +3955,9 @@ export const apiDocument: Record<string, unknown> = {
         "description"
        ],
        "properties": {
+        "fit": {
+         "$ref": "#/components/schemas/Fit"
+        },
         "serverId": {
          "type": "string"
         },
@@ -4150,6 +4280,7 @@ export const apiDocument: Record<string, unknown> = {
      "moved",
      "collection",
      "connection",
+     "forgotten",
      "backup",
      "export"
     ]
@@ -5352,6 +5483,116 @@ export const apiDocument: Record<string, unknown> = {
      "readOnly": {
       "type": "boolean",
       "description": "True where the token's scopes allow no writing"
+     }
+    }
+   },
+   "Feedback": {
+    "type": "object",
+    "required": [
+     "query",
+     "serverId"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "query": {
+      "type": "string",
+      "pattern": "\\S",
+      "maxLength": 20000,
+      "x-must": "hold a goal"
+     },
+     "serverId": {
+      "type": "string",
+      "maxLength": 1000
+     }
+    }
+   },
+   "Learned": {
+    "type": "object",
+    "required": [
+     "on",
+     "keepsGoals",
+     "counts",
+     "servers",
+     "callers"
+    ],
+    "properties": {
+     "on": {
+      "type": "boolean"
+     },
+     "keepsGoals": {
+      "type": "boolean",
+      "description": "False where no goal's text is kept, here or in the log of reads"
+     },
+     "counts": {
+      "type": "object",
+      "required": [
+       "goals",
+       "servers",
+       "callers"
+      ],
+      "properties": {
+       "goals": {
+        "type": "integer"
+       },
+       "servers": {
+        "type": "integer"
+       },
+       "callers": {
+        "type": "integer"
+       }
+      }
+     },
+     "servers": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "serverId",
+        "goals"
+       ],
+       "properties": {
+        "serverId": {
+         "type": "string"
+        },
+        "goals": {
+         "type": "integer"
+        }
+       }
+      }
+     },
+     "callers": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "caller",
+        "goals",
+        "weight"
+       ],
+       "properties": {
+        "caller": {
+         "$ref": "#/components/schemas/Actor"
+        },
+        "goals": {
+         "type": "integer"
+        },
+        "weight": {
+         "type": "number",
+         "description": "From 1 down to 0, as its feedback proves implausible"
+        }
+       }
+      }
+     }
+    }
+   },
+   "Forgotten": {
+    "type": "object",
+    "required": [
+     "forgotten"
+    ],
+    "properties": {
+     "forgotten": {
+      "type": "integer"
      }
     }
    },
@@ -7093,6 +7334,21 @@ export const apiDocument: Record<string, unknown> = {
       "maxLength": 20000,
       "description": "The goal, in plain words"
      },
+     "steps": {
+      "type": "array",
+      "maxItems": 20,
+      "items": {
+       "type": "string",
+       "pattern": "\\S",
+       "maxLength": 2000,
+       "x-must": "hold a goal"
+      },
+      "description": "The goals of a task that you have split already"
+     },
+     "split": {
+      "type": "boolean",
+      "description": "A long query is split into steps unless this is false. If it is true, the answer shows them."
+     },
      "collection": {
       "type": "string",
       "maxLength": 64,
@@ -7208,9 +7464,19 @@ export const apiDocument: Record<string, unknown> = {
      "generatedAt",
      "engine",
      "semantic",
+     "fit",
      "matches"
     ],
     "properties": {
+     "fit": {
+      "$ref": "#/components/schemas/Fit"
+     },
+     "steps": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/SearchStep"
+      }
+     },
      "generatedAt": {
       "$ref": "#/components/schemas/Timestamp"
      },
@@ -7232,6 +7498,36 @@ export const apiDocument: Record<string, unknown> = {
      },
      "facets": {
       "$ref": "#/components/schemas/Facets"
+     }
+    }
+   },
+   "Fit": {
+    "type": "string",
+    "enum": [
+     "strong",
+     "weak"
+    ],
+    "description": "`weak` means that it probably does not serve the goal"
+   },
+   "SearchStep": {
+    "type": "object",
+    "required": [
+     "query",
+     "fit",
+     "matches"
+    ],
+    "properties": {
+     "query": {
+      "type": "string"
+     },
+     "fit": {
+      "$ref": "#/components/schemas/Fit"
+     },
+     "matches": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Match"
+      }
      }
     }
    },
@@ -7274,6 +7570,10 @@ export const apiDocument: Record<string, unknown> = {
      "goals"
     ],
     "properties": {
+     "more": {
+      "type": "boolean",
+      "description": "Present where there are further goals"
+     },
      "goals": {
       "type": "array",
       "items": {
@@ -7293,6 +7593,9 @@ export const apiDocument: Record<string, unknown> = {
         },
         "callers": {
          "type": "integer"
+        },
+        "otherWordings": {
+         "$ref": "#/components/schemas/Strings"
         },
         "lastAskedAt": {
          "$ref": "#/components/schemas/Timestamp"
@@ -7318,9 +7621,13 @@ export const apiDocument: Record<string, unknown> = {
       "type": "object",
       "required": [
        "score",
-       "matchedTerms"
+       "matchedTerms",
+       "fit"
       ],
       "properties": {
+       "fit": {
+        "$ref": "#/components/schemas/Fit"
+       },
        "score": {
         "type": "number"
        },
@@ -8175,7 +8482,8 @@ export const apiDocument: Record<string, unknown> = {
      "tool_error",
      "failed",
      "refused",
-     "cancelled"
+     "cancelled",
+     "input_required"
     ]
    },
    "Call": {

@@ -26,8 +26,8 @@ const CACHED: OperationId[] = [
   'getCollectionVersion',
   'getAllowList',
 ];
-/** Posts that change nothing, and so need no scope to write. */
-const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording'];
+/** Posts that change nothing in the catalogue, and so need no scope to write. */
+const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording', 'sendFeedback'];
 
 function untilGone(response: Response, stopping: AbortSignal): AbortSignal {
   const gone = new AbortController();
@@ -52,7 +52,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
     const signal = (): AbortSignal => untilGone(response, registry.stopping);
     const call = { registry, caller, ...parameters, body, signal, identify: async () => identify(gate, request) };
     const answered = await handler(call);
-    return answered instanceof Download ? answered : replyOf(answered);
+    return answered instanceof Download ? answered : replyOf(answered ?? null);
   }
 
   async function answerAnyone(request: Request, response: Response): Promise<Reply | Download> {

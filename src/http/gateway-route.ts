@@ -51,6 +51,12 @@ async function readBody(request: Request, response: Response, maxBytes: number):
   return tooDeep ? refuse(400, RPC_CODES.invalidRequest, `The message ${tooDeep.message}`) : body;
 }
 
+/** Made here, so that a link which keeps it does not keep the request too. */
+const identifier =
+  (registry: Gate['registry'], secret: string, resource: string): Visit['identify'] =>
+  async () =>
+    knownCaller(registry, secret, resource) ?? authenticate(registry, secret, resource);
+
 export function gatewayRoute(gate: Gate, hub: Hub): GatewayRoute {
   const { registry } = gate;
   const { publicUrl } = registry;
@@ -78,7 +84,7 @@ export function gatewayRoute(gate: Gate, hub: Hub): GatewayRoute {
       endpoint,
       caller,
       generation,
-      identify: async () => knownCaller(registry, secret, resource) ?? authenticate(registry, secret, resource),
+      identify: identifier(registry, secret, resource),
       expiresAt: () => expiryOf(registry, secret, resource),
       headers: request.headers,
       reply: new Reply(response, (bytes) => reserveRoomForAnswer(bytes, response)),

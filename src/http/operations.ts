@@ -39,7 +39,9 @@ export interface Call<Id extends OperationId> {
   identify: () => Promise<Caller>;
 }
 
-type Answer<Id extends OperationId> = JsonOf<Success<operations[Id]['responses']>> | Text | Download;
+type Answer<Id extends OperationId> = 204 extends keyof operations[Id]['responses']
+  ? undefined
+  : JsonOf<Success<operations[Id]['responses']>> | Text | Download;
 
 export type Handlers = { [Id in OperationId]: (call: Call<Id>) => Answer<Id> | Promise<Answer<Id>> };
 
@@ -89,6 +91,6 @@ export const OPERATIONS: Operation[] = Object.entries(paths).flatMap(([path, met
     ),
     isClosed: described['x-closed-query'] ?? false,
     bodySchema: described.requestBody && nameIn(described.requestBody.content['application/json'].schema.$ref),
-    status: '201' in described.responses ? 201 : 200,
+    status: [201, 204].find((status) => status in described.responses) ?? 200,
   })),
 );

@@ -77,6 +77,7 @@ export async function send(
     if (reply instanceof Download) reply.content.destroy();
     throw error;
   }
+  if (status === 204) return void response.writeHead(status).end();
   if (reply instanceof Download) return sendDownload(response, reply);
   if (request.method === 'GET' || request.method === 'HEAD') {
     response.setHeader('ETag', reply.etag);

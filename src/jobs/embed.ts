@@ -101,6 +101,7 @@ export async function embed(registry: Registry, open: () => Promise<Embedder>): 
       embedder = await open();
       await registerJob(registry.database.db, jobOf(embedder), {});
       (await registry.corpus.current()).useModel(embedder.model);
+      await registry.lessons.sync(embedder.model);
     } catch (error) {
       goalVectors.fail(undefined, error);
       throw error;

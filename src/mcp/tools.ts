@@ -5,11 +5,12 @@ import type { Caller } from '../domain/access/caller.js';
 import { fromJson } from '../domain/json-text.js';
 import { mayWrite } from '../domain/trust/offers.js';
 import type { Schemas } from '../generated/api.js';
+import { WEAK_FIT_ADVICE } from '../offers/fit.js';
 import { getSynopsis } from '../registry/catalogue/browse.js';
 import { discover, getTools, readsTools } from '../registry/catalogue/discover.js';
 import type { Registry } from '../registry/registry.js';
 import { search } from '../registry/search/search.js';
-import { standaloneSchema } from './schemas.js';
+import { inputSchemaOf, outputSchemaOf } from './schemas.js';
 
 export interface RegistryTool {
   definition: Tool;
@@ -27,21 +28,25 @@ async function searchBriefly(
   caller: Caller,
   request: Schemas['SearchRequest'],
 ): Promise<Schemas['CapabilityMatches']> {
-  const { matches, facets, total, semantic } = await search(registry, caller, request);
+  const { matches, facets, total, semantic, fit, steps } = await search(registry, caller, request);
+  const briefly = (found: Schemas['Match'][]): Schemas['CapabilityMatches']['matches'] =>
+    found.map(({ serverId, displayName, description, capabilityCategories, risk, trust, health, ...match }) => ({
+      serverId,
+      fit: match.fit,
+      displayName,
+      description: shorten(description, 300),
+      capabilityCategories,
+      risk,
+      productionApproved: trust?.productionApproved,
+      health: health?.status,
+      deprecated: match.deprecated,
+      detailsRestricted: match.detailsRestricted,
+    }));
   return {
-    matches: matches.map(
-      ({ serverId, displayName, description, capabilityCategories, risk, trust, health, ...match }) => ({
-        serverId,
-        displayName,
-        description: shorten(description, 300),
-        capabilityCategories,
-        risk,
-        productionApproved: trust?.productionApproved,
-        health: health?.status,
-        deprecated: match.deprecated,
-        detailsRestricted: match.detailsRestricted,
-      }),
-    ),
+    fit,
+    note: fit === 'weak' ? WEAK_FIT_ADVICE : undefined,
+    matches: briefly(matches),
+    steps: steps?.map((step) => ({ ...step, matches: briefly(step.matches) })),
     semantic,
     total,
     facets,
@@ -95,8 +100,8 @@ const define = (
     name,
     title,
     description,
-    inputSchema: standaloneSchema(input),
-    outputSchema: standaloneSchema(output),
+    inputSchema: inputSchemaOf(input),
+    outputSchema: outputSchemaOf(output),
     annotations: { readOnlyHint: true, idempotentHint: true, openWorldHint: false },
   },
 });
@@ -106,10 +111,9 @@ export const TOOLS: RegistryTool[] = [
     ...define(
       'capability_search',
       'Find a server for a goal',
-      'Finds the MCP servers that can do something, best first, without logging in to any. Search for one step at a time: ' +
-        'split a task into its steps, and give each as a short phrase in `query`, such as "look up a leave balance" and then ' +
-        '"send a chat message". Leave out names, dates and other arguments. Add constraints only where the task demands them. ' +
-        'An empty list means that no server fits: try other words once, then say so rather than guess.',
+      'Finds the MCP servers that can do something, best first, without logging in to any. Give the goal as a short phrase in `query`, ' +
+        'or the parts of a task in `steps`, without names or dates. Add constraints only where the task demands them. ' +
+        'If `fit` is weak, probably no server serves it: try other words once, then say so.',
       'SearchRequest',
       'CapabilityMatches',
     ),

@@ -20,6 +20,7 @@ import type { Metrics } from './operations/metrics.js';
 import type { ReadLog } from './operations/read-log.js';
 import type { GoalVectors } from './search/goal-vectors.js';
 import type { LiveCorpus } from './search/live-corpus.js';
+import type { LiveLessons } from './search/live-lessons.js';
 
 /** The parts that the use cases work with. */
 export interface Registry {
@@ -43,6 +44,7 @@ export interface Registry {
   callers: LRUCache<string, { caller: Caller; expiresAt: number; generation: number }>;
 
   corpus: LiveCorpus;
+  lessons: LiveLessons;
   goalVectors: GoalVectors;
   meilisearch: MeilisearchIndex | undefined;
 

@@ -13,7 +13,9 @@ import {
   type Tier,
   tokenOf,
 } from './document.js';
-import type { PassageVectors } from './vectors.js';
+import { NameIndex } from './name-index.js';
+import { SignIndex } from './sign-index.js';
+import { type PassageVectors, signsOf } from './vectors.js';
 
 /** The documents of one tier under one access setting. Statistics are kept apart, so that no score tells of a hidden entry. */
 interface Audience {
@@ -49,6 +51,12 @@ export interface Scope {
   filter: string[][];
   admits: (member: Member) => boolean;
   admitted: () => Member[];
+  /** A few hundred of the admitted, the nearest by the signs of their vectors. */
+  nearest: (vector: Float32Array) => Member[];
+  /** Some of the admitted whose name or title holds this text, if spaces and punctuation are left out. */
+  partlyNamed: (text: string) => Member[];
+  /** The admitted documents of a name that hold its details. */
+  detailsOf: (name: string) => Member[];
   /** Those admitted that an engine may not propose: it knows neither the tools limited to a group, nor collections. */
   limited: () => Member[];
   /** Those admitted whose name, short name or title this is. */
@@ -64,6 +72,10 @@ export const TERMS_ALWAYS_KEPT = 100;
 /** How many terms and labels may be released before those that nobody holds are forgotten. */
 const SWEEP_AFTER = 100_000;
 
+const [BY_MEANING, BY_NAME] = [300, 500];
+
+export const squeezed = (text: string): string => aliasOf(text).replaceAll(' ', '');
+
 export class Corpus {
   /** The names of which some terms were left out for lack of room. */
   readonly cutShort = new Set<string>();
@@ -73,6 +85,8 @@ export class Corpus {
   /** For each name, the ids of its documents for single groups. */
   private readonly limitedIds = new Map<string, string[]>();
   private model: string | undefined;
+  private bySigns = new SignIndex<Member>();
+  private readonly byPart = new NameIndex<Member>(({ aliases }) => aliases.join('\t').replaceAll(' ', ''));
   private readonly byAlias = new Map<string, Member[]>();
   private readonly termNumbers = new Map<string, number>();
   private readonly audiences = new Map<string, Audience>();
@@ -127,6 +141,7 @@ export class Corpus {
   useModel(model: string): void {
     if (model === this.model) return;
     this.model = model;
+    this.bySigns = new SignIndex();
     for (const member of this.members.values()) {
       member.vectors = undefined;
       this.unembedded.add(member);
@@ -134,7 +149,9 @@ export class Corpus {
   }
 
   give(member: Member, vectors: PassageVectors): void {
-    if (this.unembedded.delete(member)) member.vectors = vectors;
+    if (!this.unembedded.delete(member)) return;
+    member.vectors = vectors;
+    this.bySigns.add(member, vectors.signs);
   }
 
   labelsOfKind(kind: string): [label: string, number: number][] {
@@ -188,6 +205,17 @@ export class Corpus {
       ],
       admits,
       admitted: () => [...this.members.values()].filter(admits),
+      nearest: (vector) => this.bySigns.nearest(signsOf(vector), BY_MEANING, admits),
+      partlyNamed: (text) => {
+        const found: Member[] = [];
+        for (const member of this.byPart.holding(squeezed(text)))
+          if (admits(member) && found.push(member) >= BY_NAME) break;
+        return found;
+      },
+      detailsOf: (name) =>
+        [documentId(name, 'whole'), ...(this.limitedIds.get(name) ?? [])]
+          .flatMap((id) => this.members.get(id) ?? [])
+          .filter(admits),
       limited: () =>
         (within
           ? [...this.members.values()]
@@ -246,6 +274,9 @@ export class Corpus {
 
   private count(member: Member, step: 1 | -1): void {
     const { audience, terms, length } = member;
+    this.byPart[step > 0 ? 'add' : 'delete'](member);
+    if (step < 0) this.bySigns.delete(member);
+    else if (member.vectors) this.bySigns.add(member, member.vectors.signs);
     for (const alias of member.aliases) {
       const namesakes = this.byAlias.get(alias) ?? [];
       if (step > 0) namesakes.push(member);

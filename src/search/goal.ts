@@ -27,6 +27,8 @@ export interface Goal {
   sentence: string;
   /** Whether any of its words is English or known to the catalogue. */
   intelligible: boolean;
+  /** Whether it has a word that no document holds as it was typed, and so may be part of a name. */
+  isFragment: boolean;
   /** Whether most of its words are in another script, which a small model reads poorly. */
   foreign: boolean;
 }
@@ -37,13 +39,17 @@ const withoutArguments = (text: string): string =>
     .replace(/\bhttps?:\/\/(?:www\.)?([\w.-]+)\S*/g, '$1 url')
     .replace(/(?<![\w/.~])[~.]?(?:\/[\w.-]+){2,}\/?/g, (path) => `${/\.([a-z]\w*)\.?$/i.exec(path)?.[1] ?? ''} file`);
 
-export function readGoal(text: string, scope: Scope, groups: string[][]): Goal {
+export function readGoal(text: string, scope: Scope, groups: string[][], isMultilingual = false): Goal {
   const synonyms = synonymsOf(groups);
   const usesOf = (term: string): number => scope.holdersOf(term) || Number(synonyms.terms.has(term));
   const plain = withoutArguments(text);
   const written = [...new Set(wordsOf(plain))];
+  // Another language's words would be mended into English ones, or meet them by chance.
+  const isOtherLanguage =
+    isMultilingual &&
+    written.filter((word) => !isEnglish(word) && usesOf(termOf(word)) === 0).length > Math.max(1, written.length / 3);
   const mended = new Map(
-    written
+    (isOtherLanguage ? [] : written)
       .filter((word) => isMendable(word) && usesOf(termOf(word)) === 0)
       .sort((a, b) => b.length - a.length)
       .slice(0, MOST_MENDED)
@@ -62,10 +68,14 @@ export function readGoal(text: string, scope: Scope, groups: string[][]): Goal {
   });
   return {
     text,
-    keywords: weighed.filter(({ holders }) => holders > 0).sort((a, b) => b.weight - a.weight),
+    keywords: weighed
+      .filter(({ word, holders }) => holders > 0 && !(isOtherLanguage && word.length < 5 && isEnglish(word)))
+      .sort((a, b) => b.weight - a.weight),
     weight: weighed.reduce((total, { weight }) => total + weight, 0),
     sentence: [cut(meant, LONGEST_SENTENCE).toWellFormed(), ...added].join(', '),
-    intelligible: weighed.some(({ word, holders }) => holders > 0 || isEnglish(mended.get(word) ?? word)),
-    foreign: written.filter((word) => /[^\p{sc=Latin}\d]/u.test(word)).length > written.length / 2,
+    isFragment: written.some((word) => usesOf(termOf(word)) === 0 && !(word.length > 4 && isEnglish(word))),
+    intelligible:
+      isMultilingual || weighed.some(({ word, holders }) => holders > 0 || isEnglish(mended.get(word) ?? word)),
+    foreign: !isMultilingual && written.filter((word) => /[^\p{sc=Latin}\d]/u.test(word)).length > written.length / 2,
   };
 }

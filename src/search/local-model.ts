@@ -7,7 +7,7 @@ const WORKER = new URL('../../dist/search/model-worker.js', import.meta.url);
 
 export async function openLocalModel(folder: string): Promise<Embedder> {
   const worker = new Worker(WORKER, { workerData: folder, execArgv: [] });
-  const [digest] = await once(worker, 'message');
+  const [{ digest, isMultilingual }] = await once(worker, 'message');
   const waiting: { resolve(vector: Float32Array): void; reject(error: Error): void }[] = [];
   let failure: Error | undefined;
   const fail = (error: Error): void => {
@@ -26,6 +26,7 @@ export async function openLocalModel(folder: string): Promise<Embedder> {
   return {
     model: `onnx:${digest.slice(0, 16)}`,
     batch: 1,
+    isMultilingual,
     embed: (texts) => Promise.all(texts.map(embed)),
     close: () => worker.terminate(),
   };

@@ -1,12 +1,19 @@
-// Runs a sentence model in a thread of its own. It first posts the model's digest, then one vector for each text.
+// Runs a sentence model in a thread of its own. It first posts what model it is, then one vector for each text.
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
+import { product, unit } from './vectors.js';
 
-const MODEL_FILES = ['onnx/model_quantized.onnx', 'onnx/model.onnx', 'model_quantized.onnx', 'model.onnx'];
+const MODEL_FILES = [
+  'onnx/model_quantized.onnx',
+  'onnx/model_quint8_avx2.onnx',
+  'onnx/model.onnx',
+  'model_quantized.onnx',
+  'model.onnx',
+];
 /** Small sentence models are trained on no more, and the time grows with the length. */
 const MOST_TOKENS = 128;
 
@@ -48,4 +55,6 @@ let turn = Promise.resolve();
 parentPort?.on('message', (text: string) => {
   turn = turn.then(async () => parentPort?.postMessage(await embed(text)));
 });
-parentPort?.postMessage(digest);
+// A model that reads other languages gives a sentence and its translation nearly the same vector.
+const isMultilingual = product(unit(await embed('Where is my invoice?')), unit(await embed('我的发票在哪里？'))) > 0.6;
+parentPort?.postMessage({ digest, isMultilingual });

@@ -6,6 +6,8 @@ export interface Embedder {
   embed(texts: string[]): Promise<Float32Array[]>;
   /** How many texts to hand over at once. A goal waits behind one such batch at most. */
   batch: number;
+  /** It reads other languages than English, so their words are neither typos nor nonsense. */
+  isMultilingual?: boolean;
   close(): Promise<unknown>;
 }
 
@@ -20,7 +22,11 @@ export interface PassageVectors {
 
 type Vector = Float32Array | Int8Array;
 
-const lengthOf = (vector: Vector): number => Math.hypot(...vector) || 1;
+export function lengthOf(vector: Vector): number {
+  let squares = 0;
+  for (const value of vector) squares += value * value;
+  return Math.sqrt(squares) || 1;
+}
 
 export function unit(vector: Vector): Float32Array {
   const length = lengthOf(vector);
@@ -28,8 +34,12 @@ export function unit(vector: Vector): Float32Array {
 }
 
 export function quantise(vector: Float32Array): Int8Array {
-  const largest = Math.max(...vector.map(Math.abs)) || 1;
-  return new Int8Array(vector.map((value) => Math.round((127 * value) / largest)));
+  let largest = 0;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  const bytes = new Int8Array(vector.length);
+  for (let index = 0; index < bytes.length; index += 1)
+    bytes[index] = Math.round((127 * (vector[index] as number)) / largest);
+  return bytes;
 }
 
 export function signsOf(vector: Vector): number[] {
@@ -49,24 +59,22 @@ export function passageVectorsOf(passages: Int8Array[]): PassageVectors {
   return { vectors, lengths: all.map(lengthOf), signs: signsOf(sum) };
 }
 
-export function differingSigns(a: number[], b: number[]): number {
-  let count = 0;
-  for (let index = 0; index < a.length; index += 1) {
-    let bits = (a[index] as number) ^ (b[index] as number);
-    bits -= (bits >>> 1) & 0x55555555;
-    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-  }
-  return count;
+export function bitsIn(number: number): number {
+  let bits = number - ((number >>> 1) & 0x55555555);
+  bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+  return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** Of a unit vector with the one that starts at `start`. */
+export function product(goal: Float32Array, vectors: Vector, start = 0): number {
+  let sum = 0;
+  for (let index = 0; index < goal.length; index += 1)
+    sum += (goal[index] as number) * (vectors[start + index] as number);
+  return sum;
 }
 
 /** The cosines of a unit vector with a document as a whole, and with its nearest passage. */
 export function cosines(goal: Float32Array, { vectors, lengths }: PassageVectors): { whole: number; nearest: number } {
-  const [whole = 0, ...passages] = lengths.map((length, row) => {
-    let product = 0;
-    for (let index = 0, at = row * goal.length; index < goal.length; index += 1, at += 1)
-      product += (goal[index] as number) * (vectors[at] as number);
-    return product / length;
-  });
+  const [whole = 0, ...passages] = lengths.map((length, row) => product(goal, vectors, row * goal.length) / length);
   return { whole, nearest: Math.max(...passages) };
 }

@@ -273,6 +273,8 @@ function schemaOf(environment: Environment, folder: string) {
             .record(text, texts)
             .default({})
             .transform((synonyms) => Object.entries(synonyms).map((group) => group.flat())),
+          learn: z.boolean().default(true),
+          strongFrom: z.number().positive().max(1).default(0.41),
           cutOff: z.number().min(0).max(1).default(0.21),
         })
         .prefault({}),

@@ -2,16 +2,16 @@
 import { join, resolve } from 'node:path';
 import { sha256 } from '../domain/digest.js';
 import { embedByService } from '../outbound/embedding-service.js';
-import { fetchDefaultModel } from '../outbound/model-download.js';
+import { fetchModel } from '../outbound/model-download.js';
 import { openLocalModel } from '../search/local-model.js';
 import type { Embedder } from '../search/vectors.js';
 import type { Settings } from './settings.js';
 
 export async function openEmbedder(settings: Settings, stopping: AbortSignal): Promise<Embedder> {
   const { LOOKOUT_EMBEDDINGS: source, LOOKOUT_EMBEDDINGS_MODEL: model, LOOKOUT_EMBEDDINGS_KEY: key } = settings;
-  if (source === 'local') {
+  if (source === 'local' || source === 'multilingual') {
     const models = join(settings.LOOKOUT_DATA_DIR, 'models');
-    return openLocalModel(await fetchDefaultModel(settings.HF_ENDPOINT, models, stopping));
+    return openLocalModel(await fetchModel(source, settings.HF_ENDPOINT, models, stopping));
   }
   if (!/^https?:\/\//.test(source)) return openLocalModel(resolve(source));
   const ask: Embedder['embed'] = (texts) => embedByService({ url: source, model, key }, texts, stopping);

@@ -54,8 +54,9 @@ const variables = z.object({
   LOOKOUT_EMBEDDINGS: z
     .string()
     .refine(
-      (source) => ['local', 'off'].includes(source) || httpUrl.safeParse(source).success || existsSync(source),
-      "must be local, off, a model's folder that exists, or the URL of a service",
+      (source) =>
+        ['local', 'multilingual', 'off'].includes(source) || httpUrl.safeParse(source).success || existsSync(source),
+      "must be local, multilingual, off, a model's folder that exists, or the URL of a service",
     )
     .default('local'),
   LOOKOUT_EMBEDDINGS_MODEL: z.string().optional(),

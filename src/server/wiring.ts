@@ -19,6 +19,7 @@ import { ReadLog } from '../registry/operations/read-log.js';
 import type { Registry } from '../registry/registry.js';
 import { GoalVectors } from '../registry/search/goal-vectors.js';
 import { LiveCorpus } from '../registry/search/live-corpus.js';
+import { LiveLessons } from '../registry/search/live-lessons.js';
 import { MeilisearchIndex } from '../search/meilisearch.js';
 import type { Settings } from './settings.js';
 
@@ -32,7 +33,7 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   categories: config.categories,
   defaultAccess: config.defaultAccess,
   gatewayUrl: config.gatewayUrl,
-  search: config.search,
+  search: { ...config.search, keepsGoals: config.readLog.keepQueries },
   quotas: config.quotas,
   approvalRules: config.review.rules,
   renewAfterDays: config.review.renewAfterDays,
@@ -95,6 +96,7 @@ export async function createRegistry(
       ttl: 60_000,
     }),
     corpus: new LiveCorpus(database.db, policy, head, stopping),
+    lessons: new LiveLessons(database.db, policy.search),
     goalVectors: new GoalVectors(),
     meilisearch: MEILI_URL ? new MeilisearchIndex({ url: MEILI_URL, key: MEILI_KEY }, head.databaseId) : undefined,
     prober: new Prober(

@@ -228,3 +228,32 @@ test('a replica that cannot confirm that it is current makes no call', async () 
   await expect.poll(() => registry.parts.head.generation).toBeUndefined();
   expect([(await call()).status, callsAt(server)]).toEqual([503, 1]);
 });
+
+test("a task is its caller's alone, whatever the server thinks", async () => {
+  const task = { taskId: 'one', status: 'completed' };
+  const methods = { 'tools/call': { task }, 'tasks/list': { tasks: [task] }, 'tasks/get': task };
+  const [name, { origin }] = [
+    'com.example.tasks/all',
+    await serve(scripted({ capabilities: { tools: {}, tasks: {} }, ...methods })),
+  ];
+  await first.admin.publish(name, remote(origin));
+  await first.admin.ok('post', `${x(name)}/validate`);
+  const [owner, other] = [await first.key('reader'), await first.key('reader')];
+  await callTool(endpointOf(first, name), owner.key, 'a');
+  await rpc(endpointOf(first, name), other.key, 'tools/list');
+  const ask = async ({ key }) => [
+    (await rpc(endpointOf(second, name), key, 'tasks/get', task)).result,
+    (await rpc(endpointOf(first, name), key, 'tasks/list')).result.tasks,
+  ];
+  expect([await ask(owner), await ask(other)]).toEqual([
+    [task, [task]],
+    [undefined, []],
+  ]);
+});
+
+test("a key's old secret loses its streams when the overlap ends", async () => {
+  const [{ name }, { key, id }] = [await newServer(), await first.key('reader')];
+  const stream = await openStream(endpointOf(first, name), key);
+  await first.admin.ok('post', `${X}/keys/${id}/rotate`, { overlapSeconds: 1 });
+  await expect.poll(() => stream.ended).toBe(true);
+});

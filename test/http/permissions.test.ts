@@ -109,6 +109,9 @@ const EXPECTED = {
   diagnose: [ADMINS],
   getBackup: [ADMINS],
   reindex: [ADMINS],
+  sendFeedback: [READERS.replaceAll('200', '204'), (name) => ({ query: 'echo', serverId: name })],
+  getLearned: [ADMINS],
+  forgetLearned: [ADMINS.replace('200', '422')],
   listConnections: [READERS],
   deleteConnections: [READERS],
   // The gateway is off here.
@@ -189,7 +192,8 @@ test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'
       const caller = kind === 'anonymous' ? ANONYMOUS : await callers[kind].read(`${X}/whoami`);
       expect(await statusFor(caller), kind).toBe(stated[index]);
     }
-    const reads = method === 'get' || ['search', 'explain', 'revalidateMemory', 'getApprovedWording'].includes(id);
+    const reads =
+      method === 'get' || ['search', 'explain', 'revalidateMemory', 'getApprovedWording', 'sendFeedback'].includes(id);
     if (!reads) expect(await statusFor({ ...(await open.admin.read(`${X}/whoami`)), readOnly: true })).toBe('403');
   },
 );

@@ -17,6 +17,7 @@ function checkerFor(label, { paths, components }) {
     const responses = paths[path]?.[method]?.responses;
     if (status === 304 || method === 'options' || method === 'head') return;
     const described = responses?.[status];
+    if (described && status === 204) return;
     if (described && !described.content[type])
       throw new Error(`${method} ${url} answered ${type}, which ${label} does not describe`);
     if (!described && complete && responses && status < 400)

@@ -48,13 +48,25 @@ export function searchCommand(program: Command): void {
     .description('find the servers that can serve a goal')
     .argument('[goal...]', 'in plain words')
     .option('-n, --limit <number>', 'how many matches: 5 unless given, 50 at most', positiveInteger)
-    .action(async (words: string[], options: SearchOptions) => {
-      show(options, await connect().search(searchRequest(words, options)), ({ matches }) =>
-        matches.length > 0
-          ? matches.flatMap(matchLines).slice(1)
-          : ['No server matches. `lookout explain NAME` with the same flags tells an owner why.'],
+    .option(
+      '--step <goal>',
+      'one step of a task that you have split; repeat it',
+      (goal: string, all: string[] = []) => [...all, goal],
+    )
+    .action(async (words: string[], { step: steps, ...options }: SearchOptions & { step?: string[] }) => {
+      show(options, await connect().search({ ...searchRequest(words, options), steps }), (result) =>
+        result.steps
+          ? result.steps.flatMap((step) => ['', `Step: ${step.query}`, ...resultLines(step)]).slice(1)
+          : resultLines(result),
       );
     });
+}
+
+function resultLines({ fit, matches }: Pick<Schemas['SearchResult'], 'fit' | 'matches'>): string[] {
+  if (matches.length === 0)
+    return ['No server matches. `lookout explain NAME` with the same flags tells an owner why.'];
+  const lines = matches.flatMap(matchLines);
+  return fit === 'weak' ? ['Probably no server serves this goal. These are the nearest:', ...lines] : lines.slice(1);
 }
 
 const matchLines = (match: Schemas['Match'], index: number): string[] => [
@@ -63,6 +75,7 @@ const matchLines = (match: Schemas['Match'], index: number): string[] => [
   ...indent([
     match.description,
     ...fields({
+      Fit: match.fit === 'weak' ? 'weak' : undefined,
       Trust: match.trust && trustText(match.trust),
       Status: match.deprecated ? 'deprecated' : undefined,
       Health: match.health?.status,

@@ -129,6 +129,7 @@ export function observe(record: ServerRecord, source: SourceRecord, probe: Scann
 /** What a server has shown to a user of the hosted gateway. */
 export function observeUserForms(record: ServerRecord, source: SourceRecord, forms: UserForm[]): void {
   const observation = withUserForms(withoutUserForms(source), forms);
+  source.scanned ||= source.observation === null;
   setUserForms(source, forms);
   store(record, source, observation, GATEWAY, record.now);
 }

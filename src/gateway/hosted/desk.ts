@@ -1,13 +1,15 @@
 // The desk and the exchange that the core gets for one request at the hosted gateway.
-import type { Message } from '../../connector/messages.js';
+import type { Message, Params } from '../../connector/messages.js';
 import { RegistryError } from '../../domain/errors.js';
 import { recordCall } from '../../registry/gateway/usage.js';
+import { learn } from '../../registry/search/learning.js';
 import { askThrough } from '../asking.js';
 import { capabilityTools } from '../capability-tools.js';
 import type { Desk, Use } from '../desk.js';
 import { type ClientTerms, type Exchange, isModern, narrowed } from '../exchange.js';
 import type { Link } from '../link.js';
 import { failedOutcome } from '../refusal.js';
+import { ignore } from '../waiting.js';
 import { linksAt, switchesFor } from './endpoints.js';
 import type { Hub } from './hub.js';
 import { requireMirroredArguments, termsOf, traceIn } from './request.js';
@@ -17,25 +19,35 @@ const LOGGED = /^(?:tools\/call|prompts\/get|resources\/read)$/;
 
 export async function linksOf(
   hub: Hub,
-  { caller, session, endpoint }: Visit,
+  { caller, session, endpoint, identify }: Visit,
   client: ClientTerms,
   offer?: string,
 ): Promise<Link[]> {
-  const links = await linksAt(hub.registry, hub.links, { caller, client, session }, endpoint, offer);
+  const links = await linksAt(hub.registry, hub.links, { caller, client, session, identify }, endpoint, offer);
   const logLevel = session && hub.sessions.peek(session.id)?.logLevel;
   for (const { line } of logLevel ? links : []) line.logLevel ??= logLevel;
   return links;
 }
 
 export function deskFor(hub: Hub, visit: Visit, client: ClientTerms, links: Link[]): Desk {
-  const [{ registry, throttles }, { caller, session, endpoint }] = [hub, visit];
+  const [{ registry, throttles }, { caller, session, endpoint, identify }] = [hub, visit];
   const enables = endpoint.server === undefined && endpoint.collection === undefined;
-  const onSwitched = (): Promise<void> => hub.spread(caller.id, { method: 'switched' });
+  const tell = (method: string, params?: Params): Promise<void> => hub.spread(caller.id, { method, params });
   return {
     links,
     isTransparent: endpoint.server !== undefined,
-    ownTools: enables ? capabilityTools(switchesFor(registry, hub.links, { caller, client, session }, onSwitched)) : [],
+    ownTools: enables
+      ? capabilityTools(switchesFor(registry, hub.links, { caller, client, session, identify }, tell))
+      : [],
     mail: hub.post.mailOf(caller.id),
+    tasks: {
+      get: (taskId) => hub.tasks.get(JSON.stringify([caller.id, taskId])),
+      add: (taskId, task) => tell('task', { taskId, task }),
+    },
+    onServed(serverId) {
+      const query = hub.goals.take(caller.id, serverId);
+      if (query) learn(registry, caller, { query, serverId }).catch(ignore);
+    },
     async confirm(link, { method, params }, { uses, inputSchema }) {
       if (isModern(client) && method === 'tools/call' && params.name === uses?.[1])
         requireMirroredArguments(visit.headers, inputSchema, params);
@@ -51,8 +63,7 @@ export function deskFor(hub: Hub, visit: Visit, client: ClientTerms, links: Link
       };
       try {
         const result = await throttles.caller.within(caller.id, () => throttles.server.within(name, () => work(use)));
-        // The request that brings the answers is counted, so that one call is one row.
-        if (result.resultType !== 'input_required') record(result.isError ? 'tool_error' : 'ok');
+        record(result.resultType === 'input_required' ? 'input_required' : result.isError ? 'tool_error' : 'ok');
         return result;
       } catch (error) {
         record(error instanceof RegistryError ? 'refused' : failedOutcome(error, signal));

@@ -1,4 +1,5 @@
 // The hosted gateway's three endpoints, and the servers that a caller has at each.
+import type { Params } from '../../connector/messages.js';
 import { deleteEnabled, enabledBy, insertEnabled } from '../../db/enabled.js';
 import { mayCall } from '../../domain/access/calling.js';
 import { sha256 } from '../../domain/digest.js';
@@ -11,6 +12,7 @@ import type { Registry } from '../../registry/registry.js';
 import { search } from '../../registry/search/search.js';
 import type { Switches } from '../capability-tools.js';
 import { defaultPrefixOf, type Link } from '../link.js';
+import { foundIn } from '../recent-goals.js';
 import { NotConnected, Refusal } from '../refusal.js';
 import type { Links, Visitor } from './links.js';
 
@@ -71,7 +73,7 @@ export function switchesFor(
   registry: Registry,
   links: Links,
   visitor: Visitor,
-  onSwitched: () => Promise<void>,
+  tell: (method: string, params?: Params) => Promise<void>,
 ): Switches {
   const [{ db }, { caller }] = [registry.database, visitor];
   async function enable(name: string): Promise<Link> {
@@ -82,17 +84,21 @@ export function switchesFor(
     const prefix = known?.prefix ?? prefixAmong(name, (plain) => enabled.some((one) => one.prefix === plain));
     const link = await links.linkFor(visitor, name, prefix);
     await link.fresh('tools').catch((error) => error instanceof NotConnected || Promise.reject(error));
-    if (!known) await insertEnabled(db, { userId: caller.id, name, prefix }).then(onSwitched);
+    if (!known) await insertEnabled(db, { userId: caller.id, name, prefix }).then(() => tell('switched'));
     return link;
   }
   return {
-    search: (request) => search(registry, caller, request).catch(asRefusal),
+    async search(request) {
+      const result = await search(registry, caller, request).catch(asRefusal);
+      if (registry.policy.search.learn) await tell('found', { found: foundIn(request, result) });
+      return result;
+    },
     describe: (name) => getSynopsis(registry, caller, name).then(({ synopsis }) => fromJson(synopsis), asRefusal),
     stateOf: (name) => (mayCall(gatewayOf(registry).allow, caller, name) ? 'can_be_enabled' : 'not_allowed'),
     enable: (name) => enable(name).catch(asRefusal),
     async disable(name) {
       const wasEnabled = await deleteEnabled(db, caller.id, name);
-      if (wasEnabled) await onSwitched();
+      if (wasEnabled) await tell('switched');
       return wasEnabled;
     },
   };

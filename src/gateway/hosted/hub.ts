@@ -4,7 +4,9 @@ import { eventHeadsAfter } from '../../db/events.js';
 import { isWithdrawal } from '../../registry/gateway/approval.js';
 import { type GatewayParts, gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
+import { type Found, RecentGoals } from '../recent-goals.js';
 import { Refusal } from '../refusal.js';
+import { type Task, taskStore } from '../tasks.js';
 import { ignore } from '../waiting.js';
 import { Links } from './links.js';
 import { PostOffice } from './post-office.js';
@@ -21,6 +23,8 @@ export class Hub {
   readonly links: Links;
   readonly sessions: Sessions;
   readonly post: PostOffice;
+  readonly goals = new RecentGoals();
+  readonly tasks = taskStore();
   readonly visits = new Set<Visit>();
   readonly throttles: Record<'caller' | 'server' | 'callerStreams' | 'streams', Throttle>;
   #seq: number;
@@ -46,12 +50,15 @@ export class Hub {
   /** Acts on a caller's news here, and then on the other replicas. */
   async spread(userId: string, news: Message): Promise<void> {
     this.hear(userId, news);
-    await this.post.announce(userId, news);
+    // A letter is stored for some seconds, and this one holds a goal.
+    if (news.method !== 'found' || this.registry.policy.search.keepsGoals) await this.post.announce(userId, news);
   }
 
   /** `news.id` is the session that it is about. */
   hear(userId: string, news: Message): void {
     const { id, method, params = {} } = news;
+    if (method === 'found') this.goals.note(userId, params.found as Found);
+    if (method === 'task') this.tasks.set(JSON.stringify([userId, params.taskId]), params.task as Task);
     const visits = [...this.visits].filter(({ caller }) => caller.id === userId);
     if (method === 'switched') for (const visit of visits) void this.#sync(visit).catch(ignore);
     const own = visits.filter(({ session }) => session?.id === (id ?? undefined));
@@ -89,6 +96,7 @@ export class Hub {
       server === undefined ? ofCollections || events.some(({ name }) => name) : isEverything || names.has(server);
     await Promise.all([
       ...links.map((link) => this.links.confirm(link).catch((error) => isWithdrawal(error) || Promise.reject(error))),
+      ofKeys && this.links.endUnidentified(),
       ...[...this.visits].map(async (visit) => {
         if (ofKeys) await this.#identify(visit);
         if (isConcerned(visit)) await this.#sync(visit);
@@ -113,7 +121,7 @@ export class Hub {
   }
 
   async #identify(visit: Visit): Promise<void> {
-    await visit.identify().catch((error) => {
+    await visit.identify().then(visit.watchExpiry, (error) => {
       if (!isWithdrawal(error)) throw error;
       stop(visit, new Refusal('The key or token has ended.'));
     });

@@ -23,6 +23,8 @@ export interface Visitor {
   caller: Caller;
   client: ClientTerms;
   session?: Session;
+  /** Checks the caller's credential again. */
+  identify(): Promise<unknown>;
 }
 
 interface Held extends Visitor, Traveller {
@@ -54,7 +56,7 @@ export class Links {
     const terms = session?.id ?? client.version + JSON.stringify(client.capabilities);
     const key = `${rightsKeyOf(caller)} ${name} ${prefix} ${terms} ${caller.id}`;
     const held = this.#held.get(key) ?? this.#open(key, visitor, approval, prefix, connectionId);
-    held.usedAt = performance.now();
+    [held.usedAt, held.identify] = [performance.now(), visitor.identify];
     await this.#update(held, approval, connectionId);
     return held.link;
   }
@@ -91,6 +93,12 @@ export class Links {
 
   async end(links: Link[], { endsSession = false } = {}): Promise<void> {
     await Promise.all(links.map((link) => this.#close(this.#byLink.get(link) as Held, endsSession)));
+  }
+
+  /** A call that waits for its client's answer belongs to no open request. */
+  async endUnidentified(): Promise<void> {
+    for (const held of [...this.#held.values()].filter(({ link }) => link.calls.size > 0))
+      await held.identify().catch((error) => (isWithdrawal(error) ? void this.#close(held) : Promise.reject(error)));
   }
 
   closeIdle(): void {
@@ -152,6 +160,7 @@ export class Links {
       caller,
       client,
       session,
+      identify: visitor.identify,
       link,
       connectionId,
       secrets: new Set(),

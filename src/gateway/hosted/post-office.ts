@@ -53,6 +53,7 @@ export class PostOffice {
   async collect(): Promise<void> {
     const { db } = this.registry.database;
     for (const { id, sealed } of await lettersFor(db, this.#id, [...this.#known.keys()])) {
+      if (this.#known.has(id)) continue;
       this.#known.set(id, true);
       const letter = gatewayOf(this.registry).sealer.open<Letter>(['letter'], sealed);
       if (letter?.box) await this.#local.post(letter.box, letter.message);

@@ -9,6 +9,7 @@ const STREAM_HEADERS = { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering
 
 export class Reply {
   isStreaming = false;
+  #isOld = false;
 
   /** `reserve` throws where there is no room for a large answer. */
   constructor(
@@ -30,9 +31,10 @@ export class Reply {
     this.#write(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
   };
 
-  /** Proxies close a connection that stays silent. */
+  /** Proxies close a connection that stays silent. A new request is left alone, since its headers are still to be set. */
   keepAlive(): void {
-    this.#write(':\n\n');
+    if (this.isStreaming || this.#isOld) this.#write(':\n\n');
+    this.#isOld = true;
   }
 
   end(answer?: Message | Message[], status = 200): void {

@@ -48,6 +48,11 @@ async function resultOf(
   if (method === 'initialize' && !isModern(client)) visit.session = Sessions.begin(client);
   const isOfServer = /^(?:tools\/call|prompts\/get)$/.test(method) && subjectOf(method, params)?.includes('__');
   const links = await linksOf(hub, visit, client, isOfServer ? subjectOf(method, params) : undefined);
+  // These reach servers too, and so count towards the rates.
+  if (isGreeting(exchange) || method.endsWith('/list')) {
+    await hub.throttles.caller.count(caller.id);
+    if (endpoint.server !== undefined) await hub.throttles.server.count(endpoint.server);
+  }
   const only = endpoint.server === undefined ? undefined : links[0];
   if (only) Object.assign(identity, { name: only.serverId, version: (only.approval as Approval).version });
   if (isGreeting(exchange)) {
@@ -57,6 +62,9 @@ async function resultOf(
       visit.setSessionId(hub.sessions.seal(caller.id, endpoint.path, { ...visit.session, server }));
     return greet(exchange, { ...face, identity });
   }
+  // News of the task may still be on its way from the replica that began it.
+  if (typeof params.taskId === 'string' && !hub.tasks.has(JSON.stringify([caller.id, params.taskId])))
+    await hub.post.collect();
   const desk = deskFor(hub, visit, client, links);
   if (method === 'subscriptions/listen' && isModern(client))
     return asStream(hub, visit, () =>

@@ -21,8 +21,13 @@ export function asStream<T>(hub: Hub, visit: Visit, work: () => Promise<T>): Pro
   const held = async (): Promise<T> => {
     if (registry.stopping.aborted)
       throw new RegistryError('unavailable', 'The replica is stopping', { retryAfterSeconds: 1 });
-    const leftMs = Math.min(visit.expiresAt() - Date.now(), LONGEST_TIMER_MS);
-    const expiry = setTimeout(stop, leftMs, visit, new Refusal('The key or token has ended.'));
+    let expiry: NodeJS.Timeout | undefined;
+    visit.watchExpiry = () => {
+      clearTimeout(expiry);
+      const leftMs = Math.min(visit.expiresAt() - Date.now(), LONGEST_TIMER_MS);
+      expiry = setTimeout(stop, leftMs, visit, new Refusal('The key or token has ended.')).unref();
+    };
+    visit.watchExpiry();
     registry.metrics.gatewayStreams.inc();
     return work().finally(() => {
       clearTimeout(expiry);

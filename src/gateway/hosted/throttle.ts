@@ -15,13 +15,17 @@ export class Throttle {
     this.#rate = aMinute > 0 ? new RateLimiterMemory({ points: aMinute, duration: 60 }) : undefined;
   }
 
-  async within<T>(key: string, work: () => Promise<T>): Promise<T> {
+  async count(key: string): Promise<void> {
     await this.#rate?.consume(key).catch((refusal) => {
       const retryAfterSeconds = refusal instanceof RateLimiterRes ? Math.ceil(refusal.msBeforeNext / 1000) : 1;
       throw new RegistryError('rate_limited', `Over the limit of ${this.aMinute} ${this.what} a minute`, {
         retryAfterSeconds,
       });
     });
+  }
+
+  async within<T>(key: string, work: () => Promise<T>): Promise<T> {
+    if (this.#rate) await this.count(key);
     const running = this.#running.get(key) ?? 0;
     if (running >= this.atOnce)
       throw new RegistryError('rate_limited', `Over the limit of ${this.atOnce} ${this.what} at a time`, {

@@ -16,6 +16,8 @@ export interface Visit {
   identify(): Promise<Caller>;
   /** When the credential runs out. */
   expiresAt(): number;
+  /** Of a stream: has it end at that time, which a key's rotation can bring forward. */
+  watchExpiry?(): void;
   headers: IncomingHttpHeaders;
   reply: Reply;
   setSessionId(id: string): void;

@@ -95,6 +95,7 @@ const servers = z.record(z.string(), orEmpty(rule)).superRefine((rules, context)
 
 const schema = z.strictObject({
   servers: orEmpty(servers),
+  feedback: z.boolean().default(true),
   limits: orEmpty(
     z.strictObject({
       timeoutSeconds: z.number().positive().max(3600).default(60),

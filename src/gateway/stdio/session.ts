@@ -8,6 +8,7 @@ import { LocalMail } from '../mail.js';
 import { failedOutcome } from '../refusal.js';
 import { recover, route } from '../router.js';
 import { listen, whenAborted } from '../subscription.js';
+import { taskStore } from '../tasks.js';
 import { ignore, waitFor } from '../waiting.js';
 import { type Host, Switchboard } from './switchboard.js';
 
@@ -19,6 +20,7 @@ export class Session {
   readonly #audiences = new Set<Audience>();
   readonly #stopping = new AbortController();
   readonly #mail = new LocalMail();
+  readonly #tasks = taskStore();
   readonly #started: Promise<void>;
 
   /** `legacy` is how a legacy client is reached. A modern one opens subscriptions. */
@@ -89,6 +91,8 @@ export class Session {
       },
       ownTools: capabilityTools(switchboard),
       mail: this.#mail,
+      tasks: { get: (id) => this.#tasks.get(id), add: (id, task) => this.#tasks.set(id, task) },
+      onServed: (serverId) => switchboard.tellServed(serverId),
       guard: (_link, _exchange, work) => switchboard.requireRecentTrust().then(() => work({})),
     };
   }

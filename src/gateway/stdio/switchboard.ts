@@ -5,6 +5,7 @@ import { type LookoutClient, LookoutError, type Schemas } from '../../client/ind
 import type { Switches } from '../capability-tools.js';
 import type { Audience, ClientTerms } from '../exchange.js';
 import { changeNoticeOf, Link } from '../link.js';
+import { foundIn, RecentGoals } from '../recent-goals.js';
 import { explain, NotConnected, Refusal } from '../refusal.js';
 import { ignore } from '../waiting.js';
 import type { Surroundings } from './credentials.js';
@@ -29,6 +30,7 @@ export class Switchboard implements Switches {
   readonly links = new Map<string, Link>();
   /** The servers that are on from the start and not disabled since, each with the last reason why it was off. */
   readonly #wanted = new Map<string, string | undefined>();
+  readonly #goals = new RecentGoals();
   #confirmedAt = Date.now();
   /** How many batches the feed has brought. */
   #feedBatches = 0;
@@ -47,8 +49,15 @@ export class Switchboard implements Switches {
       if (enabled) this.#wanted.set(name, undefined);
   }
 
-  search(request: Schemas['SearchRequest'], signal: AbortSignal): Promise<Schemas['SearchResult']> {
-    return this.host.registry.search(request, { signal });
+  async search(request: Schemas['SearchRequest'], signal: AbortSignal): Promise<Schemas['SearchResult']> {
+    const result = await this.host.registry.search(request, { signal });
+    if (this.host.profile.feedback) this.#goals.note('', foundIn(request, result));
+    return result;
+  }
+
+  tellServed(serverId: string): void {
+    const query = this.#goals.take('', serverId);
+    if (query) this.host.registry.sendFeedback({ query, serverId }).catch(ignore);
   }
 
   describe(serverId: string, signal: AbortSignal): Promise<Schemas['Synopsis']> {

@@ -12,13 +12,15 @@ import {
   getTools,
   listTools,
 } from '../../registry/catalogue/discover.js';
-import { listUnmetGoals, search } from '../../registry/search/search.js';
+import { forgetLearned, getLearned, learn } from '../../registry/search/learning.js';
+import { search } from '../../registry/search/search.js';
+import { listUnmetGoals } from '../../registry/search/unmet.js';
 import { type Call, type Handlers, Text } from '../operations.js';
 
 function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['SearchRequest'] {
-  const { q, query = q, domain, action, limit, offset, facets, collection, ...constraints } = parameters;
+  const { q, query = q, domain, action, limit, offset, facets, collection, split, ...constraints } = parameters;
   const request = JSON.parse(
-    JSON.stringify({ query, capability: { domain, action }, constraints, limit, offset, facets, collection }),
+    JSON.stringify({ query, capability: { domain, action }, constraints, limit, offset, facets, collection, split }),
   );
   requireShape('SearchRequest', request);
   return request;
@@ -27,6 +29,9 @@ function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['
 export const discovery = {
   search: ({ registry, caller, body }) => search(registry, caller, body),
   searchByParameters: ({ registry, caller, query }) => search(registry, caller, requestFrom(query)),
+  sendFeedback: ({ registry, caller, body }) => learn(registry, caller, body),
+  getLearned: ({ registry, caller, query }) => getLearned(registry, caller, query),
+  forgetLearned: ({ registry, caller, query }) => forgetLearned(registry, caller, query),
   listUnmetGoals: ({ registry, caller, query }) => listUnmetGoals(registry, caller, query),
   getSynopsis: async ({ registry, caller, path }) =>
     new Text((await getSynopsis(registry, caller, path.serverName)).synopsis),

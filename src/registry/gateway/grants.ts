@@ -4,6 +4,7 @@ import { ServerFailure } from '../../connector/failure.js';
 import { type Grant, renewGrant, SignInFailure } from '../../connector/oauth/grants.js';
 import { isSameIssuer } from '../../connector/oauth/metadata.js';
 import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys } from '../../db/connections.js';
+import { messageOf } from '../../domain/errors.js';
 import type { Registry } from '../registry.js';
 import type { Approval } from './approval.js';
 import { gatewayOf, ISSUER_TIMEOUT_MS, whileCurrent } from './parts.js';
@@ -57,14 +58,30 @@ async function renewLeased(
 ): Promise<void> {
   const store = (next: Secret | null): Promise<boolean> =>
     replaceSealed(registry.database.db, leased, sealSecret(registry, leased, next));
-  let renewed: Grant;
+  const { fetch, clients } = gatewayOf(registry);
+  const { issuer, client } = secret.grant;
+  // The operator may have changed its secret since.
+  const own = clients.find((one) => one.clientId === client.client_id && isSameIssuer(one.issuer, issuer));
+  let [renewed, status]: [Grant?, number?] = [];
+  const watched: typeof fetch = async (...request) => {
+    const response = await fetch(...request);
+    status = response.status;
+    return response;
+  };
   try {
-    renewed = await renewGrant(gatewayOf(registry).fetch, secret.grant);
+    renewed = await renewGrant(watched, {
+      ...secret.grant,
+      client: { ...client, ...(own && { client_secret: own.clientSecret }) },
+    });
   } catch (error) {
-    if (error instanceof SignInFailure && error.isRefusal) return void (await store(null));
+    const isFaultOfOperator = own && messageOf(error).endsWith('invalid_client');
+    if (error instanceof SignInFailure && error.isRefusal && !isFaultOfOperator) return void (await store(null));
     const { cause } = error as Error;
-    const mayBeSpent = cause instanceof ServerFailure && ['timeout', 'ended'].includes(cause.kind);
-    await store(mayBeSpent ? (openSecret(registry, leased) ?? null) : secret);
+    // A 502 or a 504 is a proxy's, behind which the issuer may have acted.
+    const isUnspent = status
+      ? status >= 400 && status !== 502 && status !== 504
+      : cause instanceof ServerFailure && ['network', 'refused'].includes(cause.kind);
+    await store(isUnspent ? secret : (openSecret(registry, leased) ?? null));
     throw error;
   }
   const keepsRefreshToken = renewed.refreshToken === secret.grant.refreshToken;

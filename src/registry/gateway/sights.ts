@@ -33,7 +33,7 @@ export function recordSight(registry: Registry, sight: UserSight): Promise<boole
   const { name, url, userId, kind } = sight;
   const { db } = registry.database;
   const sourceIn = ({ sources }: ServerRecord): SourceRecord | undefined =>
-    sources.find((one) => one.url === url && one.observation);
+    sources.find((one) => one.url === url && (one.observation || one.health === 'auth_required'));
   return inTurn(async () => {
     const listed = [...byName(wellFormed(sight.offers.filter(isStorable))).values()].map((offer) =>
       definitionOf(kind, offer),

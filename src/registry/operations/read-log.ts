@@ -23,9 +23,9 @@ export class ReadLog extends BatchedLog<NewRead> {
     );
   }
 
-  add(type: NewRead['type'], caller: Caller, servers: string[], query?: string): void {
+  add(type: NewRead['type'], caller: Caller, servers: string[], query?: string, weak = false): void {
     const kept = this.keepsQueries && query ? storable(startOf(withoutCredentials(query))) : null;
     const [actorId, actorName] = [storable(caller.id), storable(caller.name)];
-    this.push({ at: Date.now(), type, actorId, actorName, query: kept, servers });
+    this.push({ at: Date.now(), type, actorId, actorName, query: kept, servers, weak });
   }
 }

@@ -30,7 +30,8 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
     search: {
       engine: engineInUse(registry),
       semantic: embedder !== undefined,
-      pending: Math.max(0, ...positions.map((seq = 0) => head.seq - seq)) + unembedded,
+      pending:
+        Math.max(0, ...positions.map((seq = 0) => head.seq - seq)) + unembedded + (await registry.lessons.pending()),
       embeddings: { model: embedder?.model, pending: unembedded, error: goalVectors.error },
       rebuilding: positions.includes(undefined) || indexes.some(({ requests, answered }) => requests > answered),
       error: meilisearch?.problem,

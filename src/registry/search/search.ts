@@ -1,7 +1,6 @@
 // An engine proposes candidates, one ranking orders them, and the database decides which of them may be shown.
 
 import { latestEntries } from '../../db/entries.js';
-import { countUnmetGoals } from '../../db/reads.js';
 import { findSearchDocuments } from '../../db/search-documents.js';
 import { showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
@@ -17,6 +16,7 @@ import { facetsOf } from '../../search/facets.js';
 import { readGoal } from '../../search/goal.js';
 import { listInOrder, type Ranked, rank } from '../../search/ranking.js';
 import { completed } from '../../search/spelling.js';
+import { joined, stepsOf } from '../../search/steps.js';
 import { requireCollection } from '../catalogue/collections.js';
 import type { Registry } from '../registry.js';
 import { takeTurn } from '../workload.js';
@@ -25,6 +25,7 @@ type Request = Schemas['SearchRequest'];
 type Engine = Schemas['SearchEngine'];
 
 const DEFAULT_LIMIT = 5;
+const MATCHES_A_STEP = 10;
 const LONGEST_SYNOPSIS = 65_536;
 
 /** Fifty matches must stay small. The server's own synopsis has the rest. */
@@ -34,6 +35,8 @@ const abridged = (synopsis: Synopsis): Synopsis => ({
 });
 
 export const goalOf = ({ query = '', capability }: Request): string => `${query} ${capability?.domain ?? ''}`.trim();
+
+const fitOf = ([best]: Schemas['Match'][]): Schemas['Fit'] => best?.fit ?? 'weak';
 
 export const engineInUse = ({ meilisearch }: Registry): Engine =>
   meilisearch && !meilisearch.problem ? 'meilisearch' : 'database';
@@ -62,25 +65,61 @@ interface Ranking {
   ranked: Ranked[];
 }
 
-async function rankCandidates(registry: Registry, corpus: Corpus, scope: Scope, request: Request): Promise<Ranking> {
-  const text = goalOf(request);
-  if (!text) return { engine: engineInUse(registry), semantic: false, ranked: listInOrder(scope.admitted()) };
-  const { synonyms, cutOff } = registry.policy.search;
-  // Mending typos is all computation, and many searches at once must not add up.
-  await takeTurn();
-  // A domain beside it does not make a name less exact.
-  const goal = {
-    ...readGoal(request.draft ? completed(text, scope) : text, scope, synonyms),
-    text: request.query?.trim() || text,
+function rankerFor(
+  registry: Registry,
+  caller: Caller,
+  corpus: Corpus,
+  scope: Scope,
+): (text: string, name?: string) => Promise<Ranking> {
+  const { policy, goalVectors, lessons } = registry;
+  return async (text, name = text) => {
+    // Mending typos is all computation, and many searches at once must not add up.
+    await takeTurn();
+    const { embedder } = goalVectors;
+    const goal = { ...readGoal(text, scope, policy.search.synonyms, embedder?.isMultilingual), text: name };
+    const [vector, { engine, ids }] = await Promise.all([
+      goalVectors.of(goal.sentence),
+      findCandidates(registry, { terms: goal.keywords, filter: scope.filter }),
+    ]);
+    const proposed = [...new Set(ids.map((id) => corpus.members.get(id)))]
+      .filter((member) => member !== undefined)
+      .filter(scope.admits);
+    const recall = lessons.recall(caller, text, vector && embedder && { vector, model: embedder.model });
+    return {
+      engine,
+      semantic: vector !== undefined,
+      ranked: rank(goal, scope, { proposed, vector, recall }, policy.search),
+    };
   };
-  const [vector, { engine, ids }] = await Promise.all([
-    registry.goalVectors.of(goal.sentence),
-    findCandidates(registry, { terms: goal.keywords, filter: scope.filter }),
-  ]);
-  const members = [...new Set(ids.map((id) => corpus.members.get(id)))]
-    .filter((member) => member !== undefined)
-    .filter(scope.admits);
-  return { engine, semantic: vector !== undefined, ranked: rank(goal, scope, members, vector, cutOff) };
+}
+
+async function rankCandidates(
+  registry: Registry,
+  caller: Caller,
+  corpus: Corpus,
+  scope: Scope,
+  request: Request,
+): Promise<Ranking & { steps: { query: string; ranked: Ranked[] }[] }> {
+  const [text, planned] = [goalOf(request), request.steps ?? []];
+  const engine = engineInUse(registry);
+  if (!text && planned.length === 0)
+    return { engine, semantic: false, ranked: listInOrder(scope.admitted()), steps: [] };
+  const rankFor = rankerFor(registry, caller, corpus, scope);
+  const typed = request.draft ? completed(text, scope) : text;
+  // A domain beside it does not make a name less exact.
+  const whole = text ? await rankFor(typed, request.query?.trim() || text) : undefined;
+  const queries = planned.length > 0 || request.split === false ? planned : stepsOf(typed);
+  const parts: Ranking[] = [];
+  for (const query of queries) parts.push(await rankFor(query));
+  return {
+    ...((whole ?? parts[0]) as Ranking),
+    ranked: joined(
+      whole?.ranked ?? [],
+      parts.map(({ ranked }) => ranked),
+      planned.length > 0,
+    ),
+    steps: parts.map(({ ranked }, index) => ({ query: queries[index] as string, ranked })),
+  };
 }
 
 /** Keeps the best of the ranked that, on current data, are served to this caller as they were indexed and meet the conditions. */
@@ -118,7 +157,7 @@ async function confirm(
         });
       }
     }
-    for (const { member, score, matchedTerms } of batch) {
+    for (const { member, score, matchedTerms, fit } of batch) {
       const shown = current.get(member.name);
       if (shown?.version !== member.version || showsDetails(shown.level) !== (member.audience.tier === 'whole'))
         continue;
@@ -127,7 +166,13 @@ async function confirm(
       const labels = labelsOf(synopsis);
       if (conditions.every((condition) => meets(labels, condition))) {
         const deprecated = shown.status === 'deprecated' || undefined;
-        matches.push({ ...synopsis, score: Number(score.toPrecision(4)), matchedTerms, deprecated });
+        matches.push({
+          ...synopsis,
+          score: Number(score.toPrecision(4)),
+          matchedTerms,
+          deprecated,
+          fit: fit >= 1 ? 'strong' : 'weak',
+        });
       }
     }
   }
@@ -146,20 +191,24 @@ export async function search(registry: Registry, caller: Caller, request: Reques
   async function searchIn(
     corpus: Corpus,
   ): Promise<Omit<Schemas['SearchResult'], 'generatedAt'> & { outdated: boolean }> {
-    const { engine, semantic, ranked } = await rankCandidates(
+    const { engine, semantic, ranked, steps } = await rankCandidates(
       registry,
+      caller,
       corpus,
       corpus.scopeFor(caller, conditions, collection),
       request,
     );
     const members = request.facets ? ranked.map(({ member }) => member) : undefined;
     const counts = members && { total: members.length, facets: facetsOf(members, corpus) };
-    return {
-      engine,
-      semantic,
-      ...(await confirm(registry, caller, ranked.slice(offset), conditions, limit)),
-      ...counts,
-    };
+    let { matches, outdated } = await confirm(registry, caller, ranked.slice(offset), conditions, limit);
+    const shown: Schemas['SearchStep'][] = [];
+    for (const step of request.steps || request.split ? steps : []) {
+      const own = await confirm(registry, caller, step.ranked, conditions, Math.min(limit, MATCHES_A_STEP));
+      shown.push({ query: step.query, fit: fitOf(own.matches), matches: own.matches });
+      outdated ||= own.outdated;
+    }
+    const asked = (request.steps || request.split) && { steps: shown };
+    return { engine, semantic, fit: fitOf(matches), matches, ...asked, outdated, ...counts };
   }
   // Counts are not confirmed one by one, so they need a corpus that has seen every revocation.
   let found = await searchIn(await (request.facets ? registry.corpus.exact() : registry.corpus.current()));
@@ -169,10 +218,18 @@ export async function search(registry: Registry, caller: Caller, request: Reques
     found = await searchIn(await registry.corpus.exact());
   }
   const { outdated: _, ...result } = found;
-  const { engine, matches } = result;
+  const { engine } = result;
   registry.metrics.searches.inc({ engine });
-  const returned = matches.map(({ serverId }) => serverId);
-  if ((offset === 0 && !request.draft) || returned.length > 0) registry.readLog.add('search', caller, returned, goal);
+  const isSettled = offset === 0 && !request.draft;
+  const asked = [
+    ...(goal || !request.steps?.length ? [{ ...result, query: goal }] : []),
+    ...((request.steps && result.steps) || []),
+  ];
+  for (const { query, fit, matches: found } of asked) {
+    const returned = found.map(({ serverId }) => serverId);
+    if (isSettled || returned.length > 0)
+      registry.readLog.add('search', caller, returned, query, isSettled && fit === 'weak');
+  }
   return { generatedAt: new Date().toISOString(), ...result };
 }
 
@@ -186,26 +243,13 @@ export async function matchOf(
   const corpus = await registry.corpus.current();
   const scope = corpus.scopeFor(caller, []);
   const member = corpus.members.get(documentId(name, 'whole'));
-  const { ranked } = await rankCandidates(registry, corpus, scope, { query: goal });
+  const { ranked } = await rankCandidates(registry, caller, corpus, scope, { query: goal });
   const listed = ranked.find((found) => found.member.name === name);
   if (listed) return listed;
   // Ranking keeps only the best few hundred, so a name that is missing may still match. Rank it by itself.
   const alone = member ? [member] : [];
-  const { synonyms, cutOff } = registry.policy.search;
-  const read = readGoal(goal, scope, synonyms);
+  const read = readGoal(goal, scope, registry.policy.search.synonyms, registry.goalVectors.embedder?.isMultilingual);
   const vector = await registry.goalVectors.of(read.sentence);
-  return rank(read, { ...scope, admitted: () => alone }, alone, vector, cutOff).find(
-    (found) => found.member === member,
-  );
-}
-
-export async function listUnmetGoals(
-  { database, readLog }: Registry,
-  caller: Caller,
-  { days = 30, limit = 20 }: { days?: number; limit?: number },
-): Promise<Schemas['UnmetGoals']> {
-  requireRole(caller, 'admin');
-  await readLog.flush();
-  const rows = await countUnmetGoals(database.db, Date.now() - days * 86_400_000, limit);
-  return { goals: rows.map(({ lastAt, ...goal }) => ({ ...goal, lastAskedAt: new Date(lastAt).toISOString() })) };
+  const ranking = rank(read, { ...scope, nearest: () => alone }, { proposed: alone, vector }, registry.policy.search);
+  return ranking.find((found) => found.member === member);
 }

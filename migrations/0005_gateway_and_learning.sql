@@ -27,6 +27,21 @@ CREATE TABLE "gateway_enabled" (
 	CONSTRAINT "gateway_enabled_user_id_name_pk" PRIMARY KEY("user_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "feedback_counts" (
+	"user_id" text PRIMARY KEY NOT NULL,
+	"day" integer NOT NULL,
+	"count" integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "learned_goals" (
+	"tenant" text NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"seq" bigint NOT NULL,
+	"user_ids" text[] NOT NULL,
+	"goals" text NOT NULL,
+	CONSTRAINT "learned_goals_tenant_name_pk" PRIMARY KEY("tenant","name")
+);
+--> statement-breakpoint
 CREATE TABLE "gateway_letters" (
 	"id" bigserial PRIMARY KEY NOT NULL,
 	"at" bigint NOT NULL,
@@ -41,5 +56,7 @@ CREATE TABLE "gateway_sign_ins" (
 	"at" bigint NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "reads" ADD COLUMN "weak" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "remotes" ADD COLUMN "user_forms" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
-CREATE INDEX "gateway_calls_at" ON "gateway_calls" USING btree ("at");
+CREATE INDEX "gateway_calls_at" ON "gateway_calls" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "learned_goals_seq" ON "learned_goals" USING btree ("seq");

@@ -1,0 +1,37 @@
+// The goal for which each server was last found. If a call to it then succeeds, search is told that it served that goal.
+import { LRUCache } from 'lru-cache';
+import type { Schemas } from '../client/index.js';
+
+export type Found = [serverId: string, goal: string][];
+
+const REMEMBERED_MS = 900_000;
+const LONGEST_GOAL = 2000;
+
+export function foundIn({ query }: Schemas['SearchRequest'], { matches, steps = [] }: Schemas['SearchResult']): Found {
+  const lists = [{ query, matches }, ...steps.map((step) => ({ ...step, matches: step.matches.slice(0, 3) }))];
+  return lists.flatMap(({ query: goal, matches: found }) =>
+    goal?.trim()
+      ? found.slice(0, 10).map(({ serverId }): Found[number] => [serverId, goal.slice(0, LONGEST_GOAL).toWellFormed()])
+      : [],
+  );
+}
+
+export class RecentGoals {
+  readonly #goals = new LRUCache<string, string>({
+    maxSize: 2 ** 22,
+    sizeCalculation: (goal, key) => goal.length + key.length,
+    ttl: REMEMBERED_MS,
+  });
+
+  note(userId: string, found: Found): void {
+    for (const [serverId, goal] of found) this.#goals.set(`${serverId} ${userId}`, goal);
+  }
+
+  /** A goal is given once. */
+  take(userId: string, serverId: string): string | undefined {
+    if (this.#goals.size === 0) return undefined;
+    const goal = this.#goals.get(`${serverId} ${userId}`);
+    this.#goals.delete(`${serverId} ${userId}`);
+    return goal;
+  }
+}

@@ -1,0 +1,62 @@
+// Splits a long task into the parts that may each need a server of their own, and joins their rankings.
+import { inOrder, type Ranked } from './ranking.js';
+import { wordsOf } from './text.js';
+
+const MOST_STEPS = 6;
+/** In words that carry meaning. A shorter goal is one step, and a shorter part belongs to its neighbour. */
+const [SHORTEST_TASK, SHORTEST_STEP] = [7, 3];
+/** Of a task's score, the share of its best step. */
+const STEP_SHARE = 0.3;
+/** A step that was split off by guess gets a place of its own only if its best match has this fit. */
+const WORTH_A_PLACE = 0.8;
+const BOUNDARY =
+  /(?<=[.!?;])\s+|[\n。！？；]+|,?\s(?:and then|then|after that|afterwards|finally|and also)[\s,]|,\s(?:and\s)?|\sand\s/i;
+
+export function stepsOf(task: string): string[] {
+  if (wordsOf(task).length < SHORTEST_TASK) return [];
+  const steps: { text: string; words: number }[] = [];
+  for (const text of task.replace(/[^\S\n]+/g, ' ').split(BOUNDARY, 100)) {
+    const [last, words] = [steps.at(-1), wordsOf(text).length];
+    if (last && (words < SHORTEST_STEP - 1 || last.words < SHORTEST_STEP))
+      Object.assign(last, { text: `${last.text}, ${text}`, words: last.words + words });
+    else if (words > 0) steps.push({ text, words });
+  }
+  // The shortest neighbours are joined until there are few enough.
+  while (steps.length > MOST_STEPS) {
+    const sums = steps.slice(1).map(({ words }, index) => words + (steps[index]?.words ?? 0));
+    const first = sums.indexOf(Math.min(...sums));
+    steps.splice(first, 2, { text: `${steps[first]?.text}, ${steps[first + 1]?.text}`, words: sums[first] as number });
+  }
+  return steps.length > 1 ? steps.map(({ text }) => text.trim()) : [];
+}
+
+function blended(whole: Ranked[], steps: Ranked[][]): Ranked[] {
+  const scoresIn = (list: Ranked[]): ((name: string) => number) => {
+    const scores = new Map(list.map(({ member, score }) => [member.name, score]));
+    // A list leaves out what is far off, and that scored no more than its last.
+    const least = list.length > 20 ? (list.at(-1)?.score ?? 0) : 0;
+    return (name) => scores.get(name) ?? least;
+  };
+  const [ofWhole, ofSteps] = [scoresIn(whole), steps.map(scoresIn)];
+  const byName = new Map<string, Ranked>();
+  for (const one of [whole, ...steps].flat()) {
+    const { name } = one.member;
+    const { matchedTerms, fit } = byName.get(name) ?? one;
+    const score = (1 - STEP_SHARE) * ofWhole(name) + STEP_SHARE * Math.max(...ofSteps.map((scoreOf) => scoreOf(name)));
+    byName.set(name, { ...one, matchedTerms, score, fit: Math.max(fit, one.fit) });
+  }
+  return inOrder([...byName.values()]);
+}
+
+/** Each step's best server comes before any step's second best. `arePlanned` says that the caller gave the steps. */
+export function joined(whole: Ranked[], steps: Ranked[][], arePlanned: boolean): Ranked[] {
+  if (steps.length === 0) return whole;
+  const all = blended(whole, steps);
+  const bests = steps.flatMap(([best]) => (best && (arePlanned || best.fit >= WORTH_A_PLACE) ? best.member.name : []));
+  const leaders = new Set([...(arePlanned ? [] : [all[0]?.member.name]), ...bests]);
+  const isLeader = ({ member }: Ranked): boolean => leaders.has(member.name);
+  const others = all.filter((one) => !isLeader(one));
+  // Scores stay in order, since callers sort by them.
+  const least = 1.001 * (others[0]?.score ?? 0);
+  return [...all.filter(isLeader).map((one) => ({ ...one, score: Math.max(one.score, least) })), ...others];
+}
