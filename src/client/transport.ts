@@ -22,7 +22,7 @@ export interface Sending {
   heldMs: number;
 }
 
-/** Resolves with a successful answer that holds a JSON object or a backup, or rejects with a LookoutError or the abort's reason. */
+/** Resolves with a successful answer that holds a JSON object, a backup or nothing, or rejects with a LookoutError or the abort's reason. */
 export type Send = (request: Request, sending: Sending) => Promise<Response>;
 
 const LONGEST_WAIT_SECONDS = 60;
@@ -69,6 +69,7 @@ export function createTransport(options: ClientOptions): Send {
     const init: RequestInit = { method, headers, body, cache: 'no-cache', redirect: 'manual' };
     const [response, text] = await exchange(request.url, init, sending);
     if (text === undefined) return response.body;
+    if (response.status === 204 && request.url.endsWith('/feedback')) return '{}';
     if (known && response.status === 304) {
       cache.set(key, known);
       return known.text;

@@ -254,6 +254,6 @@ test("a task is its caller's alone, whatever the server thinks", async () => {
 test("a key's old secret loses its streams when the overlap ends", async () => {
   const [{ name }, { key, id }] = [await newServer(), await first.key('reader')];
   const stream = await openStream(endpointOf(first, name), key);
-  await first.admin.ok('post', `${X}/keys/${id}/rotate`, { overlapSeconds: 1 });
+  await first.admin.ok('post', `${X}/keys/${id}/rotation`, { overlapSeconds: 1 });
   await expect.poll(() => stream.ended).toBe(true);
 });

@@ -132,7 +132,9 @@ test('withheld details and backend URLs stay withheld, from readers and from the
     detailsRestricted: true,
   });
 
-  expect((await ask(own.anonymous, 'capability_search', {})).structuredContent.matches).toEqual([stub('open')]);
+  expect((await ask(own.anonymous, 'capability_search', {})).structuredContent.matches).toEqual([
+    { ...stub('open'), fit: 'strong' },
+  ]);
   expect((await ask(own.anonymous, 'capability_search', { query: 'takeovers' })).structuredContent.matches).toEqual([]);
   expect((await ask(own.anonymous, 'capability_describe', { serverId: 'com.example/open' })).isError).toBe(true);
   expect((await ask(reader, 'capability_describe', { serverId: 'com.example/closed' })).structuredContent).toEqual({

@@ -57,7 +57,6 @@ export async function listUnmetGoals(
   const more = goals.length > limit || counted.length > rows.length;
   return {
     goals: goals.sort((a, b) => b.count - a.count).slice(0, limit),
-    more,
-    recorded: registry.policy.search.keepsGoals,
+    more: more || undefined,
   };
 }
