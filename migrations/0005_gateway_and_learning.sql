@@ -56,6 +56,7 @@ CREATE TABLE "gateway_sign_ins" (
 	"at" bigint NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "keys" ADD COLUMN "last_used_at" bigint;--> statement-breakpoint
 ALTER TABLE "reads" ADD COLUMN "weak" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "remotes" ADD COLUMN "user_forms" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 CREATE INDEX "gateway_calls_at" ON "gateway_calls" USING btree ("at");--> statement-breakpoint

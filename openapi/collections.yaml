@@ -18,6 +18,7 @@ paths:
       parameters:
         - &id {
             name: collectionId,
+            example: travel,
             in: path,
             required: true,
             schema:

@@ -28,10 +28,11 @@ components:
         name: serverName,
         in: path,
         required: true,
-        description: "The name, with its slash URL-encoded",
+        description: "The name. In a URL its slash is written `%2F`, which this page does for you.",
+        example: com.example/weather,
         schema: { type: string },
       }
-    version: { name: version, in: path, required: true, schema: { type: string } }
+    version: { name: version, in: path, required: true, example: 1.0.0, schema: { type: string } }
     cursor: { name: cursor, in: query, description: The `nextCursor` of the page before, schema: { type: string } }
     limit:
       {

@@ -91,6 +91,8 @@ schemas:
       autoApprove: { type: boolean }
       createdAt: { $ref: "#/components/schemas/Timestamp" }
       expiresAt: { $ref: "#/components/schemas/Timestamp" }
+      createdBy: { description: Release 0.1.0 did not record it, $ref: "#/components/schemas/Actor" }
+      lastUsedAt: { description: To the minute, $ref: "#/components/schemas/Timestamp" }
       formerSecretExpiresAt: { $ref: "#/components/schemas/Timestamp" }
   KeyRotation:
     type: object

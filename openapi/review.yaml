@@ -16,6 +16,7 @@ paths:
             schema: { type: string },
           }
         - { name: kind, in: query, schema: { type: string, enum: [version, revision, drift, renewal] } }
+        - { name: after, in: query, description: "Start after this `name@version`", schema: { type: string } }
       responses:
         "200":
           description: A page
@@ -98,9 +99,11 @@ paths:
         - {
             name: attention,
             in: query,
-            description: "Only names that are held, drifted or failing",
+            description: "Only names in use that are suspended, have drifted or have a failing remote",
             schema: { type: boolean },
           }
+        - { name: unchecked, in: query, description: Only names with a remote that has not been probed, schema: { type: boolean } }
+        - { name: failing, in: query, description: Only names with a failing remote, schema: { type: boolean } }
         - {
             name: set,
             in: query,
@@ -111,6 +114,18 @@ paths:
         "200":
           description: A page
           content: { application/json: { schema: { $ref: "#/components/schemas/NamePage" } } }
+  /v0.1/x/internal.lookout/activity:
+    get:
+      operationId: getActivity
+      tags: [Review]
+      x-role: reviewer
+      summary: Wait until anything changes, served or not
+      parameters:
+        - { name: after, in: query, description: Wait up to 25 seconds for another position, schema: { type: integer } }
+      responses:
+        "200":
+          description: How far the audit trail reaches
+          content: { application/json: { schema: { $ref: "#/components/schemas/Activity" } } }
   /v0.1/x/internal.lookout/withheld:
     get:
       operationId: listWithheld
@@ -140,6 +155,16 @@ paths:
           description: Each condition and whether the server meets it
           content: { application/json: { schema: { $ref: "#/components/schemas/Explanation" } } }
 schemas:
+  Activity: { type: object, required: [position], properties: { position: { type: integer } } }
+  Decision:
+    type: object
+    required: [by, at, outcome]
+    properties:
+      by: { $ref: "#/components/schemas/Actor" }
+      at: { $ref: "#/components/schemas/Timestamp" }
+      outcome: { type: string }
+      reason: { type: string }
+      automatic: { type: boolean, description: "By a rule, or by its author's right to skip the review" }
   TrustDecision:
     type: object
     required: [status]
@@ -150,6 +175,7 @@ schemas:
         type: string
         description: From the review. The answer is 409 if the document or an observation has moved, or another has decided.
       block: { $ref: "#/components/schemas/OfferNames" }
+      access: { description: "Set in the same step, or not at all", $ref: "#/components/schemas/Access" }
       productionApproved: { type: boolean }
       reason: { type: string, maxLength: 2000 }
   Hold:
@@ -306,6 +332,19 @@ schemas:
       reason: { type: string }
       submittedAt: { $ref: "#/components/schemas/Timestamp" }
       authors: { $ref: "#/components/schemas/Strings" }
+      writtenBy: { type: array, items: { $ref: "#/components/schemas/Actor" } }
+      status: { $ref: "#/components/schemas/Status" }
+      editRejected: { type: boolean, description: "True where an edit was rejected, and the approved text stands" }
+      decision: { description: The last one on this version. Not in lists, $ref: "#/components/schemas/Decision" }
+      accessDecision: { $ref: "#/components/schemas/Decision" }
+      earlierRejection:
+        description: The rejected text that a waiting one follows, and what has changed since. Not in lists
+        type: object
+        required: [version, decision]
+        properties:
+          version: { type: string }
+          decision: { $ref: "#/components/schemas/Decision" }
+          changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
       upstream: { type: string }
       digest: { type: string }
       server: { $ref: "#/components/schemas/ServerJson" }
@@ -333,6 +372,7 @@ schemas:
     required: [reviews, metadata]
     properties:
       reviews: { type: array, items: { $ref: "#/components/schemas/Review" } }
+      total: { type: integer, description: On all pages }
       metadata: { $ref: "#/components/schemas/Page" }
   NameState:
     type: object
@@ -340,6 +380,20 @@ schemas:
     properties:
       name: { type: string }
       latestVersion: { type: string }
+      versions: { type: integer }
+      newest:
+        description: The version that was published last, served or not
+        type: object
+        required: [version, trust, status]
+        properties:
+          version: { type: string }
+          trust: { $ref: "#/components/schemas/TrustStatus" }
+          status: { $ref: "#/components/schemas/Status" }
+          edit: { type: string, enum: [pending, rejected] }
+          reason: { type: string }
+      failingRemotes:
+        type: array
+        items: { type: object, required: [url], properties: { url: { type: string }, reason: { type: string } } }
       upstream: { type: string }
       contact: { type: string }
       access: { $ref: "#/components/schemas/Access" }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import openapiTS, { astToString } from 'openapi-typescript';
 import { parse } from 'yaml';
 
-const read = (file) => parse(readFileSync(`openapi/${file}`, 'utf8'), { maxAliasCount: -1 });
+const read = (file) => parse(readFileSync(`openapi/${file}`, 'utf8'), { maxAliasCount: -1, merge: true });
 
 function addAll(target, source, file) {
   for (const [key, value] of Object.entries(source ?? {})) {
@@ -13,16 +13,21 @@ function addAll(target, source, file) {
 }
 
 const merged = read('index.yaml');
-const parts = readdirSync('openapi').filter((file) => file !== 'index.yaml');
+const parts = readdirSync('openapi').filter((file) => !['index.yaml', 'examples.yaml'].includes(file));
 for (const file of parts.sort()) {
   const part = read(file);
   addAll(merged.paths, part.paths, file);
   addAll(merged.components.schemas, part.schemas, file);
 }
 const document = JSON.parse(JSON.stringify(merged));
+const examples = read('examples.yaml');
 for (const operation of Object.values(document.paths).flatMap(Object.values)) {
   operation.responses.default = { $ref: '#/components/responses/Problem' };
   if (operation['x-role'] === 'none') operation.security = [];
+  if (!operation.requestBody) continue;
+  const example = examples[operation.operationId];
+  if (!example) throw new Error(`openapi/examples.yaml has no body for ${operation.operationId}`);
+  operation.requestBody.content['application/json'].example = example;
 }
 
 const banner = '// Generated from openapi/ by `npm run generate`. Do not edit.\n';

@@ -112,6 +112,11 @@ export class LookoutClient extends Reader {
     return walk('names', query, (page) => this.listNames(page, call));
   }
 
+  /** With `after`, it waits up to 25 seconds for a change. */
+  getActivity(query: Query<'getActivity'> = {}, call?: CallOptions): Answer<'Activity'> {
+    return data(this.read(call, 25_000).GET(`${X}/activity`, { params: { query } }));
+  }
+
   listWithheld(query: Query<'listWithheld'> = {}, call?: CallOptions): Answer<'EntryPage'> {
     return data(this.read(call).GET(`${X}/withheld`, { params: { query } }));
   }

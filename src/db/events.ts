@@ -146,6 +146,7 @@ export async function deleteEventsOlderThan(db: Db, ms: number, seq: number): Pr
 
 export interface AuditFilter {
   actor?: string;
+  actorId?: string;
   name?: string;
   since?: number;
   until?: number;
@@ -156,12 +157,13 @@ export interface AuditFilter {
 
 export const byActorAndTime = (
   table: typeof events | typeof reads | typeof calls,
-  { actor, since, until }: Omit<AuditFilter, 'limit'>,
+  { actor, actorId, since, until }: Omit<AuditFilter, 'limit'>,
 ): SQL | undefined =>
   and(
     actor === undefined
       ? undefined
       : or(eq(table.actorId, actor), eq(table.actorName, actor), endsWith(table.actorId, `#${actor}`)),
+    actorId === undefined ? undefined : eq(table.actorId, actorId),
     since === undefined ? undefined : gte(table.at, since),
     until === undefined ? undefined : lte(table.at, until),
   );
@@ -177,3 +179,17 @@ export const findEvents = (db: Db, filter: AuditFilter): Promise<EventText[]> =>
     desc(events.seq),
     filter.limit,
   );
+
+const ofVersion = (name: string, version: string, type: Schemas['EventType']): SQL | undefined =>
+  and(eq(events.name, name), eq(events.version, version), eq(events.type, type));
+
+export const lastApproval = async (db: Db, name: string, version: string): Promise<EventText | undefined> =>
+  (await eventsWhere(db, ofVersion(name, version, 'approved'), desc(events.seq), 1))[0];
+
+export const firstEditSince = async (
+  db: Db,
+  name: string,
+  version: string,
+  time: number,
+): Promise<EventText | undefined> =>
+  (await eventsWhere(db, and(ofVersion(name, version, 'edited'), gt(events.at, time)), sql`${events.seq}`, 1))[0];

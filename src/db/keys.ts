@@ -1,6 +1,7 @@
-import { eq, lt, or } from 'drizzle-orm';
+import { and, eq, isNull, lt, or } from 'drizzle-orm';
+import { timestamp } from '../domain/access/disclosure.js';
 import type { Schemas } from '../generated/api.js';
-import { NOW } from './clock.js';
+import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
 import { keys, tokens } from './schema.js';
 
@@ -27,7 +28,16 @@ export async function replaceSecret(tx: Db, id: string, hash: string, change: Pa
   return details;
 }
 
-export const allKeys = async (db: Db): Promise<Key[]> => (await db.select().from(keys)).map(({ details }) => details);
+export const allKeys = async (db: Db): Promise<Key[]> =>
+  (await db.select().from(keys)).map(({ details, lastUsedAt }) => ({ ...details, lastUsedAt: timestamp(lastUsedAt) }));
+
+export async function noteKeyUse(db: Db, id: string, atMostEveryMs: number): Promise<void> {
+  const isDue = or(isNull(keys.lastUsedAt), lt(keys.lastUsedAt, inMs(-atMostEveryMs)));
+  await db
+    .update(keys)
+    .set({ lastUsedAt: NOW })
+    .where(and(eq(keys.id, id), isDue));
+}
 
 export const removeKey = async (db: Db, id: string): Promise<Key | undefined> =>
   (await db.delete(keys).where(eq(keys.id, id)).returning())[0]?.details;

@@ -1,9 +1,24 @@
 // Reads for owners, reviewers and admins, which reach past what is served.
 
-import { and, count, eq, exists, getTableColumns, gt, inArray, isNotNull, lte, ne, or, sql } from 'drizzle-orm';
+import {
+  and,
+  count,
+  desc,
+  eq,
+  exists,
+  getTableColumns,
+  gt,
+  inArray,
+  isNotNull,
+  lte,
+  ne,
+  or,
+  type SQL,
+  sql,
+} from 'drizzle-orm';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
-import type { ServerState, VersionRecord } from '../domain/catalogue/record.js';
+import type { ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import { isAnyOf } from './bulk.js';
 import { NOW } from './clock.js';
@@ -22,31 +37,72 @@ interface Scope {
 /** Also true of a version that waits with a revision. */
 const hasDrifted = and(eq(versions.isLatest, true), ne(servers.drift, 'none'));
 
+type Queue = Omit<Scope, 'limit'> & { kind?: NonNullable<VersionRecord['awaits']> };
+
+const isIn = ({ reach, pattern, kind }: Queue): SQL | undefined =>
+  and(
+    isNotNull(versions.awaits),
+    kind && or(eq(versions.awaits, kind), kind === 'drift' ? hasDrifted : undefined),
+    overseenBy(versions.name, reach),
+    fitsPattern(versions.name, pattern),
+  );
+
 export const awaitingReview = (
   db: Db,
-  { reach, pattern, limit, after, kind }: Scope & { after?: VersionKey; kind?: NonNullable<VersionRecord['awaits']> },
+  queue: Queue & { limit: number; after?: VersionKey },
 ): Promise<{ name: string; version: string }[]> =>
   db
     .select({ name: versions.name, version: versions.version })
     .from(versions)
     .innerJoin(servers, ofItsName)
-    .where(
-      and(
-        isNotNull(versions.awaits),
-        kind && or(eq(versions.awaits, kind), kind === 'drift' ? hasDrifted : undefined),
-        overseenBy(versions.name, reach),
-        fitsPattern(versions.name, pattern),
-        afterKey(after),
-      ),
-    )
+    .where(and(isIn(queue), afterKey(queue.after)))
     .orderBy(versions.name, versions.version)
-    .limit(limit);
+    .limit(queue.limit);
 
-const needsAttention = or(
-  isNotNull(servers.hold),
-  ne(servers.drift, 'none'),
-  inArray(servers.health, ['unreachable', 'not_mcp']),
-);
+export const countAwaitingReview = async (db: Db, queue: Queue): Promise<number> =>
+  (await db.select({ total: count() }).from(versions).innerJoin(servers, ofItsName).where(isIn(queue)))[0]?.total ?? 0;
+
+const hasHealth = (...states: SourceRecord['health'][]): SQL | undefined =>
+  and(eq(sources.active, true), ne(sources.type, 'package'), inArray(sources.health, states));
+const hasRemote = (condition?: SQL): SQL =>
+  sql`exists (select from ${sources} where ${sources.name} = ${servers.name} and ${condition})`;
+const isFailing = hasHealth('unreachable', 'not_mcp');
+const isInUse = sql`${servers.hold}::json->>'status' is distinct from 'revoked' and exists (
+  select from ${versions} where ${ofItsName} and ${versions.status} <> 'deleted' and ${versions.trust} in ('approved', 'pending'))`;
+const needsAttention = and(isInUse, or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing)));
+
+export const failingRemotesOf = (
+  db: Db,
+  names: string[],
+): Promise<{ name: string; url: string; reason: string | null }[]> =>
+  db
+    .select({ name: sources.name, url: sources.url, reason: sources.reason })
+    .from(sources)
+    .where(and(isAnyOf(sources.name, names), isFailing));
+
+type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason'> & {
+  name: string;
+  edit: 'pending' | 'rejected' | null;
+  versionCount: number;
+};
+
+export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion[]> =>
+  db
+    .selectDistinctOn([versions.name], {
+      name: versions.name,
+      version: versions.version,
+      trust: versions.trust,
+      status: versions.status,
+      trustReason: versions.trustReason,
+      // The revision itself can be large, so it is not read.
+      edit: sql<
+        NewestVersion['edit']
+      >`case when awaits = 'revision' then 'pending' when revision is not null then 'rejected' end`,
+      versionCount: sql`count(*) over (partition by name)`.mapWith(Number),
+    })
+    .from(versions)
+    .where(isAnyOf(versions.name, names))
+    .orderBy(versions.name, desc(versions.publishedAt));
 
 const {
   attached: _attached,
@@ -62,7 +118,16 @@ export type NameRow = Pick<ServerState, keyof typeof nameColumns>;
 
 export const overseenNames = (
   db: Db,
-  { reach, pattern, limit, after = '', attention, set }: Scope & { after?: string; attention?: boolean; set?: string },
+  {
+    reach,
+    pattern,
+    limit,
+    after = '',
+    attention,
+    failing,
+    unchecked,
+    set,
+  }: Scope & { after?: string; attention?: boolean; failing?: boolean; unchecked?: boolean; set?: string },
 ): Promise<NameRow[]> =>
   db
     .select(nameColumns)
@@ -73,6 +138,8 @@ export const overseenNames = (
         fitsPattern(servers.name, pattern),
         gt(servers.name, after),
         attention ? needsAttention : undefined,
+        failing ? hasRemote(isFailing) : undefined,
+        unchecked ? hasRemote(hasHealth('not_probed', 'unknown')) : undefined,
         set === undefined
           ? undefined
           : exists(

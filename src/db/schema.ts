@@ -273,6 +273,7 @@ export const keys = pgTable('keys', {
   hash: text().notNull().unique(),
   formerHash: text().unique(),
   details: json().$type<Schemas['Key']>().notNull(),
+  lastUsedAt: bigint(NUMBER),
 });
 
 /** An exchanged token points at its source, a key or an issuer's claims, and has no rights of its own. */

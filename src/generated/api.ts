@@ -1257,6 +1257,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Wait until anything changes, served or not */
+        get: operations["getActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/withheld": {
         parameters: {
             query?: never;
@@ -1908,6 +1925,10 @@ export interface components {
             autoApprove: boolean;
             createdAt: components["schemas"]["Timestamp"];
             expiresAt?: components["schemas"]["Timestamp"];
+            /** @description Release 0.1.0 did not record it */
+            createdBy?: components["schemas"]["Actor"];
+            /** @description To the minute */
+            lastUsedAt?: components["schemas"]["Timestamp"];
             formerSecretExpiresAt?: components["schemas"]["Timestamp"];
         };
         KeyRotation: {
@@ -2282,11 +2303,24 @@ export interface components {
             checkedAt?: components["schemas"]["Timestamp"];
             advisories: components["schemas"]["Advisory"][];
         };
+        Activity: {
+            position: number;
+        };
+        Decision: {
+            by: components["schemas"]["Actor"];
+            at: components["schemas"]["Timestamp"];
+            outcome: string;
+            reason?: string;
+            /** @description By a rule, or by its author's right to skip the review */
+            automatic?: boolean;
+        };
         TrustDecision: {
             status: components["schemas"]["TrustStatus"];
             /** @description From the review. The answer is 409 if the document or an observation has moved, or another has decided. */
             digest?: string;
             block?: components["schemas"]["OfferNames"];
+            /** @description Set in the same step, or not at all */
+            access?: components["schemas"]["Access"];
             productionApproved?: boolean;
             reason?: string;
         };
@@ -2396,6 +2430,19 @@ export interface components {
             reason?: string;
             submittedAt: components["schemas"]["Timestamp"];
             authors: components["schemas"]["Strings"];
+            writtenBy?: components["schemas"]["Actor"][];
+            status?: components["schemas"]["Status"];
+            /** @description True where an edit was rejected, and the approved text stands */
+            editRejected?: boolean;
+            /** @description The last one on this version. Not in lists */
+            decision?: components["schemas"]["Decision"];
+            accessDecision?: components["schemas"]["Decision"];
+            /** @description The rejected text that a waiting one follows, and what has changed since. Not in lists */
+            earlierRejection?: {
+                version: string;
+                decision: components["schemas"]["Decision"];
+                changes?: components["schemas"]["Change"][];
+            };
             upstream?: string;
             digest: string;
             server: components["schemas"]["ServerJson"];
@@ -2424,11 +2471,27 @@ export interface components {
         };
         ReviewPage: {
             reviews: components["schemas"]["Review"][];
+            /** @description On all pages */
+            total?: number;
             metadata: components["schemas"]["Page"];
         };
         NameState: {
             name: string;
             latestVersion?: string;
+            versions?: number;
+            /** @description The version that was published last, served or not */
+            newest?: {
+                version: string;
+                trust: components["schemas"]["TrustStatus"];
+                status: components["schemas"]["Status"];
+                /** @enum {string} */
+                edit?: "pending" | "rejected";
+                reason?: string;
+            };
+            failingRemotes?: {
+                url: string;
+                reason?: string;
+            }[];
             upstream?: string;
             contact?: string;
             access: components["schemas"]["Access"];
@@ -2849,8 +2912,12 @@ export interface components {
         };
     };
     parameters: {
-        /** @description The name, with its slash URL-encoded */
+        /**
+         * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+         * @example com.example/weather
+         */
         serverName: string;
+        /** @example 1.0.0 */
         version: string;
         /** @description The `nextCursor` of the page before */
         cursor: string;
@@ -2873,6 +2940,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "records": [
+                 *         {
+                 *           "serverId": "com.example/weather",
+                 *           "capabilityVersion": "1"
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["RevalidationRequest"];
             };
         };
@@ -2978,6 +3055,21 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "set": "travel-servers",
+                 *       "dryRun": true,
+                 *       "entries": [
+                 *         {
+                 *           "server": {
+                 *             "name": "com.example/maps",
+                 *             "description": "Finds places and routes",
+                 *             "version": "1.0.0"
+                 *           }
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["ApplyRequest"];
             };
         };
@@ -3005,6 +3097,8 @@ export interface operations {
                 actor?: string;
                 /** @description A server's name in which * stands for anything */
                 name?: string;
+                /** @description Exactly this id, whatever others are named */
+                actorId?: string;
                 since?: string;
                 until?: string;
             };
@@ -3037,6 +3131,8 @@ export interface operations {
                 actor?: string;
                 /** @description A server's name in which * stands for anything */
                 name?: string;
+                /** @description Exactly this id, whatever others are named */
+                actorId?: string;
                 since?: string;
                 until?: string;
             };
@@ -3084,6 +3180,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
             };
             cookie?: never;
@@ -3107,12 +3204,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "title": "Travel",
+                 *       "include": [
+                 *         "com.example/*"
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["CollectionRequest"];
             };
         };
@@ -3134,6 +3240,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
             };
             cookie?: never;
@@ -3166,6 +3273,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
             };
             cookie?: never;
@@ -3191,8 +3299,12 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3218,9 +3330,14 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example travel */
                 collectionId: string;
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
@@ -3292,7 +3409,10 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3316,13 +3436,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "apiKey": "your-key-for-that-server"
+                 *     }
+                 */
                 "application/json": components["schemas"]["ApiKeyRequest"];
             };
         };
@@ -3347,7 +3475,10 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3371,13 +3502,17 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["SignInRequest"];
             };
         };
@@ -3403,6 +3538,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "query": "code=from-the-issuer&state=from-the-sign-in"
+                 *     }
+                 */
                 "application/json": components["schemas"]["SignInAnswer"];
             };
         };
@@ -3427,7 +3567,10 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3451,7 +3594,10 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3501,7 +3647,10 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3525,7 +3674,10 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -3603,13 +3755,32 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "summary": "Forecasts the weather for a city",
+                 *       "exampleGoals": [
+                 *         "Will it rain in Lisbon tomorrow?"
+                 *       ],
+                 *       "authorisation": {
+                 *         "supportedModes": [
+                 *           "api_key"
+                 *         ]
+                 *       },
+                 *       "dataHandling": {
+                 *         "classification": "public"
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["DeclaredSynopsis"];
             };
         };
@@ -3656,6 +3827,17 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "travel-agent",
+                 *       "roles": [
+                 *         "reader"
+                 *       ],
+                 *       "groups": [
+                 *         "travel"
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["KeyRequest"];
             };
         };
@@ -3706,6 +3888,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "overlapSeconds": 3600
+                 *     }
+                 */
                 "application/json": components["schemas"]["KeyRotation"];
             };
         };
@@ -3752,6 +3939,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "query": "Do I need an umbrella today?",
+                 *       "serverId": "com.example/weather"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Feedback"];
             };
         };
@@ -3820,13 +4013,43 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "source": "https://weather.example.com/mcp",
+                 *       "observation": {
+                 *         "tools": [
+                 *           {
+                 *             "name": "get_forecast",
+                 *             "description": "Gives the forecast for a city",
+                 *             "inputSchema": {
+                 *               "type": "object"
+                 *             }
+                 *           }
+                 *         ],
+                 *         "prompts": [
+                 *           {
+                 *             "name": "plan_trip"
+                 *           }
+                 *         ],
+                 *         "resourceTemplates": [
+                 *           {
+                 *             "name": "station",
+                 *             "uriTemplate": "weather://stations/{id}"
+                 *           }
+                 *         ]
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["ObservationReport"];
             };
         };
@@ -3848,15 +4071,29 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
-                /** @description Its `name` */
+                /**
+                 * @description Its `name`
+                 * @example get_forecast
+                 */
                 tool: string;
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "approved",
+                 *       "groups": [
+                 *         "travel"
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["OfferDecision"];
             };
         };
@@ -3878,15 +4115,27 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
-                /** @description Its `name` */
+                /**
+                 * @description Its `name`
+                 * @example plan_trip
+                 */
                 prompt: string;
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "blocked",
+                 *       "reason": "Not needed here"
+                 *     }
+                 */
                 "application/json": components["schemas"]["OfferDecision"];
             };
         };
@@ -3908,15 +4157,26 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
-                /** @description Its `name` */
+                /**
+                 * @description Its `name`
+                 * @example station
+                 */
                 template: string;
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "approved"
+                 *     }
+                 */
                 "application/json": components["schemas"]["OfferDecision"];
             };
         };
@@ -3938,13 +4198,22 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "url": "https://weather.example.com/mcp",
+                 *       "shapeDigests": []
+                 *     }
+                 */
                 "application/json": components["schemas"]["WordingRequest"];
             };
         };
@@ -4001,7 +4270,10 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -4027,8 +4299,12 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
@@ -4052,14 +4328,48 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "com.example/weather",
+                 *       "description": "Forecasts the weather for a city",
+                 *       "version": "1.0.0",
+                 *       "remotes": [
+                 *         {
+                 *           "type": "streamable-http",
+                 *           "url": "https://weather.example.com/mcp"
+                 *         }
+                 *       ],
+                 *       "_meta": {
+                 *         "internal.lookout/synopsis": {
+                 *           "summary": "Forecasts the weather for a city",
+                 *           "exampleGoals": [
+                 *             "Will it rain in Lisbon tomorrow?"
+                 *           ],
+                 *           "authorisation": {
+                 *             "supportedModes": [
+                 *               "api_key"
+                 *             ]
+                 *           },
+                 *           "dataHandling": {
+                 *             "classification": "public"
+                 *           }
+                 *         }
+                 *       },
+                 *       "title": "Weather"
+                 *     }
+                 */
                 "application/json": components["schemas"]["ServerJson"];
             };
         };
@@ -4081,8 +4391,12 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
@@ -4106,14 +4420,24 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "deprecated",
+                 *       "statusMessage": "Use version 2"
+                 *     }
+                 */
                 "application/json": components["schemas"]["StatusChange"];
             };
         };
@@ -4135,13 +4459,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "active"
+                 *     }
+                 */
                 "application/json": components["schemas"]["StatusChange"];
             };
         };
@@ -4167,6 +4499,35 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "com.example/weather",
+                 *       "description": "Forecasts the weather for a city",
+                 *       "version": "1.0.0",
+                 *       "remotes": [
+                 *         {
+                 *           "type": "streamable-http",
+                 *           "url": "https://weather.example.com/mcp"
+                 *         }
+                 *       ],
+                 *       "_meta": {
+                 *         "internal.lookout/synopsis": {
+                 *           "summary": "Forecasts the weather for a city",
+                 *           "exampleGoals": [
+                 *             "Will it rain in Lisbon tomorrow?"
+                 *           ],
+                 *           "authorisation": {
+                 *             "supportedModes": [
+                 *               "api_key"
+                 *             ]
+                 *           },
+                 *           "dataHandling": {
+                 *             "classification": "public"
+                 *           }
+                 *         }
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["ServerJson"];
             };
         };
@@ -4192,6 +4553,35 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "com.example/weather",
+                 *       "description": "Forecasts the weather for a city",
+                 *       "version": "1.0.0",
+                 *       "remotes": [
+                 *         {
+                 *           "type": "streamable-http",
+                 *           "url": "https://weather.example.com/mcp"
+                 *         }
+                 *       ],
+                 *       "_meta": {
+                 *         "internal.lookout/synopsis": {
+                 *           "summary": "Forecasts the weather for a city",
+                 *           "exampleGoals": [
+                 *             "Will it rain in Lisbon tomorrow?"
+                 *           ],
+                 *           "authorisation": {
+                 *             "supportedModes": [
+                 *               "api_key"
+                 *             ]
+                 *           },
+                 *           "dataHandling": {
+                 *             "classification": "public"
+                 *           }
+                 *         }
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["ServerJson"];
             };
         };
@@ -4217,6 +4607,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "github_token": "lk_your-key"
+                 *     }
+                 */
                 "application/json": components["schemas"]["KeyExchange"];
             };
         };
@@ -4305,6 +4700,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "oidc_token": "a-token-from-github-actions"
+                 *     }
+                 */
                 "application/json": components["schemas"]["TokenExchange"];
             };
         };
@@ -4330,6 +4730,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "oidc_token": "a-token-from-your-issuer"
+                 *     }
+                 */
                 "application/json": components["schemas"]["TokenExchange"];
             };
         };
@@ -4561,13 +4966,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "contact": "weather-team@example.com"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Contact"];
             };
         };
@@ -4589,13 +5002,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "successor": "com.example/forecasts"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Deprecation"];
             };
         };
@@ -4617,13 +5038,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "to": "com.example/forecasts"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Move"];
             };
         };
@@ -4670,6 +5099,13 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "registryType": "npm",
+                 *       "identifier": "@example/withdrawn-mcp",
+                 *       "reason": "Withdrawn by its authors"
+                 *     }
+                 */
                 "application/json": components["schemas"]["PackageBlockRequest"];
             };
         };
@@ -4719,6 +5155,8 @@ export interface operations {
                 /** @description A name in which `*` stands for anything */
                 pattern?: string;
                 kind?: "version" | "revision" | "drift" | "renewal";
+                /** @description Start after this `name@version` */
+                after?: string;
             };
             header?: never;
             path?: never;
@@ -4743,8 +5181,12 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
@@ -4768,14 +5210,24 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
                 version: components["parameters"]["version"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "approved",
+                 *       "reason": "Checked against its source"
+                 *     }
+                 */
                 "application/json": components["schemas"]["TrustDecision"];
             };
         };
@@ -4797,13 +5249,22 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "status": "suspended",
+                 *       "reason": "Under investigation"
+                 *     }
+                 */
                 "application/json": components["schemas"]["HoldRequest"];
             };
         };
@@ -4825,13 +5286,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "visibility": "organisation"
+                 *     }
+                 */
                 "application/json": components["schemas"]["AccessRequest"];
             };
         };
@@ -4857,8 +5326,12 @@ export interface operations {
                 limit?: components["parameters"]["limit"];
                 /** @description A name in which `*` stands for anything */
                 pattern?: string;
-                /** @description Only names that are held, drifted or failing */
+                /** @description Only names in use that are suspended, have drifted or have a failing remote */
                 attention?: boolean;
+                /** @description Only names with a remote that has not been probed */
+                unchecked?: boolean;
+                /** @description Only names with a failing remote */
+                failing?: boolean;
                 /** @description Only names with a live version that this set applied */
                 set?: string;
             };
@@ -4875,6 +5348,30 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamePage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getActivity: {
+        parameters: {
+            query?: {
+                /** @description Wait up to 25 seconds for another position */
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description How far the audit trail reaches */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -4911,13 +5408,21 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "query": "weather forecast"
+                 *     }
+                 */
                 "application/json": components["schemas"]["SearchRequest"];
             };
         };
@@ -4984,6 +5489,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "query": "Will it rain in Lisbon tomorrow?",
+                 *       "limit": 3
+                 *     }
+                 */
                 "application/json": components["schemas"]["SearchRequest"];
             };
         };
@@ -5029,7 +5540,10 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The name, with its slash URL-encoded */
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
                 serverName: components["parameters"]["serverName"];
             };
             cookie?: never;
@@ -5078,6 +5592,18 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "dryRun": true,
+                 *       "entries": [
+                 *         {
+                 *           "name": "com.example/maps",
+                 *           "description": "Finds places and routes",
+                 *           "version": "1.0.0"
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["ImportRequest"];
             };
         };

@@ -52,6 +52,14 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/RevalidationRequest"
+       },
+       "example": {
+        "records": [
+         {
+          "serverId": "com.example/weather",
+          "capabilityVersion": "1"
+         }
+        ]
        }
       }
      }
@@ -235,6 +243,19 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ApplyRequest"
+       },
+       "example": {
+        "set": "travel-servers",
+        "dryRun": true,
+        "entries": [
+         {
+          "server": {
+           "name": "com.example/maps",
+           "description": "Finds places and routes",
+           "version": "1.0.0"
+          }
+         }
+        ]
        }
       }
      }
@@ -283,6 +304,14 @@ export const apiDocument: Record<string, unknown> = {
       "name": "name",
       "in": "query",
       "description": "A server's name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "actorId",
+      "in": "query",
+      "description": "Exactly this id, whatever others are named",
       "schema": {
        "type": "string"
       }
@@ -348,6 +377,14 @@ export const apiDocument: Record<string, unknown> = {
       "name": "name",
       "in": "query",
       "description": "A server's name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "actorId",
+      "in": "query",
+      "description": "Exactly this id, whatever others are named",
       "schema": {
        "type": "string"
       }
@@ -422,6 +459,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -438,6 +476,12 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/CollectionRequest"
+       },
+       "example": {
+        "title": "Travel",
+        "include": [
+         "com.example/*"
+        ]
        }
       }
      }
@@ -468,6 +512,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -504,6 +549,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -543,6 +589,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -612,6 +659,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -656,6 +704,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "collectionId",
+      "example": "travel",
       "in": "path",
       "required": true,
       "schema": {
@@ -809,6 +858,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ApiKeyRequest"
+       },
+       "example": {
+        "apiKey": "your-key-for-that-server"
        }
       }
      }
@@ -886,7 +938,8 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/SignInRequest"
-       }
+       },
+       "example": {}
       }
      }
     },
@@ -921,6 +974,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/SignInAnswer"
+       },
+       "example": {
+        "query": "code=from-the-issuer&state=from-the-sign-in"
        }
       }
      }
@@ -1215,6 +1271,20 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/DeclaredSynopsis"
+       },
+       "example": {
+        "summary": "Forecasts the weather for a city",
+        "exampleGoals": [
+         "Will it rain in Lisbon tomorrow?"
+        ],
+        "authorisation": {
+         "supportedModes": [
+          "api_key"
+         ]
+        },
+        "dataHandling": {
+         "classification": "public"
+        }
        }
       }
      }
@@ -1250,6 +1320,15 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/KeyRequest"
+       },
+       "example": {
+        "name": "travel-agent",
+        "roles": [
+         "reader"
+        ],
+        "groups": [
+         "travel"
+        ]
        }
       }
      }
@@ -1354,6 +1433,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/KeyRotation"
+       },
+       "example": {
+        "overlapSeconds": 3600
        }
       }
      }
@@ -1414,6 +1496,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/Feedback"
+       },
+       "example": {
+        "query": "Do I need an umbrella today?",
+        "serverId": "com.example/weather"
        }
       }
      }
@@ -1527,6 +1613,31 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ObservationReport"
+       },
+       "example": {
+        "source": "https://weather.example.com/mcp",
+        "observation": {
+         "tools": [
+          {
+           "name": "get_forecast",
+           "description": "Gives the forecast for a city",
+           "inputSchema": {
+            "type": "object"
+           }
+          }
+         ],
+         "prompts": [
+          {
+           "name": "plan_trip"
+          }
+         ],
+         "resourceTemplates": [
+          {
+           "name": "station",
+           "uriTemplate": "weather://stations/{id}"
+          }
+         ]
+        }
        }
       }
      }
@@ -1563,6 +1674,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      {
       "name": "tool",
+      "example": "get_forecast",
       "in": "path",
       "required": true,
       "description": "Its `name`",
@@ -1578,6 +1690,12 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "approved",
+        "groups": [
+         "travel"
+        ]
        }
       }
      }
@@ -1614,6 +1732,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      {
       "name": "prompt",
+      "example": "plan_trip",
       "in": "path",
       "required": true,
       "description": "Its `name`",
@@ -1629,6 +1748,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "blocked",
+        "reason": "Not needed here"
        }
       }
      }
@@ -1665,6 +1788,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      {
       "name": "template",
+      "example": "station",
       "in": "path",
       "required": true,
       "description": "Its `name`",
@@ -1680,6 +1804,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "approved"
        }
       }
      }
@@ -1721,6 +1848,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/WordingRequest"
+       },
+       "example": {
+        "url": "https://weather.example.com/mcp",
+        "shapeDigests": []
        }
       }
      }
@@ -1894,6 +2025,34 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ServerJson"
+       },
+       "example": {
+        "name": "com.example/weather",
+        "description": "Forecasts the weather for a city",
+        "version": "1.0.0",
+        "remotes": [
+         {
+          "type": "streamable-http",
+          "url": "https://weather.example.com/mcp"
+         }
+        ],
+        "_meta": {
+         "internal.lookout/synopsis": {
+          "summary": "Forecasts the weather for a city",
+          "exampleGoals": [
+           "Will it rain in Lisbon tomorrow?"
+          ],
+          "authorisation": {
+           "supportedModes": [
+            "api_key"
+           ]
+          },
+          "dataHandling": {
+           "classification": "public"
+          }
+         }
+        },
+        "title": "Weather"
        }
       }
      }
@@ -1968,6 +2127,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/StatusChange"
+       },
+       "example": {
+        "status": "deprecated",
+        "statusMessage": "Use version 2"
        }
       }
      }
@@ -2008,6 +2171,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/StatusChange"
+       },
+       "example": {
+        "status": "active"
        }
       }
      }
@@ -2043,6 +2209,33 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ServerJson"
+       },
+       "example": {
+        "name": "com.example/weather",
+        "description": "Forecasts the weather for a city",
+        "version": "1.0.0",
+        "remotes": [
+         {
+          "type": "streamable-http",
+          "url": "https://weather.example.com/mcp"
+         }
+        ],
+        "_meta": {
+         "internal.lookout/synopsis": {
+          "summary": "Forecasts the weather for a city",
+          "exampleGoals": [
+           "Will it rain in Lisbon tomorrow?"
+          ],
+          "authorisation": {
+           "supportedModes": [
+            "api_key"
+           ]
+          },
+          "dataHandling": {
+           "classification": "public"
+          }
+         }
+        }
        }
       }
      }
@@ -2078,6 +2271,33 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ServerJson"
+       },
+       "example": {
+        "name": "com.example/weather",
+        "description": "Forecasts the weather for a city",
+        "version": "1.0.0",
+        "remotes": [
+         {
+          "type": "streamable-http",
+          "url": "https://weather.example.com/mcp"
+         }
+        ],
+        "_meta": {
+         "internal.lookout/synopsis": {
+          "summary": "Forecasts the weather for a city",
+          "exampleGoals": [
+           "Will it rain in Lisbon tomorrow?"
+          ],
+          "authorisation": {
+           "supportedModes": [
+            "api_key"
+           ]
+          },
+          "dataHandling": {
+           "classification": "public"
+          }
+         }
+        }
        }
       }
      }
@@ -2115,6 +2335,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/KeyExchange"
+       },
+       "example": {
+        "github_token": "lk_your-key"
        }
       }
      }
@@ -2229,6 +2452,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/TokenExchange"
+       },
+       "example": {
+        "oidc_token": "a-token-from-github-actions"
        }
       }
      }
@@ -2265,6 +2491,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/TokenExchange"
+       },
+       "example": {
+        "oidc_token": "a-token-from-your-issuer"
        }
       }
      }
@@ -2564,6 +2793,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/Contact"
+       },
+       "example": {
+        "contact": "weather-team@example.com"
        }
       }
      }
@@ -2604,6 +2836,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/Deprecation"
+       },
+       "example": {
+        "successor": "com.example/forecasts"
        }
       }
      }
@@ -2645,6 +2880,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/Move"
+       },
+       "example": {
+        "to": "com.example/forecasts"
        }
       }
      }
@@ -2704,6 +2942,11 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/PackageBlockRequest"
+       },
+       "example": {
+        "registryType": "npm",
+        "identifier": "@example/withdrawn-mcp",
+        "reason": "Withdrawn by its authors"
        }
       }
      }
@@ -2796,6 +3039,14 @@ export const apiDocument: Record<string, unknown> = {
         "renewal"
        ]
       }
+     },
+     {
+      "name": "after",
+      "in": "query",
+      "description": "Start after this `name@version`",
+      "schema": {
+       "type": "string"
+      }
      }
     ],
     "responses": {
@@ -2871,6 +3122,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/TrustDecision"
+       },
+       "example": {
+        "status": "approved",
+        "reason": "Checked against its source"
        }
       }
      }
@@ -2912,6 +3167,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/HoldRequest"
+       },
+       "example": {
+        "status": "suspended",
+        "reason": "Under investigation"
        }
       }
      }
@@ -2952,6 +3211,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/AccessRequest"
+       },
+       "example": {
+        "visibility": "organisation"
        }
       }
      }
@@ -2999,7 +3261,23 @@ export const apiDocument: Record<string, unknown> = {
      {
       "name": "attention",
       "in": "query",
-      "description": "Only names that are held, drifted or failing",
+      "description": "Only names in use that are suspended, have drifted or have a failing remote",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "unchecked",
+      "in": "query",
+      "description": "Only names with a remote that has not been probed",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "failing",
+      "in": "query",
+      "description": "Only names with a failing remote",
       "schema": {
        "type": "boolean"
       }
@@ -3020,6 +3298,41 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/NamePage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/activity": {
+   "get": {
+    "operationId": "getActivity",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Wait until anything changes, served or not",
+    "parameters": [
+     {
+      "name": "after",
+      "in": "query",
+      "description": "Wait up to 25 seconds for another position",
+      "schema": {
+       "type": "integer"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "How far the audit trail reaches",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Activity"
         }
        }
       }
@@ -3082,6 +3395,9 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/SearchRequest"
+       },
+       "example": {
+        "query": "weather forecast"
        }
       }
      }
@@ -3117,6 +3433,10 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/SearchRequest"
+       },
+       "example": {
+        "query": "Will it rain in Lisbon tomorrow?",
+        "limit": 3
        }
       }
      }
@@ -3425,6 +3745,16 @@ export const apiDocument: Record<string, unknown> = {
       "application/json": {
        "schema": {
         "$ref": "#/components/schemas/ImportRequest"
+       },
+       "example": {
+        "dryRun": true,
+        "entries": [
+         {
+          "name": "com.example/maps",
+          "description": "Finds places and routes",
+          "version": "1.0.0"
+         }
+        ]
        }
       }
      }
@@ -3645,7 +3975,8 @@ export const apiDocument: Record<string, unknown> = {
     "name": "serverName",
     "in": "path",
     "required": true,
-    "description": "The name, with its slash URL-encoded",
+    "description": "The name. In a URL its slash is written `%2F`, which this page does for you.",
+    "example": "com.example/weather",
     "schema": {
      "type": "string"
     }
@@ -3654,6 +3985,7 @@ export const apiDocument: Record<string, unknown> = {
     "name": "version",
     "in": "path",
     "required": true,
+    "example": "1.0.0",
     "schema": {
      "type": "string"
     }
@@ -5384,6 +5716,14 @@ export const apiDocument: Record<string, unknown> = {
      "expiresAt": {
       "$ref": "#/components/schemas/Timestamp"
      },
+     "createdBy": {
+      "description": "Release 0.1.0 did not record it",
+      "$ref": "#/components/schemas/Actor"
+     },
+     "lastUsedAt": {
+      "description": "To the minute",
+      "$ref": "#/components/schemas/Timestamp"
+     },
      "formerSecretExpiresAt": {
       "$ref": "#/components/schemas/Timestamp"
      }
@@ -6699,6 +7039,43 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "Activity": {
+    "type": "object",
+    "required": [
+     "position"
+    ],
+    "properties": {
+     "position": {
+      "type": "integer"
+     }
+    }
+   },
+   "Decision": {
+    "type": "object",
+    "required": [
+     "by",
+     "at",
+     "outcome"
+    ],
+    "properties": {
+     "by": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "at": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "outcome": {
+      "type": "string"
+     },
+     "reason": {
+      "type": "string"
+     },
+     "automatic": {
+      "type": "boolean",
+      "description": "By a rule, or by its author's right to skip the review"
+     }
+    }
+   },
    "TrustDecision": {
     "type": "object",
     "required": [
@@ -6715,6 +7092,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "block": {
       "$ref": "#/components/schemas/OfferNames"
+     },
+     "access": {
+      "description": "Set in the same step, or not at all",
+      "$ref": "#/components/schemas/Access"
      },
      "productionApproved": {
       "type": "boolean"
@@ -7112,6 +7493,48 @@ export const apiDocument: Record<string, unknown> = {
      "authors": {
       "$ref": "#/components/schemas/Strings"
      },
+     "writtenBy": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Actor"
+      }
+     },
+     "status": {
+      "$ref": "#/components/schemas/Status"
+     },
+     "editRejected": {
+      "type": "boolean",
+      "description": "True where an edit was rejected, and the approved text stands"
+     },
+     "decision": {
+      "description": "The last one on this version. Not in lists",
+      "$ref": "#/components/schemas/Decision"
+     },
+     "accessDecision": {
+      "$ref": "#/components/schemas/Decision"
+     },
+     "earlierRejection": {
+      "description": "The rejected text that a waiting one follows, and what has changed since. Not in lists",
+      "type": "object",
+      "required": [
+       "version",
+       "decision"
+      ],
+      "properties": {
+       "version": {
+        "type": "string"
+       },
+       "decision": {
+        "$ref": "#/components/schemas/Decision"
+       },
+       "changes": {
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/Change"
+        }
+       }
+      }
+     },
      "upstream": {
       "type": "string"
      },
@@ -7215,6 +7638,10 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/Review"
       }
      },
+     "total": {
+      "type": "integer",
+      "description": "On all pages"
+     },
      "metadata": {
       "$ref": "#/components/schemas/Page"
      }
@@ -7236,6 +7663,56 @@ export const apiDocument: Record<string, unknown> = {
      },
      "latestVersion": {
       "type": "string"
+     },
+     "versions": {
+      "type": "integer"
+     },
+     "newest": {
+      "description": "The version that was published last, served or not",
+      "type": "object",
+      "required": [
+       "version",
+       "trust",
+       "status"
+      ],
+      "properties": {
+       "version": {
+        "type": "string"
+       },
+       "trust": {
+        "$ref": "#/components/schemas/TrustStatus"
+       },
+       "status": {
+        "$ref": "#/components/schemas/Status"
+       },
+       "edit": {
+        "type": "string",
+        "enum": [
+         "pending",
+         "rejected"
+        ]
+       },
+       "reason": {
+        "type": "string"
+       }
+      }
+     },
+     "failingRemotes": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "url"
+       ],
+       "properties": {
+        "url": {
+         "type": "string"
+        },
+        "reason": {
+         "type": "string"
+        }
+       }
+      }
      },
      "upstream": {
       "type": "string"

@@ -42,7 +42,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
   const { id, role, method, status } = operation;
   const { registry } = gate;
   // Long polls mostly sleep, and have places of their own so that they take none from other requests.
-  const limits = id === 'listChanges' ? new Limits(0) : gate.limits;
+  const limits = id === 'listChanges' || id === 'getActivity' ? new Limits(0) : gate.limits;
   const handler = handlers[id] as (call: object) => unknown;
   const writes = method !== 'get' && !READ_BY_POST.includes(id);
 

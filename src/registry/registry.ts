@@ -41,7 +41,7 @@ export interface Registry {
   issuers: Issuer[];
   verifyToken: TokenVerifier;
   /** By the hash of the credential. An item holds only while the log has not moved. */
-  callers: LRUCache<string, { caller: Caller; expiresAt: number; generation: number }>;
+  callers: LRUCache<string, { caller: Caller; expiresAt: number; generation: number; trustedUntil: number }>;
 
   corpus: LiveCorpus;
   lessons: LiveLessons;

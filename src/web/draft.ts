@@ -84,3 +84,12 @@ export function faultsOf(text: string, issues: Schemas['Issue'][]): Fault[] {
     };
   });
 }
+
+/** A stored version as its publisher would have written it, with the synopsis in it. */
+export function textOfVersion({ server, synopsis }: Schemas['Review'], version: string): string {
+  const isProvided = SYNOPSIS in recordOf(server._meta?.[PROVIDED]);
+  const _meta = synopsis && !isProvided ? { ...server._meta, [SYNOPSIS]: synopsis } : server._meta;
+  return JSON.stringify({ ...server, version, _meta }, null, 2);
+}
+
+export const nextVersion = (version: string): string => version.replace(/\d+(?=\D*$)/, (last) => `${Number(last) + 1}`);

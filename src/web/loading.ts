@@ -1,14 +1,21 @@
-import { useEffect, useState } from 'preact/hooks';
+// How a page loads, stays fresh and saves.
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+
+/** Rises whenever what is on screen may be out of date. */
+export const Changes = createContext(0);
 
 export interface Loading<Value> {
   /** The last value stays while the next one loads, so that the page does not flicker. */
   value?: Value;
   error?: Error;
+  /** True where `value` is from before a refresh that failed. */
+  stale?: boolean;
   busy: boolean;
   reload(): void;
 }
 
-/** Loads again when the key changes, after `delayMs` of quiet. A late answer to an old key is dropped. */
+/** Loads again when the key changes, after `delayMs` of quiet, and refreshes unnoticed when the registry changes. */
 export function useLoad<Value>(
   key: string,
   load: (signal: AbortSignal) => Promise<Value>,
@@ -16,35 +23,55 @@ export function useLoad<Value>(
 ): Loading<Value> {
   const [round, setRound] = useState(0);
   const wanted = `${round} ${key}`;
-  const [state, setState] = useState<{ value?: Value; error?: Error; key?: string }>({});
+  const changes = useContext(Changes);
+  const [state, setState] = useState<{ value?: Value; error?: Error; key?: string; changes?: number }>({});
+  // A load that is under way is left to end, or a busy registry would never let a slow one finish.
+  const refresh = useRef(changes);
+  if (state.key === wanted && state.changes === refresh.current) refresh.current = changes;
   useEffect(() => {
-    const stale = new AbortController();
+    const [outdated, changes] = [new AbortController(), refresh.current];
     const settle = (outcome: typeof state): void => {
-      if (!stale.signal.aborted) setState({ ...outcome, key: wanted });
+      if (outdated.signal.aborted) return;
+      const isRefused = outcome.error && 'status' in outcome.error && [403, 404].includes(Number(outcome.error.status));
+      setState((last) => ({
+        value: last.key === wanted && !isRefused ? last.value : undefined,
+        ...outcome,
+        key: wanted,
+        changes,
+      }));
     };
     const start = (): Promise<void> =>
-      load(stale.signal).then(
+      load(outdated.signal).then(
         (value) => settle({ value }),
         (error) => settle({ error }),
       );
     const timer = setTimeout(start, state.key === undefined ? 0 : delayMs);
     return () => {
       clearTimeout(timer);
-      stale.abort();
+      outdated.abort();
     };
-  }, [wanted]);
-  return { value: state.value, error: state.error, busy: state.key !== wanted, reload: () => setRound((n) => n + 1) };
+  }, [wanted, refresh.current]);
+  const { value, error } = state;
+  return {
+    value,
+    error,
+    stale: Boolean(error && value),
+    busy: state.key !== wanted,
+    reload: () => setRound((n) => n + 1),
+  };
 }
 
 export interface Action {
   busy: boolean;
   error?: Error;
-  run(work: () => Promise<unknown>): Promise<void>;
+  /** With a `question`, the person is asked first. */
+  run(work: () => Promise<unknown>, question?: string): Promise<void>;
 }
 
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  async function run(work: () => Promise<unknown>): Promise<void> {
+  async function run(work: () => Promise<unknown>, question?: string): Promise<void> {
+    if (question && !confirm(question)) return;
     setState({ busy: true });
     try {
       await work();
@@ -56,25 +83,33 @@ export function useAction(): Action {
   return { ...state, run };
 }
 
-/** A list by pages: `more` adds the next one, and a new key starts again. */
+/** So that a list is as long on return as when it was left. */
+const pageCounts = new Map<string, number>();
+
+/** A list by pages, of which `more` adds one. The key must name the list. */
 export function usePages<Item>(
   key: string,
-  load: (cursor: string | undefined, signal: AbortSignal) => Promise<[items: Item[], nextCursor?: string]>,
-): Loading<Item[]> & { more?: () => void } {
-  const [from, setFrom] = useState<{ key: string; earlier: Item[]; cursor?: string }>();
-  const { earlier = [], cursor } = from?.key === key ? from : {};
-  const page = useLoad(`${key} ${cursor}`, async (signal) => {
-    const [items, next] = await load(cursor, signal);
-    return { items: [...earlier, ...items], next };
+  load: (
+    cursor: string | undefined,
+    signal: AbortSignal,
+  ) => Promise<[items: Item[], nextCursor?: string, total?: number]>,
+): Loading<Item[]> & { more?: () => void; total?: number } {
+  const count = pageCounts.get(key) ?? 1;
+  const pages = useLoad(key, async (signal) => {
+    let [items, next, total] = await load(undefined, signal);
+    for (let page = 1; page < (pageCounts.get(key) ?? 1) && next; page++) {
+      const [further, cursor] = await load(next, signal);
+      [items, next] = [[...items, ...further], cursor];
+    }
+    return { items, next, total };
   });
-  const { items, next } = page.value ?? {};
-  return {
-    ...page,
-    value: items,
-    more: items && next ? () => setFrom({ key, earlier: items, cursor: next }) : undefined,
-    reload() {
-      setFrom(undefined);
-      page.reload();
-    },
-  };
+  function more(): void {
+    pageCounts.set(key, count + 1);
+    pages.reload();
+  }
+  const { items, next, total } = pages.value ?? {};
+  return { ...pages, value: items, total, more: next ? more : undefined };
 }
+
+export const hasCode = (error: Error | undefined, code: string): boolean =>
+  Boolean(error && 'code' in error && error.code === code);

@@ -8,7 +8,9 @@ import { SignIn } from './pages/sign-in.js';
 import { Pages } from './pages.js';
 import { Shell } from './parts/shell.js';
 import { Loaded } from './parts/states.js';
+import { startAfreshOnReturn } from './revival.js';
 import { replaceRoute, useRoute } from './route.js';
+import { rememberPlaces } from './scroll.js';
 import { clientFor, type Session, SessionContext, storedToken, storeToken } from './session.js';
 import { followTheme } from './theme.js';
 
@@ -56,8 +58,12 @@ function Console({
 
   const refused = (): void => become(undefined, new Error('The registry no longer accepts your sign-in.'));
   const { value, error, busy, reload } = useLoad(token ?? '', () => openSession(settings, token, refused));
+  function leave(): void {
+    sessionStorage.clear();
+    become();
+  }
   const signOut = token && (
-    <button type="button" class="quiet" onClick={() => become()}>
+    <button type="button" class="quiet" onClick={leave}>
       Sign out
     </button>
   );
@@ -88,7 +94,7 @@ function Console({
     </button>
   );
   return (
-    <SessionContext.Provider value={value}>
+    <SessionContext.Provider key={value.identity?.id} value={value}>
       <Pages route={route} account={account} />
     </SessionContext.Provider>
   );
@@ -118,4 +124,6 @@ function App(): JSX.Element {
 }
 
 followTheme();
+startAfreshOnReturn();
+rememberPlaces();
 render(<App />, document.body);

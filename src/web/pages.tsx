@@ -2,18 +2,26 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Schemas } from '../client/index.js';
+import { useChanges } from './changes.js';
+import { Changes } from './loading.js';
+import { Account, Accounts } from './pages/accounts.js';
 import { Audit } from './pages/audit.js';
 import { Catalogue } from './pages/catalogue.js';
+import { Collections } from './pages/collections.js';
+import { Entries } from './pages/entries.js';
+import { KeyPage } from './pages/key.js';
 import { Keys } from './pages/keys.js';
 import { Overview } from './pages/overview.js';
-import { Publish } from './pages/publish.js';
+import { PublishPage } from './pages/publish.js';
 import { ReviewPage } from './pages/review.js';
 import { ReviewQueue } from './pages/review-queue.js';
 import { Server } from './pages/server.js';
+import { Usage } from './pages/usage.js';
 import { Heading } from './parts/layout.js';
 import { focusMain, Shell } from './parts/shell.js';
 import { Empty } from './parts/states.js';
 import type { Route } from './route.js';
+import { returnToPlace } from './scroll.js';
 import { hasRole, useSession } from './session.js';
 
 interface Page {
@@ -22,30 +30,45 @@ interface Page {
   view(route: Route): JSX.Element;
   section: string;
   roles?: Schemas['Role'][];
+  /** It is in the menu only where the hosted gateway is on. */
+  ofGateway?: true;
+  /** It does not follow changes, which would move what the person is working on. */
+  still?: true;
 }
 
 const OVERSEERS: Schemas['Role'][] = ['publisher', 'reviewer'];
+const READERS: Schemas['Role'][] = ['reader', 'inspector', ...OVERSEERS];
 
 const PAGES: Page[] = [
-  { path: [], view: Catalogue, section: 'Catalogue' },
+  { path: [], view: Catalogue, section: 'Catalogue', still: true },
   { path: ['servers', '*'], view: Server, section: 'Catalogue' },
   { path: ['servers', '*', '*'], view: Server, section: 'Catalogue' },
-  { path: ['publish'], view: Publish, section: 'Publish', roles: ['publisher'] },
+  { path: ['collections'], view: Collections, section: 'Collections', roles: READERS },
+  { path: ['connections'], view: Accounts, section: 'Accounts', roles: READERS, ofGateway: true },
+  { path: ['connections', '*'], view: Account, section: 'Accounts', roles: READERS },
+  { path: ['publish'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
+  { path: ['publish', '*', '*', '*'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
+  { path: ['entries'], view: Entries, section: 'Entries', roles: OVERSEERS },
   { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
   { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
+  { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, ofGateway: true },
   { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
   { path: ['admin', 'keys'], view: Keys, section: 'Keys', roles: ['admin'] },
+  { path: ['admin', 'keys', '*'], view: KeyPage, section: 'Keys', roles: ['admin'] },
   { path: ['admin', 'audit'], view: Audit, section: 'Audit', roles: ['reviewer'] },
 ];
 
-const Unavailable = ({ page }: { page?: Page }): JSX.Element => (
-  <>
-    <Heading title={page?.section ?? 'No such page'} />
-    <Empty title={page ? `This needs the role ${page.roles?.join(' or ')}` : 'Nothing is at this address'}>
-      <a href="#/">Go to the catalogue</a>
-    </Empty>
-  </>
-);
+function Unavailable({ page }: { page?: Page }): JSX.Element {
+  const lack = useSession().identity ? `This needs the role ${page?.roles?.join(' or ')}` : 'Sign in to see this page';
+  return (
+    <>
+      <Heading title={page?.section ?? 'No such page'} />
+      <Empty title={page ? lack : 'Nothing is at this address'}>
+        <a href="#/">Go to the catalogue</a>
+      </Empty>
+    </>
+  );
+}
 
 export function Pages({ route, account }: { route: Route; account: ComponentChildren }): JSX.Element {
   const session = useSession();
@@ -54,17 +77,20 @@ export function Pages({ route, account }: { route: Route; account: ComponentChil
     ({ path }) =>
       path.length === route.path.length && path.every((step, index) => step === '*' || step === route.path[index]),
   );
+  const changes = useChanges(session, Boolean(page && !page.still));
   const place = JSON.stringify(route.path);
   useEffect(() => {
-    scrollTo(0, 0);
     focusMain();
+    return returnToPlace(!page?.path.includes('*'));
   }, [place]);
   const items = offered
-    .filter(({ path }) => !path.includes('*'))
+    .filter(({ path, ofGateway }) => !path.includes('*') && (!ofGateway || session.settings.gateway))
     .map(({ path, section }) => ({ label: section, path, current: section === page?.section }));
   return (
     <Shell items={items} account={account}>
-      {page && offered.includes(page) ? <page.view key={place} {...route} /> : <Unavailable page={page} />}
+      <Changes.Provider value={changes}>
+        {page && offered.includes(page) ? <page.view key={place} {...route} /> : <Unavailable page={page} />}
+      </Changes.Provider>
     </Shell>
   );
 }

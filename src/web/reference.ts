@@ -1,7 +1,13 @@
 // Starts the viewer of the API reference, which the page has loaded before this.
+import { startAfreshOnReturn } from './revival.js';
 import { followTheme } from './theme.js';
 
-declare const SwaggerUIBundle: (options: object) => void;
+interface Viewer {
+  specSelectors: { specJson(): { toJS(): object } };
+  specActions: { updateSpec(text: string): void };
+}
+
+declare const SwaggerUIBundle: (options: object) => Viewer;
 
 /** The viewer leaves its menus without names, and its scrolling examples out of the keyboard's reach. */
 function mendControls(): void {
@@ -12,11 +18,17 @@ function mendControls(): void {
 }
 
 followTheme();
+startAfreshOnReturn();
 new MutationObserver(mendControls).observe(document.body, { childList: true, subtree: true });
-SwaggerUIBundle({
+const viewer: Viewer = SwaggerUIBundle({
   url: 'openapi.yaml',
   dom_id: '#reference',
   deepLinking: true,
+  // The document names the public URL, but the page may call only the address at which it was opened.
+  onComplete() {
+    const servers = [{ url: new URL('.', location.href).href.slice(0, -1) }];
+    viewer.specActions.updateSpec(JSON.stringify({ ...viewer.specSelectors.specJson().toJS(), servers }));
+  },
   docExpansion: 'list',
   defaultModelsExpandDepth: 0,
   // Its colours have too little contrast.

@@ -42,7 +42,10 @@ export const useSession = (): Session => useContext(SessionContext) as Session;
 export const hasRole = ({ identity }: Session, ...roles: Schemas['Role'][]): boolean =>
   identity?.roles.some((role) => role === 'admin' || roles.includes(role)) ?? false;
 
-export const oversees = (session: Session, name: string): boolean =>
-  hasRole(session, 'reviewer') ||
+export const owns = (session: Session, name: string): boolean =>
+  hasRole(session, 'admin') ||
   (hasRole(session, 'publisher') &&
     (session.identity?.namespaces ?? []).some((space) => name.startsWith(`${space}/`) || name.startsWith(`${space}.`)));
+
+export const oversees = (session: Session, name: string): boolean =>
+  hasRole(session, 'reviewer') || owns(session, name);

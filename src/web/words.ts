@@ -39,6 +39,22 @@ export function fromNow(time: string): string {
   return size ? relative.format(Math.trunc(seconds / size), unit as keyof typeof UNITS) : 'just now';
 }
 
+const anyOf = (items: string[]): string => new Intl.ListFormat('en', { type: 'disjunction' }).format(items);
+
+export function whoSees({ visibility, groups = [], tenants = [], detailsRestricted }: Schemas['Access']): string {
+  const members = `members of ${anyOf(groups)}`;
+  if (visibility === 'restricted' && groups.length === 0) return 'only its owners and reviewers';
+  const who = {
+    public: 'everyone, signed in or not',
+    organisation: 'everyone who is signed in',
+    restricted: `only ${members}`,
+  };
+  const details =
+    groups.length > 0 ? `; its details only by ${members}` : '; its details only by its owners and reviewers';
+  const inTenants = tenants.length > 0 ? `, in the tenant ${anyOf(tenants)} only` : '';
+  return `${who[visibility]}${inTenants}${detailsRestricted && visibility !== 'restricted' ? details : ''}`;
+}
+
 /** What a person typed as a list, with commas or on lines. */
 export const listFrom = (text: string, separator = /[,\n]/): string[] =>
   text

@@ -88,6 +88,7 @@ const EXPECTED = {
   getCollectionVersion: [PUBLIC],
   getAllowList: [PUBLIC],
   getAllowListReport: [PUBLIC],
+  getActivity: [REVIEWERS],
   listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],
   setToolTrust: [REVIEWERS, () => ({ status: 'blocked' })],

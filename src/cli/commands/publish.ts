@@ -11,6 +11,7 @@ import { checkFile } from './validate.js';
 
 interface Options extends Format {
   wait?: boolean;
+  edit?: boolean;
   timeout: number;
 }
 
@@ -19,6 +20,7 @@ export function publishCommand(program: Command): void {
     .command('publish')
     .description('publish a version; the same file again is no error')
     .argument('[file]', 'standard input for -', 'server.json')
+    .option('--edit', 'if that version exists, replace its text, as after a rejection')
     .option('--wait', 'wait for the review, and fail unless it ends in approval')
     .addOption(
       new Option('--timeout <span>', 'how long to wait')
@@ -38,8 +40,17 @@ async function publish(file: string, options: Options): Promise<void> {
   if (!validation.valid) throw new Failure(`${labelOf(file)} is not valid, and was not published`, validation.issues);
   if (!options.json) warn(validation.issues.map(issueLine));
 
-  let { entry, outcome } = await publishOnce(client, server);
+  let { entry, outcome } = await publishOnce(client, server, options.edit);
   const { name, version } = entry.server;
+  const review = (call?: { signal: AbortSignal }): Promise<Schemas['Review']> => client.getReview(name, version, call);
+  const isEditDecided = ({ kind }: Schemas['Review']): boolean => kind !== 'revision';
+  if (outcome === 'edited' && !isEditDecided(await review())) {
+    if (!options.json) warn(['The edit waits for a reviewer. Until then the approved text is served.']);
+    const decided = options.wait ? await waitFor(review, isEditDecided, options.timeout) : undefined;
+    if (options.wait && (!decided || !isEditDecided(decided)))
+      throw new Failure(`The edit of ${name} ${version} still waits for review`);
+    if (decided?.editRejected) throw new Failure(`The edit of ${name} ${version} is rejected. ${decided.reason ?? ''}`);
+  }
   if (options.wait && !isDecided(entry)) {
     if (!options.json) warn([`Waiting for the review of ${name} ${version}…`]);
     const ask = (call: { signal: AbortSignal }): Promise<Schemas['Entry']> =>
@@ -50,7 +61,11 @@ async function publish(file: string, options: Options): Promise<void> {
   const trust = synopsisOf(entry)?.trust;
   const { status } = officialOf(entry);
   show(options, { name, version, outcome, status, trust, warnings: validation.issues }, () => [
-    outcome === 'published' ? `Published ${name} ${version}.` : `${name} ${version} is already published, unchanged.`,
+    {
+      published: `Published ${name} ${version}.`,
+      edited: `Sent the edit of ${name} ${version}.`,
+      unchanged: `${name} ${version} is already published, unchanged.`,
+    }[outcome],
     `Trust: ${trustText(trust)}`,
     ...(status === 'active' ? [] : [`Status: ${status}`]),
   ]);
@@ -65,12 +80,17 @@ async function publish(file: string, options: Options): Promise<void> {
 async function publishOnce(
   client: LookoutClient,
   server: Schemas['ServerJson'],
-): Promise<{ entry: Schemas['Entry']; outcome: 'published' | 'unchanged' }> {
+  mayEdit = false,
+): Promise<{ entry: Schemas['Entry']; outcome: 'published' | 'edited' | 'unchanged' }> {
   try {
     return { entry: await client.publish(server), outcome: 'published' };
   } catch (error) {
     const isDuplicate = error instanceof LookoutError && error.code === 'duplicate_version';
-    if (!isDuplicate || !error.issues.some(({ reference }) => reference === 'identical')) throw error;
+    if (!isDuplicate) throw error;
+    if (!error.issues.some(({ reference }) => reference === 'identical')) {
+      if (mayEdit) return { entry: await client.editVersion(server.name, server.version, server), outcome: 'edited' };
+      throw Object.assign(error, { message: `${error.message}. To replace its text, add --edit` });
+    }
     return {
       entry: await client.getVersion(server.name, server.version, { include_deleted: true }),
       outcome: 'unchanged',

@@ -6,6 +6,7 @@ import { timestamp } from '../access/disclosure.js';
 import { changesBetween } from '../catalogue/changes.js';
 import type { Declared } from '../catalogue/content.js';
 import {
+  type Decision,
   latestOf,
   type ServerRecord,
   type ServerState,
@@ -127,6 +128,12 @@ function warningsAbout(
 
 const comparable = ({ server, declared = {} }: Submission): object => ({ server, synopsis: declared });
 
+export const changesOfText = (before: Submission, after: Submission): Schemas['Change'][] =>
+  changesBetween(comparable(before), comparable(after));
+
+export const shownDecision = (decision?: Decision | null): Schemas['Decision'] | undefined =>
+  decision ? { by: decision.by, at: decision.at, outcome: decision.outcome, reason: decision.reason } : undefined;
+
 export function reviewOf(
   record: ServerRecord,
   version: VersionRecord,
@@ -152,12 +159,16 @@ export function reviewOf(
     reason: version.trustReason ?? undefined,
     submittedAt,
     authors: authors.map(({ name }) => name),
+    writtenBy: authors,
+    status: version.status,
+    editRejected: version.revision?.trust === 'rejected' || undefined,
+    accessDecision: shownDecision(state.lastDecisions.access),
     upstream: state.upstream ?? undefined,
     digest: viewDigest(state, shownOf(record, version)),
     server: submission.server,
     synopsis: submission.declared,
     baseVersion: base?.server.version,
-    changes: base ? changesBetween(comparable(base), comparable(submission)) : [],
+    changes: base ? changesOfText(base, submission) : [],
     findings: unaccepted(findings, state.acceptedFindings),
     remotes: reports.filter(({ type }) => type !== 'package'),
     packages: reports.filter(({ type }) => type === 'package'),

@@ -6,10 +6,11 @@ import { deprecate, moveServer, setContact } from '../../registry/catalogue/owne
 import { attachSynopsis } from '../../registry/federation/mirror.js';
 import { probeServer } from '../../registry/probing/probe.js';
 import { reportObservation } from '../../registry/probing/report.js';
-import { listAudit, listReads } from '../../registry/review/audit.js';
+import { getActivity, listAudit, listReads } from '../../registry/review/audit.js';
 import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/review/decide.js';
+import { listNames } from '../../registry/review/names.js';
 import { blockPackage, liftPackageBlock, listPackageBlocks } from '../../registry/review/package-blocks.js';
-import { getReview, listNames, listReviews } from '../../registry/review/review.js';
+import { getReview, listReviews } from '../../registry/review/review.js';
 import { type Handlers, Text } from '../operations.js';
 import { entry, page } from './official.js';
 
@@ -27,6 +28,7 @@ export const review = {
   setHold: ({ registry, caller, path, body }) => setHold(registry, caller, path.serverName, body),
   setAccess: ({ registry, caller, path, body }) => setAccess(registry, caller, path.serverName, body),
   listWithheld: async ({ registry, caller, query }) => page(await listWithheld(registry, caller, query)),
+  getActivity: ({ registry, caller, query, signal }) => getActivity(registry, caller, query.after, signal()),
   listNames: ({ registry, caller, query }) => listNames(registry, caller, query),
   explain: ({ registry, caller, path, body }) => explain(registry, caller, path.serverName, body),
   probeServer: ({ registry, caller, path }) => probeServer(registry, caller, path.serverName),

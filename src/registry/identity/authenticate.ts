@@ -1,5 +1,5 @@
 // From a bearer credential to a caller, and the exchange of one credential for a short-lived other.
-import { findKey, findToken, insertToken, type StoredToken } from '../../db/keys.js';
+import { findKey, findToken, insertToken, noteKeyUse, type StoredToken } from '../../db/keys.js';
 import type { Caller } from '../../domain/access/caller.js';
 import { type Claims, callerFrom } from '../../domain/access/claims.js';
 import { sha256 } from '../../domain/digest.js';
@@ -9,6 +9,8 @@ import type { Registry } from '../registry.js';
 import { newSecret } from './keys.js';
 
 const EXCHANGED_LIFETIME_MS = 15 * 60_000;
+/** A credential in use is looked up this often even if nothing changes, which is when a key's last use is noted. */
+const RECHECK_MS = 30_000;
 
 /** The holder of the admin key that comes from the settings. */
 const ADMIN: Caller = {
@@ -33,10 +35,12 @@ async function fromKey({ adminKeyHash, database }: Registry, hash: string): Prom
   if (hash === adminKeyHash) return { caller: ADMIN, expiresAt: Infinity };
   const key = await findKey(database.db, hash);
   if (!key) throw refused();
-  const { createdAt: _, expiresAt, formerSecretExpiresAt, ...rights } = key.details;
+  const { createdAt: _, createdBy: _by, expiresAt, formerSecretExpiresAt, ...rights } = key.details;
   const ends = [expiresAt, key.isFormerSecret && formerSecretExpiresAt].map((time) =>
     time ? Date.parse(time) : Infinity,
   );
+  // A database that takes no writes must still let readers in.
+  if (Math.min(...ends) > Date.now()) await noteKeyUse(database.db, rights.id, RECHECK_MS).catch(() => {});
   return { caller: { ...rights, workload: rights.name }, expiresAt: Math.min(...ends) };
 }
 
@@ -79,7 +83,7 @@ export function knownCaller(
   const hash = knownAs(secret, resource);
   if (hash === adminKeyHash) return ADMIN;
   const known = callers.get(hash);
-  return known && known.generation === head.generation && known.expiresAt > Date.now() ? known.caller : undefined;
+  return known && known.generation === head.generation && known.trustedUntil > Date.now() ? known.caller : undefined;
 }
 
 /** The caller that a credential stood for when it was last checked. It may no longer. */
@@ -95,7 +99,8 @@ export async function authenticate(registry: Registry, secret: string, resource?
   const { generation } = registry.head;
   const credential = await resolve(registry, secret, resource);
   if (credential.expiresAt <= Date.now()) throw refused();
-  if (generation !== undefined) registry.callers.set(hash, { ...credential, generation });
+  const trustedUntil = Math.min(credential.expiresAt, Date.now() + RECHECK_MS);
+  if (generation !== undefined) registry.callers.set(hash, { ...credential, generation, trustedUntil });
   return credential.caller;
 }
 

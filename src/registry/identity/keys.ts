@@ -50,7 +50,15 @@ export async function createKey(
   requireFuture(expiresAt);
   const secret = newSecret('lk');
   const id = `key_${randomBytes(8).toString('hex')}`;
-  const key = { id, ...request, namespaces, groups, autoApprove, createdAt: new Date().toISOString() };
+  const key = {
+    id,
+    ...request,
+    namespaces,
+    groups,
+    autoApprove,
+    createdAt: new Date().toISOString(),
+    createdBy: actorOf(caller),
+  };
   await changeKeys(registry, caller, 'key_created', async (tx) => {
     await insertKey(tx, sha256(secret), key);
     return key;

@@ -9,8 +9,9 @@ import type { Registry } from '../registry.js';
 
 type AuditQuery = NonNullable<operations['listAudit']['parameters']['query']>;
 
-const filterOf = ({ actor, name, since, until, cursor, limit }: AuditQuery): AuditFilter => ({
+const filterOf = ({ actor, actorId, name, since, until, cursor, limit }: AuditQuery): AuditFilter => ({
   actor,
+  actorId,
   name,
   since: since === undefined ? undefined : Date.parse(since),
   until: until === undefined ? undefined : Date.parse(until),
@@ -50,6 +51,19 @@ export async function listAudit(
     return change === '{}' ? head : merged(head, change);
   });
   return `{"events":[${events.join()}],"metadata":${toJson(metadata)}}`;
+}
+
+const LONGEST_WAIT_MS = 25_000;
+
+export async function getActivity(
+  { head }: Registry,
+  caller: Caller,
+  after: number | undefined,
+  signal: AbortSignal,
+): Promise<Schemas['Activity']> {
+  requireRole(caller, 'reviewer');
+  if (after !== undefined) await head.movedFrom(after, LONGEST_WAIT_MS, signal);
+  return { position: head.seq };
 }
 
 export async function listReads(

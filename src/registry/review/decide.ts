@@ -66,6 +66,7 @@ export async function setTrust(
     requireUnmovedVersion(record, stored, decision, caller);
     if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record, stored));
     for (const id of blocks) setRule(record, { ...id, status: 'blocked', reason: decision.reason }, caller);
+    if (decision.access) changeAccess(record, { ...decision.access, digest: decision.digest }, caller);
     decideTrust(record, stored, decision, caller);
   });
   return writtenVersion(registry, caller, name, version);

@@ -1,10 +1,10 @@
-// What reviewers and owners read: the queue, one version's review, and the names that they look after.
+// What reviewers and owners read: the queue, and one version's review.
 
 import { z } from 'zod';
 import { readClock } from '../../db/clock.js';
 import type { Db } from '../../db/database.js';
 import { latestEntries } from '../../db/entries.js';
-import { awaitingReview, namesUsing, overseenNames } from '../../db/oversight.js';
+import { awaitingReview, countAwaitingReview, namesUsing } from '../../db/oversight.js';
 import { loadRecords, loadSubmission } from '../../db/records.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, oversees, requireOverseer, requireRole } from '../../domain/access/caller.js';
@@ -13,12 +13,12 @@ import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from 
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound } from '../../domain/errors.js';
 import type { Policy } from '../../domain/policy.js';
-import { nameDigest } from '../../domain/trust/preconditions.js';
-import { baseOf, healthOfName, reviewOf } from '../../domain/trust/review.js';
+import { baseOf, reviewOf } from '../../domain/trust/review.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { digestAhead, observationsIn, onNames, partsOf, takeTurn } from '../workload.js';
 import { declaredTools } from '../write.js';
+import { historyOf } from './history.js';
 
 type QueryOf<Id extends keyof operations> = NonNullable<operations[Id]['parameters']['query']>;
 
@@ -104,13 +104,19 @@ export async function getReview(
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
     if (!wanted) throw notFound();
-    return draftReview(tx, registry.policy, record, wanted, heavy);
+    const draft = await draftReview(tx, registry.policy, record, wanted, heavy);
+    return { ...draft, ...(await historyOf(tx, record, wanted, draft)) };
   };
   const review = await onNames(database.db, [name], async (heavy) =>
     complete(registry, caller, await database.transaction((tx) => read(tx, heavy), 'snapshot')),
   );
   registry.readLog.add('tools', caller, [name]);
   return review;
+}
+
+function keyOf(text: string | undefined): [name: string, version: string] | undefined {
+  const [name, ...version] = text?.split('@') ?? [];
+  return name === undefined ? undefined : [name, version.join('@')];
 }
 
 export async function listReviews(
@@ -123,7 +129,7 @@ export async function listReviews(
   const filter = {
     ...query,
     reach: reachOf(caller),
-    after: decodeCursor(query.cursor, versionCursor),
+    after: decodeCursor(query.cursor, versionCursor) ?? keyOf(query.after),
     limit: size + 1,
   };
   const { database } = registry;
@@ -151,30 +157,6 @@ export async function listReviews(
     for (const draft of await database.transaction((tx) => read(tx, heavy), 'snapshot'))
       reviews.push(await complete(registry, caller, draft));
     if (reviews.length > 0) registry.readLog.add('tools', caller, [...new Set(reviews.map(({ name }) => name))]);
-    return { reviews, metadata };
+    return { reviews, total: await countAwaitingReview(database.db, filter), metadata };
   });
-}
-
-export async function listNames(
-  { database }: Registry,
-  caller: Caller,
-  query: QueryOf<'listNames'>,
-): Promise<Schemas['NamePage']> {
-  requireRole(caller, 'overseer');
-  const size = pageSize(query.limit);
-  const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
-  const { items, metadata } = pageOf(await overseenNames(database.db, filter), size, ({ name }) => name);
-  const names = items.map((state) => ({
-    name: state.name,
-    latestVersion: state.latestVersion ?? undefined,
-    upstream: state.upstream ?? undefined,
-    contact: state.contact ?? undefined,
-    access: state.access,
-    hold: state.hold ?? undefined,
-    health: healthOfName(state),
-    holds: state.holds,
-    drift: state.drift,
-    digest: nameDigest(state),
-  }));
-  return { names, metadata };
 }

@@ -2,14 +2,14 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LookoutClient, Schemas } from '../../client/index.js';
 import { useLoad } from '../loading.js';
-import { HealthLine, SynopsisBadges } from '../parts/badges.js';
 import { activeFacets, constraintsOf, Facets } from '../parts/facets.js';
 import { submitted } from '../parts/fields.js';
 import { Heading } from '../parts/layout.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Card, Steps } from '../parts/matches.js';
+import { Empty, Loaded, Notice } from '../parts/states.js';
 import { href, type Route, replaceRoute } from '../route.js';
 import { useSession } from '../session.js';
-import { categoryLabel, counted } from '../words.js';
+import { counted } from '../words.js';
 
 const PAGE_SIZE = 24;
 const TYPING_PAUSE_MS = 150;
@@ -36,10 +36,24 @@ async function find(
   signal: AbortSignal,
 ): Promise<Schemas['SearchResult']> {
   const active = activeFacets(query);
-  const request = { query: query.get('q') ?? undefined, facets: true, draft: true };
+  const request = {
+    query: query.get('q') ?? undefined,
+    collection: query.get('collection') ?? undefined,
+    facets: true,
+    draft: true,
+  };
   const offset = (pageOf(query) - 1) * PAGE_SIZE;
   const [result, ...widened] = await Promise.all([
-    client.search({ ...request, constraints: constraintsOf(query, active), limit: PAGE_SIZE, offset }, { signal }),
+    client.search(
+      {
+        ...request,
+        constraints: constraintsOf(query, active),
+        limit: PAGE_SIZE,
+        offset,
+        split: request.query ? true : undefined,
+      },
+      { signal },
+    ),
     ...active.map((facet) => {
       const constraints = constraintsOf(
         query,
@@ -48,57 +62,52 @@ async function find(
       return client.search({ ...request, constraints, limit: 1 }, { signal });
     }),
   ]);
-  // A draft is never recorded as a goal that found nothing, so one that was meant is sent once more.
-  if (entered && result.total === 0)
-    await client.search({ query: request.query, constraints: constraintsOf(query, active) }, { signal });
+  // A draft is never recorded as a goal that nothing fits, so one that was meant is sent once more.
+  if (entered && (result.total === 0 || result.fit === 'weak'))
+    await client.search(
+      { query: request.query, collection: request.collection, constraints: constraintsOf(query, active) },
+      { signal },
+    );
   const own = Object.fromEntries(active.map((facet, index) => [facet, widened[index]?.facets?.[facet]]));
   return { ...result, facets: result.facets && { ...result.facets, ...own } };
 }
 
-function Card({ match }: { match: Schemas['Match'] }): JSX.Element {
-  const { categories } = useSession();
-  const labels = new Set(match.capabilityCategories?.map((id) => categoryLabel(categories, id)));
-  return (
-    <li class="card">
-      <div>
-        <h2>
-          <a href={href(['servers', match.serverId])}>{match.displayName}</a>
-        </h2>
-        <code>{match.serverId}</code>
-      </div>
-      <p>{match.description}</p>
-      <SynopsisBadges of={match} />
-      <div class="card-foot">
-        <span>{[...labels].join(', ')}</span>
-        {match.health && <HealthLine health={match.health} />}
-      </div>
-    </li>
-  );
-}
-
 function Results({
-  result: { matches, total = 0 },
+  result: { matches, total = 0, fit, steps = [] },
   query,
 }: {
   result: Schemas['SearchResult'];
   query: URLSearchParams;
 }): JSX.Element {
+  const { identity } = useSession();
+  const goal = query.get('q')?.trim();
   const [page, pages] = [pageOf(query), Math.ceil(total / PAGE_SIZE)];
   if (matches.length === 0 && query.size === 0) {
-    return <Empty title="The catalogue is empty">Servers appear here once they are published and approved.</Empty>;
+    return (
+      <Empty title={identity ? 'There is no server for you yet' : 'No server is public'}>
+        {identity
+          ? 'Servers appear here once they are published, approved and shown to you.'
+          : 'Sign in to see those of your organisation.'}
+      </Empty>
+    );
   }
   if (matches.length === 0) {
     return (
       <Empty title="No server fits">
         Try one step of your task in other words, or <a href="#/">start again</a>.
+        {!identity && ' More may show after you sign in.'}
       </Empty>
     );
   }
   return (
     <>
+      {goal && fit === 'weak' && page === 1 && (
+        <Notice tone="warn">Probably no server does this. These are the nearest.</Notice>
+      )}
+      {steps.length > 1 && page === 1 && <Steps steps={steps} />}
       <ul class="cards">
         {matches.map((match) => (
-          <Card key={match.serverId} match={match} />
+          <Card key={match.serverId} match={match} goal={goal} />
         ))}
       </ul>
       {pages > 1 && (
@@ -139,6 +148,11 @@ export function Catalogue({ query }: Route): JSX.Element {
         <span class="muted" role="status">
           {found.value && counted(found.value.total ?? 0, 'server')}
         </span>
+        {query.has('collection') && (
+          <span>
+            in the collection {query.get('collection')}. <a href={changed(query, { collection: '' })}>Show all</a>
+          </span>
+        )}
       </Heading>
       <form class="search" onSubmit={submitted(() => setLastEntered(`${query}`))}>
         <input

@@ -1,12 +1,11 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { Checkbox, Choices, Field, ListField, submitted, TextField } from '../parts/fields.js';
-import { Heading, Panel, Snippet, Table } from '../parts/layout.js';
-import { Empty, Failure, Loaded } from '../parts/states.js';
-import { Time } from '../parts/text.js';
-import { href } from '../route.js';
+import { KeyTable } from '../parts/key-table.js';
+import { Heading, Panel, Snippet } from '../parts/layout.js';
+import { Empty, Failure, InView, Loaded } from '../parts/states.js';
 import { useSession } from '../session.js';
 
 const ROLES = {
@@ -80,7 +79,11 @@ function NewKey({ onCreated }: { onCreated(): void }): JSX.Element {
         </div>
       </form>
       <div role="status">
-        {created && <Snippet label={`The key of ${created.name}. It is shown only this once.`} text={created.key} />}
+        {created && (
+          <InView of={created}>
+            <Snippet label={`The key of ${created.name}. It is shown only this once.`} text={created.key} />
+          </InView>
+        )}
       </div>
     </Panel>
   );
@@ -88,41 +91,22 @@ function NewKey({ onCreated }: { onCreated(): void }): JSX.Element {
 
 export function Keys(): JSX.Element {
   const { client } = useSession();
-  const keys = useLoad('', (signal) => client.listKeys({ signal }));
-  const { error, run } = useAction();
-  function remove({ id, name }: Schemas['Key']): void {
-    if (confirm(`Delete the key ${name}? It stops working at once.`)) run(() => client.deleteKey(id).then(keys.reload));
-  }
-  const rowOf = (key: Schemas['Key']): ComponentChildren[] => [
-    <a href={href(['admin', 'audit'], { actor: key.id })}>{key.name}</a>,
-    key.roles.join(', ') + (key.autoApprove ? ', no review' : ''),
-    [
-      ...key.namespaces,
-      ...key.groups.map((group) => `group ${group}`),
-      ...(key.tenant ? [`tenant ${key.tenant}`] : []),
-    ].join(', '),
-    <Time at={key.createdAt} />,
-    key.expiresAt ? <Time at={key.expiresAt} /> : 'Never',
-    <button type="button" class="danger" aria-label={`Delete ${key.name}`} onClick={() => remove(key)}>
-      Delete
-    </button>,
-  ];
+  const list = useLoad('', (signal) => client.listKeys({ signal }));
   return (
     <>
       <Heading title="Keys" />
-      <Failure error={error} />
+      <NewKey onCreated={list.reload} />
       <div class="panel">
-        <Loaded from={keys}>
+        <Loaded from={list}>
           {({ keys }) =>
             keys.length > 0 ? (
-              <Table columns={['Name', 'Roles', 'Scope', 'Created', 'Expires', 'Action']} rows={keys.map(rowOf)} />
+              <KeyTable keys={keys} onDeleted={list.reload} />
             ) : (
               <Empty title="No keys yet">Give each gateway, agent and pipeline its own.</Empty>
             )
           }
         </Loaded>
       </div>
-      <NewKey onCreated={keys.reload} />
     </>
   );
 }

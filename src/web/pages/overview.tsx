@@ -1,36 +1,53 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { useLoad, usePages } from '../loading.js';
-import { Badge, DriftBadge, HealthLine, HoldBadge } from '../parts/badges.js';
+import { Badge } from '../parts/badges.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
+import { Names } from '../parts/names.js';
+import { Learned, UnmetGoals } from '../parts/search-use.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { Revealed, Time } from '../parts/text.js';
+import { Time } from '../parts/text.js';
 import { href } from '../route.js';
 import { useSession } from '../session.js';
 import { counted } from '../words.js';
 
 type Status = Schemas['RegistryStatus'];
 
+const uncheckedOf = ({ health }: Status['validator']): number => (health.not_probed ?? 0) + (health.unknown ?? 0);
+
 function Figures({ status: { database, validator } }: { status: Status }): JSX.Element {
   const figures = {
-    Servers: database.servers,
-    Versions: database.versions,
-    'Waiting for review': database.awaitingReview,
-    'Failing remotes': (validator.health.unreachable ?? 0) + (validator.health.not_mcp ?? 0),
-  };
+    Servers: [database.servers, href(['entries'])],
+    Versions: [database.versions, href(['entries'])],
+    'Waiting for review': [database.awaitingReview, href(['review'])],
+    'Failing remotes': [
+      (validator.health.unreachable ?? 0) + (validator.health.not_mcp ?? 0),
+      href(['entries'], { show: 'failing' }),
+    ],
+    'Unchecked remotes': [uncheckedOf(validator), href(['entries'], { show: 'unchecked' })],
+  } as const;
   return (
     <dl class="figures">
-      {Object.entries(figures).map(([label, figure]) => (
+      {Object.entries(figures).map(([label, [figure, list]]) => (
         <div key={label} class="panel">
           <dt>{label}</dt>
-          <dd>{figure.toLocaleString('en')}</dd>
+          <dd>
+            <a href={list}>{figure.toLocaleString('en')}</a>
+          </dd>
         </div>
       ))}
     </dl>
   );
 }
 
-function workRows({ search, validator, upstreams, webhooks }: Status): JSX.Element[][] {
+function workRows({
+  search,
+  validator,
+  upstreams,
+  webhooks,
+  failingJobs = [],
+  setAside = [],
+}: Status): JSX.Element[][] {
   const row = (
     name: string,
     error: string | undefined,
@@ -49,6 +66,7 @@ function workRows({ search, validator, upstreams, webhooks }: Status): JSX.Eleme
   ];
   const left = (pending: number): string | false => pending > 0 && `${pending.toLocaleString('en')} behind`;
   const { embeddings } = search;
+  const skipped = validator.health.not_probed ?? 0;
   return [
     row(
       'Search index',
@@ -59,7 +77,18 @@ function workRows({ search, validator, upstreams, webhooks }: Status): JSX.Eleme
     ...(embeddings.model || embeddings.error
       ? [row('Embeddings', embeddings.error, left(embeddings.pending), embeddings.model)]
       : []),
-    row('Validator', undefined, left(validator.due), counted(validator.remotes, 'remote')),
+    row(
+      'Validator',
+      undefined,
+      left(validator.due) || (skipped > 0 && (skipped === validator.remotes ? 'Probes nothing' : 'Probes only some')),
+      skipped > 0
+        ? `${skipped.toLocaleString('en')} of ${counted(validator.remotes, 'remote')} not probed. LOOKOUT_PROBE_ALLOW names the hosts to probe.`
+        : counted(validator.remotes, 'remote'),
+    ),
+    ...failingJobs.map(({ job, error }) => row(`Job ${job}`, error, false)),
+    ...setAside.map(({ queue, count, items }) =>
+      row(`Queue ${queue}`, undefined, `${count} set aside`, items.at(-1)?.reason),
+    ),
     ...upstreams.map(({ name, error, syncing, lastSuccessAt }) =>
       row(
         `Upstream ${name}`,
@@ -74,24 +103,14 @@ function workRows({ search, validator, upstreams, webhooks }: Status): JSX.Eleme
   ];
 }
 
-const attentionRow = ({ name, latestVersion, hold, drift, health }: Schemas['NameState']): JSX.Element[] => [
-  <a href={href(latestVersion ? ['review', name, latestVersion] : ['servers', name])}>{name}</a>,
-  <div class="badges">
-    <HoldBadge hold={hold} />
-    <DriftBadge drift={drift} />
-    <HealthLine health={health} />
-  </div>,
-  <bdi>{hold?.reason || health.reason}</bdi>,
-];
-
 export function Overview(): JSX.Element {
   const { client } = useSession();
   const status = useLoad('', (signal) => client.getStatus({ signal }));
-  const unmet = useLoad('', (signal) => client.listUnmetGoals({}, { signal }));
-  const attention = usePages('', async (cursor, signal) => {
+  const attention = usePages('attention', async (cursor, signal) => {
     const { names, metadata } = await client.listNames({ attention: true, cursor, limit: 25 }, { signal });
     return [names, metadata.nextCursor];
   });
+  const unchecked = status.value ? uncheckedOf(status.value.validator) : 0;
   return (
     <>
       <Heading title="Overview" />
@@ -100,9 +119,12 @@ export function Overview(): JSX.Element {
         <Loaded from={attention}>
           {(names) =>
             names.length > 0 ? (
-              <Table columns={['Server', 'State', 'Why']} rows={names.map(attentionRow)} />
+              <Names names={names} />
             ) : (
-              <Empty title="No server is unreachable, drifted or held" />
+              <Empty title="No server in use is known to fail, to have drifted or to be suspended">
+                {unchecked > 0 &&
+                  `Nothing is known of ${counted(unchecked, 'remote')}, which the validator has not checked.`}
+              </Empty>
             )
           }
         </Loaded>
@@ -113,26 +135,9 @@ export function Overview(): JSX.Element {
             {(value) => <Table columns={['Work', 'State', 'Detail']} rows={workRows(value)} />}
           </Loaded>
         </Panel>
-        <Panel title="Goals that found nothing" aside={<span class="muted">30 days</span>}>
-          <Loaded from={unmet}>
-            {({ goals }) =>
-              goals.length > 0 ? (
-                <Table
-                  columns={['Goal', 'Times', 'Callers', 'Last asked']}
-                  rows={goals.map(({ query, count, callers, lastAskedAt }) => [
-                    <Revealed text={query} />,
-                    count,
-                    callers,
-                    <Time at={lastAskedAt} />,
-                  ])}
-                />
-              ) : (
-                <Empty title="None on record" />
-              )
-            }
-          </Loaded>
-        </Panel>
+        <UnmetGoals />
       </div>
+      <Learned />
     </>
   );
 }

@@ -1,37 +1,60 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { type Draft, type Fault, faultsOf, readDraft, withField } from '../draft.js';
-import { useAction, useLoad } from '../loading.js';
+import { type Draft, type Fault, faultsOf, nextVersion, readDraft, textOfVersion, withField } from '../draft.js';
+import { hasCode, useAction, useLoad } from '../loading.js';
 import { Heading, Panel } from '../parts/layout.js';
-import { Empty, Failure, Notice } from '../parts/states.js';
+import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { FORM_FIELDS, SynopsisForm } from '../parts/synopsis-form.js';
-import { href } from '../route.js';
+import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
 import { counted } from '../words.js';
 
 const CHECK_AFTER_MS = 300;
-/** So that a draft outlives a look at another page, or a sign-in that has run out. */
-const SAVED = 'lookout.draft';
 const EXAMPLE = '{\n  "name": "com.example/my-server",\n  "description": "What it does",\n  "version": "1.0.0"\n}';
 
-function Published({ entry: { server, _meta } }: { entry: Schemas['Entry'] }): JSX.Element {
-  const approved = _meta['internal.lookout/synopsis']?.trust?.status === 'approved';
+function Published({ review: { name, version, kind, trust } }: { review: Schemas['Review'] }): JSX.Element {
+  const settled = trust === 'approved' ? 'is published and approved.' : `is unchanged, and still ${trust}.`;
+  const state =
+    {
+      version: 'is published, and waits for a reviewer.',
+      revision: 'is served as it was, and your edit waits for a reviewer.',
+    }[kind as string] ?? settled;
   return (
-    <Notice tone="good">
-      <span>
-        {server.name} {server.version}{' '}
-        {approved ? 'is published and approved.' : 'is published, and waits for a reviewer.'}
-      </span>
-      <a href={href([approved ? 'servers' : 'review', server.name, server.version])}>See it</a>
-    </Notice>
+    <Outcome text={`${name} ${version} ${state}`}>
+      <a href={href([kind === 'settled' && trust === 'approved' ? 'servers' : 'review', name, version])}>See it</a>
+    </Outcome>
   );
 }
 
-export function Publish(): JSX.Element {
+/** `publish/edit/NAME/VERSION` and `publish/next/NAME/VERSION` start from a stored version. */
+export function PublishPage({ path: [, mode, name = '', version = ''] }: Route): JSX.Element {
   const { client } = useSession();
-  const [text, setText] = useState(sessionStorage.getItem(SAVED) ?? '');
-  const [published, setPublished] = useState<Schemas['Entry']>();
+  const start = useLoad('', async (signal) =>
+    mode
+      ? textOfVersion(
+          await client.getReview(name, version, { signal }),
+          mode === 'edit' ? version : nextVersion(version),
+        )
+      : '',
+  );
+  const title = mode === 'edit' ? `Edit ${name} ${version}` : mode ? `A new version of ${name}` : 'Publish a server';
+  return (
+    <>
+      <Heading title={title} />
+      <Loaded from={start}>
+        {(text) => <Publish start={text} edited={mode === 'edit' ? `${name} ${version}` : undefined} />}
+      </Loaded>
+    </>
+  );
+}
+
+function Publish({ start, edited }: { start: string; edited?: string }): JSX.Element {
+  const { client, identity } = useSession();
+  // A draft outlives a look at another page, or a sign-in that has run out, for its own writer alone.
+  const [saved] = useState(`lookout.draft ${identity?.id} ${location.hash}`);
+  const [text, setText] = useState(sessionStorage.getItem(saved) || start);
+  const [published, setPublished] = useState<Schemas['Review']>();
   const editor = useRef<HTMLTextAreaElement>(null);
   const { busy, error, run } = useAction();
 
@@ -49,7 +72,7 @@ export function Publish(): JSX.Element {
     const clean = next.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
     setText(clean);
     setPublished(undefined);
-    sessionStorage.setItem(SAVED, clean);
+    sessionStorage.setItem(saved, clean);
   }
   const open = (file?: File): Promise<void> => run(async () => file && edit(await file.text()));
   function drop(event: DragEvent): void {
@@ -60,16 +83,17 @@ export function Publish(): JSX.Element {
     editor.current?.setSelectionRange(offset, offset + length);
     editor.current?.focus();
   }
-  async function publish({ server }: Draft): Promise<void> {
-    const entry = await client.publish(server);
+  const isEdit = edited === `${draft?.server.name} ${draft?.server.version}`;
+  async function publish({ server }: Draft, asEdit: boolean): Promise<void> {
+    await (asEdit ? client.editVersion(server.name, server.version, server) : client.publish(server));
+    const review = await client.getReview(server.name, server.version);
     edit('');
-    setPublished(entry);
+    setPublished(review);
   }
 
   return (
     <>
-      <Heading title="Publish a server" />
-      {published && <Published entry={published} />}
+      {published && <Published review={published} />}
       <div class="columns even">
         <div class="stack sticky">
           <Panel
@@ -117,10 +141,15 @@ export function Publish(): JSX.Element {
                 type="button"
                 class="primary"
                 disabled={!draft || errors > 0 || checked.busy || busy}
-                onClick={() => draft && run(() => publish(draft))}
+                onClick={() => draft && run(() => publish(draft, isEdit))}
               >
-                Publish
+                {isEdit ? 'Send the edit' : 'Publish'}
               </button>
+              {draft && hasCode(error, 'duplicate_version') && (
+                <button type="button" onClick={() => run(() => publish(draft, true))}>
+                  Send it as an edit of {draft.server.version}
+                </button>
+              )}
               <span class="muted" role="status">
                 {read &&
                   (checked.busy

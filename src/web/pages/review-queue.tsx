@@ -1,71 +1,157 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { usePages } from '../loading.js';
-import { Badge, DriftBadge, HoldBadge } from '../parts/badges.js';
+import { useAction, usePages } from '../loading.js';
+import { TextField } from '../parts/fields.js';
+import { containing, Filters, NoMatch } from '../parts/filters.js';
 import { Heading, Table } from '../parts/layout.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Authors, findingsOf, ReviewBadges } from '../parts/review-badges.js';
+import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { Time } from '../parts/text.js';
-import { href } from '../route.js';
-import { useSession } from '../session.js';
-import { counted } from '../words.js';
+import { href, type Route } from '../route.js';
+import { hasRole, useSession } from '../session.js';
+import { counted, whoSees } from '../words.js';
 
 type Review = Schemas['Review'];
 
-export const sourcesOf = ({ remotes, packages }: Review): Schemas['RemoteReport'][] => [...remotes, ...packages];
+const KINDS = { '': 'Anything', version: 'New versions', revision: 'Edits', drift: 'Drift', renewal: 'Due again' };
+const FILTERS = { name: { label: 'Server' }, kind: { label: 'What waits', options: KINDS } };
 
-export const findingsOf = (review: Review): Schemas['Finding'][] => [
-  ...review.findings,
-  ...sourcesOf(review).flatMap(({ findings }) => findings),
-];
+export const queueFilter = (
+  query: URLSearchParams,
+): { pattern?: string; kind?: Exclude<Review['kind'], 'settled'> } => ({
+  pattern: containing(query.get('name')),
+  kind: (query.get('kind') as 'version' | null) ?? undefined,
+});
 
-export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
-  const findings = findingsOf(review).length;
-  const drifts = sourcesOf(review).map(({ drift }) => drift);
+const labelOf = ({ name, version }: Review): string => `${name} ${version}`;
+
+/** Drift and findings are decided only on the page that shows them. */
+const isRoutine = (review: Review): boolean =>
+  (review.kind === 'version' || review.kind === 'revision') &&
+  findingsOf(review).length === 0 &&
+  review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
+
+/** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */
+function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }): JSX.Element {
+  const { client } = useSession();
+  const [reason, setReason] = useState('');
+  const [outcome, setOutcome] = useState<string>();
+  const { busy, error, run } = useAction();
+  async function decideAll(status: 'approved' | 'rejected'): Promise<void> {
+    const refusals: string[] = [];
+    for (const review of chosen) {
+      const access = status === 'approved' ? review.access : undefined;
+      await client
+        .setTrust(review.name, review.version, {
+          status,
+          access,
+          digest: review.digest,
+          reason: reason.trim() || undefined,
+        })
+        .catch((error: Error) => refusals.push(`${labelOf(review)}: ${error.message}.`));
+    }
+    setOutcome(
+      refusals.length < chosen.length ? `${chosen.length - refusals.length} of ${chosen.length} ${status}.` : undefined,
+    );
+    setReason('');
+    onDone();
+    if (refusals.length > 0) throw new Error(`Not ${status}: ${refusals.join(' ')}`);
+  }
+  const audiences = [...new Set(chosen.map(({ access }) => whoSees(access)))].join('; or by ');
+  const amount = counted(chosen.length, 'item');
   return (
     <>
-      {review.kind === 'version' && <Badge>{review.baseVersion ? 'New version' : 'New server'}</Badge>}
-      {review.kind === 'revision' && <Badge>Edit</Badge>}
-      {review.kind === 'renewal' && <Badge>Due for review again</Badge>}
-      {review.block && <Badge tone="bad">Blocked package</Badge>}
-      <DriftBadge drift={drifts.includes('major') ? 'major' : drifts.find((drift) => drift === 'minor')} />
-      <HoldBadge hold={review.hold} />
-      {findings > 0 && <Badge tone="bad">{counted(findings, 'finding')}</Badge>}
-      {review.sharedRemotes.length > 0 && <Badge tone="warn">Shared URL</Badge>}
+      <Outcome text={outcome} />
+      <Failure error={error} />
+      {chosen.length > 0 && (
+        <div class="row panel bulk">
+          <TextField label="Reason, for the owners and the audit trail" value={reason} onChange={setReason} />
+          <button
+            type="button"
+            class="primary"
+            disabled={busy}
+            onClick={() => run(() => decideAll('approved'), `Approve ${amount}, to be seen by ${audiences}?`)}
+          >
+            Approve {amount}
+          </button>
+          <button
+            type="button"
+            class="danger"
+            disabled={busy}
+            onClick={() => run(() => decideAll('rejected'), `Reject ${amount}?`)}
+          >
+            Reject {amount}
+          </button>
+        </div>
+      )}
     </>
   );
 }
 
-const rowOf = (review: Review): JSX.Element[] => [
-  <a href={href(['review', review.name, review.version])}>
-    {review.name} {review.version}
-  </a>,
-  <div class="badges">
-    <ReviewBadges of={review} />
-  </div>,
-  <bdi>{review.upstream ?? review.authors.join(', ')}</bdi>,
-  <Time at={review.submittedAt} />,
-];
-
-export function ReviewQueue(): JSX.Element {
-  const { client } = useSession();
-  const queue = usePages('', async (cursor, signal) => {
-    const { reviews, metadata } = await client.listReviews({ cursor, limit: 50 }, { signal });
-    return [reviews, metadata.nextCursor];
+export function ReviewQueue(route: Route): JSX.Element {
+  const session = useSession();
+  const { query } = route;
+  const [ticked, setTicked] = useState<Review[]>([]);
+  const queue = usePages(`queue ${query}`, async (cursor, signal) => {
+    const { reviews, metadata, total } = await session.client.listReviews(
+      { ...queueFilter(query), cursor, limit: 50 },
+      { signal },
+    );
+    return [reviews, metadata.nextCursor, total];
   });
+  const choosable = hasRole(session, 'reviewer') ? (queue.value ?? []).filter(isRoutine) : [];
+  const chosen = ticked.filter((one) => choosable.some((other) => labelOf(one) === labelOf(other)));
+  function rowOf(review: Review): JSX.Element[] {
+    const others = chosen.filter((one) => labelOf(one) !== labelOf(review));
+    const isChosen = others.length < chosen.length;
+    return [
+      <span class="choice">
+        {choosable.includes(review) && (
+          <input
+            type="checkbox"
+            aria-label={`Choose ${labelOf(review)}`}
+            checked={isChosen}
+            onChange={() => setTicked(isChosen ? others : [...others, review])}
+          />
+        )}
+        <a href={href(['review', review.name, review.version], query)}>{labelOf(review)}</a>
+      </span>,
+      <div class="badges">
+        <ReviewBadges of={review} />
+      </div>,
+      <Authors of={review} />,
+      <Time at={review.submittedAt} />,
+    ];
+  }
+  function done(): void {
+    setTicked([]);
+    queue.reload();
+  }
+  const nothing = <Empty title="Nothing waits for review">New versions, edits and drifted tools appear here.</Empty>;
   return (
     <>
-      <Heading title="Review" />
+      <Heading title="Review">
+        <span class="muted" role="status">
+          {queue.total !== undefined &&
+            `${queue.total.toLocaleString('en')} ${query.size > 0 ? 'matching' : 'waiting'}`}
+        </span>
+        {choosable.length > 1 && (
+          <button type="button" class="end" onClick={() => setTicked(chosen.length > 0 ? [] : choosable)}>
+            {chosen.length > 0 ? 'Choose none' : `Choose the ${choosable.length} routine ones shown`}
+          </button>
+        )}
+      </Heading>
       <div class="panel">
+        <Filters route={route} filters={FILTERS} reload={queue.reload} />
         <Loaded from={queue}>
-          {(reviews) =>
-            reviews.length > 0 ? (
-              <Table columns={['Server', 'What waits', 'From', 'Submitted']} rows={reviews.map(rowOf)} />
-            ) : (
-              <Empty title="Nothing waits for review">New versions, edits and drifted tools appear here.</Empty>
-            )
-          }
+          {(reviews) => {
+            if (reviews.length === 0) return query.size > 0 ? <NoMatch route={route} /> : nothing;
+            return <Table columns={['Server', 'What waits', 'From', 'Submitted']} rows={reviews.map(rowOf)} />;
+          }}
         </Loaded>
       </div>
+      <BulkDecision chosen={chosen} onDone={done} />
     </>
   );
 }

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useLoad } from '../loading.js';
+import { hasCode, useLoad } from '../loading.js';
 import { Badge, HealthLine, RiskBadge, SynopsisBadges, TrustBadge } from '../parts/badges.js';
 import { Connect } from '../parts/connect.js';
 import { HealthChart } from '../parts/health-chart.js';
-import { Facts, Heading, Panel, Table } from '../parts/layout.js';
+import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Time, WebLink } from '../parts/text.js';
 import { href, type Route } from '../route.js';
@@ -54,6 +54,27 @@ function Health({ name, health }: { name: string; health: Schemas['Health'] }): 
     <Panel title="Health" aside={<HealthLine health={health} />}>
       {health.reason && <p class="muted">{health.reason}</p>}
       <Loaded from={loading}>{({ history }) => <HealthChart history={history} />}</Loaded>
+    </Panel>
+  );
+}
+
+/** It says nothing where the gateway does not serve this server to this person. */
+function Gateway({ name }: { name: string }): JSX.Element | null {
+  const { client, settings } = useSession();
+  const { value } = useLoad(name, (signal) => client.getConnection(name, { signal }));
+  if (!value || !settings.gateway) return null;
+  return (
+    <Panel title="Through the gateway">
+      <Snippet
+        label="Its address, for any MCP client"
+        text={settings.gateway.url.replace(/mcp$/, `servers/${name}/mcp`)}
+      />
+      {!settings.gateway.signsIn && <p class="muted">Send your key for Lookout as a bearer token.</p>}
+      {(value.login === 'oauth' || value.login === 'api_key') && (
+        <a class="button" href={href(['connections', name])}>
+          {value.connection?.usable ? 'Your account is connected' : 'Connect your account'}
+        </a>
+      )}
     </Panel>
   );
 }
@@ -116,7 +137,9 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
   const session = useSession();
   const [{ name, version }, official, synopsis] = [entry.server, officialOf(entry), synopsisOf(entry)];
   const { trust, health, capabilities = [], detailsRestricted } = synopsis;
-  const served = (trust?.status ?? 'approved') === 'approved' && !trust?.hold;
+  const served =
+    (trust?.status ?? 'approved') === 'approved' && !trust?.hold && !trust?.block && official.status !== 'deleted';
+  const latest = entries.find((other) => officialOf(other).isLatest)?.server.version;
   const isLive = served && official.isLatest && !detailsRestricted;
   const capabilityRows = capabilities.map(({ id, description, operationType, risk, scopes = [] }) => [
     <code>{id}</code>,
@@ -143,6 +166,12 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
         <p class="lead">{synopsis.description}</p>
         <SynopsisBadges of={synopsis} />
       </div>
+      {latest && latest !== version && (
+        <Notice tone="warn">
+          <span>This is version {version}, which is not the one in use.</span>
+          <a href={href(['servers', name])}>See {latest}</a>
+        </Notice>
+      )}
       {official.status !== 'active' && (
         <Notice tone="warn">
           This version is {official.status}. {official.statusMessage}
@@ -155,7 +184,8 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
       )}
       {detailsRestricted && (
         <Notice>
-          The details of this server are {session.identity ? 'for its own groups' : 'shown after you sign in'}.
+          The details of this server, and how to connect to it, are{' '}
+          {session.identity ? 'for its own groups' : 'shown after you sign in'}.
         </Notice>
       )}
       <div class="columns">
@@ -170,7 +200,8 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           <Versions entries={entries} />
         </div>
         <div class="stack side">
-          <Connect key={version} server={entry.server} served={served} />
+          {!detailsRestricted && <Connect key={version} server={entry.server} served={served} />}
+          {isLive && session.settings.gateway && session.identity && <Gateway name={name} />}
           {isLive && health && <Health name={name} health={health} />}
         </div>
       </div>
@@ -179,17 +210,21 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
 }
 
 export function Server({ path: [, name = '', version] }: Route): JSX.Element {
-  const { client } = useSession();
-  const loading = useLoad(name, (signal) => client.listVersions(name, {}, { signal }));
+  const session = useSession();
+  const query = { include_deleted: oversees(session, name) || undefined };
+  const loading = useLoad(name, (signal) => session.client.listVersions(name, query, { signal }));
   const missing = (
     <>
-      <Heading title="No such server" />
+      <Heading title={session.identity ? 'No such server' : 'Sign in to look for this server'} />
       <Empty title={[name, version].join(' ')}>
-        It does not exist, or you may not see it. <a href="#/">Search the catalogue</a>.
+        {session.identity
+          ? 'It does not exist, or you may not see it.'
+          : 'It is not among the public ones. Use Sign in, above.'}{' '}
+        <a href="#/">Search the catalogue</a>.
       </Empty>
     </>
   );
-  if (loading.error && 'code' in loading.error && loading.error.code === 'not_found') return missing;
+  if (hasCode(loading.error, 'not_found')) return missing;
   return (
     <Loaded from={loading}>
       {({ servers }) => {

@@ -1,124 +1,129 @@
-// What a reviewer can do about a version and its name.
+// What a reviewer can do about a version and its name. An approval and the access on screen are saved as one.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
-import { Checkbox, ListField, Select, submitted, TextField } from './fields.js';
+import { whoSees } from '../words.js';
+import { AccessFields } from './access-fields.js';
+import { Checkbox, TextField } from './fields.js';
 import { Panel } from './layout.js';
 import { Failure } from './states.js';
 
-interface DecisionProps {
-  review: Schemas['Review'];
-  onDone(outcome: string): void;
-  onStale?(): void;
+type Review = Schemas['Review'];
+
+export interface DecisionProps {
+  review: Review;
+  /** Sends a decision, and then shows the review as it is, with what `outcome` says of it. */
+  decide(work: () => Promise<unknown>, outcome: (now: Review) => string): Promise<void>;
 }
 
-export function Decision({ review, onDone, onStale }: DecisionProps): JSX.Element {
+function standing({ name, version, trust, status, hold, block, access }: Review): string {
+  const stated = `${name} ${version} is ${trust}`;
+  if (trust !== 'approved') return `${stated}.`;
+  const hindrance =
+    (status === 'deleted' && 'it is deleted') ||
+    (hold && `its name is ${hold.status}`) ||
+    (block && 'its package is blocked');
+  return hindrance ? `${stated}, but is not served: ${hindrance}.` : `${stated}. It is seen by ${whoSees(access)}.`;
+}
+
+const APPROVALS = {
+  version: 'Approve',
+  revision: 'Approve',
+  drift: 'Approve the new tools',
+  renewal: 'Approve',
+  settled: 'Approve',
+};
+
+export function Decision({ review, decide }: DecisionProps): JSX.Element {
   const session = useSession();
+  const { client, identity } = session;
   const { name, version, digest, kind, trust, hold } = review;
   const [reason, setReason] = useState('');
   const [production, setProduction] = useState<boolean>();
+  // A draft of the access lapses when the stored one changes, so that it cannot undo what another reviewer set.
+  const [draft, setDraft] = useState<{ of: string; access: Schemas['Access'] }>();
+  const stored = JSON.stringify(review.access);
+  const access = draft?.of === stored ? draft.access : review.access;
+  const isSaved = JSON.stringify(access) === stored;
   const { busy, error, run } = useAction();
   const given = reason.trim() || undefined;
 
-  const button = (label: string, style: string, outcome: string, work: () => Promise<unknown>): JSX.Element => (
-    <button
-      key={label}
-      type="button"
-      class={style}
-      disabled={busy}
-      onClick={() => run(() => work().then(() => onDone(outcome)))}
-    >
+  const button = (label: string, style: string, work: () => Promise<unknown>, question?: string): JSX.Element => (
+    <button key={label} type="button" class={style} disabled={busy} onClick={() => run(work, question)}>
       {label}
     </button>
   );
-  const decide = (label: string, status: Schemas['TrustStatus']): JSX.Element => {
-    const approving = status === 'approved';
-    // Untouched, the box is not sent: the registry then keeps or drops production approval by its own rule.
-    const decision = {
-      status,
-      reason: given,
-      digest: status === 'revoked' ? undefined : digest,
-      productionApproved: approving ? production : undefined,
-    };
-    return button(label, approving ? 'primary' : 'danger', `${name} ${version} is ${status}.`, () =>
-      session.client.setTrust(name, version, decision),
+  const withReason = (work: () => Promise<unknown>, outcome: (now: Review) => string) => (): Promise<void> =>
+    decide(work, outcome).then(() => setReason(''));
+  const setTrust = (decision: Schemas['TrustDecision'], outcome = standing): (() => Promise<void>) =>
+    withReason(
+      () => client.setTrust(name, version, { ...decision, reason: given }).then(() => setProduction(undefined)),
+      outcome,
     );
-  };
-  const setHold = (label: string, status: 'suspended' | 'none', outcome: string): JSX.Element =>
-    button(label, '', `${name} ${outcome}.`, () =>
-      session.client.setHold(name, { status, reason: given, digest: status === 'none' ? digest : undefined }),
+  const setHold = (request: Schemas['HoldRequest']): (() => Promise<void>) =>
+    withReason(
+      () => client.setHold(name, { ...request, reason: given }),
+      (now) =>
+        now.hold
+          ? `${name} is ${request.status === 'none' ? 'still ' : ''}${now.hold.status}.`
+          : `${name} has no hold now.`,
     );
 
   const reviews = hasRole(session, 'reviewer');
+  const isOwn = !hasRole(session, 'admin') && review.writtenBy?.some(({ id }) => id === identity?.id);
+  const mayApprove = reviews && !isOwn && review.status !== 'deleted';
+  // Untouched, the box is not sent: the registry then keeps or drops production approval by its own rule.
+  const approve = setTrust({ status: 'approved', digest, access, productionApproved: production });
+  const editRejected = (): string => `The edit of ${name} ${version} is rejected. The approved text stands.`;
+  const reject = setTrust({ status: 'rejected', digest }, kind === 'revision' ? editRejected : standing);
+  const saveAccess = (): Promise<void> =>
+    decide(
+      () => client.setAccess(name, { ...access, digest }),
+      (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
+    );
   return (
     <Panel title="Decision">
-      <TextField label="Reason, for the owner and the audit trail" value={reason} onChange={setReason} />
-      {reviews && (
+      {reviews && <AccessFields access={access} onChange={(next) => setDraft({ of: stored, access: next })} />}
+      <p role="status">
+        While it is served, it is seen by <strong>{whoSees(review.access)}</strong>.
+        {!isSaved && [' After Approve or Save access, by ', <strong>{whoSees(access)}</strong>, '.']}
+      </p>
+      {mayApprove && (
         <Checkbox
           label="Approved for production"
           value={production ?? review.productionApproved}
           onChange={setProduction}
         />
       )}
+      <TextField label="Reason, for the owner and the audit trail" value={reason} onChange={setReason} />
+      {reviews && isOwn && <p class="muted">You wrote this version, so another reviewer must approve it.</p>}
       <Failure error={error} />
       <div class="actions">
-        {error && 'code' in error && error.code === 'conflict' && (
-          <button type="button" onClick={onStale}>
-            Show it as it is now
-          </button>
-        )}
-        {reviews && decide(kind === 'drift' ? 'Approve the new tools' : 'Approve', 'approved')}
-        {reviews && (kind === 'version' || kind === 'revision') && decide('Reject', 'rejected')}
-        {reviews && trust === 'approved' && decide('Revoke this version', 'revoked')}
-        {!hold && setHold('Suspend all versions', 'suspended', 'is suspended')}
+        {mayApprove &&
+          button(review.editRejected ? 'Approve the earlier text again' : APPROVALS[kind], 'primary', approve)}
+        {reviews && (kind === 'version' || kind === 'revision') && button('Reject', 'danger', reject)}
+        {reviews && button('Save access', '', saveAccess)}
+        {reviews &&
+          trust === 'approved' &&
+          button(
+            'Revoke this version',
+            'danger',
+            setTrust({ status: 'revoked' }),
+            `Revoke ${name} ${version}? It stops being served at once.`,
+          )}
+        {!hold &&
+          button(
+            'Suspend all versions',
+            '',
+            setHold({ status: 'suspended' }),
+            `Suspend ${name}? No version is served until a reviewer lifts the hold.`,
+          )}
         {hold &&
           reviews &&
-          setHold(
-            'Lift the hold',
-            'none',
-            review.holds.length > 1 ? 'has one hold less, and is still not served' : 'has no hold now',
-          )}
+          button('Lift the hold', '', setHold({ status: 'none', digest }), `Lift the hold on ${name}? ${hold.reason}`)}
       </div>
-    </Panel>
-  );
-}
-
-const VISIBILITIES = ['public', 'organisation', 'restricted'] as const;
-
-export function AccessForm({ review, onDone }: DecisionProps): JSX.Element {
-  const { client } = useSession();
-  const [access, setAccess] = useState(review.access);
-  const { busy, error, run } = useAction();
-  const set = (field: keyof Schemas['Access']) => (value: unknown) =>
-    setAccess({ ...access, [field]: Array.isArray(value) && value.length === 0 ? undefined : value });
-  const save = (): Promise<void> =>
-    run(() =>
-      client
-        .setAccess(review.name, { ...access, digest: review.digest })
-        .then(() => onDone(`The access of ${review.name} is saved.`)),
-    );
-  return (
-    <Panel title="Access">
-      <form class="stack tight" onSubmit={submitted(save)}>
-        <div class="row">
-          <Select label="Visibility" value={access.visibility} onChange={set('visibility')} options={VISIBILITIES} />
-          <ListField label="Groups" value={access.groups ?? []} onChange={set('groups')} />
-          <ListField label="Tenants" value={access.tenants ?? []} onChange={set('tenants')} />
-        </div>
-        <Checkbox
-          label="Show details to those groups only"
-          value={access.detailsRestricted ?? false}
-          onChange={set('detailsRestricted')}
-        />
-        <Failure error={error} />
-        <div class="actions">
-          <button type="submit" disabled={busy}>
-            Save access
-          </button>
-        </div>
-      </form>
     </Panel>
   );
 }

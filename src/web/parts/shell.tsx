@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { href } from '../route.js';
+import { forgetPlaces } from '../scroll.js';
 import { switchTheme } from '../theme.js';
 
 export interface NavItem {
@@ -19,7 +20,7 @@ const Nav = ({
 }): JSX.Element => (
   <nav aria-label={label}>
     {items.map(({ label, path, current }) => (
-      <a key={label} href={href(path)} aria-current={current ? 'page' : undefined}>
+      <a key={label} href={href(path)} aria-current={current ? 'page' : undefined} onClick={forgetPlaces}>
         {label}
       </a>
     ))}

@@ -1,5 +1,6 @@
 // Loading, empty and failed: the same on every page.
 import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Loading } from '../loading.js';
 import type { Tone } from '../words.js';
 
@@ -9,19 +10,38 @@ export const Notice = ({ tone = 'plain', children }: { tone?: Tone; children: Co
   </div>
 );
 
+/** What answers a click must be seen, wherever on the page it stands. It is brought into view for each new `of`. */
+export function InView({ of, children }: { of: unknown; children: ComponentChildren }): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => box.current?.scrollIntoView({ block: 'nearest' }), [of]);
+  return <div ref={box}>{children}</div>;
+}
+
 export function Failure({ error, retry }: { error?: Error; retry?: () => void }): JSX.Element | null {
   if (!error) return null;
   return (
-    <Notice tone="bad">
-      <span>{error.message}</span>
-      {retry && (
-        <button type="button" onClick={retry}>
-          Try again
-        </button>
-      )}
-    </Notice>
+    <InView of={retry ? error.message : error}>
+      <Notice tone="bad">
+        <span>{error.message}</span>
+        {retry && (
+          <button type="button" onClick={retry}>
+            Try again
+          </button>
+        )}
+      </Notice>
+    </InView>
   );
 }
+
+export const Outcome = ({ text, children }: { text?: string; children?: ComponentChildren }): JSX.Element | null =>
+  text ? (
+    <InView of={text}>
+      <Notice tone="good">
+        <span>{text}</span>
+        {children}
+      </Notice>
+    </InView>
+  ) : null;
 
 export const Empty = ({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element => (
   <div class="empty">
@@ -44,11 +64,12 @@ interface LoadedProps<Value> {
 }
 
 export function Loaded<Value>({ from, children }: LoadedProps<Value>): JSX.Element {
-  const { value, error, busy, reload, more } = from;
-  if (error && !busy) return <Failure error={error} retry={reload} />;
+  const { value, error, stale, busy, reload, more } = from;
+  if (error && !busy && !stale) return <Failure error={error} retry={reload} />;
   if (value === undefined) return <Skeleton />;
   return (
     <div class="stack" aria-busy={busy}>
+      {stale && <Notice tone="warn">This may be out of date. {error?.message}</Notice>}
       {children(value)}
       {more && (
         <button type="button" class="more" onClick={more}>

@@ -15,6 +15,8 @@ export const FORM_FIELDS = [
   'summary',
   'owner',
   'capabilityCategories',
+  'tags',
+  'documentationUrl',
   'exampleGoals',
   'capabilities',
   'authorisation',
@@ -108,6 +110,15 @@ export function SynopsisForm({ synopsis, faults, onChange }: SynopsisProps): JSX
           value={textsOf(synopsis.capabilityCategories)}
           onChange={set('capabilityCategories')}
           options={Object.fromEntries(categories.map(({ id, label }) => [id, label]))}
+        />,
+      )}
+      {part('tags', <ListField label="Tags" value={textsOf(synopsis.tags)} onChange={set('tags')} />)}
+      {part(
+        'documentationUrl',
+        <TextField
+          label="Documentation URL"
+          value={textOf(synopsis.documentationUrl)}
+          onChange={set('documentationUrl')}
         />,
       )}
       {part(

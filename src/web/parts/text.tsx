@@ -1,5 +1,7 @@
 // Other people's text. It is only ever a text node, and what would hide in it is shown.
 import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
 import { fromNow } from '../words.js';
 
 export interface Mark {
@@ -55,8 +57,26 @@ export function WebLink({ url }: { url: string }): JSX.Element {
   );
 }
 
-export const Time = ({ at }: { at: string }): JSX.Element => (
-  <time dateTime={at} title={new Date(at).toLocaleString()}>
-    {fromNow(at)}
-  </time>
-);
+export function Time({ at }: { at: string }): JSX.Element {
+  const [, setNow] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 15_000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <time dateTime={at} title={new Date(at).toLocaleString()}>
+      {fromNow(at)}
+    </time>
+  );
+}
+
+/** A key can have any name, so its id is shown too. */
+export function Who({ is: { id, name } }: { is: Schemas['Actor'] }): JSX.Element {
+  if (id.startsWith('rule:')) return <bdi>the rule {id.slice('rule:'.length)}</bdi>;
+  return (
+    <span title={id}>
+      <Revealed text={name} />
+      {id.startsWith('key_') && <span class="small"> ({id.slice(0, 10)})</span>}
+    </span>
+  );
+}

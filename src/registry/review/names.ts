@@ -1,0 +1,50 @@
+// The names that a reviewer or an owner looks after, served or not.
+import { z } from 'zod';
+import { failingRemotesOf, newestVersionsOf, overseenNames } from '../../db/oversight.js';
+import { reachOf } from '../../domain/access/access.js';
+import { type Caller, requireRole } from '../../domain/access/caller.js';
+import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import { nameDigest } from '../../domain/trust/preconditions.js';
+import { healthOfName } from '../../domain/trust/review.js';
+import type { operations, Schemas } from '../../generated/api.js';
+import type { Registry } from '../registry.js';
+
+export async function listNames(
+  { database: { db } }: Registry,
+  caller: Caller,
+  query: NonNullable<operations['listNames']['parameters']['query']>,
+): Promise<Schemas['NamePage']> {
+  requireRole(caller, 'overseer');
+  const size = pageSize(query.limit);
+  const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
+  const { items, metadata } = pageOf(await overseenNames(db, filter), size, ({ name }) => name);
+  const listed = items.map(({ name }) => name);
+  const [newestVersions, failing] = [await newestVersionsOf(db, listed), await failingRemotesOf(db, listed)];
+  const names = items.map((state) => {
+    const newest = newestVersions.find(({ name }) => name === state.name);
+    return {
+      name: state.name,
+      latestVersion: state.latestVersion ?? undefined,
+      versions: newest?.versionCount,
+      newest: newest && {
+        version: newest.version,
+        trust: newest.trust,
+        status: newest.status,
+        edit: newest.edit ?? undefined,
+        reason: newest.trustReason ?? undefined,
+      },
+      failingRemotes: failing
+        .filter(({ name }) => name === state.name)
+        .map(({ url, reason }) => ({ url, reason: reason ?? undefined })),
+      upstream: state.upstream ?? undefined,
+      contact: state.contact ?? undefined,
+      access: state.access,
+      hold: state.hold ?? undefined,
+      health: healthOfName(state),
+      holds: state.holds,
+      drift: state.drift,
+      digest: nameDigest(state),
+    };
+  });
+  return { names, metadata };
+}

@@ -1,0 +1,146 @@
+// A person's own accounts at the servers behind the hosted gateway.
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
+import { useAction, useLoad } from '../loading.js';
+import { Badge } from '../parts/badges.js';
+import { Field, submitted } from '../parts/fields.js';
+import { Heading, Panel, Table } from '../parts/layout.js';
+import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { Time, Who } from '../parts/text.js';
+import { href, type Route, replaceRoute } from '../route.js';
+import { useSession } from '../session.js';
+
+function ConnectionTable({
+  connections,
+  onDeleted,
+}: {
+  connections: Schemas['Connection'][];
+  onDeleted(): void;
+}): JSX.Element {
+  const { client } = useSession();
+  const { error, run } = useAction();
+  const disconnect = (name: string): Promise<void> =>
+    run(
+      () => client.deleteConnection(name).then(onDeleted),
+      `Disconnect ${name}? The gateway can then no longer call it for you.`,
+    );
+  const rowOf = ({
+    serverId,
+    kind,
+    issuer,
+    scopes = [],
+    connectedAt,
+    usable,
+  }: Schemas['Connection']): ComponentChildren[] => [
+    <a href={href(['connections', serverId])}>{serverId}</a>,
+    kind === 'api_key' ? 'An API key' : [issuer, ...scopes].join(', '),
+    usable ? <Time at={connectedAt} /> : <Badge tone="bad">Connect it again</Badge>,
+    <button type="button" class="danger" aria-label={`Disconnect ${serverId}`} onClick={() => disconnect(serverId)}>
+      Disconnect
+    </button>,
+  ];
+  return (
+    <>
+      <Failure error={error} />
+      <Table columns={['Server', 'Through', 'Connected', 'Action']} rows={connections.map(rowOf)} />
+    </>
+  );
+}
+
+export function Accounts({ query }: Route): JSX.Element {
+  const { client, identity } = useSession();
+  const list = useLoad('', (signal) => client.listConnections({}, { signal }));
+  const [outcome, setOutcome] = useState<string>();
+  const { error, run } = useAction();
+  const answer = query.get('answer');
+  useEffect(() => {
+    if (!answer) return;
+    replaceRoute(href(['connections']));
+    run(async () => {
+      const { serverId } = await client.finishSignIn({ query: answer });
+      setOutcome(`${serverId} is connected. You can go back to your editor and try again.`);
+      list.reload();
+    });
+  }, [answer]);
+  return (
+    <>
+      <Heading title="Your accounts" />
+      <Outcome text={outcome} />
+      <Failure error={error} />
+      <div class="panel">
+        <Loaded from={list}>
+          {({ connections }) => {
+            const own = connections.filter(({ user }) => user.id === identity?.id);
+            if (own.length > 0) return <ConnectionTable connections={own} onDeleted={list.reload} />;
+            return (
+              <Empty title="You have connected no account">
+                A server that needs your login offers it on its page in the <a href="#/">catalogue</a>.
+              </Empty>
+            );
+          }}
+        </Loaded>
+      </div>
+    </>
+  );
+}
+
+export function Account({ path: [, name = ''], query }: Route): JSX.Element {
+  const { client, identity } = useSession();
+  const access = useLoad(name, (signal) => client.getConnection(name, { signal }));
+  const [apiKey, setApiKey] = useState('');
+  const { busy, error, run } = useAction();
+  const signIn = async (): Promise<void> =>
+    location.assign((await client.beginSignIn(name, { ticket: query.get('ticket') ?? undefined })).url);
+  async function saveKey(): Promise<void> {
+    await client.putApiKey(name, { apiKey: apiKey.trim() });
+    setApiKey('');
+    access.reload();
+  }
+  return (
+    <>
+      <Heading title={`Your account at ${name}`} />
+      <Loaded from={access}>
+        {({ login, issuers = [], url, connection }) => (
+          <Panel title={connection?.usable ? 'Connected' : 'Connect'}>
+            {connection && <ConnectionTable connections={[connection]} onDeleted={access.reload} />}
+            {login === 'none' && <p>This server is not known to need a login.</p>}
+            {login === 'shared' && <p>The gateway calls this server with one login for everyone, so you need none.</p>}
+            {identity && (login === 'oauth' || login === 'api_key') && (
+              <p>
+                The gateway sends your login only to <code>{url}</code>, and only for calls by <Who is={identity} />.
+              </p>
+            )}
+            <Failure error={error} />
+            {login === 'oauth' && (
+              <div class="actions">
+                <button type="button" class="primary" disabled={busy} onClick={() => run(signIn)}>
+                  Sign in at {issuers[0] ?? 'its provider'}
+                </button>
+              </div>
+            )}
+            {login === 'api_key' && (
+              <form class="row" onSubmit={submitted(() => run(saveKey))}>
+                <Field label="Your API key for this server">
+                  {(id) => (
+                    <input
+                      id={id}
+                      type="password"
+                      required
+                      autocomplete="off"
+                      value={apiKey}
+                      onInput={(event) => setApiKey(event.currentTarget.value)}
+                    />
+                  )}
+                </Field>
+                <button type="submit" class="primary" disabled={busy}>
+                  Save the key
+                </button>
+              </form>
+            )}
+          </Panel>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,162 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
+import { useAction, useLoad } from '../loading.js';
+import { Field, ListField, submitted, TextField } from '../parts/fields.js';
+import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
+import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { href } from '../route.js';
+import { hasRole, useSession } from '../session.js';
+import { counted } from '../words.js';
+
+type Collection = Schemas['Collection'];
+
+const PRODUCTS = { copilot: 'GitHub Copilot', 'claude-code': 'Claude Code', cursor: 'Cursor', kiro: 'Kiro' };
+const BLANK = { id: '', title: '', include: [] as string[], exclude: [] as string[] };
+
+function AllowList({ collection }: { collection?: string }): JSX.Element {
+  const { client } = useSession();
+  const [product, setProduct] = useState<Schemas['AllowListProduct'] | ''>('');
+  const report = useLoad(product, async (signal) =>
+    product ? client.getAllowListReport(product, { collection }, { signal }) : null,
+  );
+  return (
+    <>
+      <Field label="Allow list for">
+        {(id) => (
+          <select id={id} value={product} onChange={(event) => setProduct(event.currentTarget.value as typeof product)}>
+            <option value="">Choose an editor</option>
+            {Object.entries(PRODUCTS).map(([value, label]) => (
+              <option value={value}>{label}</option>
+            ))}
+          </select>
+        )}
+      </Field>
+      {product && (
+        <Loaded from={report}>
+          {(value) =>
+            value && (
+              <>
+                <Snippet label="Of the servers that you may see" text={JSON.stringify(value.list, null, 2)} />
+                {value.leftOut.length > 0 && (
+                  <details>
+                    <summary>{counted(value.leftOut.length, 'source')} left out</summary>
+                    <Table
+                      columns={['Server', 'Source', 'Why']}
+                      rows={value.leftOut.map(({ name, version, source, reason }) => [
+                        `${name} ${version}`,
+                        source,
+                        reason,
+                      ])}
+                    />
+                  </details>
+                )}
+              </>
+            )
+          }
+        </Loaded>
+      )}
+    </>
+  );
+}
+
+/** With `of` it edits that collection, and without it makes a new one. */
+function CollectionForm({ of, onSaved }: { of?: Collection; onSaved(outcome: string): void }): JSX.Element {
+  const { client } = useSession();
+  const [form, setForm] = useState({ ...BLANK, ...of });
+  const { busy, error, run } = useAction();
+  const set = (field: keyof typeof BLANK) => (value: unknown) => setForm({ ...form, [field]: value });
+  async function save(): Promise<void> {
+    const [id, { title, include, exclude }] = [form.id.trim(), form];
+    if (!of && (await client.listCollections()).collections.some((other) => other.id === id))
+      throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
+    await client.putCollection(id, { title: title.trim(), include, exclude, set: of?.set });
+    if (!of) setForm(BLANK);
+    onSaved(`The collection ${id} is saved.`);
+  }
+  const remove = (id: string): Promise<void> =>
+    run(
+      () => client.deleteCollection(id).then(() => onSaved(`The collection ${id} is deleted.`)),
+      `Delete ${id}? Editors that use its URL lose their list.`,
+    );
+  return (
+    <form class="stack tight" onSubmit={submitted(() => run(save))}>
+      <div class="row">
+        {!of && <TextField required label="Id" value={form.id} onChange={set('id')} placeholder="engineering" />}
+        <TextField required label="Title" value={form.title} onChange={set('title')} />
+        <ListField label="Include, such as com.example/*" value={form.include} onChange={set('include')} />
+        <ListField label="Exclude" value={form.exclude} onChange={set('exclude')} />
+      </div>
+      <Failure error={error} />
+      <div class="actions">
+        <button type="submit" class="primary" disabled={busy}>
+          {of ? 'Save' : 'Create the collection'}
+        </button>
+        {of && (
+          <button type="button" class="danger" disabled={busy} onClick={() => remove(of.id)}>
+            Delete
+          </button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+export function Collections(): JSX.Element {
+  const session = useSession();
+  const list = useLoad('', (signal) => session.client.listCollections({ signal }));
+  const [outcome, setOutcome] = useState<string>();
+  const edits = hasRole(session, 'reviewer');
+  function saved(text: string): void {
+    setOutcome(text);
+    list.reload();
+  }
+  const panelOf = (collection: Collection): JSX.Element => (
+    <Panel
+      key={collection.id}
+      title={collection.title}
+      aside={<a href={href([], { collection: collection.id })}>Its servers</a>}
+    >
+      <Snippet label="The registry URL to give an editor" text={collection.url} />
+      <Facts
+        of={{
+          Includes: collection.include?.join(', '),
+          Excludes: collection.exclude?.join(', '),
+          'Managed by the files of': collection.set,
+        }}
+      />
+      <AllowList collection={collection.id} />
+      {edits && (
+        <details>
+          <summary>Change it</summary>
+          <CollectionForm key={JSON.stringify(collection)} of={collection} onSaved={saved} />
+        </details>
+      )}
+    </Panel>
+  );
+  return (
+    <>
+      <Heading title="Collections">
+        <span class="muted">Parts of the catalogue, each with a URL of its own</span>
+      </Heading>
+      <Outcome text={outcome} />
+      <Loaded from={list}>
+        {({ collections }) =>
+          collections.length > 0 ? (
+            collections.map(panelOf)
+          ) : (
+            <Empty title="No collections yet">A reviewer can make one.</Empty>
+          )
+        }
+      </Loaded>
+      <Panel title="The whole catalogue">
+        <AllowList />
+      </Panel>
+      {edits && (
+        <Panel title="New collection">
+          <CollectionForm onSaved={saved} />
+        </Panel>
+      )}
+    </>
+  );
+}

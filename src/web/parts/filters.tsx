@@ -1,0 +1,68 @@
+// A list's filters, which live in the URL.
+import type { JSX } from 'preact';
+import { href, type Route } from '../route.js';
+import { Field } from './fields.js';
+
+export interface Filter {
+  label: string;
+  type?: 'date';
+  /** Labels by value. */
+  options?: Record<string, string>;
+}
+
+/** Part of a name finds it. Whoever types a `*` gets the pattern as typed. */
+export const containing = (text: string | null): string | undefined =>
+  text ? (text.includes('*') ? text : `*${text}*`) : undefined;
+
+interface FiltersProps {
+  route: Route;
+  filters: Record<string, Filter>;
+  /** Called where the filters are as they were. */
+  reload(): void;
+}
+
+export function Filters({ route: { path, query }, filters, reload }: FiltersProps): JSX.Element {
+  function apply(event: Event): void {
+    event.preventDefault();
+    const given = [...new FormData(event.currentTarget as HTMLFormElement)].map(([name, value]) => [
+      name,
+      String(value).trim(),
+    ]);
+    const target = href(path, Object.fromEntries(given.filter(([, value]) => value)));
+    if (target === location.hash) reload();
+    else location.assign(target);
+  }
+  const control = (id: string, name: string, { type, options }: Filter): JSX.Element => {
+    const shared = { id, name, defaultValue: query.get(name) ?? '' };
+    if (!options) return type ? <input {...shared} type="date" /> : <input {...shared} type="text" />;
+    return (
+      <select id={id} name={name}>
+        {Object.entries(options).map(([value, label]) => (
+          <option value={value} selected={value === shared.defaultValue}>
+            {label}
+          </option>
+        ))}
+      </select>
+    );
+  };
+  return (
+    <form key={`${query}`} class="row" onSubmit={apply}>
+      {Object.entries(filters).map(([name, filter]) => (
+        <Field key={name} label={filter.label}>
+          {(id) => control(id, name, filter)}
+        </Field>
+      ))}
+      <button type="submit">Filter</button>
+    </form>
+  );
+}
+
+/** Says that the filters are why a list is empty. */
+export const NoMatch = ({ route }: { route: Route }): JSX.Element => (
+  <div class="empty">
+    <strong>Nothing matches these filters</strong>
+    <p>
+      <a href={href(route.path)}>Clear the filters</a>
+    </p>
+  </div>
+);

@@ -1,0 +1,59 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Schemas } from '../../client/index.js';
+import { useAction } from '../loading.js';
+import { href } from '../route.js';
+import { useSession } from '../session.js';
+import { Badge } from './badges.js';
+import { Table } from './layout.js';
+import { Failure } from './states.js';
+import { Time, Who } from './text.js';
+
+type Key = Schemas['Key'];
+
+const pageOf = (actor: Schemas['Actor']): JSX.Element => (
+  <a href={href(['admin', 'keys', actor.id])}>
+    <Who is={actor} />
+  </a>
+);
+
+function Expiry({ at }: { at?: string }): JSX.Element {
+  if (!at) return <span>Never</span>;
+  return Date.parse(at) > Date.now() ? (
+    <Time at={at} />
+  ) : (
+    <Badge tone="bad">
+      Expired <Time at={at} />
+    </Badge>
+  );
+}
+
+export function KeyTable({ keys, onDeleted }: { keys: Key[]; onDeleted(): void }): JSX.Element {
+  const { client } = useSession();
+  const { error, run } = useAction();
+  const remove = ({ id, name }: Key): Promise<void> =>
+    run(() => client.deleteKey(id).then(onDeleted), `Delete the key ${name} (${id})? It stops working at once.`);
+  const rowOf = (key: Key): ComponentChildren[] => [
+    pageOf(key),
+    key.roles.join(', ') + (key.autoApprove ? ', no review' : ''),
+    [
+      ...key.namespaces,
+      ...key.groups.map((group) => `group ${group}`),
+      ...(key.tenant ? [`tenant ${key.tenant}`] : []),
+    ].join(', '),
+    <span>
+      <Time at={key.createdAt} />
+      {key.createdBy ? [', by ', pageOf(key.createdBy)] : ', by whom is in the audit trail'}
+    </span>,
+    key.lastUsedAt ? <Time at={key.lastUsedAt} /> : key.createdBy ? 'Never' : 'Not since the upgrade',
+    <Expiry at={key.expiresAt} />,
+    <button type="button" class="danger" aria-label={`Delete ${key.name}`} onClick={() => remove(key)}>
+      Delete
+    </button>,
+  ];
+  return (
+    <>
+      <Failure error={error} />
+      <Table columns={['Name', 'Roles', 'Scope', 'Created', 'Last used', 'Expires', 'Action']} rows={keys.map(rowOf)} />
+    </>
+  );
+}

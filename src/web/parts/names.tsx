@@ -1,0 +1,46 @@
+// The names that someone looks after, each with its state and the reason for it.
+import type { JSX } from 'preact';
+import type { Schemas } from '../../client/index.js';
+import { href } from '../route.js';
+import { capitalised, counted } from '../words.js';
+import { Badge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
+import { Table } from './layout.js';
+import { Revealed } from './text.js';
+
+type Name = Schemas['NameState'];
+
+function reasonsOf({ holds, drift, failingRemotes = [], newest, latestVersion }: Name): string[] {
+  const isRefused = newest?.edit === 'rejected' || newest?.trust === 'rejected' || newest?.trust === 'revoked';
+  return [
+    ...holds.map(({ status, reason }) => reason || `${capitalised(status)}, with no reason given`),
+    ...(drift === 'none' ? [] : ['What it offers differs from what was approved']),
+    ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
+    ...(isRefused ? [newest?.reason ?? 'No reason was given'] : []),
+    ...(latestVersion && latestVersion !== newest?.version ? [`The latest approved version is ${latestVersion}`] : []),
+  ];
+}
+
+function rowOf(state: Name): JSX.Element[] {
+  const { name, newest, latestVersion, versions = 0, hold, drift, failingRemotes = [] } = state;
+  const version = (drift !== 'none' && latestVersion) || (newest?.version ?? 'latest');
+  return [
+    <a href={href(['review', name, version])}>{name}</a>,
+    <span>
+      {newest?.version} {versions > 1 && <a href={href(['servers', name])}>of {counted(versions, 'version')}</a>}
+    </span>,
+    <div class="badges">
+      {newest &&
+        (newest.status === 'deleted' ? <Badge tone="bad">Deleted</Badge> : <TrustBadge status={newest.trust} />)}
+      {newest?.status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
+      {newest?.edit && <Badge tone={newest.edit === 'rejected' ? 'bad' : 'warn'}>Edit {newest.edit}</Badge>}
+      <HoldBadge hold={hold} />
+      <DriftBadge drift={drift} />
+      {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}
+    </div>,
+    <Revealed text={reasonsOf(state).join('\n')} />,
+  ];
+}
+
+export const Names = ({ names }: { names: Name[] }): JSX.Element => (
+  <Table columns={['Server', 'Newest version', 'State', 'Why']} rows={names.map(rowOf)} />
+);

@@ -1,0 +1,118 @@
+// Decisions on single tools, prompts and resource templates.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
+import { useAction } from '../loading.js';
+import { hasRole, useSession } from '../session.js';
+import { capitalised } from '../words.js';
+import { Badge, DriftBadge } from './badges.js';
+import type { DecisionProps } from './decisions.js';
+import { Diff } from './diff.js';
+import { ListField, TextField } from './fields.js';
+import { Panel } from './layout.js';
+import { findingsOf, sourcesOf } from './review-badges.js';
+import { Failure } from './states.js';
+import { Revealed, Time } from './text.js';
+
+type OfferProps = DecisionProps & { offer: Schemas['OfferReview'] };
+
+const NOUNS = { tools: 'tool', prompts: 'prompt', resourceTemplates: 'resource template' };
+const METHODS = {
+  tools: 'setToolTrust',
+  prompts: 'setPromptTrust',
+  resourceTemplates: 'setResourceTemplateTrust',
+} as const;
+const TONES = { approved: 'good', blocked: 'bad', undecided: 'warn' } as const;
+
+function Definition({ review, offer: { kind, name } }: Omit<OfferProps, 'decide'>): JSX.Element {
+  const [sources, findings] = [sourcesOf(review), findingsOf(review)];
+  const changes = sources
+    .flatMap(({ differences }) => differences)
+    .filter(({ offer }) => offer?.kind === kind && offer.name === name);
+  if (changes.length > 0) return <Diff changes={changes} findings={findings} sides={['Approved', 'Live now']} />;
+  const seen = sources.flatMap(({ observation }) => observation?.[kind] ?? []).filter((one) => one.name === name);
+  const declared = kind === 'tools' ? (review.synopsis?.tools ?? []).filter((one) => one.name === name) : [];
+  const forms = seen.length > 0 ? seen : declared;
+  if (forms.length === 0) return <p class="muted">This version neither shows nor declares it.</p>;
+  return <Diff changes={forms.map((after) => ({ path: '', after }))} findings={findings} />;
+}
+
+function OfferForm({ review, offer, decide }: OfferProps): JSX.Element {
+  const { client } = useSession();
+  const { kind, name } = offer;
+  const [groups, setGroups] = useState(offer.groups ?? []);
+  const [reason, setReason] = useState('');
+  const { busy, error, run } = useAction();
+  const send = (decision: Schemas['OfferDecision']): Promise<void> =>
+    run(() =>
+      decide(
+        () =>
+          client[METHODS[kind]](review.name, name, {
+            ...decision,
+            reason: reason.trim() || undefined,
+            digest: review.digest,
+          }),
+        ({ offers }) => {
+          const now = offers.find((one) => one.kind === kind && one.name === name);
+          const limit = now?.status !== 'blocked' && now?.groups?.length ? `, for ${now.groups.join(', ')} only` : '';
+          return `The ${NOUNS[kind]} ${name} is ${now?.status === 'undecided' ? 'not blocked, and waits for its version' : now?.status}${limit}.`;
+        },
+      ).then(() => setReason('')),
+    );
+  return (
+    <>
+      <div class="row">
+        <ListField label="Only for the groups" value={groups} onChange={setGroups} />
+        <TextField label="Why" value={reason} onChange={setReason} />
+      </div>
+      <Failure error={error} />
+      <div class="actions">
+        <button type="button" disabled={busy} onClick={() => send({ status: 'approved', groups })}>
+          Approve this {NOUNS[kind]}
+        </button>
+        {offer.status !== 'blocked' && (
+          <button type="button" class="danger" disabled={busy} onClick={() => send({ status: 'blocked' })}>
+            Block this {NOUNS[kind]}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Offer(props: OfferProps): JSX.Element {
+  const { kind, name, status, seen, drift, groups = [], decidedBy, decidedAt, reason } = props.offer;
+  const [open, setOpen] = useState(false);
+  const reviews = hasRole(useSession(), 'reviewer');
+  return (
+    <details class="offer" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <code>
+          <Revealed text={name} />
+        </code>{' '}
+        {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
+        <Badge tone={TONES[status]}>{capitalised(status)}</Badge> <DriftBadge drift={drift} />{' '}
+        {!seen && <Badge>Not seen</Badge>} {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+      </summary>
+      {open && (
+        <div class="stack tight">
+          {decidedAt && (
+            <p class="muted">
+              Decided by <bdi>{decidedBy}</bdi>, <Time at={decidedAt} />. <bdi>{reason}</bdi>
+            </p>
+          )}
+          <Definition {...props} />
+          {reviews && <OfferForm key={groups.join()} {...props} />}
+        </div>
+      )}
+    </details>
+  );
+}
+
+export const Offers = (props: DecisionProps): JSX.Element => (
+  <Panel title="Tool by tool" aside={<span class="muted">Approving the version approves all that is not blocked</span>}>
+    {props.review.offers.map((offer) => (
+      <Offer key={`${offer.kind} ${offer.name}`} {...props} offer={offer} />
+    ))}
+  </Panel>
+);

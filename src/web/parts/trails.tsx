@@ -1,0 +1,111 @@
+// The three logs: what was changed, what was read and what was called.
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
+import { usePages } from '../loading.js';
+import { href } from '../route.js';
+import { useSession } from '../session.js';
+import { capitalised } from '../words.js';
+import { Diff } from './diff.js';
+import { Table } from './layout.js';
+import { Loaded } from './states.js';
+import { Revealed, Who } from './text.js';
+
+interface TrailProps {
+  filter: { actor?: string; actorId?: string; name?: string; since?: string; until?: string };
+  empty: ComponentChildren;
+  /** A new one loads the list again. */
+  round?: number;
+}
+
+const PAGE = { limit: 50 };
+
+const whenAndWho = (at: string, actor: Schemas['Actor']): JSX.Element[] => [
+  <time dateTime={at}>{new Date(at).toLocaleString()}</time>,
+  <a href={href(['admin', 'audit'], { actorId: actor.id })}>
+    <Who is={actor} />
+  </a>,
+];
+
+function Change({ event: { before, after } }: { event: Schemas['AuditEvent'] }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Show</summary>
+      {open && (
+        <Diff
+          changes={[{ path: '', before: before ?? undefined, after: after ?? undefined }]}
+          sides={['Before', 'After']}
+        />
+      )}
+    </details>
+  );
+}
+
+export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
+  const { client } = useSession();
+  const list = usePages(`writes ${JSON.stringify([filter, round])}`, async (cursor, signal) => {
+    const { events, metadata } = await client.listAudit({ ...filter, ...PAGE, cursor }, { signal });
+    return [events, metadata.nextCursor];
+  });
+  const rowOf = (event: Schemas['AuditEvent']): ComponentChildren[] => [
+    ...whenAndWho(event.at, event.actor),
+    capitalised(event.type),
+    event.name && <a href={href(['admin', 'audit'], { name: event.name })}>{[event.name, event.version].join(' ')}</a>,
+    <Change key={event.id} event={event} />,
+  ];
+  const columns = ['When', 'Who', 'What', 'Server', 'Change'];
+  return (
+    <Loaded from={list}>{(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}</Loaded>
+  );
+}
+
+export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
+  const { client } = useSession();
+  const list = usePages(`reads ${JSON.stringify([filter, round])}`, async (cursor, signal) => {
+    const { reads, metadata } = await client.listReads({ ...filter, ...PAGE, cursor }, { signal });
+    return [reads, metadata.nextCursor];
+  });
+  const rowOf = ({ at, actor, type, query, servers }: Schemas['Read']): ComponentChildren[] => [
+    ...whenAndWho(at, actor),
+    capitalised(type),
+    query && <Revealed text={query} />,
+    servers.slice(0, 5).join(', ') + (servers.length > 5 ? ` and ${servers.length - 5} more` : ''),
+  ];
+  const columns = ['When', 'Who', 'What', 'Goal', 'Servers'];
+  return (
+    <>
+      <p class="muted">
+        Searches, discoveries, tool definitions and exports are logged. Lists of servers, single entries, synopses,
+        allow lists and the change feed are not.
+      </p>
+      <Loaded from={list}>
+        {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
+      </Loaded>
+    </>
+  );
+}
+
+export function Calls({ filter: { actor, actorId, name, ...span }, empty, round }: TrailProps): JSX.Element {
+  const { client } = useSession();
+  const filter = { ...span, caller: actorId ?? actor, server: name };
+  const list = usePages(`calls ${JSON.stringify([filter, round])}`, async (cursor, signal) => {
+    const { calls, metadata } = await client.listCalls({ ...filter, ...PAGE, cursor }, { signal });
+    return [calls, metadata.nextCursor];
+  });
+  const rowOf = ({ at, caller, serverId, tool, method, outcome }: Schemas['Call']): ComponentChildren[] => [
+    ...whenAndWho(at, caller),
+    serverId,
+    <Revealed text={tool ?? method} />,
+    capitalised(outcome),
+  ];
+  const columns = ['When', 'Who', 'Server', 'Tool', 'Outcome'];
+  return (
+    <>
+      <p class="muted">Only calls through the hosted gateway are logged, and never their arguments.</p>
+      <Loaded from={list}>
+        {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
+      </Loaded>
+    </>
+  );
+}
