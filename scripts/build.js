@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
+import { buildVendor, pointAtVendor } from './vendor.js';
 
 const packaging = process.argv.includes('--types');
 if (packaging) rmSync('dist', { recursive: true, force: true });
@@ -14,10 +15,14 @@ await build({
   entryPoints: sources.map((file) => `src/${file}`),
   outdir: 'dist',
   outbase: 'src',
+  bundle: true,
+  plugins: [pointAtVendor],
+  platform: 'node',
   format: 'esm',
   target: 'node20',
   logLevel: 'warning',
 });
+await buildVendor();
 chmodSync('dist/main.js', 0o755);
 
 const { resolve } = createRequire(import.meta.url);

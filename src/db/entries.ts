@@ -7,7 +7,14 @@ import type { Selection } from '../domain/catalogue/collection.js';
 import type { VersionRecord } from '../domain/catalogue/record.js';
 import { isAnyOf, textArray } from './bulk.js';
 import type { Db } from './database.js';
-import { type Fitted, selectEntries, selectNearEntries } from './entry-rows.js';
+import {
+  type Fitted,
+  type NearQuery,
+  type Stamped,
+  selectEntries,
+  selectNearEntries,
+  selectNearStamps,
+} from './entry-rows.js';
 import { servers, versions } from './schema.js';
 import { admits, containsText, selectedBy } from './visibility.js';
 
@@ -47,20 +54,37 @@ const nameAndPosition = ({ search, after, within }: ListFilter): SQL | undefined
 const exactVersion = ({ version }: ListFilter): SQL | undefined =>
   version ? eq(versions.version, version) : undefined;
 
-export async function listEntries(db: Db, filter: ListFilter): Promise<Entry[]> {
-  const { reach, after, search, version, includeDeleted, limit } = filter;
-  const ofName = admits(servers.name, servers.audiences, reach);
-  const ofVersion = and(
+const ofVersionIn = (filter: ListFilter): SQL | undefined =>
+  and(
     sql`${versions.served}`,
-    version === 'latest' ? sql`${versions.isLatest}` : exactVersion(filter),
-    includeDeleted ? undefined : ne(versions.status, 'deleted'),
+    filter.version === 'latest' ? sql`${versions.isLatest}` : exactVersion(filter),
+    filter.includeDeleted ? undefined : ne(versions.status, 'deleted'),
   );
-  // Most callers see most names, so the next few versions usually fill a page.
-  if (!search && !filter.within) {
-    const near = await selectNearEntries(db, { ofVersion: and(ofVersion, versionsAfter(after)), ofName, limit });
-    if (near.length === limit || near.cut) return near;
-  }
-  return selectEntries(db, { where: and(ofVersion, ofName, nameAndPosition(filter)), order: byKey, limit });
+
+/** Most callers see most names, so the next few versions usually fill a page. */
+function nearQueryOf(filter: ListFilter): NearQuery | undefined {
+  const { reach, after, search, within, limit } = filter;
+  if (search || within) return undefined;
+  return {
+    ofVersion: and(ofVersionIn(filter), versionsAfter(after)),
+    ofName: admits(servers.name, servers.audiences, reach),
+    limit,
+  };
+}
+
+export async function listEntries(db: Db, filter: ListFilter): Promise<(Entry & Partial<Stamped>)[]> {
+  const [query, { reach, limit }] = [nearQueryOf(filter), filter];
+  const near = query && (await selectNearEntries(db, query));
+  if (near && (near.length === limit || near.cut)) return near;
+  const where = and(ofVersionIn(filter), admits(servers.name, servers.audiences, reach), nameAndPosition(filter));
+  return selectEntries(db, { where, order: byKey, limit });
+}
+
+/** The stamps of the page that `listEntries` would give, if it is a full one that can be found cheaply. */
+export async function listStamps(db: Db, filter: ListFilter): Promise<Stamped[] | undefined> {
+  const query = nearQueryOf(filter);
+  const stamps = query && (await selectNearStamps(db, query));
+  return stamps?.length === filter.limit ? stamps : undefined;
 }
 
 const wasEverServedTo = (reach: Reach): SQL | undefined =>

@@ -62,8 +62,10 @@ const fitsAfter = (bytes: SQL, order: SQL): SQL =>
 
 const KEY = sql`versions.name, version`;
 const SERVED_BYTES = bytesOf('document', 'profile');
-const NEAR_COLUMNS = selecting({ ...OF_VERSION, facts: 'facts' }, fitsAfter(SERVED_BYTES, KEY));
-const FACTS = sql.raw(`${packing(OF_NAME)} as facts`);
+/** PostgreSQL gives a row a new `xmin` at every update, also one that makes no event, such as a probe's timestamp. */
+const STAMP = `concat(versions.xmin, ' ', name_xmin, ' ', updated_at)`;
+const NEAR_COLUMNS = selecting({ ...OF_VERSION, facts: 'facts', stamp: STAMP }, fitsAfter(SERVED_BYTES, KEY));
+const FACTS = sql.raw(`${packing(OF_NAME)} as facts, xmin as name_xmin`);
 
 /** Most names share a few access settings, and what is derived from one is remembered by its identity. */
 const accessSettings = new LRUCache<string, Access>({ max: 200, memoMethod: (json) => JSON.parse(json) });
@@ -148,20 +150,48 @@ export async function selectEntries<More = unknown>(
   return fitted(rows, (row) => (more.length > 0 ? Object.assign(entryOf(row), row) : (entryOf(row) as Entry & More)));
 }
 
+export interface NearQuery {
+  ofVersion?: SQL;
+  ofName?: SQL;
+  limit: number;
+}
+
+/** A version, and a value that differs whenever anything stored about it or its name does. */
+export type Stamped = Pick<Entry, 'name' | 'version'> & { stamp: string };
+
 /**
  * A page from among the next few versions in key order. It leaves the planner no join to weigh, and packs each name's
  * facts once, which saves a third of the database's time. A short result does not mean that there are no more.
  */
 export async function selectNearEntries(
   db: Db,
-  { ofVersion, ofName, limit }: { ofVersion?: SQL; ofName?: SQL; limit: number },
-): Promise<Fitted<Entry>> {
+  { ofVersion, ofName, limit }: NearQuery,
+): Promise<Fitted<Entry & Stamped>> {
   const rows = await rowsOf<Row>(
     db,
     sql`select ${NEAR_COLUMNS}
-      from (select * from versions where ${ofVersion ?? sql`true`} order by name, version limit ${2 * limit}) as versions,
+      from (select *, xmin from versions where ${ofVersion ?? sql`true`} order by name, version limit ${2 * limit}) as versions,
         lateral (select ${FACTS} from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
       order by name, version limit ${limit}`,
   );
-  return fitted(rows, entryOf);
+  return fitted(rows, (row) =>
+    Object.assign(entryOf(row), { stamp: row.packed?.slice(row.packed.lastIndexOf('\n') + 1) ?? '' }),
+  );
+}
+
+/** The same page as stamps alone, in one value. */
+export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Stamped[]> {
+  const [row] = await rowsOf<{ stamps: string | null }>(
+    db,
+    sql`select string_agg(line, E'\\n' order by name, version) as stamps from (
+      select name, version, concat(name, E'\\t', ${sql.raw(STAMP)}, E'\\t', to_json(version)) as line
+      from (select name, version, updated_at, xmin from versions where ${ofVersion ?? sql`true`}
+          order by name, version limit ${2 * limit}) as versions,
+        lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
+      order by name, version limit ${limit}) as page`,
+  );
+  return (row?.stamps?.split('\n') ?? []).map((line) => {
+    const [name, stamp, version] = line.split('\t') as [string, string, string];
+    return { name, stamp, version: JSON.parse(version) };
+  });
 }

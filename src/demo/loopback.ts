@@ -9,8 +9,8 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Serves on a free port of 127.0.0.1. */
-export async function listenOnLoopback(handle: Handler): Promise<Listener> {
+/** Serves on 127.0.0.1, at a free port unless one is given. */
+export async function listenOnLoopback(handle: Handler, port = 0): Promise<Listener> {
   const server = createServer(async (request, response) => {
     try {
       await handle(request, response);
@@ -19,7 +19,7 @@ export async function listenOnLoopback(handle: Handler): Promise<Listener> {
       response.end();
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: () =>

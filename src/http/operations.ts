@@ -13,7 +13,7 @@ type Success<Responses> = Responses[Extract<keyof Responses, 200 | 201>];
 /** A body that is already text, whole or in pieces. */
 export class Text {
   constructor(
-    readonly text: string | string[],
+    readonly text: string | Buffer,
     readonly type = 'application/json',
   ) {}
 }

@@ -27,21 +27,11 @@ export interface Reply {
 /** The time at which an answer was made is no change in it. */
 const withoutOwnTime = (json: string): string => json.replace(/"(?:generatedAt|issuedAt)":"[^"]*"/g, '');
 
-const scratch = Buffer.allocUnsafe(2 ** 20);
-
-/** Joining the pieces first is slower: one accent in a page doubles the width of the whole string. */
-function bytesOf(pieces: string[]): Buffer {
-  const mostBytes = pieces.reduce((total, { length }) => total + 3 * length, 0);
-  const room = mostBytes > scratch.length ? Buffer.allocUnsafe(mostBytes) : scratch;
-  const bytes = pieces.reduce((offset, piece) => offset + room.write(piece, offset), 0);
-  return Buffer.from(room.subarray(0, bytes));
-}
-
 const etagOf = (content: string | Buffer): string => `W/"${hash('sha1', content, 'base64url')}"`;
 
 export function replyOf(answer: unknown): Reply {
   if (answer instanceof Text) {
-    const body = typeof answer.text === 'string' ? Buffer.from(answer.text) : bytesOf(answer.text);
+    const body = typeof answer.text === 'string' ? Buffer.from(answer.text) : answer.text;
     return { type: `${answer.type}; charset=utf-8`, body, etag: etagOf(body) };
   }
   const json = JSON.stringify(answer);

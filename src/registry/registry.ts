@@ -13,6 +13,7 @@ import type { ScannerSettings } from '../outbound/scanner.js';
 import type { Upstream } from '../outbound/upstream.js';
 import type { Webhook } from '../outbound/webhook.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
+import type { EntryBytes } from './catalogue/entry-bytes.js';
 import type { GatewayParts } from './gateway/parts.js';
 import type { LogHead } from './log-head.js';
 import type { BatchedLog } from './operations/batched-log.js';
@@ -26,6 +27,7 @@ import type { LiveLessons } from './search/live-lessons.js';
 export interface Registry {
   database: Database;
   latestEntry: (name: string) => Promise<Entry | undefined>;
+  entryBytes: EntryBytes;
   policy: Policy;
   head: LogHead;
   logger: Logger;

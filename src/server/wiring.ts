@@ -11,6 +11,7 @@ import type { Policy } from '../domain/policy.js';
 import { refusalOf } from '../outbound/allow-list.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
+import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
 import { createGatewayParts } from '../registry/gateway/parts.js';
 import { LogHead } from '../registry/log-head.js';
 import { BatchedLog } from '../registry/operations/batched-log.js';
@@ -75,6 +76,7 @@ export async function createRegistry(
   return {
     database,
     latestEntry: latestEntryLoader(database.db),
+    entryBytes: new EntryBytes(policy, settings.LOOKOUT_ENTRY_CACHE_MIB),
     policy,
     head,
     logger,

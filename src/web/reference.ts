@@ -2,12 +2,7 @@
 import { startAfreshOnReturn } from './revival.js';
 import { followTheme } from './theme.js';
 
-interface Viewer {
-  specSelectors: { specJson(): { toJS(): object } };
-  specActions: { updateSpec(text: string): void };
-}
-
-declare const SwaggerUIBundle: (options: object) => Viewer;
+declare const SwaggerUIBundle: (options: object) => void;
 
 /** The viewer leaves its menus without names, and its scrolling examples out of the keyboard's reach. */
 function mendControls(): void {
@@ -20,14 +15,16 @@ function mendControls(): void {
 followTheme();
 startAfreshOnReturn();
 new MutationObserver(mendControls).observe(document.body, { childList: true, subtree: true });
-const viewer: Viewer = SwaggerUIBundle({
+SwaggerUIBundle({
   url: 'openapi.yaml',
   dom_id: '#reference',
   deepLinking: true,
   // The document names the public URL, but the page may call only the address at which it was opened.
-  onComplete() {
-    const servers = [{ url: new URL('.', location.href).href.slice(0, -1) }];
-    viewer.specActions.updateSpec(JSON.stringify({ ...viewer.specSelectors.specJson().toJS(), servers }));
+  responseInterceptor(response: { url: string; text: string }) {
+    const here = new URL('.', location.href).href.slice(0, -1);
+    if (response.url === `${here}/openapi.yaml`)
+      response.text = response.text.replace(/^servers:\n.*/m, `servers:\n  - url: ${here}`);
+    return response;
   },
   docExpansion: 'list',
   defaultModelsExpandDepth: 0,

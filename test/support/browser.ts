@@ -19,7 +19,7 @@ export function inBrowser(title, suite) {
   if (!executablePath) console.warn(`Chromium is not installed: the tests of ${title} are skipped.`);
   describe.skipIf(!executablePath)(title, () => {
     beforeAll(async () => {
-      browser = await chromium.launch({ executablePath, args });
+      browser = await chromium.launch({ executablePath, args, ignoreDefaultArgs: ['--disable-back-forward-cache'] });
     });
     afterAll(() => browser?.close());
     suite();
@@ -36,6 +36,11 @@ export async function expectAccessible(page) {
   // Only colours differ between the two.
   for (const [colorScheme, runOnly] of [['dark', ['color-contrast', 'link-in-text-block']], ['light']]) {
     await page.emulateMedia({ colorScheme });
+    await page.waitForFunction(
+      (isDark) =>
+        document.documentElement.dataset.theme || document.documentElement.classList.contains('dark-mode') === isDark,
+      colorScheme === 'dark',
+    );
     const findings = await page.evaluate(async (runOnly) => {
       await new Promise(requestAnimationFrame);
       for (const transition of document.getAnimations()) transition.finish();

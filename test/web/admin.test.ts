@@ -32,7 +32,7 @@ inBrowser("an admin's pages", () => {
     await admin.ok('put', `${x('com.example/rooms')}/hold`, { status: 'suspended', reason: 'Leaks bookings' });
     await admin.search('order lunch');
     const { page, link, field, shows, texts } = await open('admin');
-    await page.getByRole('row', { name: /com.example\/rooms Suspended .* Leaks bookings/ }).waitFor();
+    await page.getByRole('row', { name: /com.example\/rooms .* Suspended Leaks bookings/ }).waitFor();
     await page.getByRole('row', { name: /^order lunch 1 1/ }).waitFor();
     await expectAccessible(page);
 
@@ -45,7 +45,7 @@ inBrowser("an admin's pages", () => {
     await expect.poll(() => texts('.after')).toContain('Leaks bookings');
   });
 
-  test('on a phone the menu is one line and no page scrolls sideways', async () => {
+  test('on a phone the whole menu shows and no page scrolls sideways', async () => {
     const { page, link } = await open('', { width: 390 });
     for (const name of ['Publish', 'Review', 'Overview', 'Keys', 'Audit', 'Catalogue']) {
       await link(name).click();
@@ -53,7 +53,8 @@ inBrowser("an admin's pages", () => {
       await settled(page);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390);
     }
-    expect((await link('API').boundingBox()).y).toBe((await link('Catalogue').boundingBox()).y);
+    const { x, width } = await link('API').boundingBox();
+    expect(x + width).toBeLessThanOrEqual(page.viewportSize().width);
   });
 
   test('the API reference lists the routes and calls them', async () => {

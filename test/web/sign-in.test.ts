@@ -32,7 +32,10 @@ inBrowser('signing in', () => {
     });
     await button('Sign in with your company account').click();
     await heading('Review').waitFor();
-    expect([page.url(), await texts(NAVIGATION)]).toEqual([`${url}/#/review`, ['Catalogue', 'Review', 'Audit', 'API']]);
+    expect([page.url(), await texts(NAVIGATION)]).toEqual([
+      `${url}/#/review`,
+      ['Catalogue', 'Collections', 'Entries', 'Review', 'Audit', 'API'],
+    ]);
     const asked = new URL(
       oidc.requests.findLast((path) => path.startsWith('/authorize')),
       oidc.url,
@@ -59,7 +62,7 @@ inBrowser('signing in', () => {
     await signIn(key);
     await page.reload();
     await shows('This needs the role admin');
-    expect(await texts(NAVIGATION)).toEqual(['Catalogue', 'API']);
+    expect(await texts(NAVIGATION)).toEqual(['Catalogue', 'Collections', 'API']);
     expect(await page.context().storageState()).toEqual({ cookies: [], origins: [] });
 
     await registry.admin.ok('delete', `${X}/keys/${id}`);

@@ -2,6 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import { namespaceOf } from '../catalogue/names.js';
 import type { ServerState, VersionRecord } from '../catalogue/record.js';
+import { OFFICIAL_KEY, SYNOPSIS_KEY } from '../document/declared.js';
 import { fromJson, type Json, merged, toJson } from '../json-text.js';
 import type { Policy } from '../policy.js';
 import { belongsTo, type Level, levelOf, showsDetails } from './access.js';
@@ -159,6 +160,16 @@ export function disclose(entry: Entry, caller: Caller, policy: Policy, view: Vie
     synopsis: showsDetails(level) ? wholeSynopsisJson(entry, policy, seesUnapproved) : toJson(shortSynopsis(entry)),
   };
 }
+
+/** Callers for whom this is the same are told the same of a served version. */
+export const viewOf = ({ name, access }: Pick<Entry, 'name' | 'access'>, caller: Caller, policy: Policy): string => {
+  const level = levelOf(caller, name, access);
+  const told = level === 'overseer' ? 'full' : level;
+  return gatewayUrlFor(name, caller, policy) === undefined ? told : `${told} through the gateway`;
+};
+
+export const entryJson = ({ server, official, synopsis }: Disclosure | Tombstone): string =>
+  `{"server":${server},"_meta":{"${OFFICIAL_KEY}":${official}${synopsis ? `,"${SYNOPSIS_KEY}":${synopsis}` : ''}}}`;
 
 export const tombstoneOf = ({ name, version }: Entry): Tombstone => ({
   status: 'deleted',

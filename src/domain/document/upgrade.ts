@@ -1,6 +1,8 @@
 // Brings older forms of server.json up to date. These functions change the document in place and say what they did.
+
 import type { Schemas } from '../../generated/api.js';
 import { isUri } from '../contract.js';
+import { OFFICIAL_KEY } from './declared.js';
 import { childPath, isObject, quote } from './json.js';
 import { endpointsOf, inputsOf, type Part, packagesOf } from './parts.js';
 
@@ -9,7 +11,6 @@ type Repair = Schemas['Repair'];
 const CURRENT_SCHEMA = 'https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json';
 const SCHEMA_URL =
   /^https:\/\/static\.modelcontextprotocol\.io\/schemas\/([\d-]+)\/server\.schema\.json(?:#(?:\/definitions\/ServerDetail)?)?$/;
-const OFFICIAL_KEY = 'io.modelcontextprotocol.registry/official';
 
 const INPUT_FIELDS = ['isRequired', 'isSecret', 'isRepeated', 'valueHint'];
 const PACKAGE_FIELDS = [

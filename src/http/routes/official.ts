@@ -1,16 +1,14 @@
 import { Readable } from 'node:stream';
-import type { Disclosure, Tombstone } from '../../domain/access/disclosure.js';
-import { SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { type Disclosure, entryJson } from '../../domain/access/disclosure.js';
 import { RegistryError } from '../../domain/errors.js';
 import {
   type EntryPage,
   getVersion,
-  listServers,
+  listServerBytes,
   listVersions,
   type VersionList,
 } from '../../registry/catalogue/browse.js';
 import { requireInCollection } from '../../registry/catalogue/collections.js';
-import { OFFICIAL_KEY } from '../../registry/catalogue/intake.js';
 import {
   edit,
   publish,
@@ -21,17 +19,18 @@ import {
 import { exchangeKey, exchangeToken } from '../../registry/identity/authenticate.js';
 import { Download, type Handlers, Text } from '../operations.js';
 
-const entryJson = ({ server, official, synopsis }: Disclosure | Tombstone): string =>
-  `{"server":${server},"_meta":{"${OFFICIAL_KEY}":${official}${synopsis ? `,"${SYNOPSIS_KEY}":${synopsis}` : ''}}}`;
-
 export const entry = (disclosure: Disclosure): Text => new Text(entryJson(disclosure));
 
-export const page = ({ servers, metadata }: EntryPage): Text =>
-  new Text([
-    '{"servers":[',
-    ...servers.map((server, index) => `${index > 0 ? ',' : ''}${entryJson(server)}`),
-    `],"metadata":${JSON.stringify(metadata)}}`,
-  ]);
+const [START, COMMA] = [Buffer.from('{"servers":['), Buffer.from(',')];
+
+export function page({ servers, metadata }: EntryPage<Buffer | Disclosure>): Text {
+  const pieces: Buffer[] = [START];
+  for (const server of servers) {
+    if (pieces.length > 1) pieces.push(COMMA);
+    pieces.push(Buffer.isBuffer(server) ? server : Buffer.from(entryJson(server)));
+  }
+  return new Text(Buffer.concat([...pieces, Buffer.from(`],"metadata":${JSON.stringify(metadata)}}`)]));
+}
 
 /** `end` gives the member that follows the entries. A long list is sent as it is read. */
 function versions({ first, rest }: VersionList, end: (count: number) => string): Text | Download {
@@ -52,13 +51,13 @@ function versions({ first, rest }: VersionList, end: (count: number) => string):
 const countOnly = (count: number): string => `"metadata":{"count":${count}}`;
 
 export const official = {
-  listServers: async ({ registry, caller, query }) => page(await listServers(registry, caller, query)),
+  listServers: async ({ registry, caller, query }) => page(await listServerBytes(registry, caller, query)),
   listVersions: async ({ registry, caller, path, query }) =>
     versions(await listVersions(registry, caller, path.serverName, query.include_deleted), countOnly),
   getVersion: async ({ registry, caller, path, query }) =>
     entry(await getVersion(registry, caller, path.serverName, path.version, query.include_deleted)),
   listCollectionServers: async ({ registry, caller, path, query }) =>
-    page(await listServers(registry, caller, query, path.collectionId)),
+    page(await listServerBytes(registry, caller, query, path.collectionId)),
   async listCollectionVersions({ registry, caller, path, query }) {
     await requireInCollection(registry, caller, path.collectionId, path.serverName);
     return versions(await listVersions(registry, caller, path.serverName, query.include_deleted), countOnly);

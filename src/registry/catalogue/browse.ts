@@ -1,7 +1,16 @@
 // The official API's reads.
 
 import { z } from 'zod';
-import { entriesOfName, entryAt, headsOf, type ListFilter, listEntries, listUpdatedEntries } from '../../db/entries.js';
+import {
+  entriesOfName,
+  entryAt,
+  headsOf,
+  type ListFilter,
+  listEntries,
+  listStamps,
+  listUpdatedEntries,
+} from '../../db/entries.js';
+import type { Stamped } from '../../db/entry-rows.js';
 import { withheldEntries } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, oversees, requireRole } from '../../domain/access/caller.js';
@@ -35,17 +44,40 @@ const listCursor = z.object({
   deleted: z.boolean().optional(),
 });
 
-export interface EntryPage {
-  servers: (Disclosure | Tombstone)[];
+export interface EntryPage<Shown = Disclosure> {
+  servers: (Shown | Disclosure | Tombstone)[];
   metadata: Schemas['Page'];
 }
 
-export async function listServers(
+/** Turns entries into what a caller is shown. It may have a page's worth ready. */
+interface Presenter<Shown> {
+  make(entry: Entry & Partial<Stamped>, caller: Caller): Shown | undefined;
+  find?(page: Stamped[], caller: Caller): Shown[] | undefined;
+}
+
+export const listServers = (
+  registry: Registry,
+  caller: Caller,
+  query: ListQuery,
+  collectionId?: string,
+): Promise<EntryPage> =>
+  listThrough({ make: (entry) => disclose(entry, caller, registry.policy) }, registry, caller, query, collectionId);
+
+/** The same page for sending, with its entries written out already where that saves work. */
+export const listServerBytes = (
+  registry: Registry,
+  caller: Caller,
+  query: ListQuery,
+  collectionId?: string,
+): Promise<EntryPage<Buffer>> => listThrough(registry.entryBytes, registry, caller, query, collectionId);
+
+async function listThrough<Shown>(
+  presenter: Presenter<Shown>,
   { database, policy }: Registry,
   caller: Caller,
   query: ListQuery,
   collectionId?: string,
-): Promise<EntryPage> {
+): Promise<EntryPage<Shown>> {
   requireRole(caller, 'anonymous');
   const collection = collectionId === undefined ? undefined : await requireCollection(database.db, collectionId);
   if (query.updated_since !== undefined && query.include_deleted === false) {
@@ -68,21 +100,24 @@ export async function listServers(
     limit: size + 1,
   };
 
-  function page<Row extends Entry>(rows: Row[], show: (row: Row) => Disclosure | Tombstone | undefined): EntryPage {
-    const { items, metadata } = pageOf(rows, size, (last) => ({
-      after: [last.name, last.version],
-      search,
-      version,
-      since,
-      deleted,
-    }));
-    return { servers: items.flatMap((row) => show(row) ?? []), metadata };
+  const cut = <Row extends Pick<Entry, 'name' | 'version'>>(rows: Row[]): { items: Row[]; metadata: Schemas['Page'] } =>
+    pageOf(rows, size, (last) => ({ after: [last.name, last.version], search, version, since, deleted }));
+  function page<Row extends Entry>(
+    rows: Row[],
+    show: (row: Row) => EntryPage<Shown>['servers'][number] | undefined,
+  ): EntryPage<Shown> {
+    const { items, metadata } = cut(rows);
+    return { servers: items.map(show).filter((shown) => shown !== undefined), metadata };
   }
   // Entering a collection is an update too, or a mirror that asks from the newest time it has seen would miss it.
   const dated = <Row extends Entry>(row: Row): Row =>
     collection ? { ...row, updatedAt: Math.max(row.updatedAt, collection.changedAt) } : row;
-  if (since === undefined)
-    return page(await listEntries(database.db, filter), (entry) => disclose(dated(entry), caller, policy));
+  if (since === undefined) {
+    const { items, metadata } = cut((presenter.find && (await listStamps(database.db, filter))) || []);
+    const servers = items.length > 0 && presenter.find?.(items, caller);
+    if (servers) return { servers, metadata };
+    return page(await listEntries(database.db, filter), (entry) => presenter.make(dated(entry), caller));
+  }
   const from = collection && collection.changedAt > since ? -1 : since;
   return page(await listUpdatedEntries(database.db, from, filter), (entry) => {
     const shown = discloseToMirror(dated(entry), caller, policy);

@@ -2,14 +2,13 @@
 import { declaredBehind } from '../../domain/catalogue/content.js';
 import { checkJsonSafety, checkSchema } from '../../domain/contract.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { OFFICIAL_KEY } from '../../domain/document/declared.js';
 import { isObject, type JsonObject } from '../../domain/document/json.js';
 import { type Issue, invalid } from '../../domain/errors.js';
 import type { Finding } from '../../domain/scan/scan.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { examine, findingsInStatusMessage, findingsInSubmission } from '../scan.js';
-
-export const OFFICIAL_KEY = 'io.modelcontextprotocol.registry/official';
 
 export interface IncomingEntry {
   submission: Submission;

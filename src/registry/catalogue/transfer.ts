@@ -19,6 +19,7 @@ import { checkSchema } from '../../domain/contract.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { sameJson } from '../../domain/digest.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { OFFICIAL_KEY } from '../../domain/document/declared.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { checkUnfilled } from '../../domain/document/unfilled.js';
@@ -37,7 +38,6 @@ import {
   documentIn,
   type IncomingEntry,
   isTombstone,
-  OFFICIAL_KEY,
   objectAt,
   requireValid,
   servedSynopsisIn,

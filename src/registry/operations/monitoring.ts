@@ -8,11 +8,11 @@ import type { Registry } from '../registry.js';
 import { readStatus } from './status.js';
 
 /** Meilisearch and the model are left out: without them a replica still answers everything. */
-export async function requireReady({ head, database, corpus, stopping }: Registry): Promise<void> {
+/** Reads need no search index, so a replica is ready while that still loads. A search waits for it. */
+export async function requireReady({ head, database, stopping }: Registry): Promise<void> {
   const unready = (reason: string): RegistryError => new RegistryError('unavailable', reason, { retryAfterSeconds: 1 });
   if (stopping.aborted) throw unready('The registry is stopping');
   if (head.generation === undefined) await head.confirm(database.db);
-  if (corpus.seq === undefined) throw unready('The registry is loading its catalogue');
 }
 
 /** Made anew for each scrape, so that nothing stale is reported while the database is down. */
