@@ -1,4 +1,5 @@
-// Finds a way to speak that the server understands. Real servers refuse a way in every manner, so any failure counts.
+// Finds a protocol revision and a transport that the server understands. Real servers refuse an unknown one in all
+// sorts of ways, so any failure leads to the next attempt.
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection, type Greeting, type Identity, type Introduction, withEnvelope } from './connection.js';
@@ -37,7 +38,7 @@ type Handshake = (peer: Peer, connecting: Connecting) => Promise<Greeting>;
 
 /** How long a silent attempt goes on alone, and how long a last guess is given. */
 const PATIENCE_MS = 3000;
-/** These say nothing about the way of speaking, and another way would only meet them again. */
+/** Failures that have nothing to do with the revision or transport, so another attempt would fail in the same way. */
 const FINAL_KINDS: FailureKind[] = ['refused', 'network', 'busy', 'too_large', 'redirect', 'cancelled', 'timeout'];
 
 const unknownVersion = (): ServerFailure =>
@@ -117,7 +118,7 @@ async function scoped(outer: AbortSignal | undefined, run: Attempt, timeoutMs?: 
 const isFinal = (failure: unknown): boolean =>
   !(failure instanceof ServerFailure) || FINAL_KINDS.includes(failure.kind);
 
-/** Of two failures, the one that says more about the server than that it does not know that way. */
+/** Picks the more informative of two failures: one that says more than "this revision or transport is unknown". */
 const moreTelling = (preferred: ServerFailure, other: ServerFailure): ServerFailure =>
   preferred.kind === 'invalid' && other.kind === 'unauthorised' ? other : preferred;
 

@@ -92,7 +92,7 @@ export async function readList(
       texts.add(text);
       if (items.push(withoutNulls(item)) > most) throw invalid(`The server lists more than ${most} ${kind}`);
     }
-    // Only the modern protocol says that an empty cursor is a cursor.
+    // Only the modern protocol treats an empty string as a real cursor. In the legacy one it ends the list.
     if (typeof next !== 'string' || (next === '' && !connection.isModern)) return items;
     const isStale = items.length === known;
     if (isStale && cursors.has(next)) return items;

@@ -63,7 +63,7 @@ export function isMessage(value: unknown): value is Message {
   return hasFields(error) ? Number.isInteger(error.code) : hasFields(result);
 }
 
-/** Parsed, a megabyte of `{},` takes over twenty. */
+/** Limits the values in a message, since a megabyte of `{},` takes over twenty megabytes of memory once parsed. */
 const MOST_VALUES = 500_000;
 
 /** Node cannot write out again what is nested some thousand levels deep. */

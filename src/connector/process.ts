@@ -13,7 +13,7 @@ export interface Program {
 
 export interface Started {
   child: ChildProcessWithoutNullStreams;
-  /** Asks it to end, and then makes it. */
+  /** Asks the process to end, and kills it if it does not. */
   stop(): Promise<void>;
   /** Lets whatever it has started live on. */
   release(): void;
@@ -21,7 +21,7 @@ export interface Started {
 
 const GOODBYE_MS = 500;
 const HAS_GROUPS = process.platform !== 'win32';
-/** Its input closes however this process ends, also by `kill -9`. */
+/** Kills the child's process group when its own stdin closes, which happens however we exit, even by `kill -9`. */
 const WATCHDOG = 'read _; kill -s KILL -- "-$1"';
 
 const running = new Set<number>();
@@ -57,7 +57,7 @@ export function startProcess({ words: [command = '', ...args], env, cwd }: Progr
   const [exited, closed] = ['exit', 'close'].map((event) => once(child, event).catch(() => {}));
   async function stop(group: number): Promise<void> {
     child.stdin.end();
-    // The end of its input asks it first, so that it can save its work.
+    // Close its stdin first, so that it can save its work and exit by itself.
     if (child.exitCode === null) await Promise.race([exited, sleep(GOODBYE_MS, null, { ref: false })]);
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       signalGroup(group, signal);

@@ -8,7 +8,7 @@ export type Bytes = AsyncIterable<Uint8Array>;
 
 const BURST_BYTES = 16 * 2 ** 20;
 const BYTES_A_SECOND = 2 * 2 ** 20;
-/** What a message or a line counts for beside its bytes, which makes 500 of them a second. */
+/** Each message or line is charged this many extra bytes against the rate limit, which allows about 500 a second. */
 const MESSAGE_BYTES = 4096;
 /** A chunk is taken in parts, since one can hold thousands of messages. */
 const PART_BYTES = 8192;

@@ -45,7 +45,7 @@ function checkedTools(sent: unknown[]): Offer[] {
   if (sent.some((tool) => !toolShape.safeParse(tool).success))
     throw new ServerFailure('invalid', 'A tool definition is not valid');
   const tools = inNameOrder(sent);
-  // Clients differ on which of the two wins, so neither can stand for the name.
+  // If two tools share a name, clients differ on which one they use, so the list is refused.
   if (tools.some(({ name }, index) => name === tools[index + 1]?.name))
     throw new ServerFailure('invalid', 'The server lists two different tools under one name');
   return tools;

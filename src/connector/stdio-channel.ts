@@ -31,7 +31,7 @@ export class StdioChannel implements Channel {
     child.on('error', ({ errno = 0, code }: NodeJS.ErrnoException) =>
       end(`could not be started: ${getSystemErrorMap().get(errno)?.[1] ?? code}`),
     );
-    // Its last words are read first. A helper of its own may hold the pipes open until it is stopped.
+    // Read its remaining output first. A process that it started may hold the pipes open until that is stopped.
     child.on('exit', (code, signal) =>
       stop().then(() => end(signal ? `was ended by ${signal}` : `exited with code ${code}`)),
     );

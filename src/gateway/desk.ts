@@ -1,4 +1,5 @@
-// What one client has before it: some servers, and perhaps the gateway's own tools. Each host of the core makes one.
+// A desk is what one client can use: some servers, and perhaps the gateway's own tools. The stdio gateway and the
+// hosted gateway each build their own.
 import type { Fields, Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
 import type { Exchange } from './exchange.js';

@@ -60,7 +60,7 @@ export class Refresher {
   #start(): Promise<void> {
     if (!this.#reading) return this.#begin();
     if (!this.#isStale) return this.#reading.done;
-    // The read under way began before the news.
+    // The read in progress began before the change was announced, so it may miss that change.
     this.#following ??= this.#reading.done.catch(ignore).then(() => {
       this.#following = undefined;
       return this.#reading?.done ?? this.#begin();

@@ -16,7 +16,7 @@ export interface Passing extends Pick<Call, 'uses'>, Pick<Requesting, 'inputSche
 }
 
 const MOST_ROUNDS = 20;
-/** These are between two neighbours, and are made anew for the next hop. */
+/** These apply to one hop only (client to gateway, or gateway to server), so they are made anew for the next. */
 const HOP_META = new Set([...Object.values(META), 'progressToken']);
 
 function withoutHopMeta(params: Params): Params {

@@ -1,4 +1,4 @@
-/** A shorter one could be an ordinary word of a result. */
+/** A secret shorter than this is not blanked, since it could match an ordinary word in a result. */
 const SHORTEST_SECRET = 8;
 
 /** A JSON value with the secrets taken out of its texts. The same value where it holds none. */

@@ -52,7 +52,7 @@ export async function checkAdvisories(registry: Registry): Promise<void> {
       await registerJob(db, JOB, {});
       await withLease(registry, JOB, async () => {
         const failure = await checkDueNames(registry, client, advisoryIntervalSeconds);
-        // Under a name of its own, since it must outlast the rounds in which nothing is due.
+        // The failure has its own key, so that a later round with nothing to check does not clear it.
         if (failure) failingJobs.set(`${JOB}:service`, failure);
         else failingJobs.delete(`${JOB}:service`);
         return undefined;

@@ -11,7 +11,7 @@ import { type Lease, withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
 
 const BATCH = 100;
-/** The answers that may be about one event, and after how many failures in a row the events behind it are tried. */
+/** For each HTTP status that may be caused by one bad event: the failures in a row before later events are tried. */
 const PATIENCE: Record<number, number> = { 400: 3, 403: 3, 409: 3, 413: 2, 422: 3, 500: 5 };
 
 type Post = (event: StoredEvent) => Promise<DeliveryFailure | undefined>;
@@ -68,7 +68,7 @@ async function deliverBatch(
       }
       signal.throwIfAborted();
       await save({ ...progress, failures: progress.failures + 1, error: failure.error, taken, triedUpTo });
-      // With proof, the refused events are tried once more at once: the receiver may have been mended this very moment.
+      // If the receiver took a later event, retry the refused ones at once: it may have been fixed just now.
       return taken !== progress.taken && taken ? 0 : Math.max(failure.waitMs ?? 0, backOffMs(progress.failures + 1));
     }
     const aside = structuredClone(progress.aside) ?? nothingAside();
@@ -81,13 +81,13 @@ async function deliverBatch(
 
 function follow(registry: Registry, webhook: Webhook): Promise<void> {
   const { database, head, stopping } = registry;
-  // A new webhook hears of what happens from this start on, and not of the past.
+  // A new webhook gets only the events from now on.
   const [name, start] = [webhookJob(webhook), { seq: head.seq, failures: 0 }];
   let registered = false;
   return repeat(registry, name, async () => {
     if (!registered) {
       await registerJob(database.db, name, start);
-      // A start is how a corrected URL or secret arrives, so it does not sit out the back-off.
+      // A restart may bring a corrected URL or secret, so try at once and skip any remaining back-off.
       await requestJobs(database.db, [name]);
     }
     const job = (await readJobs(database.db)).get(name);

@@ -16,7 +16,7 @@ import { withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
 
 const DOCUMENTS_A_STEP = 50;
-/** Then what is done is stored, and the newest documents get their turn. */
+/** After computing for this long, the job stores its results and moves on to the newest documents. */
 const COMPUTE_FOR_MS = 500;
 const LOOK_EVERY_MS = 100;
 

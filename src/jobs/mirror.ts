@@ -41,7 +41,7 @@ async function nextPage(
       continue;
     }
     if (waitMs !== undefined) progress.quietUntil = (await readClock(db)) + waitMs;
-    // The cursor itself may be what it refuses.
+    // The upstream may be refusing the saved cursor itself.
     else if (answer.status < 500) progress.walk = undefined;
     throw new Error(`It answered ${answer.status}`);
   }
@@ -83,7 +83,7 @@ async function sync(registry: Registry, upstream: Upstream, lease: Lease<SyncPro
   const quietMs = async (): Promise<number> => (progress.quietUntil ?? 0) - (await readClock(registry.database.db));
   if ((await quietMs()) > 0) return quietMs();
   if (progress.selection !== selectionOf(upstream)) {
-    // From the beginning of time and not from nothing, because only `updated_since` brings the tombstones.
+    // Even a full read sends `updated_since`, with the earliest time, because tombstones are returned only with it.
     Object.assign(progress, {
       selection: selectionOf(upstream),
       since: progress.selection && new Date(0).toISOString(),
@@ -113,7 +113,7 @@ async function follow(registry: Registry, upstream: Upstream): Promise<void> {
   let registered = false;
   await repeat(registry, job, async () => {
     if (!registered) {
-      // A start is how changed settings arrive.
+      // Sync at each start, because the upstream's settings may have changed.
       await registerJob(db, job, {});
       await requestJobs(db, [job]);
       registered = true;

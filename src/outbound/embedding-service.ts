@@ -39,7 +39,9 @@ function smallerParts(input: string[]): string[][] {
   return text.length > SHORT_TEXT ? [[cut(text, text.length >> 1)]] : [];
 }
 
-/** What is refused is asked for again in halves: one long text must not take the model from everybody. */
+/**
+ * A refused request is retried in halves, so that one overlong text does not make embedding fail for all the others.
+ */
 export async function embedByService(
   service: EmbeddingService,
   input: string[],

@@ -49,7 +49,7 @@ function verifierFor(issuer: Issuer, logger: Logger): TokenVerifier {
   let refreshing: Promise<void> | undefined;
 
   async function fetchAfterPause(): Promise<void> {
-    // Tokens with made-up key ids must not turn into as many requests to the issuer.
+    // Limits refetching, or each token with a made-up key id would cause a request to the issuer.
     await sleep(Math.max(0, nextAttemptAt - performance.now()));
     try {
       keys = await fetchKeys(issuer);

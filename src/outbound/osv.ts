@@ -122,7 +122,7 @@ export class OsvClient {
       this.known.get(key) ??
       this.limit(read).catch((error) => {
         this.known.delete(key);
-        // The id says enough, and the hold must not wait for the rest.
+        // The id alone shows that the package is malicious, so the hold need not wait for the advisory's details.
         if (isMalwareId(id)) return [{ id, malicious: true }];
         throw error;
       });

@@ -38,7 +38,7 @@ export async function askScanner(
     }),
   );
   return findings.slice(0, 50).map((finding) => {
-    // An acceptance is remembered by id, and must not outlive the text that it was given for.
+    // Accepted findings are remembered by id, so the id must change whenever the text does.
     const atPath = texts.filter(({ path }) => path === finding.path);
     const id = digestOf([finding.rule, atPath.length > 0 ? atPath : texts]).slice(0, 16);
     return { ...finding, id, excerpt: storable(cut(finding.excerpt, 200)) };

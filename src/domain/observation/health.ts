@@ -36,7 +36,7 @@ export function countOutcome(remote: SourceRecord, probe: ScannedProbe, interval
   if (remote.dueAt !== null)
     remote.dueAt =
       now + Math.max(waitBeforeProbeMs(remote.failures, intervalSeconds), Math.min(waitMs, LONGEST_RETRY_AFTER_MS));
-  // A server that asks for fewer requests is running, and has said nothing more.
+  // A 429 shows that the server is running, but nothing else about its health.
   if (health === 'unknown' && remote.health !== 'unreachable') return;
   if (health !== 'unreachable' || remote.failures >= FAILURES_UNTIL_UNREACHABLE) remote.health = health;
 }

@@ -29,7 +29,7 @@ export interface ScannedProbe {
   reason?: string;
   observation?: Observation;
   partialList?: PartialList;
-  /** It turned a stranger away, and its metadata could not be read. */
+  /** The server refused a request without credentials, and its OAuth metadata could not be read. */
   loginUnread?: boolean;
   /** The announced lists, other than of tools, that it failed to give. */
   unlisted?: Schemas['OfferKind'][];
@@ -49,7 +49,9 @@ export const outcomeOf = ({ health, reason, observation, partialList, scan }: Sc
     ]),
   );
 
-/** A 401 hides the tools, and an outage the metadata or one list. None takes anything away, so the last sight is kept. */
+/**
+ * Keeps the previous value of whatever a probe could not see: tools behind a 401, or metadata or a list that failed.
+ */
 function outOfSight(last: Observation, probe: ScannedProbe): Observation {
   const { health, loginUnread, unlisted = [], observation: shown = {} } = probe;
   const isHidden = (field: string): boolean =>
@@ -134,7 +136,10 @@ export function observeUserForms(record: ServerRecord, source: SourceRecord, for
   store(record, source, observation, GATEWAY, record.now);
 }
 
-/** A list that cannot be graded must not hide a change. An outage that shows nothing new is no finding. */
+/**
+ * Adds findings for a tool list that broke off or was invalid, since drift cannot be graded from it and a change could
+ * go unnoticed. A mere outage that shows nothing new is not flagged as unreadable.
+ */
 function flagPartialList(
   source: SourceRecord,
   partialList: PartialList,
@@ -155,10 +160,12 @@ function flagPartialList(
   source.findings = [...new Map(findings.map((finding) => [finding.id, finding])).values()].slice(0, MOST_FINDINGS);
 }
 
-/** What there is no room for counts as a list that cannot be read, and so is not passed over in silence. */
+/**
+ * An observation that would put the name over its size limit is treated as an unreadable list, so it gets a finding.
+ */
 function withinCapacity(record: ServerRecord, source: SourceRecord, probe: ScannedProbe): ScannedProbe {
   const others = { ...record, sources: record.sources.filter((other) => other !== source) };
-  // Twice, since it may be pinned.
+  // The observation is counted twice, because pinning it stores a second copy.
   if (!probe.observation || !isOverfull(others, probe.observation, probe.observation)) return probe;
   const reason = `What the name's remotes show is over the limit of ${NAME_MEBIBYTES} MiB`;
   return { startedAt: probe.startedAt, scan: probe.scan, health: 'not_mcp', reason, partialList: { tools: [] } };
@@ -170,7 +177,7 @@ export function applyProbe(
   given: ScannedProbe,
   intervalSeconds: number,
 ): void {
-  // A later probe has been stored meanwhile, unless that time is from a clock that was ahead.
+  // Drop this result if a later probe is already stored. A stored time in the future is clock skew, and is ignored.
   if (source.checkedAt !== null && source.checkedAt > given.startedAt && source.checkedAt <= record.now) return;
   const probe = withinCapacity(record, source, given);
   countOutcome(source, probe, intervalSeconds, record.now);

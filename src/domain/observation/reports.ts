@@ -39,7 +39,7 @@ function isStarted(one: Package, started: Package): boolean {
   return one.registryType === started.registryType && listed.name === name && listed.release === release;
 }
 
-/** With no word on the source, it is the version's only package. */
+/** If the report names no source, it is taken to be about the version's only package. */
 export function sourceReportedOn(record: ServerRecord, version: VersionRecord, report: Report): SourceRecord {
   const outline = outlineUnderReview(version);
   const packages = outline.packages.filter(

@@ -33,7 +33,7 @@ export const withUserForms = (observation: Observation, forms: UserForm[]): Obse
 export const withoutUserForms = ({ observation, userForms }: SourceRecord): Observation =>
   replacing(observation ?? {}, userForms, ({ covers }) => covers);
 
-/** A form must not hide a change in what the validator is shown. */
+/** Drops each user's form whose offer the validator now sees differently, so that the form cannot hide that change. */
 export function stillCovering(forms: UserForm[], probed: Observation): UserForm[] {
   const shown = Object.fromEntries(OFFER_KINDS.map((kind) => [kind, byName<Offer>(probed[kind])]));
   return forms.filter(({ kind, offer, covers }) => isSame(kind, covers, shown[kind]?.get(offer.name)));
@@ -50,7 +50,10 @@ export function userFormsAfter(
     (digest) => new Set(approved.map((form) => digest(kind, form))),
   );
   const [probed, shown] = [byName<Offer>(withoutUserForms(source)[kind]), byName(offers.map(({ offer }) => offer))];
-  /** Each user may be shown wording of their own. Only a graver form replaces another user's. */
+  /**
+   * Ranks a form by how worrying it is. Users may each see different wording, and only one form is kept for an offer,
+   * so a form replaces another user's only if it ranks higher.
+   */
   function gravity({ offer, findings }: Pick<UserForm, 'offer' | 'findings'>): number {
     if (exact?.has(normalDigest(kind, offer))) return 0;
     if (findings.length > 0) return findings.some(({ certainty }) => certainty === 'sure') ? 4 : 3;

@@ -62,7 +62,7 @@ function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission 
   return [...steps, { summary, needs: 'owner', take: () => editVersion(record, version, stored, proposal) }];
 }
 
-/** Only a definition that the file names by its digest, or each run would approve whatever has drifted since. */
+/** Approves a changed definition only if the file gives its digest. Otherwise every run would approve any drift. */
 function definitionSteps(record: ServerRecord, id: OfferId, digest: string): Step[] {
   const seen = formsSeen(record, id);
   const isNamed =
@@ -106,7 +106,7 @@ function offerSteps(record: ServerRecord, entry: Schemas['AppliedEntry'], { call
       if (matches && definition.length === 0) return [];
       const summary =
         change.status === 'blocked' ? `block ${label}` : `allow ${label} for ${groups.join(', ') || 'everyone'}`;
-      // A block or a limit that was placed by hand stays one, and so is never pruned.
+      // A block or a limit that was placed by hand is not taken over by this set, so `--prune` never removes it.
       const appliedSet = present?.status === 'blocked' || (present?.groups && !given) ? present.appliedSet : set;
       return [decide(summary, { ...change, groups, appliedSet }), ...definition];
     }),

@@ -48,7 +48,7 @@ function deriveHealth(record: ServerRecord, remotes: SourceRecord[]): void {
   if (status !== state.health) {
     const entry = { at: timeOf(record), status };
     state.healthHistory = [...state.healthHistory, entry].slice(-HEALTH_HISTORY_LENGTH);
-    // The health that a name starts with is no news.
+    // A new name's first health status is not a change, so it gets no event.
     if (state.synopsisVersion > 0) {
       note(record, { type: 'health', actor: VALIDATOR, before: { status: state.health }, after: { status } });
     }
@@ -65,7 +65,7 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
   const digests: string[] = [];
   const differences = sources.flatMap((source) => {
     const findings = openFindings(record, source);
-    // What was reported and never approved is drift, and so comes before a reviewer.
+    // With an empty pin, everything in an unapproved report counts as drift, and so reaches a reviewer.
     if (source.reported) source.pin ??= {};
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
     const differences = driftOf(source, findings, standard);
@@ -110,7 +110,7 @@ function deriveEarlierDrift(record: ServerRecord, policy: Policy): void {
   }
 }
 
-/** An empty list is left out of a digest, which thus stays as it was for the names that have none. */
+/** Leaves an empty list out of a digest, so that adding such a list does not change the digest of names without one. */
 const orNothing = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 function approvedAt(source: SourceRecord, declared: Tool[]): object {
@@ -184,7 +184,7 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
 /** Changes exactly when a mirror has to fetch the version again, which is when its `updatedAt` must move. */
 export function appearanceOf({ state }: ServerRecord, version: VersionRecord): string {
   const { served, isLatest, status, statusMessage, statusChangedAt, trust, outline, pastAudiences } = version;
-  // A tombstone tells nothing of what happens behind it.
+  // A withdrawn version always looks the same, so that its tombstone does not reveal changes to it.
   if (!served && pastAudiences.length > 0) return 'withdrawn';
   const shown = [served, isLatest, status, statusMessage, statusChangedAt, trust, outline.digest, state.access];
   return JSON.stringify([shown, isLatest && state.synopsisVersion]);

@@ -47,7 +47,7 @@ function newlyRequired(approved: unknown, seen: unknown, path = ''): string[] {
       return value.filter((name) => typeof name === 'string' && !known.has(name)).map((name) => pathTo(path, name));
     }
     if (key !== 'properties') return newlyRequired(before, value, pathTo(path, key));
-    // What a new argument requires within itself binds only those who pass it.
+    // A field that is required inside a new argument only affects callers who pass that argument.
     const properties = membersOf(value);
     return [...membersOf(before)].flatMap(([name, schema]) =>
       newlyRequired(schema, properties.get(name), pathTo(path, name)),

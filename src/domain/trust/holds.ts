@@ -37,7 +37,7 @@ function replaceHold(record: ServerRecord, cause: Cause, placed: CausedHold | un
 export const placeHold = (record: ServerRecord, hold: CausedHold, actor: Actor): void =>
   replaceHold(record, hold.cause, hold, actor);
 
-/** For those who may not replace a hold: the graver status stands, with both reasons. */
+/** Merges into the existing hold, for callers who may not replace it: keeps the stricter status and both reasons. */
 export function addToHold(record: ServerRecord, hold: CausedHold, actor: Actor): void {
   const { status = hold.status, reason = '' } = holdFor(record, hold.cause) ?? {};
   const reasons = reason.includes(hold.reason) ? reason : [reason, hold.reason].filter(Boolean).join('; ');
@@ -58,7 +58,10 @@ export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'
   else if (status !== present) addToHold(record, { cause: 'person', status, reason }, caller);
 }
 
-/** An alarm places its hold once for as long as its cause lasts, so that lifting the hold lasts too. */
+/**
+ * Places holds for sure findings and, if the policy says so, major drift. Each does so only once while it lasts, so a
+ * hold that a reviewer has lifted does not come straight back.
+ */
 export function raiseAlarms(
   record: ServerRecord,
   source: SourceRecord,

@@ -18,7 +18,7 @@ type Exported = Schemas['ExportedState'];
 const NOT_APPLIED = 'not-applied';
 const STRICTNESS = { approved: 0, pending: 1, rejected: 2, revoked: 3 };
 
-/** What was left out because it would widen. The registry is at least as strict as the export. */
+/** A warning that an exported decision was skipped, because the registry is already at least as strict. */
 const kept = (path: string, message: string): Issue[] => [warning(NOT_APPLIED, path, `was not applied: ${message}`)];
 
 const holdsIn = ({ hold, holds }: Exported): CausedHold[] => holds ?? (hold ? [{ cause: 'person', ...hold }] : []);

@@ -43,7 +43,10 @@ export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
   ];
 }
 
-/** A mistyped name must not pass for a block. `declared` are the tools of the latest version and of those that wait. */
+/**
+ * Checks that the offer exists, so that blocking a mistyped name does not seem to work. `declared` are the tools of the
+ * latest version and of those that wait.
+ */
 export function requireKnownOffers(record: ServerRecord, ids: OfferId[], declared: Tool[]): void {
   for (const kind of OFFER_KINDS) {
     const offers = record.sources.flatMap(({ observation, pin }) => [

@@ -9,9 +9,9 @@ export type Tool = Schemas['Tool'];
 export type Approved = Pick<SourceRecord, 'pin' | 'announced'>;
 export type OfferId = Pick<OfferRule, 'kind' | 'name'>;
 
-/** What an observation is held to, beside its source's pin. */
+/** What an observation is compared with, in addition to its source's pin. */
 export interface Standard {
-  /** By the latest version. */
+  /** The tools that the latest version declares. */
   declared: Tool[];
   rules: OfferRule[];
 }
@@ -63,14 +63,14 @@ export function approvedDefinitions(sources: Approved[], kind: OfferKind, declar
   return [...offers.values()].map((offer) => definitionOf(kind, offer)).sort(inNameOrder);
 }
 
-/** `more-findings` stands for findings in many places. */
+/** Whether a finding is about this offer. `more-findings` summarises many places, so it is about no single offer. */
 export function isAbout({ path, rule }: Schemas['Finding'], { kind, name }: OfferId): boolean {
   if (rule === 'more-findings' || !path.startsWith(kind)) return false;
   const own = childPath(kind, name);
   return path === own || path.startsWith(`${own}.`) || path.startsWith(`${own}[`);
 }
 
-/** Pins what the source shows under the chosen names. For a name that it no longer shows, that is nothing. */
+/** Pins the observed offers whose names are chosen. A chosen offer that the source no longer shows is unpinned. */
 export function pinOffers(source: SourceRecord, kind: OfferKind, isChosen: (name: string) => boolean): void {
   const [pinned, seen] = [source.pin?.[kind], source.observation?.[kind]];
   if (!pinned && !seen) return;
@@ -109,7 +109,7 @@ export function pinWithoutReview(
   findings: Schemas['Finding'][],
 ): void {
   const { observation, scanned } = source;
-  // A report is only somebody's word.
+  // The registry cannot verify a report, so a reported observation is never pinned without a review.
   if (source.reported) return;
   const clean = scanned && findings.length === 0;
   if (clean && !source.pin && source.type !== 'package') pinObservation(source, rules);

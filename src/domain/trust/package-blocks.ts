@@ -21,7 +21,7 @@ function withAlias(one: Package): Package[] {
   return one.version?.includes('/') ? [{ ...one, version: undefined }] : [one];
 }
 
-/** A release that cannot be placed, such as a tag or a digest, may be in any range. */
+/** A release that cannot be compared with a range, such as a tag or a digest, counts as being inside it. */
 function isInRange({ registryType, versions }: Block, release = ''): boolean {
   if (versions === undefined) return true;
   if (registryType === 'pypi')
@@ -47,7 +47,7 @@ export const blockOn = (outline: Outline, blocks: Block[]): Block | null =>
 
 export function newBlock(request: Schemas['PackageBlockRequest'], by: Actor, now: number): Block {
   const { registryType, identifier, versions } = request;
-  // A block that matches nothing would pass for protection.
+  // A block that can match nothing would make the operator believe that the package is blocked.
   const hasRelease =
     registryType === 'oci' ? nameAndRelease(request).release : registryType !== 'mcpb' && /.[@=<>:]/.test(identifier);
   if (hasRelease || /\s/.test(identifier))

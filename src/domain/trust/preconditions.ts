@@ -1,4 +1,4 @@
-// Rule 5: a decision names what was seen, and fails if that has moved.
+// Rule 5: a decision carries a digest of what the reviewer saw, and fails if that has changed since.
 // A digest is the count of the name's decisions at the time of the view, a hash of the name, and one of what was shown.
 import { type Actor, actorOf } from '../access/caller.js';
 import { type Decision, type ServerRecord, type ServerState, timeOf } from '../catalogue/record.js';
@@ -27,7 +27,7 @@ interface Subject {
   /** Such as "version 1.0.0". */
   label: string;
   last: Decision | null | undefined;
-  /** What a view of it may have shown. Left out where it changes only by decisions. */
+  /** The views that a valid digest may be from. Omitted for a subject that only decisions can change. */
   shown?: unknown[];
 }
 

@@ -22,7 +22,7 @@ const hasOwnApproval = ({ trust }: VersionRecord): boolean => trust === 'approve
 export const predecessorOf = (record: ServerRecord, version: VersionRecord): VersionRecord | undefined =>
   highest(record.versions.filter((other) => hasOwnApproval(other) && compareVersions(other, version) < 0));
 
-/** Whether the version would be approved for production if this text were approved with no word on that. */
+/** Whether the version would have production approval if this text were approved without an explicit choice on that. */
 export function keepsProduction(record: ServerRecord, version: VersionRecord, outline: Outline): boolean {
   if (version.approvedForProduction) return haveSameBasis(version.outline, outline);
   if (hasOwnApproval(version) || !record.versions.some((other) => other.approvedForProduction)) return false;
@@ -34,7 +34,10 @@ export function keepsProduction(record: ServerRecord, version: VersionRecord, ou
   );
 }
 
-/** A withdrawal reaches the lower versions too, or revoking this one would bring the approval back. */
+/**
+ * Withdrawing it also withdraws it from lower versions with the same basis. Otherwise revoking this version would make
+ * one of them the latest, with its approval intact.
+ */
 export function setProductionApproval(record: ServerRecord, version: VersionRecord, granted: boolean, by: Actor): void {
   version.approvedForProduction = granted;
   for (const other of granted ? [] : record.versions) {

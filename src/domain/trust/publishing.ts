@@ -79,7 +79,8 @@ export function approveAutomatically(
   edit?: Submission,
 ): void {
   approveText(record, version, edit);
-  // Or a release could declare the drifted tool, or move to a package that nobody has seen, and so end the drift itself.
+  // Major drift keeps production approval off. Otherwise a publisher could regain it without a reviewer, by declaring
+  // the drifted tool or by moving to a package that nobody has inspected.
   if (record.state.drift === 'major' && !record.state.productionApproved) version.approvedForProduction = false;
   note(record, {
     type: 'approved',

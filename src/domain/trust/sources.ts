@@ -56,7 +56,7 @@ export function keep(record: ServerRecord, source: SourceRecord): SourceRecord {
   return source;
 }
 
-/** A new release of a package is held to what was approved for the one before, as a redeployed remote is. */
+/** A new release of a package inherits the previous release's pin, just as a redeployed remote keeps its pin. */
 export function inheritPackagePins(record: ServerRecord, outline: Outline, earlier: Outline): void {
   const stored = new Map(record.sources.map((source) => [source.url, source]));
   const before = new Map(earlier.packages.map((one) => [packageIdentity(one), stored.get(packageUrl(one))]));
@@ -81,7 +81,7 @@ function addressIdentity(url: string): string {
 export const identitiesOf = ({ remotes, packages }: Outline): string[] => [
   ...remotes.map(({ url }) => addressIdentity(url)),
   ...packages.map((one) => packageIdentity({ ...one, registryBaseUrl: undefined }).toLowerCase()),
-  // Most packages that speak HTTP listen on their user's own machine, and share nothing by that.
+  // Most HTTP packages listen on the user's own machine, so an equal URL does not make two of them the same source.
   ...packages.flatMap(({ transport }) =>
     transport?.url && !ON_OWN_MACHINE.test(transport.url) ? addressIdentity(transport.url) : [],
   ),

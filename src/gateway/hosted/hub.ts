@@ -50,7 +50,8 @@ export class Hub {
   /** Acts on a caller's news here, and then on the other replicas. */
   async spread(userId: string, news: Message): Promise<void> {
     this.hear(userId, news);
-    // A letter is stored for some seconds, and this one holds a goal.
+    // Messages to other replicas are stored for some seconds. `found` holds a search goal, so it is sent only if the
+    // policy allows keeping goals.
     if (news.method !== 'found' || this.registry.policy.search.keepsGoals) await this.post.announce(userId, news);
   }
 

@@ -1,4 +1,5 @@
-// Any replica serves any request, so a client's answer or cancellation may reach another than the one that waits for it.
+// Passes messages between replicas. Any replica serves any request, so a client's answer or cancellation may arrive at
+// a different replica from the one that is waiting for it.
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
@@ -9,7 +10,7 @@ import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
 import { LocalMail, type Mail } from '../mail.js';
 
-/** One with no box is for every replica. */
+/** A message with no box is broadcast to every replica. */
 interface Letter {
   userId: string;
   box?: string;

@@ -1,4 +1,4 @@
-// A legacy client's session. Its id holds, sealed, all that a replica needs to go on with it.
+// A legacy client's session. All that a replica needs to continue it is sealed into the session id.
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Greeting } from '../../connector/connection.js';
@@ -8,7 +8,7 @@ import type { ClientTerms } from '../exchange.js';
 
 /** The server's own session, which all replicas then share. */
 export interface ServerSession {
-  /** Of the URL and the account that it was opened with. */
+  /** Identifies the URL and the account that the server's session was opened with. */
   binding: string;
   sessionId: string;
   greeting: Greeting;

@@ -10,13 +10,13 @@ import type { Session } from './sessions.js';
 export interface Visit {
   endpoint: Endpoint;
   caller: Caller;
-  /** Of the event log, before the caller was identified. */
+  /** The position of the event log just before the caller was identified. */
   generation: number | undefined;
   /** Checks the credential again. */
   identify(): Promise<Caller>;
   /** When the credential runs out. */
   expiresAt(): number;
-  /** Of a stream: has it end at that time, which a key's rotation can bring forward. */
+  /** For a stream: makes it end at `expiresAt`, which a key's rotation can bring forward. */
   watchExpiry?(): void;
   headers: IncomingHttpHeaders;
   reply: Reply;

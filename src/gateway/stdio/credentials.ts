@@ -30,7 +30,7 @@ async function runCommand(command: string | string[], { environment, folder }: S
   );
   const outcome = await waitFor(ended, COMMAND_TIMEOUT_MS, () => 'took too long');
   if (typeof outcome !== 'string') {
-    // It may have started a browser or an agent, which is the person's.
+    // The command may have started a browser or an agent for the user, so leave its child processes running.
     release();
     return outcome.output;
   }

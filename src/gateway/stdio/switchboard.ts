@@ -22,7 +22,7 @@ export interface Host extends Pick<Surroundings, 'environment'> {
 const RETRY_MS = 1000;
 /** A healthy gateway hears from the registry at least this often. */
 const WAIT_SECONDS = 20;
-/** How long a call waits for the registry's word, when the last is too old. */
+/** How long a call waits for the registry to answer, when the last answer is too old to rely on. */
 const CONFIRM_MS = 5000;
 
 export class Switchboard implements Switches {

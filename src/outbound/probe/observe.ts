@@ -47,14 +47,16 @@ async function readLogin(
   );
 }
 
-/** Visits as a stranger first, since only a stranger is told how to log in, and then with the credential. */
+/**
+ * Connects without a credential first, since only that gets the login details in a 401, and then with the credential.
+ */
 export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
   const { seen, failure, partialList, unlisted } = await look(guard, {
     ...target,
     knockOnly: credential !== undefined,
   });
   if (failure && failure.health !== 'auth_required') {
-    // Some gateways answer a stranger with a 404 or a login page.
+    // Some gateways answer a request without credentials with a 404 or a login page.
     const waitMs = waitAskedBy(failure);
     const mayBeLogin =
       failure.health !== 'unknown' && waitMs === undefined && (failure.answer || failure.health === 'not_mcp');

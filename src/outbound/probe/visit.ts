@@ -23,15 +23,15 @@ const DISCOVERY_METHODS = [
   'prompts/list',
   'resources/templates/list',
 ];
-/** Replies to the server's own requests, and streams that it has the client reopen. */
+/** The most requests that a server can make the probe send: replies to its own requests, and reopened streams. */
 const MAX_PROMPTED_REQUESTS = 20;
-/** The guard keeps the limit, for all answers together. */
+/** No limit is needed here, because the guarded fetch limits all responses together. */
 const UNLIMITED = Infinity;
 
-/** Ends a knock before the list is read. */
+/** Stops a visit that only checks whether authorisation is needed, before the list is read. */
 const LET_IN = new ServerFailure('cancelled', 'The server lists its tools to a stranger');
 
-/** The only way out for a probe. Whatever the connector is asked to do, no tool is called. */
+/** All of a probe's requests go through here, so that no tool is called whatever the connector is asked to do. */
 export function discoveryOnly(send: Send, { secretHeadersFor, knockOnly }: Omit<VisitPlan, 'type' | 'url'>): Send {
   let promptedRequests = 0;
   return async (url, request) => {
