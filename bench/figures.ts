@@ -26,6 +26,7 @@ export function heading(title: string, ...columns: string[]): void {
 
 /** A ratio beside its target. */
 export function ratio(value: number, { atLeast, atMost }: { atLeast?: number; atMost?: number }): string {
+  if (Number.isNaN(value)) return 'None: requests failed';
   const met = value >= (atLeast ?? 0) && value <= (atMost ?? Infinity);
   return `${value.toFixed(2)} (${atLeast ?? atMost}${met ? '' : ', missed'})`;
 }

@@ -48,9 +48,15 @@ export async function drive(load: Load, seconds: number): Promise<{ perSecond: n
 /** The median throughput of each load. They take turns, so that all meet the same machine. The first round warms up. */
 export async function throughputs(loads: Load[]): Promise<number[]> {
   const rates = loads.map((): number[] => []);
+  // A load with any failed request has no throughput, and so no ratio.
+  function refuse(error: Error): { perSecond: number } {
+    console.error(error.message);
+    return { perSecond: Number.NaN };
+  }
   for (let round = 0; round <= ROUNDS; round += 1)
-    for (const [index, load] of loads.entries()) rates[index].push((await drive(load, ROUND_SECONDS)).perSecond);
-  return rates.map((all) => median(all.slice(1)));
+    for (const [index, load] of loads.entries())
+      rates[index].push((await drive(load, ROUND_SECONDS).catch(refuse)).perSecond);
+  return rates.map((all) => (all.some(Number.isNaN) ? Number.NaN : median(all.slice(1))));
 }
 
 /** Walks a registry's list, and returns the path of each page of 100. */

@@ -6,6 +6,7 @@ import { createDatabase, runSql } from '../test/support/services.js';
 import type { Stocked } from './catalogue.js';
 import { heading, ratio, row } from './figures.js';
 import { type Load, lookupPath, pagePaths, throughputs, unseen } from './load.js';
+import type { Peer } from './peer.js';
 
 type Contender = Omit<Load, 'paths'> & { pages: string[] };
 
@@ -30,7 +31,11 @@ async function stockBaseline(databaseUrl: string, lookout: Stocked): Promise<voi
   await runSql(databaseUrl, 'vacuum analyze');
 }
 
-export async function measureThroughput(lookout: Stocked, postgresUrl: string, peerUrl?: string): Promise<void> {
+export async function measureThroughput(
+  lookout: Stocked,
+  postgresUrl: string,
+  other?: Pick<Peer, 'url' | 'version'>,
+): Promise<void> {
   const databaseUrl = await createDatabase(postgresUrl);
   await stockBaseline(databaseUrl, lookout);
   const server = fork(fileURLToPath(new URL('baseline-server.ts', import.meta.url)), [databaseUrl]);
@@ -43,7 +48,7 @@ export async function measureThroughput(lookout: Stocked, postgresUrl: string, p
     };
     const ours = await contender(lookout.url, lookout.key);
     const baseline = await contender(`http://127.0.0.1:${port}`);
-    const peer = peerUrl ? await contender(peerUrl) : undefined;
+    const peer = other ? await contender(other.url) : undefined;
 
     async function compare(
       work: string,
@@ -51,19 +56,27 @@ export async function measureThroughput(lookout: Stocked, postgresUrl: string, p
       targets: (number | undefined)[],
     ): Promise<void> {
       const others = [targets[0] ? baseline : undefined, peer];
-      const running = [ours, ...others.flatMap((other) => other ?? [])];
+      const running = [ours, ...others.flatMap((one) => one ?? [])];
       const rates = await throughputs(running.map((one) => ({ ...one, paths: pathsOf(one) })));
-      const cells = others.flatMap((other, index) => {
-        const rate = other && rates[running.indexOf(other)];
-        return rate ? [rate.toFixed(0), ratio(rates[0] / rate, { atLeast: targets[index] })] : ['', ''];
+      const cells = others.flatMap((one, index) => {
+        const rate = one && rates[running.indexOf(one)];
+        return rate !== undefined ? [rate.toFixed(0), ratio(rates[0] / rate, { atLeast: targets[index] })] : ['', ''];
       });
       row(work, rates[0].toFixed(0), ...cells);
     }
     const parts = [...new Set(lookout.names.map((name) => name.slice(name.indexOf('/') + 1)))];
-    heading('Requests a second', 'Work', 'Lookout', 'Baseline', 'Ratio (target)', 'Peer', 'Ratio (target)');
-    await compare('A repeated page of 100', ({ pages }) => pages.slice(0, 1), [5, 5]);
-    await compare('Pages of 100 never seen before', ({ pages }) => pages.map(unseen), [1.5, 1]);
-    await compare('`latest` by random name', () => lookout.names.map(lookupPath).map(unseen), [1.5, 1]);
+    heading(
+      'Requests a second',
+      'Work',
+      'Lookout',
+      'Baseline',
+      'Ratio (target)',
+      `Peer ${other?.version ?? ''}`,
+      'Ratio (target)',
+    );
+    await compare('A repeated page of 100', ({ pages }) => pages.slice(0, 1), [5, 10]);
+    await compare('Pages of 100 never seen before', ({ pages }) => pages.map(unseen), [1.5, 2]);
+    await compare('`latest` by random name', () => lookout.names.map(lookupPath).map(unseen), [1.5, 1.5]);
     await compare('`search=` on names', () => parts.map((part) => unseen(`/v0.1/servers?search=${part}`)), [
       undefined,
       2,

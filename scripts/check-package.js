@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 
 const PROGRAM = `
@@ -19,6 +20,9 @@ export async function bestMatch(url: string, token: string): Promise<string | un
 // @ts-expect-error If the types were missing, this would pass.
 export const wrong = () => createClient({ url: '' }).search({ limit: 'five' });
 `;
+
+const MOST_MEGABYTES = 100;
+const MODELS = '.ci/state/models';
 
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
@@ -40,14 +44,35 @@ async function greeting(demo) {
   throw new Error(`The demo ended:\n${text}`);
 }
 
+async function post(url, key, body) {
+  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+  return (await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) })).text();
+}
+
+/** The goal shares no word with the entry, so only the model can find it. */
+async function searchByMeaning(url, key) {
+  const deadline = Date.now() + 90_000;
+  for (; Date.now() < deadline; await pause(500)) {
+    const { semantic, matches } = JSON.parse(
+      await post(`${url}/v0.1/x/internal.lookout/search`, key, { query: 'dollars versus yen' }),
+    );
+    if (semantic && matches[0]?.serverId === 'com.example.finance/exchange-rates') return;
+  }
+  assert.fail('No search by meaning found the server');
+}
+
 async function check(folder, source) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
   run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', source);
+  const megabytes = (Number.parseInt(run(folder, 'du', '-sk', 'node_modules'), 10) * 1024) / 1e6;
+  assert.ok(megabytes <= MOST_MEGABYTES, `The install takes ${megabytes} MB`);
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
   run(folder, resolve('node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'program.ts');
 
-  const env = { PATH: process.env.PATH, PORT: '0', LOOKOUT_EMBEDDINGS: 'off' };
+  if (existsSync(MODELS)) cpSync(MODELS, join(folder, '.lookout/demo/models'), { recursive: true });
+  const { PATH, HF_ENDPOINT, NODE_EXTRA_CA_CERTS } = process.env;
+  const env = { PATH, HF_ENDPOINT, NODE_EXTRA_CA_CERTS, PORT: '0' };
   const demo = spawn('node_modules/.bin/lookout', ['serve', '--demo'], { cwd: folder, env, timeout: 120_000 });
   const exited = once(demo, 'exit');
   try {
@@ -59,11 +84,21 @@ async function check(folder, source) {
     }
     const { bestMatch } = await import(pathToFileURL(join(folder, 'program.js')));
     assert.equal(await bestMatch(url, key), 'com.example/staff-operations');
+    await searchByMeaning(url, key);
+    const call = {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: 'get_rota', arguments: { day: 'mon' } },
+    };
+    assert.match(await post(`${url}/gateway/servers/com.example/staff-operations/mcp`, key, call), /E1001/);
   } finally {
     demo.kill();
     await exited;
   }
-  console.log(`The demo, the console and the typed client work from ${source}`);
+  console.log(
+    `The demo, the console, the typed client, a search by meaning and a call through the gateway work from ${source}, in ${megabytes.toFixed(0)} MB on Node ${process.versions.node}`,
+  );
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'lookout-package-'));

@@ -5,15 +5,20 @@ import type { Schemas } from '../client/index.js';
 export type Found = [serverId: string, goal: string][];
 
 const REMEMBERED_MS = 900_000;
+const MOST_NOTED = 10;
 const LONGEST_GOAL = 2000;
 
 export function foundIn({ query }: Schemas['SearchRequest'], { matches, steps = [] }: Schemas['SearchResult']): Found {
-  const lists = [{ query, matches }, ...steps.map((step) => ({ ...step, matches: step.matches.slice(0, 3) }))];
-  return lists.flatMap(({ query: goal, matches: found }) =>
-    goal?.trim()
-      ? found.slice(0, 10).map(({ serverId }): Found[number] => [serverId, goal.slice(0, LONGEST_GOAL).toWellFormed()])
-      : [],
-  );
+  // A server is noted for the goal at which it ranks best. Among equals a step wins over the whole task.
+  const lists = [...steps.map((step) => ({ ...step, matches: step.matches.slice(0, 3) })), { query, matches }];
+  const best = new Map<string, { goal: string; place: number }>();
+  for (const { query: goal, matches: found } of lists) {
+    for (const [index, { serverId, fit }] of found.slice(0, MOST_NOTED).entries()) {
+      const place = index + (fit === 'weak' ? MOST_NOTED : 0);
+      if (goal?.trim() && place < (best.get(serverId)?.place ?? Infinity)) best.set(serverId, { goal, place });
+    }
+  }
+  return [...best].map(([serverId, { goal }]) => [serverId, goal.slice(0, LONGEST_GOAL).toWellFormed()]);
 }
 
 export class RecentGoals {

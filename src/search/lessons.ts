@@ -11,7 +11,7 @@ export const BY_WORDS = 'words';
 const WORD_DIMENSIONS = 384;
 const OWNER_WEIGHT = 0.05;
 /** A server's own description counts for this many goals. */
-const DESCRIPTION_WEIGHT = 1.25;
+const DESCRIPTION_WEIGHT = 2;
 const NEAREST_GOALS = 40;
 
 export function wordVector(text: string): Float32Array {
@@ -62,12 +62,20 @@ export interface Evidence {
   /** The greatest weight of any of its goals, and the sum of the weights of the plausible ones. */
   trust: number;
   support: number;
+  /** True where all its goals are from one caller, who is not the one that asks. */
+  isOneStrangers: boolean;
 }
 
 export interface Recall {
   /** The servers with a goal near this one. */
   names: string[];
   evidenceFor(name: string, own: PassageVectors | undefined): Evidence | undefined;
+}
+
+export interface Asker {
+  askerId: string;
+  /** The goals of other servers are passed over, so that a hidden one moves no score. */
+  sees(name: string): boolean;
 }
 
 const weightOf = ({ teacher, byOwner }: Lesson): number =>
@@ -118,11 +126,15 @@ export class Lessons {
     own.courses.set(name, course);
   }
 
-  recall(tenant: string, goal: Float32Array): Recall | undefined {
+  recall(tenant: string, goal: Float32Array, { askerId, sees }: Asker): Recall | undefined {
     const own = this.tenants.get(tenant);
     if (!own?.courses.size) return undefined;
     const nearest = new Map<string, number>();
-    for (const lesson of own.index.nearest(signsOf(goal), NEAREST_GOALS, (one) => weightOf(one) > 0)) {
+    for (const lesson of own.index.nearest(
+      signsOf(goal),
+      NEAREST_GOALS,
+      (one) => weightOf(one) > 0 && sees(one.name),
+    )) {
       const cosine = product(goal, (own.courses.get(lesson.name) as Course).vectors, lesson.start) / lesson.length;
       nearest.set(lesson.name, Math.max(nearest.get(lesson.name) ?? 0, cosine * weightOf(lesson)));
     }
@@ -131,9 +143,15 @@ export class Lessons {
       evidenceFor: (name, description) => {
         const course = own.courses.get(name);
         const mean = course && this.#meanOf(course, description, goal.length);
-        return mean?.trust
-          ? { ...mean, whole: product(goal, mean.vector) / mean.length, nearest: nearest.get(name) ?? 0 }
-          : undefined;
+        if (!course || !mean?.trust) return undefined;
+        const teacher = course.lessons[0]?.teacher;
+        return {
+          trust: mean.trust,
+          support: mean.support,
+          whole: product(goal, mean.vector) / mean.length,
+          nearest: nearest.get(name) ?? 0,
+          isOneStrangers: teacher?.id !== askerId && course.lessons.every((lesson) => lesson.teacher === teacher),
+        };
       },
     };
   }

@@ -9,15 +9,17 @@ import { cosines } from './vectors.js';
 const BY_KEYWORDS = 100;
 const WEIGHTS = { whole: 0.7, nearest: 0.3, keywords: 0.2, foreignKeywords: 1 };
 const LEARNING = {
-  weight: 1.3,
-  nearestShare: 0.2,
+  weight: 1.7,
+  nearestShare: 0.1,
   /** Goals resemble goals more than they do descriptions. Without this, servers with no feedback would sink. */
-  handicap: 0.05,
+  handicap: 0.08,
   /** A goal that is nearly one of the learned counts with its cosine less this, whatever else the server has learned. */
   repeat: 0.25,
   /** What each plausible goal can take off a server that is near by its description only, and what all can. */
-  loss: 0.03,
+  loss: 0.06,
   greatestLoss: 0.15,
+  /** Below this similarity a server has nothing to do with the goal, by its own description. */
+  unrelated: 0.2,
 };
 /** Without a model: how much of its words a goal must share with a learned one, and for a strong fit with a document. */
 const BY_WORDS = { learned: 0.35, strong: 0.5 };
@@ -84,8 +86,13 @@ function fuse(
       closeness / strongFrom,
       byKeywordsAlone && (goal.foreign || !member.vectors) ? share / BY_WORDS.strong : 0,
     );
-    return { member, matchedTerms, reaches, fit, score: own + gain + (keywordWeight * bm25) / bestBm25 };
+    const untaught = own + (keywordWeight * bm25) / bestBm25;
+    const isHearsay = Boolean(evidence?.isOneStrangers) && own < LEARNING.unrelated;
+    return { member, matchedTerms, reaches, fit, own, isHearsay, score: untaught + gain };
   });
+  // One other caller's word does not put an unrelated server above one that plainly fits.
+  const ceiling = Math.max(...scored.filter(({ own }) => own >= strongFrom).map(({ score }) => score));
+  for (const one of scored) if (one.isHearsay && ceiling > 0) one.score = Math.min(one.score, 0.9 * ceiling);
   const gate = cutOff + (goal.intelligible || cutOff === 0 ? 0 : UNINTELLIGIBLE_MARGIN);
   return scored.some(({ reaches }) => reaches(gate)) ? scored.filter(({ reaches }) => reaches(gate * RUNNERS_UP)) : [];
 }

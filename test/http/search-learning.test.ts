@@ -155,3 +155,19 @@ test('the tools at /mcp stay short', () => {
   // JSON like this takes about four characters a token.
   expect(JSON.stringify(TOOLS.map(({ definition }) => definition)).length).toBeLessThan(3500);
 });
+
+test("one stranger's word does not outrank a plain fit, and a server that moves keeps what was learned", async () => {
+  const registry = await stocked();
+  const [liar, other] = [await registry.key('reader'), await registry.key('reader')];
+  const goal = 'book annual leave and show my holiday balance';
+  await createClient({ url: registry.url, token: liar.key }).sendFeedback({
+    query: goal,
+    serverId: 'com.example/postgres-admin',
+  });
+  expect(await first(other, goal)).toBe('com.example/leave');
+
+  await teach(other, JARGON, 'com.example/weather');
+  await registry.admin.ok('post', `${x('com.example/weather')}/move`, { to: 'com.example/forecast' });
+  await registry.indexed();
+  expect(await first(other, JARGON)).toBe('com.example/forecast');
+});

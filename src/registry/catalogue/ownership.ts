@@ -12,6 +12,7 @@ import { scanText } from '../../domain/scan/scan.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { examine } from '../scan.js';
+import { moveGoals } from '../search/learning.js';
 import { changeName, changeNames } from '../write.js';
 import { requireValid } from './intake.js';
 import { checkStatusChange, requireLocal } from './publish.js';
@@ -90,5 +91,6 @@ export async function moveServer(
     const { server, declared } = await loadSubmission(tx, name, latest);
     moveName(from, target, { server: { ...server, name: to }, declared }, caller);
   });
+  await moveGoals(registry, name, to);
   return { serverId: name, successor: to };
 }

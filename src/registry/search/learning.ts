@@ -63,7 +63,14 @@ export async function learn(
   if (!policy.search.learn) return;
   const count = await countFeedback(database.db, caller.id);
   // No person or agent searches this much, so nothing that this caller has said is believed.
-  if (count === MOST_GOALS.ofCallerInADay + 1) await forget(registry, undefined, caller.id);
+  if (count === MOST_GOALS.ofCallerInADay + 1) {
+    const after = {
+      caller: caller.id,
+      forgotten: await forget(registry, undefined, caller.id),
+      reason: 'Too much feedback in a day',
+    };
+    await noteEvent(registry, { type: 'forgotten', actor: actorOf(caller), after });
+  }
   if (count > MOST_GOALS.ofCallerInADay) return;
   const text = cut(withoutCredentials(query).trim(), LONGEST_GOAL);
   const goal: LearnedGoal = {
@@ -87,7 +94,7 @@ export async function updateGoals(registry: Registry, key: GoalsKey): Promise<vo
     if (lessons.lessons.model === BY_WORDS || model === lessons.lessons.model) continue;
     const reading = await readingOf(registry, key.name, text);
     // A working model that refuses this text will do so again.
-    if (reading.model === BY_WORDS && !registry.goalVectors.embedder) return;
+    if (reading.model === BY_WORDS && !registry.goalVectors.embedder && policy.search.keepsGoals) return;
     readings.set(text, reading);
   }
   await changeGoals(database, key, (goals) =>
@@ -97,6 +104,16 @@ export async function updateGoals(registry: Registry, key: GoalsKey): Promise<vo
       return { ...goal, ...reading, text: keepsText ? goal.text : undefined };
     }),
   );
+}
+
+/** A server that moves to a new name takes what was learned about it along. */
+export async function moveGoals({ database, lessons }: Registry, from: string, to: string): Promise<void> {
+  for (const key of await keysWithGoals(database.db, from, undefined)) {
+    const moved = await goalsAt(database.db, key);
+    await changeGoals(database, { ...key, name: to }, (goals) => moved.reduce(withGoal, goals));
+    await changeGoals(database, key, () => []);
+  }
+  await lessons.sync();
 }
 
 export async function getLearned(
@@ -134,6 +151,11 @@ export async function forgetLearned(
   requireWriter(caller, 'admin');
   if (query.server === undefined && query.caller === undefined)
     throw new RegistryError('invalid', 'Give a server or a caller. To forget everything, give * as the server');
+  await registry.lessons.sync();
+  const { teachers } = registry.lessons.lessons;
+  const named = [...teachers.values()].filter(({ name }) => name === query.caller).map(({ id }) => id);
+  if (query.caller !== undefined && !teachers.has(query.caller) && named.length > 0)
+    throw new RegistryError('invalid', `caller: must be an id. That name belongs to ${named.join(', ')}`);
   const forgotten = await forget(registry, query.server, query.caller);
   await noteEvent(registry, { type: 'forgotten', actor: actorOf(caller), after: { ...query, forgotten } });
   return { forgotten };

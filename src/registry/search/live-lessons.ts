@@ -55,10 +55,11 @@ export class LiveLessons {
     caller: Caller,
     text: string,
     embedded: { vector: Float32Array; model: string } | undefined,
+    sees: (name: string) => boolean,
   ): Recall | undefined {
     const { lessons, settings } = this;
     if (!settings.learn || lessons.size === 0 || isAnonymous(caller) || lessons.model !== (embedded?.model ?? BY_WORDS))
       return undefined;
-    return lessons.recall(tenantOf(caller), embedded?.vector ?? wordVector(text));
+    return lessons.recall(tenantOf(caller), embedded?.vector ?? wordVector(text), { askerId: caller.id, sees });
   }
 }

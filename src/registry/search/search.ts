@@ -84,7 +84,12 @@ function rankerFor(
     const proposed = [...new Set(ids.map((id) => corpus.members.get(id)))]
       .filter((member) => member !== undefined)
       .filter(scope.admits);
-    const recall = lessons.recall(caller, text, vector && embedder && { vector, model: embedder.model });
+    const recall = lessons.recall(
+      caller,
+      text,
+      vector && embedder && { vector, model: embedder.model },
+      (name) => scope.detailsOf(name).length > 0,
+    );
     return {
       engine,
       semantic: vector !== undefined,
