@@ -381,6 +381,7 @@ schemas:
       name: { type: string }
       latestVersion: { type: string }
       versions: { type: integer }
+      waiting: { type: integer, description: How many of them wait for review }
       newest:
         description: The version that was published last, served or not
         type: object

@@ -84,6 +84,7 @@ type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trust
   name: string;
   edit: 'pending' | 'rejected' | null;
   versionCount: number;
+  waiting: number;
 };
 
 export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion[]> =>
@@ -98,6 +99,7 @@ export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion
       edit: sql<
         NewestVersion['edit']
       >`case when awaits = 'revision' then 'pending' when revision is not null then 'rejected' end`,
+      waiting: sql`count(awaits) over (partition by name)`.mapWith(Number),
       versionCount: sql`count(*) over (partition by name)`.mapWith(Number),
     })
     .from(versions)

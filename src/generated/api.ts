@@ -2479,6 +2479,8 @@ export interface components {
             name: string;
             latestVersion?: string;
             versions?: number;
+            /** @description How many of them wait for review */
+            waiting?: number;
             /** @description The version that was published last, served or not */
             newest?: {
                 version: string;

@@ -7667,6 +7667,10 @@ export const apiDocument: Record<string, unknown> = {
      "versions": {
       "type": "integer"
      },
+     "waiting": {
+      "type": "integer",
+      "description": "How many of them wait for review"
+     },
      "newest": {
       "description": "The version that was published last, served or not",
       "type": "object",

@@ -24,8 +24,9 @@ const textsIn = (value: unknown): string[] => [value].flat().filter((item) => ty
 
 const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
 
+/** The items of a list stay whole, so that the scan reads them as they were written. */
 export const scopesIn = (value: unknown): string[] =>
-  [...new Set(textsIn(value).flatMap((text) => text.split(' ')))].filter(Boolean).sort();
+  [...new Set(typeof value === 'string' ? value.split(' ') : textsIn(value))].filter(Boolean).sort();
 
 export const isSameIssuer = (a: string, b: string): boolean => a.replace(/\/$/, '') === b.replace(/\/$/, '');
 

@@ -26,6 +26,7 @@ export async function listNames(
       name: state.name,
       latestVersion: state.latestVersion ?? undefined,
       versions: newest?.versionCount,
+      waiting: newest?.waiting,
       newest: newest && {
         version: newest.version,
         trust: newest.trust,

@@ -101,14 +101,14 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
     <>
       <Heading title={`Your account at ${name}`} />
       <Loaded from={access}>
-        {({ login, issuers = [], url, connection }) => (
+        {({ login, issuers = [], connection }) => (
           <Panel title={connection?.usable ? 'Connected' : 'Connect'}>
             {connection && <ConnectionTable connections={[connection]} onDeleted={access.reload} />}
             {login === 'none' && <p>This server is not known to need a login.</p>}
             {login === 'shared' && <p>The gateway calls this server with one login for everyone, so you need none.</p>}
             {identity && (login === 'oauth' || login === 'api_key') && (
               <p>
-                The gateway sends your login only to <code>{url}</code>, and only for calls by <Who is={identity} />.
+                The gateway sends your login only to this server, and only for calls by <Who is={identity} />.
               </p>
             )}
             <Failure error={error} />

@@ -64,14 +64,20 @@ function AllowList({ collection }: { collection?: string }): JSX.Element {
 function CollectionForm({ of, onSaved }: { of?: Collection; onSaved(outcome: string): void }): JSX.Element {
   const { client } = useSession();
   const [form, setForm] = useState({ ...BLANK, ...of });
+  const [base, setBase] = useState(of);
   const { busy, error, run } = useAction();
   const set = (field: keyof typeof BLANK) => (value: unknown) => setForm({ ...form, [field]: value });
   async function save(): Promise<void> {
     const [id, { title, include, exclude }] = [form.id.trim(), form];
-    if (!of && (await client.listCollections()).collections.some((other) => other.id === id))
-      throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
+    const stored = (await client.listCollections()).collections.find((other) => other.id === id);
+    if (!of && stored) throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
+    if (of && JSON.stringify(stored) !== JSON.stringify(base)) {
+      setBase(stored);
+      throw new Error('Somebody has changed this collection, as it is shown above. Save again to replace that.');
+    }
     await client.putCollection(id, { title: title.trim(), include, exclude, set: of?.set });
-    if (!of) setForm(BLANK);
+    if (of) setBase(await client.getCollection(id));
+    else setForm(BLANK);
     onSaved(`The collection ${id} is saved.`);
   }
   const remove = (id: string): Promise<void> =>
@@ -129,7 +135,7 @@ export function Collections(): JSX.Element {
       {edits && (
         <details>
           <summary>Change it</summary>
-          <CollectionForm key={JSON.stringify(collection)} of={collection} onSaved={saved} />
+          <CollectionForm of={collection} onSaved={saved} />
         </details>
       )}
     </Panel>

@@ -4,7 +4,7 @@ import type { Schemas } from '../../client/index.js';
 import { type Draft, type Fault, faultsOf, nextVersion, readDraft, textOfVersion, withField } from '../draft.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
 import { Heading, Panel } from '../parts/layout.js';
-import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { FORM_FIELDS, SynopsisForm } from '../parts/synopsis-form.js';
 import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
@@ -51,10 +51,12 @@ export function PublishPage({ path: [, mode, name = '', version = ''] }: Route):
 
 function Publish({ start, edited }: { start: string; edited?: string }): JSX.Element {
   const { client, identity } = useSession();
-  // A draft outlives a look at another page, or a sign-in that has run out, for its own writer alone.
-  const [saved] = useState(`lookout.draft ${identity?.id} ${location.hash}`);
+  // A draft outlives a look at another page, or a sign-in that has run out, for its own writer alone, and only
+  // while the text that it started from is the stored one.
+  const [saved] = useState(`lookout.draft ${identity?.id} ${start}`);
   const [text, setText] = useState(sessionStorage.getItem(saved) || start);
   const [published, setPublished] = useState<Schemas['Review']>();
+  const base = useRef(start);
   const editor = useRef<HTMLTextAreaElement>(null);
   const { busy, error, run } = useAction();
 
@@ -85,8 +87,11 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   }
   const isEdit = edited === `${draft?.server.name} ${draft?.server.version}`;
   async function publish({ server }: Draft, asEdit: boolean): Promise<void> {
+    if (isEdit && textOfVersion(await client.getReview(server.name, server.version), server.version) !== base.current)
+      throw new Error('Somebody has edited this version since you opened it. Copy your changes, and open Edit again.');
     await (asEdit ? client.editVersion(server.name, server.version, server) : client.publish(server));
     const review = await client.getReview(server.name, server.version);
+    base.current = textOfVersion(review, server.version);
     edit('');
     setPublished(review);
   }
@@ -94,6 +99,14 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   return (
     <>
       {published && <Published review={published} />}
+      {start && text && text !== start && (
+        <Notice>
+          <span>This draft has changes that are not sent yet.</span>
+          <button type="button" onClick={() => edit(start)}>
+            Discard them
+          </button>
+        </Notice>
+      )}
       <div class="columns even">
         <div class="stack sticky">
           <Panel

@@ -47,7 +47,8 @@ function Overtaken({ seen, now, onShow }: { seen: Review; now: Review; onShow():
   );
 }
 
-function Details({ review, decide }: DecisionProps): JSX.Element {
+function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Element {
+  const [unsaved] = useState(new Set<string>());
   return (
     <>
       <div class="badges">
@@ -73,8 +74,8 @@ function Details({ review, decide }: DecisionProps): JSX.Element {
       {sourcesOf(review).map((source) => (
         <Source key={source.url} remote={source} />
       ))}
-      {review.offers.length > 0 && <Offers review={review} decide={decide} />}
-      <Decision key="decision" review={review} decide={decide} />
+      {review.offers.length > 0 && <Offers review={review} decide={decide} unsaved={unsaved} />}
+      <Decision key="decision" review={review} decide={decide} unsaved={unsaved} />
     </>
   );
 }

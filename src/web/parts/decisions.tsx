@@ -1,6 +1,6 @@
 // What a reviewer can do about a version and its name. An approval and the access on screen are saved as one.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
@@ -16,6 +16,8 @@ export interface DecisionProps {
   review: Review;
   /** Sends a decision, and then shows the review as it is, with what `outcome` says of it. */
   decide(work: () => Promise<unknown>, outcome: (now: Review) => string): Promise<void>;
+  /** The tools whose groups on screen are not the stored ones. */
+  unsaved: Set<string>;
 }
 
 function standing({ name, version, trust, status, hold, block, access }: Review): string {
@@ -36,7 +38,7 @@ const APPROVALS = {
   settled: 'Approve',
 };
 
-export function Decision({ review, decide }: DecisionProps): JSX.Element {
+export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Element {
   const session = useSession();
   const { client, identity } = session;
   const { name, version, digest, kind, trust, hold } = review;
@@ -48,10 +50,15 @@ export function Decision({ review, decide }: DecisionProps): JSX.Element {
   const access = draft?.of === stored ? draft.access : review.access;
   const isSaved = JSON.stringify(access) === stored;
   const { busy, error, run } = useAction();
+  // A tick was given for the text that was read, and an error was about that text. An untick stands.
+  useEffect(() => {
+    setProduction((last) => (last ? undefined : last));
+    if (error) run(async () => {});
+  }, [JSON.stringify([review.server, review.synopsis, review.remotes.map(({ observation }) => observation)])]);
   const given = reason.trim() || undefined;
 
   const button = (label: string, style: string, work: () => Promise<unknown>, question?: string): JSX.Element => (
-    <button key={label} type="button" class={style} disabled={busy} onClick={() => run(work, question)}>
+    <button key={label} type="button" class={style} aria-disabled={busy} onClick={() => busy || run(work, question)}>
       {label}
     </button>
   );
@@ -75,7 +82,13 @@ export function Decision({ review, decide }: DecisionProps): JSX.Element {
   const isOwn = !hasRole(session, 'admin') && review.writtenBy?.some(({ id }) => id === identity?.id);
   const mayApprove = reviews && !isOwn && review.status !== 'deleted';
   // Untouched, the box is not sent: the registry then keeps or drops production approval by its own rule.
-  const approve = setTrust({ status: 'approved', digest, access, productionApproved: production });
+  async function approve(): Promise<void> {
+    if (unsaved.size > 0)
+      throw new Error(
+        `The groups of ${[...unsaved].join(', ')} are not saved. Approve that by itself first, or undo the change.`,
+      );
+    await setTrust({ status: 'approved', digest, access, productionApproved: production })();
+  }
   const editRejected = (): string => `The edit of ${name} ${version} is rejected. The approved text stands.`;
   const reject = setTrust({ status: 'rejected', digest }, kind === 'revision' ? editRejected : standing);
   const saveAccess = (): Promise<void> =>

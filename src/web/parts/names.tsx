@@ -21,7 +21,7 @@ function reasonsOf({ holds, drift, failingRemotes = [], newest, latestVersion }:
 }
 
 function rowOf(state: Name): JSX.Element[] {
-  const { name, newest, latestVersion, versions = 0, hold, drift, failingRemotes = [] } = state;
+  const { name, newest, latestVersion, versions = 0, waiting = 0, hold, drift, failingRemotes = [] } = state;
   const version = (drift !== 'none' && latestVersion) || (newest?.version ?? 'latest');
   return [
     <a href={href(['review', name, version])}>{name}</a>,
@@ -33,6 +33,9 @@ function rowOf(state: Name): JSX.Element[] {
         (newest.status === 'deleted' ? <Badge tone="bad">Deleted</Badge> : <TrustBadge status={newest.trust} />)}
       {newest?.status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
       {newest?.edit && <Badge tone={newest.edit === 'rejected' ? 'bad' : 'warn'}>Edit {newest.edit}</Badge>}
+      {waiting > Number(newest?.trust === 'pending') && (
+        <a href={href(['review'], { name })}>{waiting} waiting for review</a>
+      )}
       <HoldBadge hold={hold} />
       <DriftBadge drift={drift} />
       {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}
@@ -42,5 +45,5 @@ function rowOf(state: Name): JSX.Element[] {
 }
 
 export const Names = ({ names }: { names: Name[] }): JSX.Element => (
-  <Table columns={['Server', 'Newest version', 'State', 'Why']} rows={names.map(rowOf)} />
+  <Table columns={['Server', 'Last published', 'State', 'Why']} rows={names.map(rowOf)} />
 );

@@ -1,6 +1,6 @@
 // Decisions on single tools, prompts and resource templates.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
@@ -24,7 +24,7 @@ const METHODS = {
 } as const;
 const TONES = { approved: 'good', blocked: 'bad', undecided: 'warn' } as const;
 
-function Definition({ review, offer: { kind, name } }: Omit<OfferProps, 'decide'>): JSX.Element {
+function Definition({ review, offer: { kind, name } }: Pick<OfferProps, 'review' | 'offer'>): JSX.Element {
   const [sources, findings] = [sourcesOf(review), findingsOf(review)];
   const changes = sources
     .flatMap(({ differences }) => differences)
@@ -37,27 +37,33 @@ function Definition({ review, offer: { kind, name } }: Omit<OfferProps, 'decide'
   return <Diff changes={forms.map((after) => ({ path: '', after }))} findings={findings} />;
 }
 
-function OfferForm({ review, offer, decide }: OfferProps): JSX.Element {
+function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element {
   const { client } = useSession();
   const { kind, name } = offer;
   const [groups, setGroups] = useState(offer.groups ?? []);
   const [reason, setReason] = useState('');
   const { busy, error, run } = useAction();
-  const send = (decision: Schemas['OfferDecision']): Promise<void> =>
-    run(() =>
-      decide(
-        () =>
-          client[METHODS[kind]](review.name, name, {
-            ...decision,
-            reason: reason.trim() || undefined,
-            digest: review.digest,
-          }),
-        ({ offers }) => {
-          const now = offers.find((one) => one.kind === kind && one.name === name);
-          const limit = now?.status !== 'blocked' && now?.groups?.length ? `, for ${now.groups.join(', ')} only` : '';
-          return `The ${NOUNS[kind]} ${name} is ${now?.status === 'undecided' ? 'not blocked, and waits for its version' : now?.status}${limit}.`;
-        },
-      ).then(() => setReason('')),
+  useEffect(() => {
+    if (offer.status !== 'blocked' && groups.join() !== (offer.groups ?? []).join()) unsaved.add(name);
+    return () => void unsaved.delete(name);
+  }, [groups, offer]);
+  const send = (decision: Schemas['OfferDecision'], question?: string): Promise<void> =>
+    run(
+      () =>
+        decide(
+          () =>
+            client[METHODS[kind]](review.name, name, {
+              ...decision,
+              reason: reason.trim() || undefined,
+              digest: review.digest,
+            }),
+          ({ offers }) => {
+            const now = offers.find((one) => one.kind === kind && one.name === name);
+            const limit = now?.status !== 'blocked' && now?.groups?.length ? `, for ${now.groups.join(', ')} only` : '';
+            return `The ${NOUNS[kind]} ${name} is ${now?.status === 'undecided' ? 'not blocked, and waits for its version' : now?.status}${limit}.`;
+          },
+        ).then(() => setReason('')),
+      question,
     );
   return (
     <>
@@ -71,7 +77,12 @@ function OfferForm({ review, offer, decide }: OfferProps): JSX.Element {
           Approve this {NOUNS[kind]}
         </button>
         {offer.status !== 'blocked' && (
-          <button type="button" class="danger" disabled={busy} onClick={() => send({ status: 'blocked' })}>
+          <button
+            type="button"
+            class="danger"
+            disabled={busy}
+            onClick={() => send({ status: 'blocked' }, `Block ${name}, in every version of ${review.name}?`)}
+          >
             Block this {NOUNS[kind]}
           </button>
         )}

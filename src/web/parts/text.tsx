@@ -76,7 +76,7 @@ export function Who({ is: { id, name } }: { is: Schemas['Actor'] }): JSX.Element
   return (
     <span title={id}>
       <Revealed text={name} />
-      {id.startsWith('key_') && <span class="small"> ({id.slice(0, 10)})</span>}
+      {id.startsWith('key_') && <span class="small"> ({id})</span>}
     </span>
   );
 }

@@ -77,7 +77,7 @@ export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
     <>
       <p class="muted">
         Searches, discoveries, tool definitions and exports are logged. Lists of servers, single entries, synopses,
-        allow lists and the change feed are not.
+        allow lists, the change feed and the lists of tools at the hosted gateway are not.
       </p>
       <Loaded from={list}>
         {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
