@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { leftOut } from './test/support/slow-tests.js';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: [...leftOut],
     globalSetup: 'test/support/global-setup.ts',
     reporters: ['default', './test/support/no-skips.js'],
     // Much of a test's time is spent waiting for a server, so even two cores can take two at once.

@@ -68,7 +68,9 @@ const lost = passing.filter((scenario) => through.get(scenario)?.length !== 0);
 console.log(
   `${passing.length} of ${direct.size} scenarios pass directly, and ${passing.length - lost.length} of those through the gateway.`,
 );
-console.log(`These fail directly: ${[...direct.keys()].filter((scenario) => !passing.includes(scenario)).join(', ') || 'none'}`);
+console.log(
+  `These fail directly: ${[...direct.keys()].filter((scenario) => !passing.includes(scenario)).join(', ') || 'none'}`,
+);
 for (const scenario of lost) console.log([scenario, ...(through.get(scenario) ?? [])].join('\n  '));
 await Promise.all([replica.stop(), proxy.close()]);
 process.exitCode = Number(lost.length > 0);

@@ -14,7 +14,12 @@ paths:
             schema: { type: string, enum: [copilot, claude-code, cursor, kiro] },
           }
         - &collection { name: collection, in: query, schema: { type: string } }
-        - &gateway { name: gateway, in: query, description: Admit the hosted gateway's URLs in place of remotes, schema: { type: boolean } }
+        - &gateway {
+            name: gateway,
+            in: query,
+            description: Admit the hosted gateway's URLs in place of remotes,
+            schema: { type: boolean },
+          }
       responses:
         "200":
           description: The file as the product takes it

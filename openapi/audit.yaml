@@ -20,7 +20,12 @@ paths:
             description: A server's name in which * stands for anything,
             schema: { type: string },
           }
-        - { name: actorId, in: query, description: "Exactly this id, whatever others are named", schema: { type: string } }
+        - {
+            name: actorId,
+            in: query,
+            description: "Exactly this id, whatever others are named",
+            schema: { type: string },
+          }
         - { name: since, in: query, schema: { type: string, format: date-time } }
         - { name: until, in: query, schema: { type: string, format: date-time } }
       responses:

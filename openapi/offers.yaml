@@ -9,7 +9,14 @@ paths:
       description: Approval accepts the form that the latest version's sources show now. A block holds for every version.
       parameters:
         - { $ref: "#/components/parameters/serverName" }
-        - { name: tool, example: get_forecast, in: path, required: true, description: Its `name`, schema: { type: string, maxLength: 1000 } }
+        - {
+            name: tool,
+            example: get_forecast,
+            in: path,
+            required: true,
+            description: Its `name`,
+            schema: { type: string, maxLength: 1000 },
+          }
       requestBody: &decision
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/OfferDecision" } } }
@@ -26,7 +33,14 @@ paths:
       description: Approval accepts the form that the latest version's sources show now. A block holds for every version.
       parameters:
         - { $ref: "#/components/parameters/serverName" }
-        - { name: prompt, example: plan_trip, in: path, required: true, description: Its `name`, schema: { type: string, maxLength: 1000 } }
+        - {
+            name: prompt,
+            example: plan_trip,
+            in: path,
+            required: true,
+            description: Its `name`,
+            schema: { type: string, maxLength: 1000 },
+          }
       requestBody: *decision
       responses: *decided
   /v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust:
@@ -39,7 +53,8 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/serverName" }
         - {
-            name: template, example: station,
+            name: template,
+            example: station,
             in: path,
             required: true,
             description: Its `name`,

@@ -102,7 +102,12 @@ paths:
             description: "Only names in use that are suspended, have drifted or have a failing remote",
             schema: { type: boolean },
           }
-        - { name: unchecked, in: query, description: Only names with a remote that has not been probed, schema: { type: boolean } }
+        - {
+            name: unchecked,
+            in: query,
+            description: Only names with a remote that has not been probed,
+            schema: { type: boolean },
+          }
         - { name: failing, in: query, description: Only names with a failing remote, schema: { type: boolean } }
         - {
             name: set,

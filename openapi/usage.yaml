@@ -7,12 +7,22 @@ paths:
       summary: Count the calls through the gateway by server, tool, caller and day
       x-closed-query: true
       parameters:
-        - &server { name: server, in: query, description: A name in which * stands for anything, schema: { type: string } }
+        - &server {
+            name: server,
+            in: query,
+            description: A name in which * stands for anything,
+            schema: { type: string },
+          }
         - &tool { name: tool, in: query, description: Likewise, schema: { type: string } }
         - &caller { name: caller, in: query, description: An id or a name, schema: { type: string } }
         - { name: since, in: query, description: 30 days ago unless given, schema: { type: string, format: date-time } }
         - &until { name: until, in: query, schema: { type: string, format: date-time } }
-        - { name: limit, in: query, description: Rows in each list, schema: { type: integer, minimum: 1, maximum: 10000 } }
+        - {
+            name: limit,
+            in: query,
+            description: Rows in each list,
+            schema: { type: integer, minimum: 1, maximum: 10000 },
+          }
       responses:
         "200":
           description: The busiest first. An owner gets its own servers
@@ -84,7 +94,11 @@ schemas:
         items:
           allOf:
             - { $ref: "#/components/schemas/UsageTally" }
-            - { type: object, required: [serverId, tool], properties: { serverId: { type: string }, tool: { type: string } } }
+            - {
+                type: object,
+                required: [serverId, tool],
+                properties: { serverId: { type: string }, tool: { type: string } },
+              }
       callers:
         type: array
         items:

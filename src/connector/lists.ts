@@ -1,7 +1,8 @@
 // Reads a whole list, page by page, within limits that hold for all its pages together.
+
 import type { Connection } from './connection.js';
 import { notMcp, RPC_CODES, RpcFailure, ServerFailure, timedOut } from './failure.js';
-import { type Fields, hasFields } from './messages.js';
+import { type Fields, hasFields, MOST_LIST_LEVELS } from './messages.js';
 
 export const LISTS = {
   tools: { method: 'tools/list', feature: 'tools', most: 1000 },
@@ -20,7 +21,6 @@ export interface Listing {
 
 const MOST_MEBIBYTES = 4;
 const MAX_VALUES = 20_000;
-const MAX_NESTING = 64;
 const MAX_EMPTY_PAGES = 10;
 
 const invalid = (message: string): ServerFailure => new ServerFailure('invalid', message);
@@ -29,7 +29,7 @@ export function requireModestShape(root: unknown): void {
   const values: [unknown, number][] = [[root, 1]];
   for (const [value, depth] of values) {
     if (typeof value !== 'object' || value === null) continue;
-    if (depth > MAX_NESTING) throw invalid(`The answer is nested more than ${MAX_NESTING} levels deep`);
+    if (depth > MOST_LIST_LEVELS) throw invalid(`The answer is nested more than ${MOST_LIST_LEVELS} levels deep`);
     for (const child of Object.values(value))
       if (values.push([child, depth + 1]) > MAX_VALUES) throw invalid(`A definition has more than ${MAX_VALUES} parts`);
   }

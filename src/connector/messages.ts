@@ -68,6 +68,7 @@ const MOST_VALUES = 500_000;
 
 /** Node cannot write out again what is nested some thousand levels deep. */
 const MOST_LEVELS = 1000;
+export const MOST_LIST_LEVELS = 64;
 
 function requireModestText(text: string): void {
   if (text.length < 2 * MOST_LEVELS) return;
@@ -81,7 +82,10 @@ function requireModestText(text: string): void {
     else if (character === ']' || character === '}') depth--;
     else if (character === '[' || character === '{') [values, depth] = [values + 1, depth + 1];
     if (depth > MOST_LEVELS)
-      throw new ServerFailure('too_large', `A message is nested more than ${MOST_LEVELS} levels deep`);
+      throw new ServerFailure(
+        'too_large',
+        `A message is over ${MOST_LEVELS} levels deep. A list may not be nested more than ${MOST_LIST_LEVELS}`,
+      );
   }
   if (values > MOST_VALUES) throw new ServerFailure('too_large', `A message has more than ${MOST_VALUES} parts`);
 }

@@ -57,11 +57,13 @@ export async function requireUnused(tx: Db): Promise<void> {
 }
 
 async function advanceSequences(tx: Db): Promise<void> {
+  // An old backup lacks some tables, whose names could then lead to a neighbour's, further along the search path.
   const counters = await rowsOf<{ relation: string; name: string; sequence: string }>(
     tx,
     sql`select attrelid::regclass::text as relation, attname as name,
         pg_get_serial_sequence(attrelid::regclass::text, attname) as sequence
-      from pg_attribute where attrelid in ${idsOf(TABLES)} and attnum > 0 and not attisdropped`,
+      from pg_attribute where attrelid in ${idsOf(TABLES)} and attnum > 0 and not attisdropped
+        and attrelid in (select oid from pg_class where relnamespace = (select oid from pg_namespace where nspname = current_schema()))`,
   );
   for (const { relation, name, sequence } of counters)
     if (sequence)

@@ -58,8 +58,9 @@ const closest = (templates: Iterable<Offer>, uri: string): number =>
 /** A server may read a URI in its normal form, so each form is tried. */
 function spellingsOf(uri: string): string[] {
   const normal = (text: string): string => (URL.canParse(text) ? new URL(text).href : text);
-  const decoded = normal(uri).replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
-  return [...new Set([uri, normal(uri), decoded, normal(decoded)])];
+  const decoded = (text: string): string =>
+    text.replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  return [...new Set([uri, normal(uri), decoded(uri), decoded(normal(uri)), normal(decoded(normal(uri)))])];
 }
 
 /**

@@ -99,14 +99,17 @@ function fuse(
 
 function byWords(candidates: Candidate[], recall: Recall | undefined): Ranked[] {
   const best = candidates.reduce((most, { bm25 }) => Math.max(most, bm25), 0) || 1;
+  // A server that holds every word of the goal is not buried under one that has only feedback.
+  const ceiling = candidates.reduce((most, { bm25, share }) => (share > 0.99 ? Math.max(most, bm25) : most), 0);
   return candidates
     .map(({ member, bm25, share, matchedTerms }) => {
       const shared = member.audience.tier === 'whole' ? (recall?.evidenceFor(member.name, undefined)?.nearest ?? 0) : 0;
       const learned = shared > BY_WORDS.learned ? shared : 0;
+      const taught = bm25 + 2 * best * learned ** 2;
       return {
         member,
         matchedTerms,
-        score: bm25 + 2 * best * learned ** 2,
+        score: share > 0.99 || !ceiling ? taught : Math.max(bm25, Math.min(taught, 0.9 * ceiling)),
         fit: Math.max(share, learned) / BY_WORDS.strong,
       };
     })

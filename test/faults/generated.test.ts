@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { SECRET } from '../hosted/support.js';
 import { remote, x } from '../support/api.js';
 import { processForSuite } from '../support/process.js';
 import { onBothStacks } from '../support/registry.js';
@@ -19,10 +20,17 @@ const NEVER_SUCCEED = [
   'setResourceTemplateTrust',
   'reportObservation',
   'liftPackageBlock',
+  'beginSignIn',
+  'finishSignIn',
+  'deleteConnection',
 ];
 
 onBothStacks('requests generated from the API document', (stack) => {
-  const registry = processForSuite({ stack, env: { LOOKOUT_ANONYMOUS: 'true' } });
+  const registry = processForSuite({
+    stack,
+    env: { LOOKOUT_ANONYMOUS: 'true', LOOKOUT_GATEWAY_SECRET: SECRET },
+    config: { gateway: { allow: [{ servers: ['*'] }] } },
+  });
   let reader = null;
   beforeAll(async () => {
     reader = await registry.key('reader');

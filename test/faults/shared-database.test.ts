@@ -71,7 +71,7 @@ describe.skipIf(!hasServices)('a role without CREATE on the database', () => {
     await neighbour.stop();
     const role = await newRole(url);
     await runSql(url, `create schema authorization ${role.name}`);
-    expect(await restoreRelease(role.url)).toMatchObject({ code: 0 });
+    expect(await restoreRelease(role.url)).toMatchObject({ code: 0, stderr: '' });
     const { admin } = await start(role.url);
     await admin.publish('com.example/a');
     expect(await admin.listed()).not.toContain('com.example/neighbour@1.0.0');

@@ -66,7 +66,6 @@ inBrowser('signing in', () => {
     expect(await page.context().storageState()).toEqual({ cookies: [], origins: [] });
 
     await registry.admin.ok('delete', `${X}/keys/${id}`);
-    await page.getByText('Go to the catalogue').click();
     await shows('The registry no longer accepts your sign-in.');
     expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
   });

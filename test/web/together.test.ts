@@ -47,7 +47,7 @@ inBrowser('two people at once', () => {
     await reviewer.field('Visibility').selectOption('Restricted');
     await reviewer.field('Groups').fill('finance');
     await reviewer.button('Approve').click();
-    await reviewer.shows('It is seen by only members of finance.');
+    await reviewer.shows('is approved. It is seen by only members of finance.');
     const { offers, ...review } = await stored(name);
     expect(review).toMatchObject({ trust: 'approved', access: { visibility: 'restricted', groups: ['finance'] } });
     expect(review.reason).toBeUndefined();
@@ -78,7 +78,7 @@ inBrowser('two people at once', () => {
     expect(await stored(name)).toMatchObject({ trust: 'pending', access: { groups: ['board'] } });
     await slow.button('Show it as it is now').click();
     await slow.button('Approve').click();
-    await slow.shows('It is seen by only members of board.');
+    await slow.shows('is approved. It is seen by only members of board.');
     expect(await stored(name)).toMatchObject({ productionApproved: true, access: { groups: ['board'] } });
 
     quick.page.removeAllListeners('dialog');

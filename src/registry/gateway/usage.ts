@@ -18,6 +18,8 @@ type CallsQuery = NonNullable<operations['listCalls']['parameters']['query']>;
 const DAY_MS = 86_400_000;
 const [USUAL_DAYS, USUAL_ROWS, MOST_DAYS] = [30, 100, 3660];
 const LONGEST_TOOL = 200;
+/** A later time cannot be written as a timestamp. */
+const LAST_TIME = Date.parse('9999-12-31T23:59:59Z');
 
 export function recordCall(
   { usageLog, metrics }: Registry,
@@ -77,7 +79,8 @@ async function unusedIn(registry: Registry, filter: CallFilter): Promise<Schemas
 
 export async function getUsage(registry: Registry, caller: Caller, query: UsageQuery): Promise<Schemas['Usage']> {
   const given = await filterFor(registry, caller, query);
-  const filter = { ...given, since: given.since ?? (given.until ?? Date.now()) - USUAL_DAYS * DAY_MS };
+  const since = given.since ?? (given.until ?? Date.now()) - USUAL_DAYS * DAY_MS;
+  const filter = { ...given, since: Math.min(Math.max(since, 0), LAST_TIME) };
   const [{ db }, { limit = USUAL_ROWS }] = [registry.database, query];
   const [all] = await tallyCalls(db, filter, 'all', 1);
   const servers = await tallyCalls(db, filter, 'server', limit);
