@@ -50,6 +50,5 @@ export async function measureLearning(replica: Replica, names: string[], goals: 
     truth.filter(({ serverId }) => learns(serverId)),
     others,
   );
-  await report('On the even goals, and 2,000 false reports by another caller', 'true', lies(2000));
   await report('10,000 false reports by one caller', 'lies', lies(10_000));
 }

@@ -43,7 +43,8 @@ export async function measureThroughput(
     const [{ port }] = await once(server, 'message');
     const contender = async (url: string, key?: string): Promise<Contender> => {
       const pages = await pagePaths({ url, key });
-      if (pages.length !== lookout.pages.length) throw new Error(`${url} does not hold the same catalogue`);
+      // Lookout ends a page early at 1 MiB, so it may have fewer full ones.
+      if (pages.length < lookout.pages.length) throw new Error(`${url} does not hold the same catalogue`);
       return { url, key, pages };
     };
     const ours = await contender(lookout.url, lookout.key);
