@@ -59,7 +59,6 @@ async function categoryTool(
   members: Connector[],
 ): Promise<PlaceholderTool> {
   const byId = new Map(members.map((member) => [member.id, member]));
-  let doubted: string | undefined;
   const constraints = category === OTHER ? {} : { categories: [category.id] };
   return {
     name: await toolName(category === OTHER ? 'connect_uncategorised' : `connect_any_${category.id}`),
@@ -71,13 +70,7 @@ async function categoryTool(
     },
     async execute({ goal } = {}) {
       const { matches } = members.length > 1 ? await client.search({ query: goal, constraints, limit: 50 }) : {};
-      const best = matches?.find(({ serverId }) => byId.has(serverId));
-      const chosen = matches ? byId.get(best?.serverId ?? '') : members[0];
-      // The agent is told once, so that it asks for no needless login. If it insists, it gets the nearest.
-      if (chosen && best?.fit === 'weak' && doubted !== goal) {
-        doubted = goal;
-        return `Probably no server of this kind fits that goal. The nearest is ${chosen.id}. Call again with the same goal to connect it anyway.`;
-      }
+      const chosen = matches ? matches.map(({ serverId }) => byId.get(serverId)).find(Boolean) : members[0];
       if (chosen) throw new AuthRequiredError(chosen.id, chosen.modes);
       return 'No server of this kind that is still to be connected fits that goal.';
     },

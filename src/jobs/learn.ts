@@ -9,12 +9,11 @@ const BETWEEN_SERVERS_MS = 20;
 
 export const keepLessons = (registry: Registry): Promise<void> =>
   repeat(registry, 'learn', async () => {
-    const { lessons, goalVectors, corpus, policy, stopping } = registry;
+    const { lessons, goalVectors, corpus, stopping } = registry;
     await lessons.sync(goalVectors.embedder?.model);
     const [key] = lessons.outdated.values();
     // A goal is judged against its server's vectors, so those come first.
-    // Texts that may not be kept go without waiting for that.
-    const isReady = !policy.search.keepsGoals || (!goalVectors.error && corpus.unembedded === 0);
+    const isReady = !goalVectors.error && corpus.unembedded === 0;
     if (key && isReady) await updateGoals(registry, key);
     await pause(key && isReady ? BETWEEN_SERVERS_MS : LOOK_EVERY_MS, stopping);
   });

@@ -94,7 +94,7 @@ export async function updateGoals(registry: Registry, key: GoalsKey): Promise<vo
     if (lessons.lessons.model === BY_WORDS || model === lessons.lessons.model) continue;
     const reading = await readingOf(registry, key.name, text);
     // A working model that refuses this text will do so again.
-    if (reading.model === BY_WORDS && !registry.goalVectors.embedder && policy.search.keepsGoals) return;
+    if (reading.model === BY_WORDS && !registry.goalVectors.embedder) return;
     readings.set(text, reading);
   }
   await changeGoals(database, key, (goals) =>
