@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { Badge } from '../parts/badges.js';
-import { Field, submitted } from '../parts/fields.js';
+import { SecretField, submitted } from '../parts/fields.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { Time, Who } from '../parts/text.js';
@@ -121,18 +121,7 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
             )}
             {login === 'api_key' && (
               <form class="row" onSubmit={submitted(() => run(saveKey))}>
-                <Field label="Your API key for this server">
-                  {(id) => (
-                    <input
-                      id={id}
-                      type="password"
-                      required
-                      autocomplete="off"
-                      value={apiKey}
-                      onInput={(event) => setApiKey(event.currentTarget.value)}
-                    />
-                  )}
-                </Field>
+                <SecretField label="Your API key for this server" value={apiKey} onChange={setApiKey} />
                 <button type="submit" class="primary" disabled={busy}>
                   Save the key
                 </button>

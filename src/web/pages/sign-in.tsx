@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { beginSignIn } from '../oidc.js';
-import { Field, submitted } from '../parts/fields.js';
+import { SecretField, submitted } from '../parts/fields.js';
 import { Heading } from '../parts/layout.js';
 import { Failure } from '../parts/states.js';
 import { clientFor } from '../session.js';
@@ -36,18 +36,7 @@ export function SignIn({ settings: { oidc }, problem, onSignedIn }: SignInProps)
         </button>
       )}
       <form class="stack tight" onSubmit={submitted(tryKey)}>
-        <Field label={oidc ? 'Or paste a key' : 'Paste a key'}>
-          {(id) => (
-            <input
-              id={id}
-              type="password"
-              required
-              autocomplete="off"
-              value={typed}
-              onInput={(event) => setTyped(event.currentTarget.value)}
-            />
-          )}
-        </Field>
+        <SecretField label={oidc ? 'Or paste a key' : 'Paste a key'} value={typed} onChange={setTyped} />
         <button type="submit" class={oidc ? '' : 'primary'} disabled={busy}>
           Sign in with the key
         </button>

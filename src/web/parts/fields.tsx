@@ -39,6 +39,21 @@ export const TextField = ({
   </Field>
 );
 
+export const SecretField = ({ label, value, onChange }: Control<string>): JSX.Element => (
+  <Field label={label}>
+    {(id) => (
+      <input
+        id={id}
+        type="password"
+        required
+        autocomplete="off"
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    )}
+  </Field>
+);
+
 /** Keeps what was typed, half-finished as it may be, for as long as it means the same list. */
 export function ListField({ label, value, onChange, lines }: Control<string[]> & { lines?: boolean }): JSX.Element {
   const [typed, setTyped] = useState('');
