@@ -28,8 +28,8 @@ export class Connection {
     return this.#api({ signal: call?.signal, readOnly: true, heldMs });
   }
 
-  protected write(call?: CallOptions): Client<paths> {
-    return this.#api({ signal: call?.signal, readOnly: false, heldMs: 0 });
+  protected write(call?: CallOptions, { answersNothing = false } = {}): Client<paths> {
+    return this.#api({ signal: call?.signal, readOnly: false, heldMs: 0, answersNothing });
   }
 
   #api(sending: Sending): Client<paths> {

@@ -13,8 +13,11 @@ export class AuthRequiredError extends Error {
   constructor(
     readonly serverId: string,
     readonly modes: Schemas['IdentityMode'][],
+    /** `weak` where the server is only the nearest to a goal that it probably does not serve. */
+    readonly fit: Schemas['Fit'] = 'strong',
   ) {
-    super(`The user has to connect ${serverId} first`);
+    const doubt = fit === 'weak' ? '. It is only the nearest server, and probably does not serve the goal' : '';
+    super(`The user has to connect ${serverId} first${doubt}`);
   }
 }
 
@@ -70,8 +73,9 @@ async function categoryTool(
     },
     async execute({ goal } = {}) {
       const { matches } = members.length > 1 ? await client.search({ query: goal, constraints, limit: 50 }) : {};
-      const chosen = matches ? matches.map(({ serverId }) => byId.get(serverId)).find(Boolean) : members[0];
-      if (chosen) throw new AuthRequiredError(chosen.id, chosen.modes);
+      const match = matches?.find(({ serverId }) => byId.has(serverId));
+      const chosen = matches ? match && byId.get(match.serverId) : members[0];
+      if (chosen) throw new AuthRequiredError(chosen.id, chosen.modes, match?.fit);
       return 'No server of this kind that is still to be connected fits that goal.';
     },
   };

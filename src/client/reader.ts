@@ -19,7 +19,7 @@ export class Reader extends Connection {
 
   /** Says that the server served this goal, which helps later searches in the caller's tenant. */
   async sendFeedback(body: Schemas['Feedback'], call?: CallOptions): Promise<void> {
-    await this.write(call).POST(`${X}/search/feedback`, { body });
+    await this.write(call, { answersNothing: true }).POST(`${X}/search/feedback`, { body });
   }
 
   getSynopsis(serverName: string, call?: CallOptions): Answer<'Synopsis'> {

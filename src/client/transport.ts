@@ -20,6 +20,8 @@ export interface Sending {
   readOnly: boolean;
   /** How long the registry was asked to hold the request, on top of the timeout. */
   heldMs: number;
+  /** Whether success is a 204. For any other operation an empty answer is not the registry's. */
+  answersNothing?: boolean;
 }
 
 /** Resolves with a successful answer that holds a JSON object, a backup or nothing, or rejects with a LookoutError or the abort's reason. */
@@ -69,7 +71,7 @@ export function createTransport(options: ClientOptions): Send {
     const init: RequestInit = { method, headers, body, cache: 'no-cache', redirect: 'manual' };
     const [response, text] = await exchange(request.url, init, sending);
     if (text === undefined) return response.body;
-    if (response.status === 204 && request.url.endsWith('/feedback')) return '{}';
+    if (response.status === 204 && sending.answersNothing) return '{}';
     if (known && response.status === 304) {
       cache.set(key, known);
       return known.text;

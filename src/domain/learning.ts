@@ -14,7 +14,7 @@ export interface LearnedGoal {
   plausible: boolean;
 }
 
-export const MOST_GOALS = { ofCallerAndServer: 10, ofServer: 64, inAll: 250_000, ofCallerInADay: 5000 };
+export const MOST_GOALS = { ofCallerAndServer: 32, ofServer: 64, inAll: 250_000, ofCallerInADay: 5000 };
 
 /** The newest come last. Past a limit, the oldest goal goes of whichever caller has the most. */
 export function withGoal(goals: LearnedGoal[], added: LearnedGoal): LearnedGoal[] {

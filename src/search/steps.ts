@@ -3,17 +3,22 @@ import { inOrder, type Ranked } from './ranking.js';
 import { wordsOf } from './text.js';
 
 const MOST_STEPS = 6;
-/** In words that carry meaning. A shorter goal is one step, and a shorter part belongs to its neighbour. */
+/** In words that carry meaning. A shorter goal is split only at words such as "then". A shorter part joins its neighbour. */
 const [SHORTEST_TASK, SHORTEST_STEP] = [7, 3];
 /** Of a task's score, the share of its best step. */
 const STEP_SHARE = 0.3;
-/** A step that was split off by guess gets a place of its own only if its best match has this fit. */
-const WORTH_A_PLACE = 0.8;
-const BOUNDARY =
-  /(?<=[.!?;])\s+|[\n。！？；]+|,?\s(?:and then|then|after that|afterwards|finally|and also)[\s,]|,\s(?:and\s)?|\sand\s/i;
+/** The fit that a guessed step's best match needs for a place of its own. It needs more where one server fits the whole goal well. */
+const WORTH_A_PLACE = { least: 0.8, shareOfWhole: 0.7, most: 1 };
+const SEQUENCE = /,?\s(?:and then|then|after that|afterwards|finally|and also)[\s,]/i;
+const BOUNDARY = new RegExp(String.raw`(?<=[.!?;])\s+|[\n。！？；]+|${SEQUENCE.source}|,\s(?:and\s)?|\sand\s`, 'i');
+
+function partsOfShortGoal(goal: string): string[] {
+  const parts = goal.split(SEQUENCE, MOST_STEPS).filter((part) => wordsOf(part).length > 0);
+  return parts.length > 1 ? parts.map((part) => part.trim()) : [];
+}
 
 export function stepsOf(task: string): string[] {
-  if (wordsOf(task).length < SHORTEST_TASK) return [];
+  if (wordsOf(task).length < SHORTEST_TASK) return partsOfShortGoal(task);
   const steps: { text: string; words: number }[] = [];
   for (const text of task.replace(/[^\S\n]+/g, ' ').split(BOUNDARY, 100)) {
     const [last, words] = [steps.at(-1), wordsOf(text).length];
@@ -52,7 +57,11 @@ function blended(whole: Ranked[], steps: Ranked[][]): Ranked[] {
 export function joined(whole: Ranked[], steps: Ranked[][], arePlanned: boolean): Ranked[] {
   if (steps.length === 0) return whole;
   const all = blended(whole, steps);
-  const bests = steps.flatMap(([best]) => (best && (arePlanned || best.fit >= WORTH_A_PLACE) ? best.member.name : []));
+  const needed = Math.min(
+    WORTH_A_PLACE.most,
+    Math.max(WORTH_A_PLACE.least, WORTH_A_PLACE.shareOfWhole * (whole[0]?.fit ?? 0)),
+  );
+  const bests = steps.flatMap(([best]) => (best && (arePlanned || best.fit >= needed) ? best.member.name : []));
   const leaders = new Set([...(arePlanned ? [] : [all[0]?.member.name]), ...bests]);
   const isLeader = ({ member }: Ranked): boolean => leaders.has(member.name);
   const others = all.filter((one) => !isLeader(one));

@@ -49,6 +49,11 @@ test('past the cap there is one tool a category, which picks the server by the g
   await expect(tools.connect_uncategorised.execute({ goal: 'invoices' })).rejects.toMatchObject({
     serverId: 'org.example/invoices',
   });
+  await expect(tools.connect_any_hr.execute({ goal: 'interviews' })).rejects.toMatchObject({ fit: 'strong' });
+  await expect(tools.connect_any_hr.execute({ goal: 'holiday weather forecast map' })).rejects.toMatchObject({
+    fit: 'weak',
+    message: expect.stringContaining('probably does not serve'),
+  });
   expect(await tools.connect_any_hr.execute({ goal: 'weather' })).toContain('No server');
 });
 

@@ -63,6 +63,8 @@ describe.each([true, false])('with a model: %s', (byMeaning) => {
       'com.example/weather',
     ]);
     expect((await admin.search({ query, split: true })).steps).toHaveLength(2);
+    const short = await admin.search({ query: 'weather forecast and then chat', split: true });
+    expect(short.steps.map(({ query }) => query)).toEqual(['weather forecast', 'chat']);
     const { steps, matches } = await admin.search({
       steps: ['post chat messages', 'book annual leave', 'repair a violin'],
       limit: 3,
@@ -97,8 +99,8 @@ test("what one caller can teach is bounded, an owner's word counts for little, a
     await registry.key('reader'),
     await registry.key('publisher', { namespaces: ['com.example'] }),
   ];
-  for (let count = 0; count < 15; count++) await teach(owner, `book annual leave, ${count} days`, 'com.example/chat');
-  expect((await registry.admin.read(`${X}/search/learned`)).counts.goals).toBe(10);
+  for (let count = 0; count < 40; count++) await teach(owner, `book annual leave, ${count} days`, 'com.example/chat');
+  expect((await registry.admin.read(`${X}/search/learned`)).counts.goals).toBe(32);
   expect(await first(reader, 'book annual leave, 14 days')).toBe('com.example/leave');
   await registry.admin.ok('put', `${x('com.example/chat')}/access`, { visibility: 'restricted', groups: ['few'] });
   const [hidden, absent] = [await teach(reader, 'a', 'com.example/chat'), await teach(reader, 'a', 'com.example/none')];
