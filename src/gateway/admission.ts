@@ -24,7 +24,7 @@ export interface Admitted {
 }
 
 export interface Admitting extends Pick<LookoutClient, 'getApprovedWording'> {
-  /** Without it, names stay as they are. */
+  /** Put before each name. Without one, names stay as they are. */
   prefix?: string;
   /** Admits what nobody has decided on. */
   unpinned?: boolean;
@@ -56,7 +56,7 @@ export function liveListOf(sent: unknown[]): LiveList {
 
 export const EMPTY_LIST = liveListOf([]);
 
-/** How a tool is run is no text for a model, so it needs no approval. */
+/** `execution` says how a tool is run. No model reads it, so it needs no approval. */
 function withTaskSupport(tool: Offer, live: Offer | undefined): Offer {
   const taskSupport = TASK_SUPPORT.find((value) => hasFields(live?.execution) && live.execution.taskSupport === value);
   return taskSupport ? { ...tool, execution: { taskSupport } } : tool;

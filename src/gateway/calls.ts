@@ -14,7 +14,7 @@ type Named = 'tools' | 'prompts';
 
 const LEGACY_NOT_FOUND = -32002;
 
-/** It is an error of the protocol, except where the gateway's own tools tell a model what to do next. */
+/** A client gets it as a JSON-RPC error. From the gateway's own tools it is a result, so that a model can read it. */
 export class NoSuchOffer extends Refusal {
   constructor(kind: Named) {
     super(`There is no such ${kind.slice(0, -1)} now. It may be unapproved, or its server disabled or revoked.`);
@@ -34,20 +34,21 @@ export async function pass({ confirm }: Desk, link: Link, exchange: Exchange, pa
 
 export async function linkWith({ links, isTransparent }: Desk, kind: Named, shown: string): Promise<Link> {
   const candidates = links.filter(({ settings }) => isTransparent || shown.startsWith(`${settings.prefix}__`));
-  // One prefix can be the start of another.
+  // Several servers can match, as `a__b__c` does both `a` and `a__b`. The one that lists the name wins.
   for (const link of candidates.length > 1 ? candidates : [])
     if ((await link.glance(kind)).offers.has(shown) || shown === placeholderName(link)) return link;
   if (candidates[0]) return candidates[0];
   throw new NoSuchOffer(kind);
 }
 
-/** `find` picks from the offers that are admitted now, by the names that the client knows. */
+/** `find` picks from the admitted offers, by the names that the client knows. `vet` may refuse its pick. */
 export function useOffer(
   desk: Desk,
   link: Link,
   exchange: Exchange,
   kind: Named,
   find: (offers: Map<string, Offer>) => string | undefined,
+  vet?: (offer: Offer) => void,
 ): Promise<Result> {
   return desk.guard(link, exchange, async (use) => {
     const startedAt = performance.now();
@@ -56,6 +57,7 @@ export function useOffer(
     const offer = offers.get(shown);
     use.name = (offer ?? withheld.find(({ name }) => [name, `${link.settings.prefix}__${name}`].includes(shown)))?.name;
     if (!offer) throw new NoSuchOffer(kind);
+    vet?.(offer);
     const { params, method } = exchange;
     const named =
       method === 'completion/complete' ? { ref: { type: 'ref/prompt', name: offer.name } } : { name: offer.name };
@@ -94,7 +96,7 @@ export async function useResource(
   const owned = await ownerOf(desk.links, asked);
   if (!owned) throw noSuchResource(exchange, asked);
   return desk.guard(owned.link, exchange, async () => {
-    // Without its templates it is not known what is withheld, so only what the server lists can be read.
+    // If the templates cannot be listed, we cannot tell which URIs are withheld. Then only listed resources are read.
     await owned.link.fresh('resourceTemplates', exchange.signal).catch(async (error) => {
       const isBroken = error instanceof ServerFailure && ['invalid', 'down'].includes(error.kind);
       if (!isBroken || !(await owned.link.glance('resources')).offers.has(owned.uri)) throw error;

@@ -91,17 +91,16 @@ export async function describeTools(link: Link): Promise<Fields> {
 function execute({ desk, exchange }: Context, serverId: string, name: string, input: Fields): Promise<Result> {
   const link = linkTo(desk, serverId);
   if (!link) throw new Refusal(`${serverId} is not enabled. Call capability_enable first.`);
-  return useOffer(desk, link, { ...exchange, params: { ...exchange.params, arguments: input } }, 'tools', (offers) => {
-    const [shown, tool] = [...offers].find(([, tool]) => tool.name === name) ?? [name, offers.get(name)];
-    if (!tool) return undefined;
+  const find = (offers: Map<string, Offer>): string => [...offers].find(([, tool]) => tool.name === name)?.[0] ?? name;
+  function vet(tool: Offer): void {
     if (!isReadOnly(tool))
       throw new Refusal(
         `${tool.name} may write, and capability_execute calls read-only tools only. Call it by its own name.`,
       );
     const fault = faultInArguments(tool, input);
     if (fault) throw new Refusal(`The arguments do not fit ${tool.name}: ${fault}`);
-    return shown;
-  });
+  }
+  return useOffer(desk, link, { ...exchange, params: { ...exchange.params, arguments: input } }, 'tools', find, vet);
 }
 
 const serverId = z

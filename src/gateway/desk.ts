@@ -20,14 +20,14 @@ export interface Use {
 
 export interface Desk {
   links: Link[];
-  /** One server under its own names, whose failures are the client's to see. */
+  /** True for the endpoint of one server: its names get no prefix, and its errors reach the client. */
   isTransparent?: boolean;
   ownTools: OwnTool[];
   mail: Mail;
   tasks: Tasks;
   /** A tool of this server has given a result that is no error. */
   onServed(serverId: string): void;
-  /** Asked last of all, since reading a list may have taken long. It throws to stop the request. */
+  /** Checks the caller's rights again just before a request goes out, since reading a list can take long. */
   confirm?(link: Link, exchange: Exchange, passing: Passing): Promise<void>;
   /** Surrounds each request for a server. It may refuse it, and may record it. */
   guard(link: Link, exchange: Exchange, work: (use: Use) => Promise<Result>): Promise<Result>;

@@ -1,4 +1,4 @@
-// What the gateway answers as an MCP server of both eras, before and after any other server is involved.
+// What the gateway answers by itself as an MCP server, to clients of both eras.
 import type { Identity } from '../connector/connection.js';
 import { RPC_CODES } from '../connector/failure.js';
 import {

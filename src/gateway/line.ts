@@ -1,4 +1,4 @@
-// The connection to one server. It is opened when needed, and after a loss it is given its settings again.
+// The connection to one server. It is opened when needed, and gets its log level and subscriptions again after a loss.
 import type { Schemas } from '../client/index.js';
 import type { Connecting } from '../connector/connect.js';
 import type { Connection } from '../connector/connection.js';
@@ -29,7 +29,7 @@ const MOST_SUBSCRIPTIONS = 1000;
 
 export class Line {
   logLevel: string | undefined;
-  /** Those who want to hear of each resource. */
+  /** The subscribers of each resource. */
   readonly #subscriptions = new Map<string, Set<unknown>>();
   #opening: Opening | undefined;
   #isListening = false;
@@ -46,7 +46,7 @@ export class Line {
     return this.#opening?.connection;
   }
 
-  /** Of the source that it is open to, or opening. */
+  /** Identifies the remote or package that it is connected to, or connecting to. */
   get url(): string | undefined {
     return this.#opening?.url;
   }

@@ -46,7 +46,7 @@ export interface LinkSettings extends Admitting {
   allow: readonly Question[];
   /** Begins a sign-in, where a person can make one. It returns what to tell them. */
   signIn?(link: Link): Promise<NotConnected | undefined>;
-  /** It may return a promise, which the list waits for. */
+  /** If it returns a promise, the client's list waits for that. */
   onListed?(link: Link, kind: ListKind, list: LiveList): unknown;
 }
 
@@ -128,7 +128,7 @@ export class Link {
     return this.#route;
   }
 
-  /** From now on the audience hears of changes. */
+  /** Starts passing the server's change notices on to this client. */
   attach(audience: Audience): Promise<void> {
     this.#audiences.add(audience);
     return this.line.setListening(true);
@@ -174,7 +174,7 @@ export class Link {
     return this.admitted(kind);
   }
 
-  /** Of the list last read, under the decisions last adopted. */
+  /** What a client may see of the list last read, under the latest decisions. It asks the server nothing. */
   async admitted(kind: ListKind): Promise<Admitted> {
     const list = this.#list(kind);
     const isCurrent = (view: List['view']): boolean => view?.live === list.live && view.approval === this.approval;
@@ -207,7 +207,7 @@ export class Link {
       connection.peer.notify('notifications/roots/list_changed').catch(ignore);
   }
 
-  /** Runs work on the connection, and names a refused credential. */
+  /** Runs work on the connection. If the server refuses the credential, the error says so. */
   async use<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     const { route } = this;
     let connection: Connection | undefined;
@@ -277,7 +277,7 @@ export class Link {
     }
   }
 
-  /** A server that has restarted says in many ways that it knows no such session, and listing is safe to repeat. */
+  /** Tries twice: a restarted server reports a lost session in many ways, and listing is safe to repeat. */
   async #readAnew(kind: ListKind): Promise<unknown[]> {
     const before = this.line.connection;
     const read = (): Promise<unknown[]> => this.use((open) => readList(open, kind, { timeoutMs: this.timeoutMs }));

@@ -9,7 +9,7 @@ import { CallError, explain, invalidParams, Refusal } from './refusal.js';
 import { ignore, waitFor } from './waiting.js';
 
 const STATE = /^lookout:([\w-]{36})$/;
-/** A parked call says at once that it has the answer, unless it has ended. */
+/** How long to wait for a parked call to confirm an answer. It does so at once, unless it has ended. */
 const RECEIPT_MS = 5000;
 const RECEIPT = 'lookout/received';
 
@@ -25,7 +25,7 @@ export function withParking(
   const onAbort = (): void => stop.abort(exchange.signal.reason);
   exchange.signal.addEventListener('abort', onAbort);
   return new Promise((resolve, reject) => {
-    /** To the request of the client that is open now, if one is. */
+    /** Sends to the client's request that is open now, if there is one. */
     let reply: ((message: Message) => void) | undefined = ({ method, params, result }) =>
       method ? exchange.notify(method, params) : resolve(result ?? {});
     let isFirst = true;

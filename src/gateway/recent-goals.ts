@@ -32,7 +32,7 @@ export class RecentGoals {
     for (const [serverId, goal] of found) this.#goals.set(`${serverId} ${userId}`, goal);
   }
 
-  /** A goal is given once. */
+  /** Returns the goal and forgets it, so that many calls after one search send one feedback. */
   take(userId: string, serverId: string): string | undefined {
     if (this.#goals.size === 0) return undefined;
     const goal = this.#goals.get(`${serverId} ${userId}`);

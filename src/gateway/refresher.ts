@@ -21,7 +21,7 @@ export class Refresher {
 
   constructor(private readonly read: () => Promise<void>) {}
 
-  /** Undefined where the last read will do. */
+  /** Starts a read, or returns undefined if the last one is recent enough. */
   fresh(): Promise<void> | undefined {
     const now = performance.now();
     const reads = Math.min(BURST, this.#credit.reads + ((now - this.#credit.at) * READS_A_SECOND) / 1000);

@@ -31,11 +31,11 @@ export const invalidParams = (message: string, data?: unknown): CallError =>
 export const noSuchMethod = (): CallError =>
   new CallError({ code: RPC_CODES.methodNotFound, message: 'Method not found' });
 
-/** Whether it is anything but a fault of the gateway's own. */
+/** False for a bug in the gateway, and true for every failure that it expects. */
 export const isExpected = (error: unknown): boolean =>
   [Refusal, CallError, ServerFailure, DOMException].some((kind) => error instanceof kind);
 
-/** For the model and for the log. */
+/** What to say of a failure, to the model and in the log. */
 export function explain(error: unknown): string {
   if (error instanceof NotConnected) return `The server is not connected. Tell the user: ${error.message}`;
   if (error instanceof Refusal) return error.message;

@@ -9,9 +9,9 @@ import { type Call, type Link, notOffered } from './link.js';
 import { CallError, Mishap, Refusal } from './refusal.js';
 
 export interface Passing extends Pick<Call, 'uses'>, Pick<Requesting, 'inputSchema' | 'spentMs'> {
-  /** As the server is to get them. */
+  /** The request's parameters, with names and URIs as the server knows them. */
   params: Params;
-  /** How messages name what is used. */
+  /** What error messages call the tool, prompt or resource. */
   subject: string;
 }
 

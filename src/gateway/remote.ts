@@ -8,11 +8,11 @@ import type { Limits } from './link.js';
 export type Remote = Schemas['DiscoveredRemote'];
 
 export interface Credential {
-  /** Whether it may be sent there. */
+  /** Whether the credential may be sent to this URL. */
   isFor(url: URL): boolean;
-  /** Without it, the token is a bearer token. */
+  /** The header that carries the token as it is. By default it goes as `Authorization: Bearer`. */
   header?: string;
-  /** Undefined to ask without one. It may throw NotConnected. */
+  /** The token, or undefined to send the request without one. It may throw NotConnected. */
   token(): Promise<string | undefined>;
   /** The server has refused this token. Returns whether there may be another. */
   renew(refused: string): Promise<boolean>;
@@ -37,7 +37,7 @@ export function sendWith(send: Send, credential: Credential, sent: Set<string>):
     function sendAs(token: string | undefined): Promise<HttpAnswer> {
       if (token === undefined) return send(url, request);
       const bare = token.replace(/^Bearer /i, '');
-      // Without any scheme, which a server may leave out when it repeats the secret.
+      // Kept without a prefix such as "Bearer", which a server may leave out when it repeats the secret.
       if (sent.add(token.replace(/^\w+ /, '')).size > KEPT_SECRETS) sent.delete([...sent][0] as string);
       const { header } = credential;
       const headers = header ? { [header.toLowerCase()]: token } : { authorization: `Bearer ${bare}` };

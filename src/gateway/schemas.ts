@@ -83,7 +83,7 @@ function fitOutput(schema: unknown, isModern: boolean): Fields | undefined {
 const isHint = ([name, value]: [string, unknown]): boolean =>
   name === 'title' ? typeof value === 'string' : !name.endsWith('Hint') || typeof value === 'boolean';
 
-/** The same object where nothing was wrong. */
+/** Returns the object that it was given if nothing was wrong. */
 export function fitTool(tool: Offer, isModern: boolean): Offer {
   const { inputSchema, outputSchema, annotations } = tool;
   if (!hasFields(inputSchema)) return tool;
@@ -96,7 +96,7 @@ export function fitTool(tool: Offer, isModern: boolean): Offer {
   return JSON.stringify(fit) === JSON.stringify(tool) ? tool : fit;
 }
 
-/** Only what no server would take: many read "5" as 5, and ignore what they do not know. */
+/** Finds only faults that every server would refuse. Many read "5" as 5, and ignore unknown arguments. */
 export function faultInArguments({ inputSchema }: Offer, input: Fields): string | undefined {
   const { properties = {}, required = [] } = inputSchema as {
     properties?: Record<string, Fields>;

@@ -4,12 +4,18 @@ import { followTheme } from './theme.js';
 
 declare const SwaggerUIBundle: (options: object) => void;
 
-/** The viewer leaves its menus without names, and its scrolling examples out of the keyboard's reach. */
+const REGIONS = { 'information-container': 'About', 'scheme-container': 'Server and key', models: 'Schemas' };
+
+/** The viewer leaves menus and regions without names, examples out of the keyboard's reach, and gaps between headings. */
 function mendControls(): void {
   for (const select of document.querySelectorAll('select:not([aria-label])')) {
     select.ariaLabel = select.closest<HTMLElement>('[data-param-name]')?.dataset.paramName ?? (select.id || 'Example');
   }
   for (const example of document.querySelectorAll<HTMLElement>('pre.microlight:not([tabindex])')) example.tabIndex = 0;
+  for (const [name, ariaLabel] of Object.entries(REGIONS))
+    Object.assign(document.querySelector(`.${name}:not([role])`) ?? {}, { role: 'region', ariaLabel });
+  for (const heading of document.querySelectorAll('h3:not([aria-level])')) heading.ariaLevel = '2';
+  for (const heading of document.querySelectorAll(':is(h4, h5):not([aria-level])')) heading.ariaLevel = '3';
 }
 
 followTheme();

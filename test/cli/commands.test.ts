@@ -90,6 +90,22 @@ it('ends `publish --wait` with the review: approved, rejected or out of time', a
   });
 });
 
+it('mends a rejected version with `publish --edit`, and only then', async () => {
+  const [{ run }, publisher] = [workspace(env), await publisherOf('com.mend')];
+  await publisher.client.publish(serverJson('com.mend/rota'));
+  await admin.setTrust('com.mend/rota', '1.0.0', { status: 'rejected', reason: 'Say whose' });
+  const input = JSON.stringify(serverJson('com.mend/rota', { description: "The night shift's rota" }));
+  expect(await run('publish -', { ...publisher, input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('add --edit'),
+  });
+  expect((await run('publish - --edit', { ...publisher, input })).stdout).toContain('Sent the edit');
+  expect(await admin.getReview('com.mend/rota', '1.0.0')).toMatchObject({
+    trust: 'pending',
+    server: { description: "The night shift's rota" },
+  });
+});
+
 it('binds a decision to what was shown, and leaves findings out of an approval by pattern', async () => {
   const { run, output } = workspace(env);
   const { client } = await publisherOf('com.review');

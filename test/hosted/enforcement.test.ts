@@ -45,6 +45,15 @@ test('finding a server gives no right to call it, and hidden and absent answer a
   expect([callsAt(open), callsAt(hidden)]).toEqual([1, 0]);
 });
 
+test('a call that the gateway refuses for its arguments is logged under its tool', async () => {
+  const [{ name: serverId }, { key }] = [await newServer(), await first.key('reader')];
+  await callTool(endpointOf(first), key, 'capability_enable', { serverId });
+  const asked = { serverId, tool: 'get_balance', arguments: { year: 'last' } };
+  expect((await callTool(endpointOf(first), key, 'capability_execute', asked)).text).toContain('do not fit');
+  const { calls } = await first.admin.read(`${X}/usage/calls?server=${serverId}`);
+  expect(calls).toMatchObject([{ tool: 'get_balance', outcome: 'refused' }]);
+});
+
 test('a tool that is limited to a group, or has changed in silence, is not called', async () => {
   const server = await newServer({ era: 'stateless' });
   await first.admin.ok('put', `${x(server.name)}/tools/book_leave/trust`, { status: 'approved', groups: ['hr'] });

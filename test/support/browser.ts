@@ -1,4 +1,4 @@
-// Headless Chromium. A test fails on a console error, a dialog, a request to another host or a serious axe finding.
+// Headless Chromium. A test fails on a console error, a dialog, a request to another host or an axe finding.
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
@@ -45,9 +45,7 @@ export async function expectAccessible(page) {
       await new Promise(requestAnimationFrame);
       for (const transition of document.getAnimations()) transition.finish();
       const { violations } = await window.axe.run({ runOnly, preload: false, resultTypes: ['violations'] });
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     }, runOnly);
     expect(findings, `${page.url()} in ${colorScheme}`).toEqual([]);
   }
@@ -98,6 +96,15 @@ export async function openPage(url, { key, origins = [], refusals = [], width = 
     heading: (name) => page.getByRole('heading', { name, exact: true }),
     shows: (text) => page.getByText(text).first().waitFor(),
     texts: (selector) => page.locator(selector).allTextContents(),
+    /** Presses Tab until the control has the focus, and then the keys. */
+    async reach(control, ...keys) {
+      await control.waitFor();
+      for (let presses = 0; !(await control.evaluate((one) => one === document.activeElement)); presses++) {
+        if (presses > 100) throw new Error(`Tab does not reach ${control}`);
+        await page.keyboard.press('Tab');
+      }
+      for (const key of keys) await page.keyboard.press(key);
+    },
     async signIn(key) {
       await page.getByLabel('paste a key').fill(key);
       await page.keyboard.press('Enter');

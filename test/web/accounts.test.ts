@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { callTool, endpointOf, hosting, publishedNotes } from '../hosted/support.js';
-import { X } from '../support/api.js';
+import { remote, X, x } from '../support/api.js';
 import { NOTE_TOOLS } from '../support/authorization-server.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
+import { balance } from '../support/gateway.js';
+import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
 
 inBrowser("the hosted gateway's pages", () => {
@@ -32,5 +34,27 @@ inBrowser("the hosted gateway's pages", () => {
     await button('Disconnect com.example/notes').click();
     await shows('You have connected no account');
     expect((await user.read(`${X}/connections`)).connections).toEqual([]);
+  });
+
+  test('a rule approves a server that takes a personal key, and a reader saves one', async () => {
+    const rules = [{ name: 'sandbox', servers: ['com.example/*'], allow: ['new-server'] }];
+    const registry = await registryForTest(hosting({ config: { review: { rules } } }));
+    const [name, live] = ['com.example/keyed', await mcpServer({ tools: [balance] })];
+    const owner = await registry.key('publisher', { namespaces: ['com.example'] });
+    const declared = { tools: [balance], authorisation: { supportedModes: ['api_key'] } };
+    await owner.publish(name, { ...remote(live.url), declared });
+    await owner.ok('post', `${x(name)}/validate`);
+    const review = await openPage(`${registry.url}/#/review/${encodeURIComponent(name)}/1.0.0`, { key: owner.key });
+    await review.shows('the rule sandbox');
+
+    const { key } = await registry.key('reader');
+    const { field, button, heading } = await openPage(`${registry.url}/#/connections/${encodeURIComponent(name)}`, {
+      key,
+    });
+    await field('Your API key for this server').fill(' personal-key ');
+    await button('Save the key').click();
+    await heading('Connected').waitFor();
+    await callTool(endpointOf(registry, name), key, balance.name);
+    expect(JSON.stringify(live.requests.at(-1))).toContain('Bearer personal-key');
   });
 });

@@ -1,14 +1,22 @@
-// Whole pieces of work, by two people at once.
-import { expect, test } from 'vitest';
+// Whole pieces of work, by two people at once, among the public registry's snapshot where ../shared has it.
+import { beforeAll, expect, test } from 'vitest';
 import { remote, X, x } from '../support/api.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
+import { runCli } from '../support/cli.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForSuite } from '../support/registry.js';
+import { hasSharedData, sharedPath } from '../support/shared-data.js';
 
 const REASON = 'Reason, for the owner and the audit trail';
 
 inBrowser('two people at once', () => {
   const registry = registryForSuite({ env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' }, without: ['validator'] });
+  beforeAll(async () => {
+    if (!hasSharedData) return;
+    const env = { LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey };
+    expect(await runCli(['import', sharedPath('data/registry-snapshot.jsonl')], { env })).toMatchObject({ code: 0 });
+    await registry.indexed();
+  });
   const open = (path, key, options?) => openPage(`${registry.url}/#/${path}`, { key: key.key ?? key, ...options });
   const reviewPath = (name) => `review/${encodeURIComponent(name)}/1.0.0`;
   const stored = (name, version = '1.0.0') => registry.admin.read(`${x(name, version)}/review`);
@@ -85,6 +93,51 @@ inBrowser('two people at once', () => {
     quick.page.on('dialog', (dialog) => dialog.dismiss());
     await quick.button('Suspend all versions').dblclick();
     expect((await stored(name)).hold).toBeUndefined();
+  });
+
+  test('a form that a colleague has overtaken is refused, and loses nothing', async () => {
+    const name = 'org.example/rota';
+    const publisher = await registry.key('publisher', { namespaces: ['org.example'] });
+    await publisher.publish(name, { declared: { summary: 'Shifts' } });
+    const editPath = `publish/edit/${encodeURIComponent(name)}/1.0.0`;
+    const [slow, quick] = [await open(editPath, registry.adminKey), await open(editPath, publisher)];
+    await slow.field('Summary').fill('Day shifts');
+    await quick.field('Summary').fill('Night shifts');
+    await quick.button('Send the edit').click();
+    await quick.shows('waits for a reviewer');
+    await slow.button('Send the edit').click();
+    await slow.shows('Somebody has edited this version');
+    expect(await slow.field('Summary').inputValue()).toBe('Day shifts');
+    expect((await stored(name)).synopsis).toEqual({ summary: 'Night shifts' });
+    await registry.admin.trust(name, '1.0.0', 'rejected');
+
+    const collection = `${X}/collections/shifts`;
+    await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'] });
+    await slow.link('Collections').click();
+    await slow.page.getByText('Change it').click();
+    await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'], exclude: [name] });
+    await slow.button('Save').click();
+    await slow.shows('Somebody has changed this collection');
+    expect((await registry.admin.ok('delete', collection)).exclude).toEqual([name]);
+  });
+
+  test("by keyboard alone a reviewer limits a tool and approves, and cannot leave the tool's groups unsaved", async () => {
+    const name = 'org.example/ledger';
+    const publisher = await registry.key('publisher', { namespaces: ['org.example'] });
+    await publisher.publish(name, { declared: { tools: [{ name: 'close_books' }] } });
+    const { page, reach, link, field, button, shows } = await open('', await registry.key('reviewer'));
+    await reach(link('Review'), 'Enter');
+    await reach(link(`${name} 1.0.0`), 'Enter');
+    await reach(page.locator('.offer summary'), 'Enter');
+    await reach(field('Only for the groups'), 'c', 'f', 'o');
+    await reach(button('Approve'), 'Enter');
+    await shows('The groups of close_books are not saved');
+    expect((await stored(name)).trust).toBe('pending');
+    await reach(button('Approve this tool'), 'Space');
+    await shows('for cfo only');
+    await reach(button('Approve'), 'Enter');
+    await shows('is approved. It is seen by');
+    expect(await stored(name)).toMatchObject({ trust: 'approved', offers: [{ groups: ['cfo'] }] });
   });
 
   test('a long queue is counted, filtered, walked and decided in bulk, and keeps its place', async () => {

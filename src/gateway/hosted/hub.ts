@@ -47,7 +47,7 @@ export class Hub {
     this.#seq = registry.head.seq;
   }
 
-  /** Acts on a caller's news here, and then on the other replicas. */
+  /** Applies a change by a caller, such as a new log level, on this replica and then on the others. */
   async spread(userId: string, news: Message): Promise<void> {
     this.hear(userId, news);
     // Messages to other replicas are stored for some seconds. `found` holds a search goal, so it is sent only if the
@@ -92,7 +92,7 @@ export class Hub {
     const has = (pattern: RegExp): boolean => isEverything || events.some(({ type }) => pattern.test(type));
     const [ofKeys, ofCollections] = [has(/^key_(?:deleted|rotated)$/), has(/^collection$/)];
     const links = this.links.where(({ caller }, name) => isEverything || names.has(name) || userIds.has(caller.id));
-    // A server may have come into a listener's reach, so each that has a choice of servers looks again.
+    // A server may have just become available, so each listening client that is not tied to one server is refreshed.
     const isConcerned = ({ endpoint: { server } }: Visit): boolean =>
       server === undefined ? ofCollections || events.some(({ name }) => name) : isEverything || names.has(server);
     await Promise.all([

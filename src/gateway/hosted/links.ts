@@ -35,7 +35,7 @@ interface Held extends Visitor, Traveller {
 
 const IDLE_MS = 600_000;
 const [MOST_LINKS, MOST_LINKS_A_CALLER] = [20_000, 4000];
-/** A list with withheld offers waits this long for its observation, which can approve a tool that the entry declares. */
+/** How long a list with withheld tools waits for its report, which may get the declared ones approved. */
 const SIGHT_MS = 2000;
 
 export class Links {
@@ -95,7 +95,7 @@ export class Links {
     await Promise.all(links.map((link) => this.#close(this.#byLink.get(link) as Held, endsSession)));
   }
 
-  /** A call that waits for its client's answer belongs to no open request. */
+  /** Ends the calls of callers whose credential is gone. One that waits for an answer has no open request to end it. */
   async endUnidentified(): Promise<void> {
     for (const held of [...this.#held.values()].filter(({ link }) => link.calls.size > 0))
       await held.identify().catch((error) => (isWithdrawal(error) ? void this.#close(held) : Promise.reject(error)));

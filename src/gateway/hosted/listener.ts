@@ -1,4 +1,4 @@
-// A client that listens: it hears the servers that it has now, and is told when those change.
+// A client with an open stream. It gets the notices of its servers, and is told when that set of servers changes.
 import { LISTS } from '../../connector/lists.js';
 import { isWithdrawal } from '../../registry/gateway/approval.js';
 import type { Audience } from '../exchange.js';

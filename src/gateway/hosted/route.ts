@@ -56,7 +56,7 @@ export function routeTo(registry: Registry, traveller: Traveller, { serverId: na
       if (answer?.status === 403 && traveller.connectionId && !isNarrow)
         return new Refusal('The server does not allow this for your account.');
       const key = scopes.join(' ');
-      // The same words each time, or each list would seem to have changed.
+      // The text must not vary: lists are compared, and a new text would be announced as a change.
       if (traveller.invitation?.key !== key)
         traveller.invitation = { key, page: connectPageFor(registry, traveller.caller.id, name, scopes) };
       const { page } = traveller.invitation;

@@ -25,11 +25,11 @@ export interface Visit {
   onClose(act: () => void): void;
   session?: Session;
   listener?: Listener;
-  /** The requests that it carries and that are under way, by their ids. */
+  /** Its JSON-RPC requests that are under way, by their ids. */
   running: Map<unknown, Stopper>;
 }
 
-/** Ends what it carries. A listening client's stream ends with that. */
+/** Aborts those requests, which also ends a listening client's stream. */
 export function stop({ running }: Visit, reason: Error): void {
   for (const controller of running.values()) controller.abort(reason);
 }

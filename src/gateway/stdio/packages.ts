@@ -22,7 +22,7 @@ type Variables = Record<string, string>;
 
 const SECRET_NAME = /key|token|secret|passw|credential|(?:^|_)(?:pat|auth|dsn|pwd|pass)(?:_|$)/i;
 
-/** Not every value, since a path or a region in a result must stay readable. */
+/** The values to blank in results. Not all of them, since a path or a region must stay readable. */
 function secretsIn(name: string, value: string): string[] {
   if (SECRET_NAME.test(name)) return [value];
   return URL.canParse(value) ? [new URL(value).password] : [];
@@ -33,7 +33,7 @@ function wordsOf(command: string | string[], source: Source): string[] {
   if (words.some((word) => typeof word !== 'string'))
     throw new Refusal("The profile's command for it needs a shell. Write it as a list of words.");
   const { release = '' } = nameAndRelease(source);
-  // The publisher chose this text, and a runner would take a path or an alias for a release.
+  // The publisher wrote the version. Given a path or an alias there, npx or uvx would run something else.
   const isPlain = /^\w[\w.+:-]*$/.test(release);
   if (!isPlain && words.some((word) => String(word).includes('{version}')))
     throw new Refusal('Its entry names no exact release for {version}.');

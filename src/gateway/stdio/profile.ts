@@ -41,7 +41,7 @@ const credential = z
     'needs either env or command, or oauth',
   );
 
-/** A name alone passes the gateway's own variable on. */
+/** `NAME:` with no value passes on the gateway's own variable of that name. */
 const variables = z.preprocess(
   (given) =>
     typeof given === 'string' || Array.isArray(given)

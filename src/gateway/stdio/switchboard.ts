@@ -76,7 +76,7 @@ export class Switchboard implements Switches {
     const discovery = await this.#discover(serverId, true);
     const known = this.links.get(serverId);
     if (known) {
-      // A start that fails closes the link, so whoever comes during it shares its outcome.
+      // A failed start closes the link, so a second request to enable it waits for the first and shares its outcome.
       await this.#starts.get(known);
       await this.#check(known, discovery, turn, batchesBefore);
       return known;
@@ -185,7 +185,7 @@ export class Switchboard implements Switches {
   async #check(link: Link, discovery: Schemas['Discovery'], turn: number, batchesBefore: number): Promise<void> {
     const { serverId } = link;
     await this.#adopt(link, discovery, turn);
-    // News that came while the discovery was on its way was not checked against this server.
+    // The feed moved while we were asking, and this server was not yet enabled then. So check it again.
     if (batchesBefore !== this.#feedBatches) await this.#revalidate();
     await link.fresh('tools').catch((error) => (error instanceof NotConnected ? undefined : Promise.reject(error)));
     if (this.links.get(serverId) !== link) throw new Refusal(`${serverId} was switched off meanwhile.`);

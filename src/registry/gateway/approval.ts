@@ -41,12 +41,16 @@ export function rightsKeyOf(caller: Caller): string {
   return key;
 }
 
-function keyHeaderOf({ server }: Listing, url: string): KeyHeader | undefined {
+const AS_BEARER = { name: 'Authorization', prefix: 'Bearer ' };
+
+/** Undefined where the entry does not say that the remote takes a key. */
+function keyHeaderOf({ server, declared }: Listing, url: string): KeyHeader | undefined {
   const headers = server.remotes?.find((remote) => remote.url === url)?.headers ?? [];
   const { name, value = '' } =
     headers.find(({ isSecret, variables = {} }) => isSecret || Object.values(variables).some((one) => one.isSecret)) ??
     {};
-  if (!name || !/^[\w-]+$/.test(name) || (/^authorization$/i.test(name) && !/^\w+ /.test(value))) return undefined;
+  if (!name) return declared.authorisation?.supportedModes?.includes('api_key') ? AS_BEARER : undefined;
+  if (!/^[\w-]+$/.test(name) || (/^authorization$/i.test(name) && !/^\w+ /.test(value))) return AS_BEARER;
   return { name, prefix: /^(\w+ )\S/.exec(value)?.[1] ?? '' };
 }
 

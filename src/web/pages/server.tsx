@@ -226,13 +226,16 @@ export function Server({ path: [, name = '', version] }: Route): JSX.Element {
   );
   if (hasCode(loading.error, 'not_found')) return missing;
   return (
-    <Loaded from={loading}>
-      {({ servers }) => {
-        const entry = version
-          ? servers.find(({ server }) => server.version === version)
-          : (servers.find((entry) => officialOf(entry).isLatest) ?? servers[0]);
-        return entry ? <Details entry={entry} entries={servers} /> : missing;
-      }}
-    </Loaded>
+    <>
+      {!loading.value && <Heading title={name} />}
+      <Loaded from={loading}>
+        {({ servers }) => {
+          const entry = version
+            ? servers.find(({ server }) => server.version === version)
+            : (servers.find((entry) => officialOf(entry).isLatest) ?? servers[0]);
+          return entry ? <Details entry={entry} entries={servers} /> : missing;
+        }}
+      </Loaded>
+    </>
   );
 }

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { href, type Route } from '../route.js';
 import { Field } from './fields.js';
+import { Empty } from './states.js';
 
 export interface Filter {
   label: string;
@@ -59,10 +60,7 @@ export function Filters({ route: { path, query }, filters, reload }: FiltersProp
 
 /** Says that the filters are why a list is empty. */
 export const NoMatch = ({ route }: { route: Route }): JSX.Element => (
-  <div class="empty">
-    <strong>Nothing matches these filters</strong>
-    <p>
-      <a href={href(route.path)}>Clear the filters</a>
-    </p>
-  </div>
+  <Empty title="Nothing matches these filters">
+    <a href={href(route.path)}>Clear the filters</a>
+  </Empty>
 );
