@@ -73,17 +73,21 @@ async function askWithoutTheirServers<Answer>(
   return lists;
 }
 
-const robustness: string[][] = [];
+const mistyped = (sets: data.Catalogue['sets']): data.Catalogue['sets'] =>
+  Object.fromEntries(
+    Object.entries(sets).map(([set, goals]) => [set, goals.map((goal) => ({ ...goal, query: data.withTypo(goal) }))]),
+  );
 
-async function measureRobustness(find: Finder, replica: Replica, sets: data.Catalogue['sets']): Promise<void> {
+const fitRows: string[][] = [];
+
+async function measureFit(find: Finder, replica: Replica, sets: data.Catalogue['sets']): Promise<void> {
   const { reader } = await readerOf(replica);
   const isWeak = async (query: string): Promise<number> => Number((await reader.search({ query })).fit === 'weak');
   for (const [set, all] of Object.entries(sets)) {
     const goals = all.length > 1000 ? all.filter((_, index) => index % 4 === 1) : all;
-    const mistyped = share(recalls(5, await askAll(find, goals.map(data.withTypo)), goals));
     const nonsense = emptiness(await askAll(find, data.nonsense(200)));
     const served = share(await pLimit(2).map(goals, ({ query }) => isWeak(query)));
-    robustness.push([set, mistyped, nonsense, served, share(await askWithoutTheirServers(isWeak, replica, goals))]);
+    fitRows.push([set, nonsense, served, share(await askWithoutTheirServers(isWeak, replica, goals))]);
     await replica.indexed();
   }
 }
@@ -132,23 +136,17 @@ try {
           sets.ToolE,
         );
       if (runs('hybrid')) await measure('Hybrid', find, sets);
+      if (runs('typos')) await measure('Hybrid, with a typo', find, mistyped(sets));
       if (sets['ToolE + examples']) return;
-      if (runs('fit')) await measureRobustness(find, replica, sets);
+      if (runs('fit')) await measureFit(find, replica, sets);
       if (!runs('crowded')) return;
       await importAll(replica.admin, latest()).then(replica.indexed);
       await measure('Hybrid, among the snapshot', find, sets);
     });
   }
   if (runs('languages')) await measureTranslations(catalogues[0].servers);
-  heading(
-    'Hybrid',
-    'Set',
-    'Recall@5 with a typo',
-    'Empty for nonsense',
-    'Weak though served',
-    'Weak with its servers held',
-  );
-  for (const cells of robustness) row(...cells);
+  heading('Hybrid', 'Set', 'Empty for nonsense', 'Weak though served', 'Weak with its servers held');
+  for (const cells of fitRows) row(...cells);
 } finally {
   await Promise.all([postgres.close(), meilisearch.close(), model.close()]);
 }

@@ -40,6 +40,9 @@ export const withItsReason = (error: unknown): unknown =>
 export const rowsOf = async <Row>(db: Db, statement: SQL): Promise<Row[]> =>
   ((await db.execute(statement)) as { rows: Row[] }).rows;
 
+/** Put it before a statement that is sent very often and whose best plan does not depend on its parameters. */
+export const PLAN_ONCE = '/* plan once */';
+
 export const DRIZZLE_OPTIONS = { casing: 'snake_case' } as const;
 
 export const MIGRATIONS = { migrationsFolder: fileURLToPath(new URL('../../migrations', import.meta.url)) };

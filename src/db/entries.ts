@@ -10,6 +10,7 @@ import type { Db } from './database.js';
 import {
   type Fitted,
   type NearQuery,
+  type Stamp,
   type Stamped,
   selectEntries,
   selectNearEntries,
@@ -20,6 +21,9 @@ import { admits, containsText, selectedBy } from './visibility.js';
 
 export type VersionKey = [name: string, version: string];
 export type MirrorEntry = Entry & Pick<VersionRecord, 'pastAudiences'>;
+
+/** Small, so that the database works on one batch while this process answers another. */
+const LOOKUPS_A_QUERY = 16;
 
 const pastAudiences = sql`${versions.pastAudiences} as "pastAudiences"`;
 
@@ -72,7 +76,7 @@ function nearQueryOf(filter: ListFilter): NearQuery | undefined {
   };
 }
 
-export async function listEntries(db: Db, filter: ListFilter): Promise<(Entry & Partial<Stamped>)[]> {
+export async function listEntries(db: Db, filter: ListFilter): Promise<Stamped[]> {
   const [query, { reach, limit }] = [nearQueryOf(filter), filter];
   const near = query && (await selectNearEntries(db, query));
   if (near && (near.length === limit || near.cut)) return near;
@@ -81,7 +85,7 @@ export async function listEntries(db: Db, filter: ListFilter): Promise<(Entry & 
 }
 
 /** The stamps of the page that `listEntries` would give, if it is a full one that can be found cheaply. */
-export async function listStamps(db: Db, filter: ListFilter): Promise<Stamped[] | undefined> {
+export async function listStamps(db: Db, filter: ListFilter): Promise<Stamp[] | undefined> {
   const query = nearQueryOf(filter);
   const stamps = query && (await selectNearStamps(db, query));
   return stamps?.length === filter.limit ? stamps : undefined;
@@ -147,7 +151,7 @@ export function latestEntryLoader(db: Db): (name: string) => Promise<Entry | und
       for (const entry of entries) byName.set(entry.name, entry);
     return names.map((name) => byName.get(name));
   }
-  const loader = new DataLoader(load, { cache: false, maxBatchSize: 100, batchScheduleFn: setImmediate });
+  const loader = new DataLoader(load, { cache: false, maxBatchSize: LOOKUPS_A_QUERY, batchScheduleFn: setImmediate });
   return (name) => loader.load(name);
 }
 

@@ -4,7 +4,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Access } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
-import { type Db, rowsOf } from './database.js';
+import { type Db, PLAN_ONCE, rowsOf } from './database.js';
 import { bytesOf, PAGE_BYTES } from './sizes.js';
 
 /** None holds a line break: free text is turned into JSON, and the rest is JSON, a number or a fixed word. */
@@ -62,8 +62,11 @@ const fitsAfter = (bytes: SQL, order: SQL): SQL =>
 
 const KEY = sql`versions.name, version`;
 const SERVED_BYTES = bytesOf('document', 'profile');
-/** PostgreSQL gives a row a new `xmin` at every update, also one that makes no event, such as a probe's timestamp. */
-const STAMP = `concat(versions.xmin, ' ', name_xmin, ' ', updated_at)`;
+/**
+ * `updated_at` moves with all that is served of a version. PostgreSQL gives the name's row a new `xmin` at every update,
+ * also at one that makes no event, such as a probe's timestamp.
+ */
+const STAMP = `concat(versions.name, ' ', name_xmin, ' ', updated_at, ' ', version)`;
 const NEAR_COLUMNS = selecting({ ...OF_VERSION, facts: 'facts', stamp: STAMP }, fitsAfter(SERVED_BYTES, KEY));
 const FACTS = sql.raw(`${packing(OF_NAME)} as facts, xmin as name_xmin`);
 
@@ -156,21 +159,22 @@ export interface NearQuery {
   limit: number;
 }
 
-/** A version, and a value that differs whenever anything stored about it or its name does. */
-export type Stamped = Pick<Entry, 'name' | 'version'> & { stamp: string };
+/** Names a version, and differs whenever anything stored about it or its name does. */
+export type Stamp = string;
+export type Stamped = Entry & { stamp?: Stamp };
+
+export const nameIn = (stamp: Stamp): string => stamp.slice(0, stamp.indexOf(' '));
+export const versionIn = (stamp: Stamp): string => stamp.split(' ').slice(3).join(' ');
 
 /**
  * A page from among the next few versions in key order. It leaves the planner no join to weigh, and packs each name's
  * facts once, which saves a third of the database's time. A short result does not mean that there are no more.
  */
-export async function selectNearEntries(
-  db: Db,
-  { ofVersion, ofName, limit }: NearQuery,
-): Promise<Fitted<Entry & Stamped>> {
+export async function selectNearEntries(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Fitted<Stamped>> {
   const rows = await rowsOf<Row>(
     db,
     sql`select ${NEAR_COLUMNS}
-      from (select *, xmin from versions where ${ofVersion ?? sql`true`} order by name, version limit ${2 * limit}) as versions,
+      from (select * from versions where ${ofVersion ?? sql`true`} order by name, version limit ${2 * limit}) as versions,
         lateral (select ${FACTS} from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
       order by name, version limit ${limit}`,
   );
@@ -179,19 +183,18 @@ export async function selectNearEntries(
   );
 }
 
-/** The same page as stamps alone, in one value. */
-export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Stamped[]> {
+/** The same page as stamps alone, in one value. The index `versions_listed` holds all that it needs of a version. */
+export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Stamp[]> {
+  // As parameters, the limits would make PostgreSQL plan it anew each time.
+  const [page, twoPages] = [limit, 2 * limit].map((count) => sql.raw(count.toFixed()));
   const [row] = await rowsOf<{ stamps: string | null }>(
     db,
-    sql`select string_agg(line, E'\\n' order by name, version) as stamps from (
-      select name, version, concat(name, E'\\t', ${sql.raw(STAMP)}, E'\\t', to_json(version)) as line
-      from (select name, version, updated_at, xmin from versions where ${ofVersion ?? sql`true`}
-          order by name, version limit ${2 * limit}) as versions,
+    sql`${sql.raw(PLAN_ONCE)} select string_agg(line, E'\\n') as stamps from (
+      select ${sql.raw(STAMP)} as line
+      from (select name, version, updated_at from versions where ${ofVersion ?? sql`true`}
+          order by name, version limit ${twoPages}) as versions,
         lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
-      order by name, version limit ${limit}) as page`,
+      order by name, version limit ${page}) as page`,
   );
-  return (row?.stamps?.split('\n') ?? []).map((line) => {
-    const [name, stamp, version] = line.split('\t') as [string, string, string];
-    return { name, stamp, version: JSON.parse(version) };
-  });
+  return row?.stamps?.split('\n') ?? [];
 }

@@ -1,9 +1,10 @@
 import { Socket } from 'node:net';
 import { drizzle } from 'drizzle-orm/node-postgres';
 import pg from 'pg';
+import { sha256 } from '../domain/digest.js';
 import { RegistryError } from '../domain/errors.js';
 import { type Connection, connect } from './connect.js';
-import { type Database, type Db, DRIZZLE_OPTIONS, type Opening } from './database.js';
+import { type Database, type Db, DRIZZLE_OPTIONS, type Opening, PLAN_ONCE } from './database.js';
 import { OUTAGE_STATES, outageFrom } from './outage.js';
 import { preparePostgres } from './prepare-postgres.js';
 
@@ -22,6 +23,12 @@ const queryOn =
   (client: pg.Pool | pg.PoolClient): Query =>
   (config, values) =>
     client.query(config, values).catch(asOutage);
+
+/** A named statement stays prepared in its session, so this is not for connections through a pooler. */
+const preparing =
+  (query: Query): Query =>
+  (config, values) =>
+    query(config.text.startsWith(PLAN_ONCE) ? { ...config, name: sha256(config.text).slice(0, 32) } : config, values);
 
 const drizzleOver = (query: Query): Db => drizzle({ client: { query } as unknown as pg.Client, ...DRIZZLE_OPTIONS });
 
@@ -91,7 +98,7 @@ export async function openPostgres(url: string, opening: Opening = {}): Promise<
   return {
     kind: 'postgresql',
     weakness,
-    db: drizzleOver(pooled ? (...statement) => transact((query) => query(...statement)) : queryOn(pool)),
+    db: drizzleOver(pooled ? (...statement) => transact((query) => query(...statement)) : preparing(queryOn(pool))),
     transaction: (work, mode) => transact((query) => work(drizzleOver(query)), mode),
     close() {
       // A frozen server never closes its side, and an open socket keeps the process from ending.

@@ -101,6 +101,9 @@ export const versions = pgTable(
   (table) => [
     primaryKey({ columns: [table.name, table.version] }),
     index('versions_latest').on(table.name, table.version).where(sql`is_latest`),
+    index('versions_listed')
+      .on(table.name, table.version, table.updatedAt, table.status, table.isLatest)
+      .where(sql`served`),
     index('versions_awaiting').on(table.name, table.version).where(sql`awaits is not null`),
     index('versions_blocked').on(table.name).where(sql`block is not null`),
     index('versions_submitted').on(table.submittedBy),

@@ -23,6 +23,16 @@ export function takeTurn(): Promise<unknown> {
   return lastTurn;
 }
 
+const SLICE_MS = 1;
+let sliceEnd = 0;
+
+/** Call it between the steps of long work. It lets waiting requests in whenever the work has run for a millisecond. */
+export async function breathe(): Promise<void> {
+  if (performance.now() < sliceEnd) return;
+  await takeTurn();
+  sliceEnd = performance.now() + SLICE_MS;
+}
+
 let thread: Tinypool | undefined;
 
 type Tasks = typeof TASKS;
@@ -87,18 +97,13 @@ export async function* onEachPart<T>(
   for (const part of await partsOf(db, names)) yield inLane(db, part.heaviest, () => work(part.names));
 }
 
-const SLICE_MS = 20;
-
 /** Digests are remembered, so computing them here in slices spares the rules one long step. */
 export async function digestAhead(lists: (Offers | null)[], digests = [exactDigest, normalDigest]): Promise<void> {
-  let sliceEnd = performance.now() + SLICE_MS;
   for (const offers of lists) {
     for (const kind of OFFER_KINDS) {
       for (const offer of offers?.[kind] ?? []) {
         for (const digest of digests) digest(kind, offer);
-        if (performance.now() < sliceEnd) continue;
-        await takeTurn();
-        sliceEnd = performance.now() + SLICE_MS;
+        await breathe();
       }
     }
   }

@@ -21,7 +21,7 @@ import { sourceDigestsOf } from '../domain/trust/neighbours.js';
 import type { Tool } from '../domain/trust/offers.js';
 import { enforceBlocks } from '../domain/trust/package-blocks.js';
 import type { Registry } from './registry.js';
-import { digestAhead, observationsIn, onNames, partsOf, takeTurn } from './workload.js';
+import { breathe, digestAhead, observationsIn, onNames, partsOf } from './workload.js';
 
 /** The tools that the latest version declares. */
 export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
@@ -87,7 +87,6 @@ export async function changeNames<T>(
 ): Promise<T> {
   const write = (heavy: boolean): Promise<{ result: T; seq?: number }> =>
     database.transaction(async (tx) => {
-      const breathe = (): unknown => heavy && takeTurn();
       await lockNames(tx, names);
       const now = await readClock(tx);
       const stored = await loadRecords(tx, names, now);

@@ -1,6 +1,6 @@
 // Meilisearch as a source of candidates. It uses only what release 1.5 and current ones both have.
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { type Config, type EnqueuedTask, type Index, type IndexSwap, Meilisearch, type Settings } from 'meilisearch';
 import { rootMessageOf } from '../domain/errors.js';
 import { inHalves, putAside, type SetAside } from '../domain/set-aside.js';
@@ -19,6 +19,7 @@ const SEARCH_TIMEOUT_MS = 1000;
 const REQUEST_TIMEOUT_MS = 10_000;
 const TASK_TIMEOUT_MS = 600_000;
 const DOCUMENTS_A_TASK = 5000;
+const DOCUMENTS_A_TURN = 10;
 const HITS_A_QUERY = 100;
 const MOST_KEYWORDS = 32;
 /** Meilisearch ignores the words of a query after this many. */
@@ -49,12 +50,26 @@ const SETTINGS: Settings = {
 /** Terms are already analysed. Hashed, none is split, folded or joined to its neighbour a second time. */
 const wordOf = (term: string): string => `t${tokenOf('term', term).slice(0, 11)}`;
 
-const toStored = (document: SearchDocument): object => ({
-  id: document.id,
-  terms: [...document.terms.keys()].map(wordOf),
-  tokens: tokensOf(document),
-  length: document.terms.size,
-});
+/** A document or the marker, ready to send. */
+interface Stored {
+  id: string;
+  name?: string;
+  json: string;
+}
+
+const storedMarker = (marker: Marker): Stored => ({ id: MARKER, json: JSON.stringify(marker) });
+
+/** Hashing the terms of a whole task would keep requests waiting for half a second, so they get turns in between. */
+async function toStored(documents: SearchDocument[]): Promise<Stored[]> {
+  const stored: Stored[] = [];
+  for (const document of documents) {
+    if (stored.length % DOCUMENTS_A_TURN === 0) await nextTurn();
+    const { id, name, terms } = document;
+    const fields = { id, terms: [...terms.keys()].map(wordOf), tokens: tokensOf(document), length: terms.size };
+    stored.push({ id, name, json: JSON.stringify(fields) });
+  }
+  return stored;
+}
 
 /** Not the client's own wait, which ignores the client's signal and leaves a timer running when a request fails. */
 async function finish(
@@ -82,21 +97,16 @@ function rethrow(_: unknown, error: unknown): never {
 }
 
 /** Merges the items into an index in order, and returns the ids of the documents that it refused. */
-async function write(
-  client: Meilisearch,
-  index: Index,
-  items: (SearchDocument | Marker)[],
-  aside: SetAside,
-): Promise<string[]> {
+async function write(client: Meilisearch, index: Index, items: Stored[], aside: SetAside): Promise<string[]> {
   const refused: string[] = [];
   await inHalves(
     items,
     (part) => {
-      const stored = part.map((item) => ('terms' in item ? toStored(item) : item));
-      return finish(client, index.updateDocuments(stored, { primaryKey: 'id' }));
+      const json = `[${part.map((item) => item.json).join()}]`;
+      return finish(client, index.updateDocumentsFromString(json, 'application/json', { primaryKey: 'id' }));
     },
     (item, error) => {
-      if (!('terms' in item)) throw error;
+      if (item.name === undefined) throw error;
       putAside(aside, item.name, error);
       refused.push(item.id);
     },
@@ -180,7 +190,9 @@ export class MeilisearchIndex {
     const remove = (ids: string[]): Promise<void> =>
       inHalves(ids, (part) => finish(client, index.deleteDocuments(part)), rethrow, isFaultOfDocuments);
     await remove(gone);
-    await remove(await write(client, index, [...documents, { id: MARKER, seq }], aside));
+    await remove(
+      await write(client, index, [...(await toStored(documents)), storedMarker({ id: MARKER, seq })], aside),
+    );
   }
 
   /** Builds beside the live index and swaps, so that search goes on meanwhile. */
@@ -193,16 +205,17 @@ export class MeilisearchIndex {
     const [client, build] = [this.clientUntil(signal), randomUUID()];
     const draft = client.index(`${this.uid}-next`);
     await finish(client, client.deleteIndex(draft.uid), 'index_not_found');
-    await write(client, draft, [{ id: MARKER, seq, format: INDEX_FORMAT, build }], aside);
+    await write(client, draft, [storedMarker({ id: MARKER, seq, format: INDEX_FORMAT, build })], aside);
     await finish(client, draft.updateSettings(SETTINGS));
     let stored = 0;
-    const gathered: SearchDocument[] = [];
+    const gathered: Stored[] = [];
     async function store(): Promise<void> {
       const documents = gathered.splice(0);
       const refused = await write(client, draft, documents, aside);
       stored += documents.length - refused.length;
     }
-    for await (const documents of batches) if (gathered.push(...documents) >= DOCUMENTS_A_TASK) await store();
+    for await (const documents of batches)
+      if (gathered.push(...(await toStored(documents))) >= DOCUMENTS_A_TASK) await store();
     await store();
     await requireBuild(draft, build, stored);
     await finish(client, client.createIndex(this.uid, { primaryKey: 'id' }), 'index_already_exists');

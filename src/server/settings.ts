@@ -62,7 +62,7 @@ const variables = z.object({
   LOOKOUT_EMBEDDINGS_MODEL: z.string().optional(),
   LOOKOUT_EMBEDDINGS_KEY: z.string().optional(),
   HF_ENDPOINT: httpUrl.default('https://huggingface.co'),
-  LOOKOUT_ENTRY_CACHE_MIB: whole.default(192),
+  LOOKOUT_ENTRY_CACHE_MIB: whole.default(64),
   LOOKOUT_RATE_LIMIT: whole.default(6000),
   LOOKOUT_TRUSTED_PROXIES: commaSeparated.pipe(z.array(network)).default([]),
   LOOKOUT_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),

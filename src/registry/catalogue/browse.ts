@@ -9,8 +9,9 @@ import {
   listEntries,
   listStamps,
   listUpdatedEntries,
+  type VersionKey,
 } from '../../db/entries.js';
-import type { Stamped } from '../../db/entry-rows.js';
+import { nameIn, type Stamp, type Stamped, versionIn } from '../../db/entry-rows.js';
 import { withheldEntries } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, oversees, requireRole } from '../../domain/access/caller.js';
@@ -49,10 +50,10 @@ export interface EntryPage<Shown = Disclosure> {
   metadata: Schemas['Page'];
 }
 
-/** Turns entries into what a caller is shown. It may have a page's worth ready. */
+/** Turns a page's entries into what a caller is shown. With `find`, it may have that ready. */
 interface Presenter<Shown> {
-  make(entry: Entry & Partial<Stamped>, caller: Caller): Shown | undefined;
-  find?(page: Stamped[], caller: Caller): Shown[] | undefined;
+  make(page: Stamped[], caller: Caller): Shown[] | Promise<Shown[]>;
+  find?(page: Stamp[], caller: Caller): Promise<Shown[] | undefined>;
 }
 
 export const listServers = (
@@ -61,9 +62,15 @@ export const listServers = (
   query: ListQuery,
   collectionId?: string,
 ): Promise<EntryPage> =>
-  listThrough({ make: (entry) => disclose(entry, caller, registry.policy) }, registry, caller, query, collectionId);
+  listThrough(
+    { make: (page) => page.flatMap((entry) => disclose(entry, caller, registry.policy) ?? []) },
+    registry,
+    caller,
+    query,
+    collectionId,
+  );
 
-/** The same page for sending, with its entries written out already where that saves work. */
+/** The same page for sending, with runs of its entries written out already where that saves work. */
 export const listServerBytes = (
   registry: Registry,
   caller: Caller,
@@ -100,29 +107,26 @@ async function listThrough<Shown>(
     limit: size + 1,
   };
 
-  const cut = <Row extends Pick<Entry, 'name' | 'version'>>(rows: Row[]): { items: Row[]; metadata: Schemas['Page'] } =>
-    pageOf(rows, size, (last) => ({ after: [last.name, last.version], search, version, since, deleted }));
-  function page<Row extends Entry>(
-    rows: Row[],
-    show: (row: Row) => EntryPage<Shown>['servers'][number] | undefined,
-  ): EntryPage<Shown> {
-    const { items, metadata } = cut(rows);
-    return { servers: items.map(show).filter((shown) => shown !== undefined), metadata };
-  }
+  const positionAt = (...after: VersionKey): object => ({ after, search, version, since, deleted });
+  const positionOf = (last: Entry): object => positionAt(last.name, last.version);
   // Entering a collection is an update too, or a mirror that asks from the newest time it has seen would miss it.
   const dated = <Row extends Entry>(row: Row): Row =>
     collection ? { ...row, updatedAt: Math.max(row.updatedAt, collection.changedAt) } : row;
   if (since === undefined) {
-    const { items, metadata } = cut((presenter.find && (await listStamps(database.db, filter))) || []);
-    const servers = items.length > 0 && presenter.find?.(items, caller);
-    if (servers) return { servers, metadata };
-    return page(await listEntries(database.db, filter), (entry) => presenter.make(dated(entry), caller));
+    const stamps = presenter.find && (await listStamps(database.db, filter));
+    const known = stamps && pageOf(stamps, size, (last) => positionAt(nameIn(last), versionIn(last)));
+    const servers = known && (await presenter.find?.(known.items, caller));
+    if (servers) return { servers, metadata: known.metadata };
+    const { items, metadata } = pageOf(await listEntries(database.db, filter), size, positionOf);
+    return { servers: await presenter.make(items.map(dated), caller), metadata };
   }
   const from = collection && collection.changedAt > since ? -1 : since;
-  return page(await listUpdatedEntries(database.db, from, filter), (entry) => {
+  const { items, metadata } = pageOf(await listUpdatedEntries(database.db, from, filter), size, positionOf);
+  const servers = items.flatMap((entry) => {
     const shown = discloseToMirror(dated(entry), caller, policy);
-    return shown && collection && !selects(collection, entry.name) ? tombstoneOf(entry) : shown;
+    return shown && collection && !selects(collection, entry.name) ? tombstoneOf(entry) : (shown ?? []);
   });
+  return { servers, metadata };
 }
 
 export async function listWithheld(

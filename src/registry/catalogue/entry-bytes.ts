@@ -1,70 +1,112 @@
 // Keeps what the disclosure function made of each listed version, so that a page is joined and not made again.
 // The database still chooses the page. Bytes are used only under the stamp and the view for which they were made.
+import { promisify } from 'node:util';
+import { deflateRaw, inflateRaw } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
-import type { Stamped } from '../../db/entry-rows.js';
+import { nameIn, type Stamp, type Stamped } from '../../db/entry-rows.js';
+import { PAGE_BYTES } from '../../db/sizes.js';
+import type { Access } from '../../domain/access/access.js';
 import type { Caller } from '../../domain/access/caller.js';
-import { disclose, type Entry, entryJson, viewOf } from '../../domain/access/disclosure.js';
+import { disclose, entryJson, viewOf } from '../../domain/access/disclosure.js';
 import type { Policy } from '../../domain/policy.js';
 
-/** A hundred of these stay within a page's bytes, so a page of kept entries is never one that would be cut short. */
-const LARGEST_KEPT = 10_000;
-/** Of the key and the objects around an entry's bytes. */
-const OVERHEAD_BYTES = 350;
+const [deflate, inflate] = [promisify(deflateRaw), promisify(inflateRaw)];
 
-interface Kept extends Pick<Entry, 'access'> {
-  stamp: string;
-  view: string;
-  bytes: Buffer;
+/** A page whose entries lie in more blocks than this is quicker made anew. */
+const MOST_BLOCKS_A_PAGE = 3;
+/** What a stamp and its place take in the heap. */
+const PLACE_BYTES = 220;
+
+/** The entries of a page that was made, with commas between them. Neighbours are alike, and so deflate to a tenth. */
+interface Block {
+  deflated: Buffer;
+  length: number;
+  stamps: Stamp[];
+  places: Map<Stamp, Place>;
 }
 
-/** The view depends on the entry too, so this only keeps different kinds of callers from replacing each other's bytes. */
-const keyOf = ({ name, version }: Pick<Entry, 'name' | 'version'>, { roles }: Caller): string =>
-  [
-    roles.length === 0 ? 'anonymous' : roles.every((role) => role === 'reader') ? 'reader' : 'other',
-    name,
-    version,
-  ].join(' ');
+interface Place {
+  block: Block;
+  start: number;
+  end: number;
+  access: Access;
+  view: string;
+}
+
+type Run = Pick<Place, 'block' | 'start' | 'end'>;
 
 export class EntryBytes {
-  readonly #kept: LRUCache<string, Kept>;
+  /** Callers of different kinds have different views, and would otherwise keep replacing each other's bytes. */
+  readonly #places = {
+    anonymous: new Map<Stamp, Place>(),
+    reader: new Map<Stamp, Place>(),
+    other: new Map<Stamp, Place>(),
+  };
+  readonly #blocks: LRUCache<Block, Block>;
 
   constructor(
     private readonly policy: Policy,
     mebibytes: number,
   ) {
-    const maxSize = Math.max(1, mebibytes * 2 ** 20);
-    this.#kept = new LRUCache({ maxSize, sizeCalculation: ({ bytes }) => bytes.length + OVERHEAD_BYTES });
+    this.#blocks = new LRUCache({
+      maxSize: Math.max(1, mebibytes * 2 ** 20),
+      sizeCalculation: ({ deflated, stamps }) => deflated.length + stamps.length * PLACE_BYTES,
+      dispose(block) {
+        for (const stamp of block.stamps) if (block.places.get(stamp)?.block === block) block.places.delete(stamp);
+      },
+    });
   }
 
-  make(entry: Entry & Partial<Stamped>, caller: Caller): Buffer | undefined {
-    const shown = disclose(entry, caller, this.policy);
-    const bytes = shown && Buffer.from(entryJson(shown));
-    if (
-      bytes &&
-      entry.stamp &&
-      Math.max(bytes.length, entry.document.length + entry.ownSynopsis.length) < LARGEST_KEPT
-    ) {
-      // A copy, because a piece of a string keeps the whole row in memory.
-      const stamp = structuredClone(entry.stamp);
-      this.#kept.set(keyOf(entry, caller), {
-        stamp,
-        access: entry.access,
-        view: viewOf(entry, caller, this.policy),
-        bytes,
-      });
-    }
-    return bytes;
+  /** The entries that the caller may see, as one run. */
+  async make(page: Stamped[], caller: Caller): Promise<Buffer[]> {
+    const shown = page.flatMap((entry) => {
+      const disclosure = disclose(entry, caller, this.policy);
+      return disclosure ? { entry, json: entryJson(disclosure) } : [];
+    });
+    if (shown.length === 0) return [];
+    const bytes = Buffer.from(shown.map(({ json }) => json).join());
+    if (shown[0]?.entry.stamp && bytes.length < Math.min(PAGE_BYTES, this.#blocks.maxSize))
+      await this.#keep(bytes, shown, caller);
+    return [bytes];
   }
 
-  /** Undefined unless every one is kept. */
-  find(page: Stamped[], caller: Caller): Buffer[] | undefined {
-    const found = [];
-    for (const { name, version, stamp } of page) {
-      const kept = this.#kept.get(keyOf({ name, version }, caller));
-      if (kept?.stamp !== stamp || kept.view !== viewOf({ name, access: kept.access }, caller, this.policy))
+  /** Runs of entries. Undefined unless every one is kept, and all fit a page. */
+  async find(page: Stamp[], caller: Caller): Promise<Buffer[] | undefined> {
+    const [places, runs] = [this.#placesFor(caller), [] as Run[]];
+    let length = 0;
+    for (const stamp of page) {
+      const [place, last] = [places.get(stamp), runs.at(-1)];
+      if (!place || place.view !== viewOf({ name: nameIn(stamp), access: place.access }, caller, this.policy))
         return undefined;
-      found.push(kept.bytes);
+      const { block, start, end } = place;
+      if (last?.block === block && last.end + 1 === start) last.end = end;
+      else runs.push({ block, start, end });
+      length += end - start;
     }
-    return found;
+    const blocks = [...new Set(runs.map(({ block }) => block))];
+    if (blocks.length > MOST_BLOCKS_A_PAGE || length > PAGE_BYTES) return undefined;
+    for (const block of blocks) this.#blocks.get(block);
+    // One chunk with a byte to spare, so that zlib neither copies it nor asks for a second.
+    const inflated = await Promise.all(blocks.map((block) => inflate(block.deflated, { chunkSize: block.length + 1 })));
+    return runs.map(({ block, start, end }) => (inflated[blocks.indexOf(block)] as Buffer).subarray(start, end));
+  }
+
+  #placesFor({ roles }: Caller): Map<Stamp, Place> {
+    if (roles.length === 0) return this.#places.anonymous;
+    return roles.every((role) => role === 'reader') ? this.#places.reader : this.#places.other;
+  }
+
+  async #keep(bytes: Buffer, shown: { entry: Stamped; json: string }[], caller: Caller): Promise<void> {
+    // Copies, because a piece of a buffer or a string keeps the whole of it in memory.
+    const deflated = Buffer.from(new Uint8Array(await deflate(bytes, { level: 3 })).buffer);
+    const stamps = structuredClone(shown.map(({ entry }) => entry.stamp as Stamp));
+    const block = { deflated, length: bytes.length, stamps, places: this.#placesFor(caller) };
+    if (!this.#blocks.set(block, block).has(block)) return;
+    let start = 0;
+    for (const [index, { entry, json }] of shown.entries()) {
+      const [end, view] = [start + Buffer.byteLength(json), viewOf(entry, caller, this.policy)];
+      block.places.set(stamps[index] as Stamp, { block, start, end, access: entry.access, view });
+      start = end + 1;
+    }
   }
 }

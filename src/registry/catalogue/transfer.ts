@@ -32,7 +32,7 @@ import { addVersion, editVersion, waitingRevision } from '../../domain/trust/pub
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
-import { partsOf, takeTurn } from '../workload.js';
+import { breathe, partsOf, takeTurn } from '../workload.js';
 import { changeNames, noteEvent } from '../write.js';
 import {
   documentIn,
@@ -163,8 +163,7 @@ export async function importEntries(
   const items: (Importable | Result)[] = [];
   for (const entry of entries) {
     items.push(await read(registry, entry).catch((error) => refusal(entry, error)));
-    // Checking is all computation, and other requests must get their turn.
-    await takeTurn();
+    await breathe();
   }
   const names = new Set(items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name)));
   for (const part of await partsOf(registry.database.db, [...names])) {
@@ -175,6 +174,7 @@ export async function importEntries(
       const neighbours = await loadNeighbours(tx, part.names.map(recordOf), proposed);
       for (const [index, item] of items.entries()) {
         if ('outcome' in item || !part.names.includes(item.submission.server.name)) continue;
+        await breathe();
         try {
           items[index] = store(recordOf(item.submission.server.name), item, caller, neighbours);
         } catch (error) {

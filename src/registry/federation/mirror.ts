@@ -1,6 +1,5 @@
 // Stores a page of an upstream's entries, and a reviewer's synopsis for one of its names.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { namesMirroredFrom } from '../../db/oversight.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
@@ -23,7 +22,7 @@ import { documentIn, isTombstone, objectAt, servedSynopsisIn, takeIn } from '../
 import type { Registry } from '../registry.js';
 import { approveByRule } from '../review/approval-rules.js';
 import { examine, findingsInSubmission } from '../scan.js';
-import { partsOf } from '../workload.js';
+import { breathe, partsOf } from '../workload.js';
 import { changeName, changeNames } from '../write.js';
 
 const PROBLEMS_KEPT = 20;
@@ -112,7 +111,7 @@ export async function mirrorPage(
     } catch (error) {
       refuse(item, error);
     }
-    await nextTurn();
+    await breathe();
   }
   async function storeAndCount(part: Item[]): Promise<void> {
     for (const [item, outcome] of await store(registry, upstream, part)) {

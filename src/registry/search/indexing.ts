@@ -1,6 +1,5 @@
 // How any search index follows the event log.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Db } from '../../db/database.js';
 import { namesChangedAfter } from '../../db/events.js';
 import { listingsOf, servedNamesAfter } from '../../db/listings.js';
@@ -8,22 +7,16 @@ import type { Listing } from '../../domain/catalogue/listing.js';
 import type { Policy } from '../../domain/policy.js';
 import { putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
 import { documentsOf, type SearchDocument } from '../../search/document.js';
-import { onEachPart } from '../workload.js';
+import { breathe, onEachPart } from '../workload.js';
 
 export const INDEX_JOBS = { database: 'index:database', meilisearch: 'index:meilisearch' } as const;
 
 const BATCH = 100;
-const SLICE_MS = 1;
 
-/** Analysis is all computation, so requests get a turn between its slices. */
 async function analyse(listings: Listing[], policy: Policy, aside: SetAside): Promise<SearchDocument[]> {
   const documents = [];
-  let sliceEnd = 0;
   for (const listing of listings) {
-    if (performance.now() > sliceEnd) {
-      await nextTurn();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+    await breathe();
     try {
       documents.push(...documentsOf(listing, policy));
     } catch (error) {

@@ -1,0 +1,1 @@
+CREATE INDEX "versions_listed" ON "versions" USING btree ("name","version","updated_at","status","is_latest") WHERE served;
