@@ -397,6 +397,10 @@ schemas:
           status: { $ref: "#/components/schemas/Status" }
           edit: { type: string, enum: [pending, rejected] }
           reason: { type: string }
+      uncheckedRemotes:
+        description: Given where the list was asked for with `unchecked`
+        type: array
+        items: { type: object, required: [url], properties: { url: { type: string }, reason: { type: string } } }
       failingRemotes:
         type: array
         items: { type: object, required: [url], properties: { url: { type: string }, reason: { type: string } } }

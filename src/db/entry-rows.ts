@@ -159,7 +159,7 @@ export interface NearQuery {
   limit: number;
 }
 
-/** Names a version, and differs whenever anything stored about it or its name does. */
+/** Names a served version, and differs whenever a list would show it differently to some caller. */
 export type Stamp = string;
 export type Stamped = Entry & { stamp?: Stamp };
 
@@ -183,10 +183,14 @@ export async function selectNearEntries(db: Db, { ofVersion, ofName, limit }: Ne
   );
 }
 
+const STAMP_PAGES = [11, 31, 101];
+
 /** The same page as stamps alone, in one value. The index `versions_listed` holds all that it needs of a version. */
 export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Stamp[]> {
-  // As parameters, the limits would make PostgreSQL plan it anew each time.
-  const [page, twoPages] = [limit, 2 * limit].map((count) => sql.raw(count.toFixed()));
+  // The limits stand in the text, or PostgreSQL would plan it anew each time. Only a few sizes are used, because every
+  // connection keeps each text prepared.
+  const size = STAMP_PAGES.find((count) => count >= limit) ?? limit;
+  const [page, twoPages] = [size, 2 * size].map((count) => sql.raw(count.toFixed()));
   const [row] = await rowsOf<{ stamps: string | null }>(
     db,
     sql`${sql.raw(PLAN_ONCE)} select string_agg(line, E'\\n') as stamps from (
@@ -196,5 +200,5 @@ export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: Nea
         lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
       order by name, version limit ${page}) as page`,
   );
-  return row?.stamps?.split('\n') ?? [];
+  return row?.stamps?.split('\n', limit) ?? [];
 }

@@ -67,18 +67,20 @@ const hasHealth = (...states: SourceRecord['health'][]): SQL | undefined =>
 const hasRemote = (condition?: SQL): SQL =>
   sql`exists (select from ${sources} where ${sources.name} = ${servers.name} and ${condition})`;
 const isFailing = hasHealth('unreachable', 'not_mcp');
+const isUnchecked = hasHealth('not_probed', 'unknown');
 const isInUse = sql`${servers.hold}::json->>'status' is distinct from 'revoked' and exists (
   select from ${versions} where ${ofItsName} and ${versions.status} <> 'deleted' and ${versions.trust} in ('approved', 'pending'))`;
 const needsAttention = and(isInUse, or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing)));
 
-export const failingRemotesOf = (
+export const remotesOf = (
   db: Db,
   names: string[],
+  state: 'failing' | 'unchecked',
 ): Promise<{ name: string; url: string; reason: string | null }[]> =>
   db
     .select({ name: sources.name, url: sources.url, reason: sources.reason })
     .from(sources)
-    .where(and(isAnyOf(sources.name, names), isFailing));
+    .where(and(isAnyOf(sources.name, names), state === 'failing' ? isFailing : isUnchecked));
 
 type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason'> & {
   name: string;
@@ -141,7 +143,7 @@ export const overseenNames = (
         gt(servers.name, after),
         attention ? needsAttention : undefined,
         failing ? hasRemote(isFailing) : undefined,
-        unchecked ? hasRemote(hasHealth('not_probed', 'unknown')) : undefined,
+        unchecked ? hasRemote(isUnchecked) : undefined,
         set === undefined
           ? undefined
           : exists(

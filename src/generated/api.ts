@@ -2490,6 +2490,11 @@ export interface components {
                 edit?: "pending" | "rejected";
                 reason?: string;
             };
+            /** @description Given where the list was asked for with `unchecked` */
+            uncheckedRemotes?: {
+                url: string;
+                reason?: string;
+            }[];
             failingRemotes?: {
                 url: string;
                 reason?: string;

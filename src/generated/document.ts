@@ -7701,6 +7701,24 @@ export const apiDocument: Record<string, unknown> = {
        }
       }
      },
+     "uncheckedRemotes": {
+      "description": "Given where the list was asked for with `unchecked`",
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "url"
+       ],
+       "properties": {
+        "url": {
+         "type": "string"
+        },
+        "reason": {
+         "type": "string"
+        }
+       }
+      }
+     },
      "failingRemotes": {
       "type": "array",
       "items": {

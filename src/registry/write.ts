@@ -45,9 +45,10 @@ function watch(record: ServerRecord): () => Changed {
   const appearances = new Map(record.versions.map((version) => [version, appearanceOf(record, version)]));
   const differs = (part: object): boolean => stored.get(part) !== JSON.stringify(part);
   return () => {
-    const touched = new Set(
-      record.versions.filter((version) => appearances.get(version) !== appearanceOf(record, version)),
-    );
+    // A new text counts even if only the order of its keys differs, since `updatedAt` vouches for the very bytes.
+    const isTouched = (version: VersionRecord): boolean =>
+      appearances.get(version) !== appearanceOf(record, version) || (version.served && !!version.newContent);
+    const touched = new Set(record.versions.filter(isTouched));
     return {
       stateChanged: differs(record.state),
       sources: record.sources.filter(differs),

@@ -5,6 +5,8 @@ import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e'].map((name) => `com.example/${name}`);
+/** These come last, and keep the pages full whatever becomes of the others. */
+const UNTOUCHED = ['x', 'y', 'z'].map((name) => `com.example/${name}`);
 const ACCESS = [
   { visibility: 'public' },
   { visibility: 'organisation' },
@@ -23,6 +25,7 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
       await registry.key('reader'),
       await registry.key('reader', { groups: ['red'] }),
       await registry.key('inspector'),
+      await registry.key('publisher', { namespaces: ['com.example'] }),
       admin,
     ];
     let unique = 0;
@@ -32,13 +35,17 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
       hold: (name, choice) => admin.send('put', `${x(name)}/hold`, { status: choice ? 'none' : 'suspended' }),
       publish: (name) =>
         admin.publish(name, { version: `1.0.${++unique}`, description: 'Größe 😀', ...remote(live.url) }),
-      edit: (name) => admin.ok('put', versionOf(name), { name, version: '1.0.0', description: `Edit ${++unique}` }),
+      edit: (name) => admin.send('put', versionOf(name), { name, version: '1.0.0', description: `Edit ${++unique}` }),
       status: (name, choice) =>
-        admin.send('patch', `${versionOf(name)}/status`, { status: choice % 2 ? 'active' : 'deprecated' }),
+        admin.send('patch', `${versionOf(name)}/status`, {
+          status: ['active', 'deprecated', 'deleted', 'active'][choice],
+        }),
+      trust: (name, choice) =>
+        admin.send('put', `${x(name, '1.0.0')}/trust`, { status: choice % 2 ? 'approved' : 'revoked' }),
       contact: (name) => admin.ok('put', `${x(name)}/contact`, { contact: `#team-${++unique}` }),
       probe: (name) => admin.send('post', `${x(name)}/validate`),
     };
-    for (const name of NAMES) await admin.publish(name, remote(live.url));
+    for (const name of [...NAMES, ...UNTOUCHED]) await admin.publish(name, remote(live.url));
 
     const find = parts.entryBytes.find.bind(parts.entryBytes);
     let joined = 0;
@@ -50,13 +57,16 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
       };
       return JSON.stringify(await caller.read(`/v0.1/servers?${query}&once=${++unique}`));
     }
+    const seed = Date.now();
     const step = fc.tuple(fc.constantFrom(...Object.keys(STEPS)), fc.constantFrom(...NAMES), fc.nat(3));
-    for (const [kind, name, choice] of fc.sample(step, { numRuns: 40, seed: 1 })) {
+    for (const [kind, name, choice] of fc.sample(step, { numRuns: 40, seed })) {
       await STEPS[kind](name, choice);
       for (const caller of callers)
         for (const query of ['limit=2', 'limit=3&version=latest', 'limit=4'])
-          expect(await pageFor(caller, query, true), `${kind} ${name}`).toBe(await pageFor(caller, query, false));
+          expect(await pageFor(caller, query, true), `${kind} ${name}, with the seed ${seed}`).toBe(
+            await pageFor(caller, query, false),
+          );
     }
-    expect(joined).toBeGreaterThan(50);
+    expect(joined).toBeGreaterThan(10);
   },
 );

@@ -206,6 +206,10 @@ inBrowser('two people at once', () => {
     await shows('1 failing remote');
     await page.locator('.figures > *', { hasText: 'Failing remotes' }).getByRole('link', { name: '1' }).click();
     await shows(down.url);
+    await page.goto(`${registry.url}/#/entries?show=unchecked&name=twin`);
+    await shows('https://unprobed.example.com/mcp has not been checked');
+    await page.goto(`${registry.url}/#/servers/com.example%2Ftwin/9.9.9`);
+    await link('See the other versions').waitFor();
     await link('Overview').click();
     await registry.admin.trust('com.example/twin', '1.0.0', 'revoked');
     await shows('No server in use is known to fail');

@@ -62,6 +62,7 @@ async function serveDemo(): Promise<Served> {
     `Admin key: ${adminKey.key}`,
     `Open the console, signed in: ${publicUrl}/#/sign-in?${new URLSearchParams({ key: adminKey.key })}`,
     `Its hosted gateway, for an editor with that key: ${publicUrl}/gateway/mcp`,
+    ...(process.env.LOOKOUT_CONFIG ? ['The demo does not read LOOKOUT_CONFIG.'] : []),
     '',
     'Try, in another terminal:',
     `  curl -H "Authorization: Bearer ${adminKey.key}" "${url}/v0.1/x/internal.lookout/search?q=holiday+hours+available&limit=1"`,

@@ -14,8 +14,8 @@ const [deflate, inflate] = [promisify(deflateRaw), promisify(inflateRaw)];
 
 /** A page whose entries lie in more blocks than this is quicker made anew. */
 const MOST_BLOCKS_A_PAGE = 3;
-/** What a stamp and its place take in the heap. */
-const PLACE_BYTES = 220;
+/** What a place takes in the heap, beside the text of its stamp. */
+const PLACE_BYTES = 150;
 
 /** The entries of a page that was made, with commas between them. Neighbours are alike, and so deflate to a tenth. */
 interface Block {
@@ -50,7 +50,8 @@ export class EntryBytes {
   ) {
     this.#blocks = new LRUCache({
       maxSize: Math.max(1, mebibytes * 2 ** 20),
-      sizeCalculation: ({ deflated, stamps }) => deflated.length + stamps.length * PLACE_BYTES,
+      sizeCalculation: ({ deflated, stamps }) =>
+        stamps.reduce((total, { length }) => total + length + PLACE_BYTES, deflated.length),
       dispose(block) {
         for (const stamp of block.stamps) if (block.places.get(stamp)?.block === block) block.places.delete(stamp);
       },

@@ -1,6 +1,6 @@
 // The names that a reviewer or an owner looks after, served or not.
 import { z } from 'zod';
-import { failingRemotesOf, newestVersionsOf, overseenNames } from '../../db/oversight.js';
+import { newestVersionsOf, overseenNames, remotesOf } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
@@ -19,9 +19,14 @@ export async function listNames(
   const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
   const { items, metadata } = pageOf(await overseenNames(db, filter), size, ({ name }) => name);
   const listed = items.map(({ name }) => name);
-  const [newestVersions, failing] = [await newestVersionsOf(db, listed), await failingRemotesOf(db, listed)];
+  const [newestVersions, failing] = [await newestVersionsOf(db, listed), await remotesOf(db, listed, 'failing')];
+  const unchecked = query.unchecked ? await remotesOf(db, listed, 'unchecked') : undefined;
   const names = items.map((state) => {
     const newest = newestVersions.find(({ name }) => name === state.name);
+    const own = (remotes: typeof failing): Schemas['NameState']['failingRemotes'] =>
+      remotes
+        .filter(({ name }) => name === state.name)
+        .map(({ url, reason }) => ({ url, reason: reason ?? undefined }));
     return {
       name: state.name,
       latestVersion: state.latestVersion ?? undefined,
@@ -34,9 +39,8 @@ export async function listNames(
         edit: newest.edit ?? undefined,
         reason: newest.trustReason ?? undefined,
       },
-      failingRemotes: failing
-        .filter(({ name }) => name === state.name)
-        .map(({ url, reason }) => ({ url, reason: reason ?? undefined })),
+      failingRemotes: own(failing),
+      uncheckedRemotes: unchecked && own(unchecked),
       upstream: state.upstream ?? undefined,
       contact: state.contact ?? undefined,
       access: state.access,

@@ -182,6 +182,17 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           No version is served while it is {trust.hold.status}. {trust.hold.reason}
         </Notice>
       )}
+      {trust?.reason && trust.status !== 'approved' && (
+        <Notice tone="warn">
+          This version is {trust.status}. {trust.reason}
+        </Notice>
+      )}
+      {served && trust?.drift && trust.drift !== 'none' && (
+        <Notice tone="warn">
+          What it offers has changed since it was approved. Lookout's gateways hold the changes back until a review. An
+          editor that connects to it directly gets them.
+        </Notice>
+      )}
       {detailsRestricted && (
         <Notice>
           The details of this server, and how to connect to it, are{' '}
@@ -233,7 +244,15 @@ export function Server({ path: [, name = '', version] }: Route): JSX.Element {
           const entry = version
             ? servers.find(({ server }) => server.version === version)
             : (servers.find((entry) => officialOf(entry).isLatest) ?? servers[0]);
-          return entry ? <Details entry={entry} entries={servers} /> : missing;
+          if (entry) return <Details entry={entry} entries={servers} />;
+          return (
+            <>
+              <Heading title="No such version" />
+              <Empty title={`${name} ${version}`}>
+                It does not exist, or is not served. <a href={href(['servers', name])}>See the other versions</a>.
+              </Empty>
+            </>
+          );
         }}
       </Loaded>
     </>

@@ -4,10 +4,11 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
-import { whoSees } from '../words.js';
+import { counted, whoSees } from '../words.js';
 import { AccessFields } from './access-fields.js';
 import { Checkbox, TextField } from './fields.js';
 import { Panel } from './layout.js';
+import { findingsOf } from './review-badges.js';
 import { Failure } from './states.js';
 
 type Review = Schemas['Review'];
@@ -30,13 +31,10 @@ function standing({ name, version, trust, status, hold, block, access }: Review)
   return hindrance ? `${stated}, but is not served: ${hindrance}.` : `${stated}. It is seen by ${whoSees(access)}.`;
 }
 
-const APPROVALS = {
-  version: 'Approve',
-  revision: 'Approve',
-  drift: 'Approve the new tools',
-  renewal: 'Approve',
-  settled: 'Approve',
-};
+function approvalLabel({ editRejected, kind }: Review): string {
+  if (editRejected) return 'Approve the earlier text again';
+  return kind === 'drift' ? 'Approve the changes' : 'Approve';
+}
 
 export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Element {
   const session = useSession();
@@ -89,6 +87,9 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
       );
     await setTrust({ status: 'approved', digest, access, productionApproved: production })();
   }
+  const findings = findingsOf(review).length;
+  const acceptFindings = `The scan has ${counted(findings, 'finding')} here. Approving accepts that, and it is not shown again. Go on?`;
+  const undecided = kind === 'drift' ? ' Its drift is not decided yet, and stays withheld at the gateways.' : '';
   const editRejected = (): string => `The edit of ${name} ${version} is rejected. The approved text stands.`;
   const reject = setTrust({ status: 'rejected', digest }, kind === 'revision' ? editRejected : standing);
   const saveAccess = (): Promise<void> =>
@@ -114,8 +115,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
       {reviews && isOwn && <p class="muted">You wrote this version, so another reviewer must approve it.</p>}
       <Failure error={error} />
       <div class="actions">
-        {mayApprove &&
-          button(review.editRejected ? 'Approve the earlier text again' : APPROVALS[kind], 'primary', approve)}
+        {mayApprove && button(approvalLabel(review), 'primary', approve, findings > 0 ? acceptFindings : undefined)}
         {reviews && (kind === 'version' || kind === 'revision') && button('Reject', 'danger', reject)}
         {reviews && button('Save access', '', saveAccess)}
         {reviews &&
@@ -124,7 +124,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
             'Revoke this version',
             'danger',
             setTrust({ status: 'revoked' }),
-            `Revoke ${name} ${version}? It stops being served at once.`,
+            `Revoke ${name} ${version}? Nobody is served it from now on.`,
           )}
         {!hold &&
           button(
@@ -135,7 +135,12 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
           )}
         {hold &&
           reviews &&
-          button('Lift the hold', '', setHold({ status: 'none', digest }), `Lift the hold on ${name}? ${hold.reason}`)}
+          button(
+            'Lift the hold',
+            '',
+            setHold({ status: 'none', digest }),
+            `Lift the hold on ${name}? ${hold.reason}${undecided}`,
+          )}
       </div>
     </Panel>
   );

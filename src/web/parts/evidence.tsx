@@ -73,10 +73,10 @@ export function Source({ remote }: { remote: Schemas['RemoteReport'] }): JSX.Ele
           ))}
         </ul>
       )}
-      {changes.length > 0 && <Diff changes={changes} findings={findings} sides={['Approved', 'Live now']} />}
+      {changes.length > 0 && <Diff changes={changes} findings={findings} sides={['Approved', 'Last seen']} />}
       {observation && (
         <details open={!pinned}>
-          <summary>{pinned ? 'All that it shows now' : 'What approval pins'}</summary>
+          <summary>{pinned ? 'All that was last seen' : 'What approval pins'}</summary>
           <Diff changes={[{ path: '', after: observation }]} findings={findings} />
         </details>
       )}

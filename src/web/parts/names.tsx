@@ -9,12 +9,20 @@ import { Revealed } from './text.js';
 
 type Name = Schemas['NameState'];
 
-function reasonsOf({ holds, drift, failingRemotes = [], newest, latestVersion }: Name): string[] {
+function reasonsOf({
+  holds,
+  drift,
+  failingRemotes = [],
+  uncheckedRemotes = [],
+  newest,
+  latestVersion,
+}: Name): string[] {
   const isRefused = newest?.edit === 'rejected' || newest?.trust === 'rejected' || newest?.trust === 'revoked';
   return [
     ...holds.map(({ status, reason }) => reason || `${capitalised(status)}, with no reason given`),
     ...(drift === 'none' ? [] : ['What it offers differs from what was approved']),
     ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
+    ...uncheckedRemotes.map(({ url }) => `${url} has not been checked`),
     ...(isRefused ? [newest?.reason ?? 'No reason was given'] : []),
     ...(latestVersion && latestVersion !== newest?.version ? [`The latest approved version is ${latestVersion}`] : []),
   ];
@@ -39,6 +47,7 @@ function rowOf(state: Name): JSX.Element[] {
       <HoldBadge hold={hold} />
       <DriftBadge drift={drift} />
       {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}
+      {state.uncheckedRemotes && <Badge>{counted(state.uncheckedRemotes.length, 'unchecked remote')}</Badge>}
     </div>,
     <Revealed text={reasonsOf(state).join('\n')} />,
   ];

@@ -29,7 +29,7 @@ function Definition({ review, offer: { kind, name } }: Pick<OfferProps, 'review'
   const changes = sources
     .flatMap(({ differences }) => differences)
     .filter(({ offer }) => offer?.kind === kind && offer.name === name);
-  if (changes.length > 0) return <Diff changes={changes} findings={findings} sides={['Approved', 'Live now']} />;
+  if (changes.length > 0) return <Diff changes={changes} findings={findings} sides={['Approved', 'Last seen']} />;
   const seen = sources.flatMap(({ observation }) => observation?.[kind] ?? []).filter((one) => one.name === name);
   const declared = kind === 'tools' ? (review.synopsis?.tools ?? []).filter((one) => one.name === name) : [];
   const forms = seen.length > 0 ? seen : declared;

@@ -22,6 +22,7 @@ export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
       {review.kind === 'revision' && <Badge>Edit</Badge>}
       {review.kind === 'renewal' && <Badge>Due for review again</Badge>}
       {review.status === 'deleted' && <Badge tone="bad">Deleted</Badge>}
+      {review.status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
       {review.editRejected && <Badge tone="bad">Edit rejected</Badge>}
       {review.block && <Badge tone="bad">Blocked package</Badge>}
       <DriftBadge drift={drifts.includes('major') ? 'major' : drifts.find((drift) => drift === 'minor')} />
