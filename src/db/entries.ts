@@ -1,6 +1,7 @@
 // The reads of the official API and of the change feed.
 import DataLoader from 'dataloader';
 import { and, eq, gt, ne, or, type SQL, sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import type { Reach } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
 import type { Selection } from '../domain/catalogue/collection.js';
@@ -22,8 +23,8 @@ import { admits, containsText, selectedBy } from './visibility.js';
 export type VersionKey = [name: string, version: string];
 export type MirrorEntry = Entry & Pick<VersionRecord, 'pastAudiences'>;
 
-/** Small, so that the database works on one batch while this process answers another. */
-const LOOKUPS_A_QUERY = 16;
+/** Batches are small, so that the database works on one while this process answers another. */
+const BATCHING = { cache: false, batchScheduleFn: setImmediate };
 
 const pastAudiences = sql`${versions.pastAudiences} as "pastAudiences"`;
 
@@ -84,11 +85,22 @@ export async function listEntries(db: Db, filter: ListFilter): Promise<Stamped[]
   return selectEntries(db, { where, order: byKey, limit });
 }
 
-/** The stamps of the page that `listEntries` would give, if it is a full one that can be found cheaply. */
-export async function listStamps(db: Db, filter: ListFilter): Promise<Stamp[] | undefined> {
-  const query = nearQueryOf(filter);
-  const stamps = query && (await selectNearStamps(db, query));
-  return stamps?.length === filter.limit ? stamps : undefined;
+/**
+ * Gives the stamps of the page that `listEntries` would give, if it is a full one that can be found cheaply. Requests
+ * that arrive together and differ only in their cursor share a query.
+ */
+export function stampLoader(db: Db): (filter: ListFilter) => Promise<Stamp[] | undefined> {
+  const loaders = new LRUCache<string, DataLoader<VersionKey, Stamp[]>>({ max: 100 });
+  return async ({ after = ['', ''], ...filter }) => {
+    if (filter.search || filter.within) return undefined;
+    const kind = JSON.stringify(filter);
+    const load = (starts: readonly VersionKey[]): Promise<Stamp[][]> =>
+      selectNearStamps(db, nearQueryOf(filter) as NearQuery, starts);
+    const loader = loaders.get(kind) ?? new DataLoader(load, { ...BATCHING, maxBatchSize: 8 });
+    loaders.set(kind, loader);
+    const stamps = await loader.load(after);
+    return stamps.length === filter.limit ? stamps : undefined;
+  };
 }
 
 const wasEverServedTo = (reach: Reach): SQL | undefined =>
@@ -151,7 +163,7 @@ export function latestEntryLoader(db: Db): (name: string) => Promise<Entry | und
       for (const entry of entries) byName.set(entry.name, entry);
     return names.map((name) => byName.get(name));
   }
-  const loader = new DataLoader(load, { cache: false, maxBatchSize: LOOKUPS_A_QUERY, batchScheduleFn: setImmediate });
+  const loader = new DataLoader(load, { ...BATCHING, maxBatchSize: 16 });
   return (name) => loader.load(name);
 }
 

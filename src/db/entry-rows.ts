@@ -4,6 +4,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Access } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
+import { textArray } from './bulk.js';
 import { type Db, PLAN_ONCE, rowsOf } from './database.js';
 import { bytesOf, PAGE_BYTES } from './sizes.js';
 
@@ -185,20 +186,31 @@ export async function selectNearEntries(db: Db, { ofVersion, ofName, limit }: Ne
 
 const STAMP_PAGES = [11, 31, 101];
 
-/** The same page as stamps alone, in one value. The index `versions_listed` holds all that it needs of a version. */
-export async function selectNearStamps(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Stamp[]> {
+/**
+ * Such pages as stamps alone, one page after each of the `starts`. The index `versions_listed` holds all that this needs
+ * of a version. `string_agg` takes its rows in the order of the subquery, since nothing joins or groups them.
+ */
+export async function selectNearStamps(
+  db: Db,
+  { ofVersion, ofName, limit }: NearQuery,
+  starts: readonly [name: string, version: string][],
+): Promise<Stamp[][]> {
   // The limits stand in the text, or PostgreSQL would plan it anew each time. Only a few sizes are used, because every
   // connection keeps each text prepared.
   const size = STAMP_PAGES.find((count) => count >= limit) ?? limit;
   const [page, twoPages] = [size, 2 * size].map((count) => sql.raw(count.toFixed()));
-  const [row] = await rowsOf<{ stamps: string | null }>(
+  const rows = await rowsOf<{ stamps: string | null }>(
     db,
-    sql`${sql.raw(PLAN_ONCE)} select string_agg(line, E'\\n') as stamps from (
-      select ${sql.raw(STAMP)} as line
-      from (select name, version, updated_at from versions where ${ofVersion ?? sql`true`}
-          order by name, version limit ${twoPages}) as versions,
-        lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
-      order by name, version limit ${page}) as page`,
+    sql`${sql.raw(PLAN_ONCE)} select (
+      select string_agg(line, E'\\n') from (
+        select ${sql.raw(STAMP)} as line
+        from (select name, version, updated_at from versions
+            where ${ofVersion ?? sql`true`} and (name, version) > (start.name collate "C", start.version collate "C")
+            order by name, version limit ${twoPages}) as versions,
+          lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
+        order by name, version limit ${page}) as page) as stamps
+      from unnest(${textArray(starts.map(([name]) => name))}, ${textArray(starts.map(([, version]) => version))})
+        with ordinality as start(name, version, place) order by place`,
   );
-  return row?.stamps?.split('\n', limit) ?? [];
+  return rows.map(({ stamps }) => stamps?.split('\n', limit) ?? []);
 }

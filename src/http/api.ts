@@ -3,6 +3,7 @@ import type { Request, RequestHandler, Response, Router } from 'express';
 import { rightsOf } from '../domain/access/access.js';
 import { ANONYMOUS, type Caller, MONITOR } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
+import { noteRead } from '../registry/workload.js';
 import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey } from './admission.js';
 import { readBody, readParameters } from './input.js';
 import { Limits } from './limits.js';
@@ -44,6 +45,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
   // Long polls mostly sleep, and have places of their own so that they take none from other requests.
   const limits = id === 'listChanges' || id === 'getActivity' ? new Limits(0) : gate.limits;
   const handler = handlers[id] as (call: object) => unknown;
+  const isCached = CACHED.includes(id);
   const writes = method !== 'get' && !READ_BY_POST.includes(id);
 
   async function answer(caller: Caller, request: Request, response: Response): Promise<Reply | Download> {
@@ -73,9 +75,8 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
     const caller = await admit(gate, request, response, role, writes);
     const make = (): Promise<Reply | Download> =>
       limits.within(limitKey(caller, request), caller, () => answer(caller, request, response));
-    const reply = CACHED.includes(id)
-      ? cache.get(`${rightsOf(caller)}${request.url}`, registry.head.generation, make)
-      : make();
+    if (isCached) noteRead();
+    const reply = isCached ? cache.get(`${rightsOf(caller)}${request.url}`, registry.head.generation, make) : make();
     // A write has happened by now, so its answer is never refused.
     await send(request, response, await reply, status, !writes);
   };

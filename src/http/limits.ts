@@ -23,7 +23,10 @@ const overloaded = (): RegistryError =>
 /** An estimate. Each `{`, `[`, `,` and `:` stands for a value, so a megabyte of `{},` takes over twenty. */
 function heapFor(json: Buffer): number {
   let values = 0;
-  for (const byte of json) if (byte === 0x7b || byte === 0x5b || byte === 0x2c || byte === 0x3a) values += 1;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === 0x7b || byte === 0x5b || byte === 0x2c || byte === 0x3a) values += 1;
+  }
   return json.length + 32 * values;
 }
 

@@ -2,6 +2,8 @@ import type { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { NewCall } from '../db/calls.js';
 import type { Database } from '../db/database.js';
+import type { ListFilter } from '../db/entries.js';
+import type { Stamp } from '../db/entry-rows.js';
 import type { Caller } from '../domain/access/caller.js';
 import type { Issuer } from '../domain/access/claims.js';
 import type { Entry } from '../domain/access/disclosure.js';
@@ -27,6 +29,7 @@ import type { LiveLessons } from './search/live-lessons.js';
 export interface Registry {
   database: Database;
   latestEntry: (name: string) => Promise<Entry | undefined>;
+  listStamps: (filter: ListFilter) => Promise<Stamp[] | undefined>;
   entryBytes: EntryBytes;
   policy: Policy;
   head: LogHead;

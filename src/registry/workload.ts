@@ -1,5 +1,5 @@
 // Keeps large documents and large names from holding the event loop or filling the heap.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { Tinypool } from 'tinypool';
 import type { Db } from '../db/database.js';
@@ -24,11 +24,18 @@ export function takeTurn(): Promise<unknown> {
 }
 
 const SLICE_MS = 1;
-let sliceEnd = 0;
+/** While the catalogue is being read, long work rests after each slice. That also leaves the database to the readers. */
+const REST = { ms: 3, afterReadMs: 20 };
+let [sliceEnd, lastReadAt] = [0, -Infinity];
+
+export function noteRead(): void {
+  lastReadAt = performance.now();
+}
 
 /** Call it between the steps of long work. It lets waiting requests in whenever the work has run for a millisecond. */
 export async function breathe(): Promise<void> {
   if (performance.now() < sliceEnd) return;
+  if (performance.now() - lastReadAt < REST.afterReadMs) await sleep(REST.ms);
   await takeTurn();
   sliceEnd = performance.now() + SLICE_MS;
 }

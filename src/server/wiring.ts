@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import { insertCalls } from '../db/calls.js';
 import type { Database, Opening } from '../db/database.js';
-import { latestEntryLoader } from '../db/entries.js';
+import { latestEntryLoader, stampLoader } from '../db/entries.js';
 import { readPosition } from '../db/events.js';
 import { sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
@@ -76,6 +76,7 @@ export async function createRegistry(
   return {
     database,
     latestEntry: latestEntryLoader(database.db),
+    listStamps: stampLoader(database.db),
     entryBytes: new EntryBytes(policy, settings.LOOKOUT_ENTRY_CACHE_MIB),
     policy,
     head,

@@ -50,8 +50,8 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
     const find = parts.entryBytes.find.bind(parts.entryBytes);
     let joined = 0;
     async function pageFor(caller, query, mayJoin) {
-      parts.entryBytes.find = async (...page) => {
-        const found = mayJoin ? await find(...page) : undefined;
+      parts.entryBytes.find = (...page) => {
+        const found = mayJoin ? find(...page) : undefined;
         joined += Number(Boolean(found));
         return found;
       };
@@ -68,5 +68,14 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
           );
     }
     expect(joined).toBeGreaterThan(10);
+
+    // Pages that are asked for at once share a query, and each must get its own.
+    const queries = ['limit=1'];
+    for (const query of queries) {
+      const { nextCursor } = (await admin.read(`/v0.1/servers?${query}`)).metadata;
+      if (nextCursor) queries.push(`limit=1&cursor=${nextCursor}`);
+    }
+    const all = (mayJoin) => Promise.all(queries.map((query) => pageFor(admin, query, mayJoin)));
+    expect(await all(true)).toEqual(await all(false));
   },
 );

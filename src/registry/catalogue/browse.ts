@@ -7,7 +7,6 @@ import {
   headsOf,
   type ListFilter,
   listEntries,
-  listStamps,
   listUpdatedEntries,
   type VersionKey,
 } from '../../db/entries.js';
@@ -53,7 +52,7 @@ export interface EntryPage<Shown = Disclosure> {
 /** Turns a page's entries into what a caller is shown. With `find`, it may have that ready. */
 interface Presenter<Shown> {
   make(page: Stamped[], caller: Caller): Shown[] | Promise<Shown[]>;
-  find?(page: Stamp[], caller: Caller): Promise<Shown[] | undefined>;
+  find?(page: Stamp[], caller: Caller): Shown[] | undefined;
 }
 
 export const listServers = (
@@ -80,7 +79,7 @@ export const listServerBytes = (
 
 async function listThrough<Shown>(
   presenter: Presenter<Shown>,
-  { database, policy }: Registry,
+  { database, policy, listStamps }: Registry,
   caller: Caller,
   query: ListQuery,
   collectionId?: string,
@@ -113,9 +112,9 @@ async function listThrough<Shown>(
   const dated = <Row extends Entry>(row: Row): Row =>
     collection ? { ...row, updatedAt: Math.max(row.updatedAt, collection.changedAt) } : row;
   if (since === undefined) {
-    const stamps = presenter.find && (await listStamps(database.db, filter));
+    const stamps = presenter.find && (await listStamps(filter));
     const known = stamps && pageOf(stamps, size, (last) => positionAt(nameIn(last), versionIn(last)));
-    const servers = known && (await presenter.find?.(known.items, caller));
+    const servers = known && presenter.find?.(known.items, caller);
     if (servers) return { servers, metadata: known.metadata };
     const { items, metadata } = pageOf(await listEntries(database.db, filter), size, positionOf);
     return { servers: await presenter.make(items.map(dated), caller), metadata };

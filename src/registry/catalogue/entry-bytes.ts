@@ -1,7 +1,7 @@
 // Keeps what the disclosure function made of each listed version, so that a page is joined and not made again.
 // The database still chooses the page. Bytes are used only under the stamp and the view for which they were made.
 import { promisify } from 'node:util';
-import { deflateRaw, inflateRaw } from 'node:zlib';
+import { deflateRaw, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { nameIn, type Stamp, type Stamped } from '../../db/entry-rows.js';
 import { PAGE_BYTES } from '../../db/sizes.js';
@@ -10,7 +10,7 @@ import type { Caller } from '../../domain/access/caller.js';
 import { disclose, entryJson, viewOf } from '../../domain/access/disclosure.js';
 import type { Policy } from '../../domain/policy.js';
 
-const [deflate, inflate] = [promisify(deflateRaw), promisify(inflateRaw)];
+const deflate = promisify(deflateRaw);
 
 /** A page whose entries lie in more blocks than this is quicker made anew. */
 const MOST_BLOCKS_A_PAGE = 3;
@@ -72,7 +72,7 @@ export class EntryBytes {
   }
 
   /** Runs of entries. Undefined unless every one is kept, and all fit a page. */
-  async find(page: Stamp[], caller: Caller): Promise<Buffer[] | undefined> {
+  find(page: Stamp[], caller: Caller): Buffer[] | undefined {
     const [places, runs] = [this.#placesFor(caller), [] as Run[]];
     let length = 0;
     for (const stamp of page) {
@@ -88,7 +88,9 @@ export class EntryBytes {
     if (blocks.length > MOST_BLOCKS_A_PAGE || length > PAGE_BYTES) return undefined;
     for (const block of blocks) this.#blocks.get(block);
     // One chunk with a byte to spare, so that zlib neither copies it nor asks for a second.
-    const inflated = await Promise.all(blocks.map((block) => inflate(block.deflated, { chunkSize: block.length + 1 })));
+    const inflated = blocks.map(({ deflated, length }) =>
+      inflateRawSync(deflated, { chunkSize: Math.max(64, length + 1) }),
+    );
     return runs.map(({ block, start, end }) => (inflated[blocks.indexOf(block)] as Buffer).subarray(start, end));
   }
 

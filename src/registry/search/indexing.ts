@@ -11,7 +11,7 @@ import { breathe, onEachPart } from '../workload.js';
 
 export const INDEX_JOBS = { database: 'index:database', meilisearch: 'index:meilisearch' } as const;
 
-const BATCH = 100;
+const BATCH = 50;
 
 async function analyse(listings: Listing[], policy: Policy, aside: SetAside): Promise<SearchDocument[]> {
   const documents = [];
