@@ -16,9 +16,11 @@ export async function measureInterference(lookout: Stocked): Promise<void> {
       .slice(0, 4 * pages.length)
       .map(lookupPath),
   ].map(unseen);
-  async function p99s(): Promise<number[]> {
+  const p99 = async (connections: number): Promise<number> =>
+    (await drive({ ...lookout, paths, connections }, SECONDS)).p99;
+  async function p99s(measure = p99): Promise<number[]> {
     const figures = [];
-    for (const connections of CONNECTIONS) figures.push((await drive({ ...lookout, paths, connections }, SECONDS)).p99);
+    for (const connections of CONNECTIONS) figures.push(await measure(connections));
     return figures;
   }
   await p99s();
@@ -60,16 +62,23 @@ export async function measureInterference(lookout: Stocked): Promise<void> {
     ),
   );
 
-  const fleet = await startFleet();
-  try {
-    // A replica starts its probing thread once, which is no part of a sweep.
-    await importAll(admin, fleet.documents.slice(1, 2));
-    await until(async () => (await admin.getStatus()).validator.health.ok);
-    await importAll(admin, fleet.documents);
-    const busy = await p99s();
-    if ((await admin.getStatus()).validator.due <= HANGING) throw new Error('The sweep ended too soon');
-    await report(`A sweep of ${FLEET.size} servers`, busy);
-  } finally {
-    fleet.stop();
+  const due = async (): Promise<number> => (await admin.getStatus()).validator.due;
+  /** One sweep is too short for both measurements, so each has its own. */
+  async function duringSweep(connections: number): Promise<number> {
+    const fleet = await startFleet();
+    const documents = fleet.documents.map((server) => ({ ...server, name: `${server.name}-${connections}` }));
+    try {
+      await until(async () => (await due()) === 0, 120_000);
+      // A replica starts its probing thread once, which is no part of a sweep.
+      await importAll(admin, documents.slice(1, 2));
+      await until(async () => (await admin.getStatus()).validator.health.ok);
+      await importAll(admin, documents);
+      const busy = await p99(connections);
+      if ((await due()) <= HANGING) throw new Error('The sweep ended too soon');
+      return busy;
+    } finally {
+      fleet.stop();
+    }
   }
+  await report(`A sweep of ${FLEET.size} servers`, await p99s(duringSweep));
 }

@@ -33,13 +33,13 @@ function Tools({ name }: { name: string }): JSX.Element {
     annotations?.readOnlyHint === true ? <Badge>Read-only</Badge> : <Badge tone="warn">May write</Badge>,
   ];
   return (
-    <Panel title="Approved tools">
+    <Panel title="Approved tools" aside={<span class="muted">Blocked and undecided ones are left out</span>}>
       <Loaded from={loading}>
         {({ tools }) =>
           tools.length > 0 ? (
             <Table columns={['Tool', 'Description', 'Effect']} rows={tools.map(rowOf)} />
           ) : (
-            <p class="muted">None has been seen or declared.</p>
+            <p class="muted">None is approved.</p>
           )
         }
       </Loaded>

@@ -95,6 +95,7 @@ function Offer(props: OfferProps): JSX.Element {
   const { kind, name, status, seen, drift, groups = [], decidedBy, decidedAt, reason } = props.offer;
   const [open, setOpen] = useState(false);
   const reviews = hasRole(useSession(), 'reviewer');
+  const hasChanged = status === 'approved' && drift !== 'none';
   return (
     <details class="offer" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -102,8 +103,9 @@ function Offer(props: OfferProps): JSX.Element {
           <Revealed text={name} />
         </code>{' '}
         {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
-        <Badge tone={TONES[status]}>{capitalised(status)}</Badge> <DriftBadge drift={drift} />{' '}
-        {!seen && <Badge>Not seen</Badge>} {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+        <Badge tone={TONES[status]}>{hasChanged ? 'Approved as it was before' : capitalised(status)}</Badge>{' '}
+        <DriftBadge drift={drift} /> {!seen && <Badge>Not seen</Badge>}{' '}
+        {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
       </summary>
       {open && (
         <div class="stack tight">
