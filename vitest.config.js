@@ -6,6 +6,9 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: [...leftOut],
     globalSetup: 'test/support/global-setup.ts',
+    setupFiles: 'test/support/after-each-file.ts',
+    // Loading the server anew for each file would take minutes. So a test must undo what it does to the process.
+    isolate: false,
     reporters: ['default', './test/support/no-skips.js'],
     // Much of a test's time is spent waiting for a server, so even two cores can take two at once.
     maxWorkers: 2,

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -22,7 +22,6 @@ export const wrong = () => createClient({ url: '' }).search({ limit: 'five' });
 `;
 
 const MOST_MEGABYTES = 100;
-const MODELS = '.ci/state/models';
 
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
@@ -70,7 +69,6 @@ async function check(folder, source) {
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
   run(folder, resolve('node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'program.ts');
 
-  if (existsSync(MODELS)) cpSync(MODELS, join(folder, '.lookout/demo/models'), { recursive: true });
   const { PATH, HF_ENDPOINT, NODE_EXTRA_CA_CERTS } = process.env;
   const env = { PATH, HF_ENDPOINT, NODE_EXTRA_CA_CERTS, PORT: '0' };
   const demo = spawn('node_modules/.bin/lookout', ['serve', '--demo'], { cwd: folder, env, timeout: 120_000 });

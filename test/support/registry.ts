@@ -6,7 +6,8 @@ import { stringify } from 'yaml';
 import { readSettings } from '../../src/server/settings.js';
 import { startLookout } from '../../src/server/start.js';
 import { caller, X } from './api.js';
-import { createDatabase, hasServices, until } from './services.js';
+import { sharedServerDatabase } from './databases.js';
+import { hasServices, until } from './services.js';
 
 export const ADMIN_KEY = 'the-admin-key-of-the-test-registry';
 
@@ -18,7 +19,7 @@ const QUICKEST = hasServices ? 'postgresql' : 'embedded';
 
 /** The settings of a new, empty registry. `env` may name the database or folder of an earlier one instead. */
 export async function environmentFor({ stack = QUICKEST, env = {}, config } = {}) {
-  const { template, postgresUrl, meiliUrl, meiliKey } = inject('services');
+  const { template, meiliUrl, meiliKey } = inject('services');
   const folder = env.LOOKOUT_DATA_DIR ?? mkdtempSync(join(tmpdir(), 'lookout-test-'));
   if (stack === 'embedded' && !existsSync(join(folder, 'database')))
     cpSync(template, join(folder, 'database'), { recursive: true });
@@ -31,7 +32,7 @@ export async function environmentFor({ stack = QUICKEST, env = {}, config } = {}
     LOOKOUT_RATE_LIMIT: '0',
     LOOKOUT_EMBEDDINGS: 'off',
     ...(config && { LOOKOUT_CONFIG: join(folder, 'config.yaml') }),
-    ...(stack !== 'embedded' && { DATABASE_URL: env.DATABASE_URL ?? (await createDatabase(postgresUrl)) }),
+    ...(stack !== 'embedded' && { DATABASE_URL: env.DATABASE_URL ?? (await sharedServerDatabase()) }),
     ...(stack === 'external' && { MEILI_URL: meiliUrl, MEILI_KEY: meiliKey }),
     ...env,
   };
