@@ -14,6 +14,7 @@ import {
   type Stamp,
   type Stamped,
   selectEntries,
+  selectLatestEntries,
   selectNearEntries,
   selectNearStamps,
 } from './entry-rows.js';
@@ -148,7 +149,7 @@ export function headsOf(db: Db, name: string): Promise<VersionHead[]> {
 /** A page's bytes at a time. */
 export async function* latestEntries(db: Db, names: string[]): AsyncGenerator<Entry[]> {
   for (let rest = names; rest.length > 0; ) {
-    const entries = await selectEntries(db, { where: and(isAnyOf(versions.name, rest), isServedLatest) });
+    const entries = await selectLatestEntries(db, rest);
     yield entries;
     const last = entries.at(-1)?.name ?? '';
     rest = entries.cut ? rest.filter((name) => name > last) : [];

@@ -1,6 +1,7 @@
 // Reads versions with the facts of their names. The driver and drizzle take their time by the column, and on this path,
 // the busiest, 25 columns cost more than the query. So most of them travel as one, a line each.
 import { type SQL, sql } from 'drizzle-orm';
+import { PgDialect } from 'drizzle-orm/pg-core';
 import { LRUCache } from 'lru-cache';
 import type { Access } from '../domain/access/access.js';
 import type { Entry } from '../domain/access/disclosure.js';
@@ -152,6 +153,23 @@ export async function selectEntries<More = unknown>(
       where ${where} order by ${order} limit ${limit ?? null}`,
   );
   return fitted(rows, (row) => (more.length > 0 ? Object.assign(entryOf(row), row) : (entryOf(row) as Entry & More)));
+}
+
+const LATEST_COLUMNS = sql.raw(
+  new PgDialect().sqlToQuery(selecting(PACKED, fitsAfter(SERVED_BYTES, KEY)).inlineParams()).sql,
+);
+
+/** The served latest version of each name. It is written and planned once, since both cost more than running it. */
+export async function selectLatestEntries(db: Db, names: string[]): Promise<Fitted<Entry>> {
+  const rows = await rowsOf<Row>(
+    db,
+    sql`${sql.raw(PLAN_ONCE)} select ${LATEST_COLUMNS}
+      from unnest(${textArray([...new Set(names)])}) as asked(name),
+        lateral (select * from versions where name = asked.name collate "C" and is_latest and served offset 0) as versions,
+        lateral (select * from servers where name = versions.name offset 0) as servers
+      order by ${KEY}`,
+  );
+  return fitted(rows, entryOf);
 }
 
 export interface NearQuery {

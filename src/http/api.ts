@@ -1,6 +1,6 @@
 // Mounts each operation of the API document: admit the caller, check the input, call the handler, answer.
 import type { Request, RequestHandler, Response, Router } from 'express';
-import { rightsOf } from '../domain/access/access.js';
+import { rightsKeyOf } from '../domain/access/access.js';
 import { ANONYMOUS, type Caller, MONITOR } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
 import { noteRead } from '../registry/workload.js';
@@ -76,7 +76,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
     const make = (): Promise<Reply | Download> =>
       limits.within(limitKey(caller, request), caller, () => answer(caller, request, response));
     if (isCached) noteRead();
-    const reply = isCached ? cache.get(`${rightsOf(caller)}${request.url}`, registry.head.generation, make) : make();
+    const reply = isCached ? cache.get(rightsKeyOf(caller) + request.url, registry.head.generation, make) : make();
     // A write has happened by now, so its answer is never refused.
     await send(request, response, await reply, status, !writes);
   };

@@ -1,5 +1,6 @@
 import type { Schemas } from '../../generated/api.js';
 import { coversName } from '../catalogue/names.js';
+import { sha256 } from '../digest.js';
 import { type Caller, hasRole, isAnonymous, oversees, ownNamespaces } from './caller.js';
 
 export type Access = Schemas['Access'];
@@ -70,6 +71,15 @@ export const rightsOf = (caller: Caller): string =>
   JSON.stringify(
     [caller.roles, ownNamespaces(caller), caller.groups].map((list) => list.toSorted()).concat([[caller.tenant ?? '']]),
   );
+
+const rightsKeys = new WeakMap<Caller, string>();
+
+/** The same, short and made once, for the keys of caches. */
+export function rightsKeyOf(caller: Caller): string {
+  const key = rightsKeys.get(caller) ?? sha256(rightsOf(caller)).slice(0, 32);
+  rightsKeys.set(caller, key);
+  return key;
+}
 
 /** The default of the narrowest namespace that covers the name. A slip of letter case must not widen access. */
 export function defaultAccessFor(defaults: Record<string, Access>, name: string): Access {

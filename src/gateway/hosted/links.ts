@@ -1,13 +1,8 @@
 // The links of all callers on this replica. None is ever shared by two callers.
+import { rightsKeyOf } from '../../domain/access/access.js';
 import type { Caller } from '../../domain/access/caller.js';
 import { RegistryError } from '../../domain/errors.js';
-import {
-  type Approval,
-  approvalFor,
-  approvedWordingFor,
-  isWithdrawal,
-  rightsKeyOf,
-} from '../../registry/gateway/approval.js';
+import { type Approval, approvalFor, approvedWordingFor, isWithdrawal } from '../../registry/gateway/approval.js';
 import { credentialOf } from '../../registry/gateway/grants.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';

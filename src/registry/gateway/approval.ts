@@ -1,7 +1,7 @@
 // What a caller may use through the hosted gateway, now.
 import { LRUCache } from 'lru-cache';
 import { listingsOf } from '../../db/listings.js';
-import { rightsOf, showsDetails } from '../../domain/access/access.js';
+import { rightsKeyOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { mayCall } from '../../domain/access/calling.js';
 import { disclose } from '../../domain/access/disclosure.js';
@@ -33,13 +33,6 @@ export const MOST_SERVERS = 200;
 
 /** The same object for as long as it says the same, so that an unrelated write changes no link. */
 const approvals = new LRUCache<string, Approval>({ maxSize: 8 * 2 ** 20 });
-const rights = new WeakMap<Caller, string>();
-
-export function rightsKeyOf(caller: Caller): string {
-  const key = rights.get(caller) ?? sha256(rightsOf(caller)).slice(0, 32);
-  rights.set(caller, key);
-  return key;
-}
 
 const AS_BEARER = { name: 'Authorization', prefix: 'Bearer ' };
 
