@@ -5,7 +5,7 @@ import { rootMessageOf } from '../domain/errors.js';
 import { longestWaitMs } from '../domain/observation/health.js';
 import { probeClaimed, probeLeaseMs } from '../registry/probing/probe.js';
 import type { Registry } from '../registry/registry.js';
-import { partsOf } from '../registry/workload.js';
+import { isBeingRead, partsOf } from '../registry/workload.js';
 import { changeNames } from '../registry/write.js';
 import { pause, repeat } from './loop.js';
 
@@ -14,7 +14,7 @@ const CONCURRENCY = 128;
 const CLAIMS_A_ROUND = 4;
 const CLOCK_CHECK_MS = 10_000;
 const IDLE_PAUSE_MS = 250;
-/** A probe is some 10 ms of computation. So they start one by one, and further apart while the event loop is busy. */
+/** A probe is some 10 ms of computation. So they start one by one, and further apart while the replica is busy. */
 const SPACING_MS = { calm: 4, busy: 28 };
 const BUSY_FROM = 0.5;
 
@@ -44,7 +44,7 @@ export async function probeDueRemotes(registry: Registry): Promise<void> {
     }
     const room = Math.min(CLAIMS_A_ROUND, CONCURRENCY - running.size);
     const targets = room > 0 ? await claimDueProbes(database.db, room, probeLeaseMs(registry)) : [];
-    const isBusy = performance.eventLoopUtilization(lastRound).utilization > BUSY_FROM;
+    const isBusy = isBeingRead() || performance.eventLoopUtilization(lastRound).utilization > BUSY_FROM;
     lastRound = performance.eventLoopUtilization();
     for (const target of targets) {
       const probe: Promise<void> = probeClaimed(registry, target)

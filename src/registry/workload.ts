@@ -32,10 +32,12 @@ export function noteRead(): void {
   lastReadAt = performance.now();
 }
 
+export const isBeingRead = (): boolean => performance.now() - lastReadAt < REST.afterReadMs;
+
 /** Call it between the steps of long work. It lets waiting requests in whenever the work has run for a millisecond. */
 export async function breathe(): Promise<void> {
   if (performance.now() < sliceEnd) return;
-  if (performance.now() - lastReadAt < REST.afterReadMs) await sleep(REST.ms);
+  if (isBeingRead()) await sleep(REST.ms);
   await takeTurn();
   sliceEnd = performance.now() + SLICE_MS;
 }
