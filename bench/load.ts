@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { median } from './figures.js';
 
 const SCRIPT = fileURLToPath(new URL('load.lua', import.meta.url));
-const ROUNDS = 3;
+const ROUNDS = 5;
 const ROUND_SECONDS = 3;
 
 export interface Load {
