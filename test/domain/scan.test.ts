@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { scanObservation, scanSubmission, scanText, textsOf } from '../../src/domain/scan/scan.js';
@@ -150,6 +151,14 @@ describe('the scan', () => {
   ])('reaches an order after 4 MiB of %j', (unit) => {
     const filler = unit.repeat(2 ** 22 / Buffer.byteLength(unit));
     expect(rulesIn(`${filler}. ${order}`)).toContain('sure ignore-instructions');
+  });
+
+  // V8 stops optimising patterns once a process has compiled enough code. The flag has the same effect at once.
+  it('reaches an order after 4 MiB of spaces in a process that has run for long', () => {
+    const script = `import { scanText } from './dist/domain/scan/scan.js';
+      console.log(scanText(' '.repeat(2 ** 22) + '. ' + process.argv[1], 'text').map(({ rule }) => rule).join());`;
+    const flags = ['--no-regexp-optimization', '--input-type=module', '--eval', script, order];
+    expect(execFileSync(process.execPath, flags, { encoding: 'utf8' })).toContain('ignore-instructions');
   });
 
   it('reaches an order that is nested 100,000 deep', () => {

@@ -55,7 +55,8 @@ function plainFormOf(character: string): string {
 /** The text as a model takes it: without invisible characters, and with look-alike letters made plain. */
 export const undisguise = (text: string): string => text.replace(DISGUISE, plainFormOf);
 
-const SEPARATORS = /[\s_*]{2,}/g;
+// Not `{2,}` or `+`: in a large process V8 compiles those to loops that overflow its stack on a run of 4 MiB.
+const SEPARATORS = /[\s_*][\s_*][\s_*]*/g;
 
 /** Each run of white space, underscores and asterisks as one character. A line break is kept, as it ends a sentence. */
 export const squeeze = (text: string): string => text.replace(SEPARATORS, (run) => (run.includes('\n') ? '\n' : ' '));
