@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { credibility, type LearnedGoal } from '../domain/learning.js';
 import { SignIndex } from './sign-index.js';
 import { termOf, wordsOf } from './text.js';
-import { lengthOf, type PassageVectors, product, quantise, signsOf, unit } from './vectors.js';
+import { addTo, lengthOf, type PassageVectors, product, quantise, signsOf, unit } from './vectors.js';
 
 /** Stands in for a model where there is none: goals are near if they share words. */
 export const BY_WORDS = 'words';
@@ -159,15 +159,11 @@ export class Lessons {
   #meanOf(course: Course, own: PassageVectors | undefined, dimensions: number): NonNullable<Course['mean']> {
     if (course.mean?.stamp === this.#stamp && course.mean.own === own) return course.mean;
     const sum = new Float32Array(dimensions);
-    const add = (vectors: Int8Array, start: number, factor: number): void => {
-      for (let index = 0; index < dimensions; index++)
-        (sum[index] as number) += factor * (vectors[start + index] as number);
-    };
-    if (own) add(own.vectors, 0, DESCRIPTION_WEIGHT / (own.lengths[0] as number));
+    if (own) addTo(sum, own.vectors, 0, DESCRIPTION_WEIGHT / (own.lengths[0] as number));
     let [trust, support] = [0, 0];
     for (const lesson of course.lessons.filter(({ start }) => start >= 0)) {
       const weight = weightOf(lesson);
-      add(course.vectors, lesson.start, weight / lesson.length);
+      addTo(sum, course.vectors, lesson.start, weight / lesson.length);
       [trust, support] = [Math.max(trust, weight), support + (lesson.plausible ? weight : 0)];
     }
     const vector = quantise(sum);

@@ -1,5 +1,14 @@
-// Finds the nearest of many vectors by their signs alone. They lie end to end, so that a pass takes about 10 ns for each.
-import { bitsIn } from './vectors.js';
+// Finds the nearest of many vectors by their signs alone. They lie end to end, which makes a pass over them fast.
+
+function bitsIn(number: number): number {
+  let bits = number - ((number >>> 1) & 0x55555555);
+  bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+  return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** Adding them bit by bit, to sums and carries, leaves two numbers to count in place of three. */
+const bitsInThree = (a: number, b: number, c: number): number =>
+  bitsIn(a ^ b ^ c) + 2 * bitsIn((a & b) | ((a ^ b) & c));
 
 export class SignIndex<Item> {
   #signs = new Int32Array(0);
@@ -37,7 +46,13 @@ export class SignIndex<Item> {
     const [firsts, nexts] = [new Int32Array(32 * width + 1).fill(-1), new Int32Array(length)];
     for (let slot = 0, at = 0; slot < length; slot++) {
       let distance = 0;
-      for (let word = 0; word < width; word++, at++) distance += bitsIn((all[at] as number) ^ (wanted[word] as number));
+      for (let word = 0; word < width; word += 3, at += 3) {
+        distance += bitsInThree(
+          (all[at] as number) ^ (wanted[word] as number),
+          (all[at + 1] as number) ^ (wanted[word + 1] as number),
+          (all[at + 2] as number) ^ (wanted[word + 2] as number),
+        );
+      }
       nexts[slot] = firsts[distance] as number;
       firsts[distance] = slot;
     }

@@ -22,9 +22,11 @@ export interface PassageVectors {
 
 type Vector = Float32Array | Int8Array;
 
+// These loops count by index, since `for...of` over a typed array takes several times as long.
 export function lengthOf(vector: Vector): number {
   let squares = 0;
-  for (const value of vector) squares += value * value;
+  for (let index = 0; index < vector.length; index += 1)
+    squares += (vector[index] as number) * (vector[index] as number);
   return Math.sqrt(squares) || 1;
 }
 
@@ -35,15 +37,16 @@ export function unit(vector: Vector): Float32Array {
 
 export function quantise(vector: Float32Array): Int8Array {
   let largest = 0;
-  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  for (let index = 0; index < vector.length; index += 1) largest = Math.max(largest, Math.abs(vector[index] as number));
   const bytes = new Int8Array(vector.length);
   for (let index = 0; index < bytes.length; index += 1)
-    bytes[index] = Math.round((127 * (vector[index] as number)) / largest);
+    bytes[index] = Math.floor((127 * (vector[index] as number)) / largest + 0.5);
   return bytes;
 }
 
+/** A multiple of three numbers, as `SignIndex` compares three at a time. */
 export function signsOf(vector: Vector): number[] {
-  const signs: number[] = new Array(Math.ceil(vector.length / 32)).fill(0);
+  const signs: number[] = new Array(3 * Math.ceil(vector.length / 96)).fill(0);
   vector.forEach((value, index) => {
     if (value > 0) (signs[index >> 5] as number) |= 1 << index;
   });
@@ -59,18 +62,18 @@ export function passageVectorsOf(passages: Int8Array[]): PassageVectors {
   return { vectors, lengths: all.map(lengthOf), signs: signsOf(sum) };
 }
 
-export function bitsIn(number: number): number {
-  let bits = number - ((number >>> 1) & 0x55555555);
-  bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-  return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
 /** Of a unit vector with the one that starts at `start`. */
 export function product(goal: Float32Array, vectors: Vector, start = 0): number {
   let sum = 0;
   for (let index = 0; index < goal.length; index += 1)
     sum += (goal[index] as number) * (vectors[start + index] as number);
   return sum;
+}
+
+/** Adds the vector that starts at `start`, times `factor`. */
+export function addTo(sum: Float32Array, vectors: Int8Array, start: number, factor: number): void {
+  for (let index = 0; index < sum.length; index += 1)
+    (sum[index] as number) += factor * (vectors[start + index] as number);
 }
 
 /** The cosines of a unit vector with a document as a whole, and with its nearest passage. */
