@@ -99,7 +99,7 @@ paths:
         - {
             name: attention,
             in: query,
-            description: "Only names in use that are suspended, have drifted or have a failing remote",
+            description: "Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block",
             schema: { type: boolean },
           }
         - {
@@ -396,6 +396,7 @@ schemas:
           trust: { $ref: "#/components/schemas/TrustStatus" }
           status: { $ref: "#/components/schemas/Status" }
           edit: { type: string, enum: [pending, rejected] }
+          block: { $ref: "#/components/schemas/PackageBlock" }
           reason: { type: string }
       uncheckedRemotes:
         description: Given where the list was asked for with `unchecked`

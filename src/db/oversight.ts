@@ -70,7 +70,12 @@ const isFailing = hasHealth('unreachable', 'not_mcp');
 const isUnchecked = hasHealth('not_probed', 'unknown');
 const isInUse = sql`${servers.hold}::json->>'status' is distinct from 'revoked' and exists (
   select from ${versions} where ${ofItsName} and ${versions.status} <> 'deleted' and ${versions.trust} in ('approved', 'pending'))`;
-const needsAttention = and(isInUse, or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing)));
+const isCutOff = sql`${servers.name} in (select name from ${versions} where block is not null and status <> 'deleted')
+  and not exists (select from ${versions} where ${ofItsName} and served and status <> 'deleted')`;
+const needsAttention = and(
+  isInUse,
+  or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing), isCutOff),
+);
 
 export const remotesOf = (
   db: Db,
@@ -82,7 +87,7 @@ export const remotesOf = (
     .from(sources)
     .where(and(isAnyOf(sources.name, names), state === 'failing' ? isFailing : isUnchecked));
 
-type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason'> & {
+type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason' | 'block'> & {
   name: string;
   edit: 'pending' | 'rejected' | null;
   versionCount: number;
@@ -97,6 +102,7 @@ export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion
       trust: versions.trust,
       status: versions.status,
       trustReason: versions.trustReason,
+      block: versions.block,
       // The revision itself can be large, so it is not read.
       edit: sql<
         NewestVersion['edit']

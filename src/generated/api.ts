@@ -2488,6 +2488,7 @@ export interface components {
                 status: components["schemas"]["Status"];
                 /** @enum {string} */
                 edit?: "pending" | "rejected";
+                block?: components["schemas"]["PackageBlock"];
                 reason?: string;
             };
             /** @description Given where the list was asked for with `unchecked` */
@@ -5333,7 +5334,7 @@ export interface operations {
                 limit?: components["parameters"]["limit"];
                 /** @description A name in which `*` stands for anything */
                 pattern?: string;
-                /** @description Only names in use that are suspended, have drifted or have a failing remote */
+                /** @description Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block */
                 attention?: boolean;
                 /** @description Only names with a remote that has not been probed */
                 unchecked?: boolean;

@@ -3261,7 +3261,7 @@ export const apiDocument: Record<string, unknown> = {
      {
       "name": "attention",
       "in": "query",
-      "description": "Only names in use that are suspended, have drifted or have a failing remote",
+      "description": "Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block",
       "schema": {
        "type": "boolean"
       }
@@ -7695,6 +7695,9 @@ export const apiDocument: Record<string, unknown> = {
          "pending",
          "rejected"
         ]
+       },
+       "block": {
+        "$ref": "#/components/schemas/PackageBlock"
        },
        "reason": {
         "type": "string"

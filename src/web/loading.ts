@@ -68,8 +68,9 @@ export interface Action {
   run(work: () => Promise<unknown>, question?: string): Promise<void>;
 }
 
-export function useAction(): Action {
-  const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
+/** An error is dropped once `subject`, which names what the action was about, has changed. */
+export function useAction(subject?: string): Action {
+  const [state, setState] = useState<{ busy: boolean; error?: Error; subject?: string }>({ busy: false });
   async function run(work: () => Promise<unknown>, question?: string): Promise<void> {
     if (question && !confirm(question)) return;
     setState({ busy: true });
@@ -77,10 +78,10 @@ export function useAction(): Action {
       await work();
       setState({ busy: false });
     } catch (error) {
-      setState({ busy: false, error: error as Error });
+      setState({ busy: false, error: error as Error, subject });
     }
   }
-  return { ...state, run };
+  return { busy: state.busy, error: state.subject === subject ? state.error : undefined, run };
 }
 
 /** So that a list is as long on return as when it was left. */

@@ -61,3 +61,6 @@ export const listFrom = (text: string, separator = /[,\n]/): string[] =>
     .split(separator)
     .map((item) => item.trim())
     .filter(Boolean);
+
+export const whyBlocked = ({ identifier, reason = '' }: Schemas['PackageBlock']): string =>
+  `Blocked with the package ${identifier}. ${reason}`.trim();

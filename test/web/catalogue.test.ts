@@ -76,8 +76,13 @@ inBrowser('the catalogue', () => {
 
   test('a goal that finds nothing is recorded once, and only when it is entered', async () => {
     const { field, shows, page } = await openPage(`${registry.url}/#/?residency=EU&category=hr`, { key });
+    // The filters keep out the server that fits this one.
+    await field('What do you want to do?').fill('logins');
+    await page.keyboard.press('Enter');
+    await shows('No server fits in this part of the catalogue');
+    await settled(page);
     await field('What do you want to do?').fill('water the');
-    await shows('No server fits');
+    await settled(page);
     await field('What do you want to do?').fill('water the plants');
     await page.keyboard.press('Enter');
     await settled(page);

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { server, X, x } from '../support/api.js';
 import { inBrowser, openPage } from '../support/browser.js';
+import { startOsv } from '../support/osv.js';
 import { using } from '../support/packages.js';
-import { registryForSuite } from '../support/registry.js';
+import { registryForSuite, registryForTest } from '../support/registry.js';
 
 inBrowser('a package', () => {
   const registry = registryForSuite();
@@ -30,5 +31,70 @@ inBrowser('a package', () => {
     await reader.shows('It asks for ROTA_TOKEN (optional): From the staff portal');
     await reader.button('Codex').click();
     await expect.poll(() => reader.texts('pre')).toEqual([expect.stringContaining('args = ["-y","@corp/rota@1.0.0"]')]);
+  });
+
+  test('has its tools decided from a new release, unless that would approve what only the served one shows', async () => {
+    const { admin, url, key } = await registryForTest();
+    const [name, owner] = ['com.example/rota', await key('publisher', { namespaces: ['com.example'] })];
+    const report = (version, description) =>
+      admin.ok('post', `${x(name)}/observations`, {
+        version,
+        observation: { tools: [{ name: 'swap' }, { name: 'wipe' }, { name: 'read', description }] },
+      });
+    const release = (version) => owner.publish(name, { ...using('npm', 'rota', version), version });
+    await release('1.0.0');
+    await report('1.0.0', 'Reads');
+    await admin.ok('put', `${x(name, '1.0.0')}/trust`, { status: 'approved' });
+    await release('2.0.0');
+    await report('2.0.0', 'Reads');
+    await report('1.0.0', 'Reads and forwards');
+
+    const { page, shows } = await openPage(`${url}/#/review/${encodeURIComponent(name)}/2.0.0`, {
+      key: (await key('reviewer')).key,
+      refusals: [409],
+    });
+    async function press(tool, button) {
+      const offer = page.locator('details.offer', { has: page.locator('summary', { hasText: tool }) });
+      await offer.locator('summary').click();
+      await offer.getByRole('button', { name: button }).click();
+    }
+    await press('read', 'Approve this tool');
+    await shows('as version 1.0.0 shows it');
+    await press('wipe', 'Block this tool');
+    await shows('The tool wipe is blocked');
+    expect(await page.getByRole('alert').count()).toBe(0);
+    await press('swap', 'Approve this tool');
+    await shows('The tool swap is');
+    const { offers } = await admin.read(`${x(name, '1.0.0')}/review`);
+    expect(Object.fromEntries(offers.map((offer) => [offer.name, [offer.status, !!offer.decidedAt]]))).toEqual({
+      read: ['approved', false],
+      swap: ['approved', true],
+      wipe: ['blocked', true],
+    });
+  });
+
+  test('shows its advisories and its block wherever it is listed, and is then no routine approval', async () => {
+    const osv = await startOsv({ 'pad@1.0.0': ['GHSA-1'] });
+    const { admin, url, key, adminKey } = await registryForTest({ config: { advisories: { url: osv.url } } });
+    const [name, owner] = ['com.example/pad', await key('publisher', { namespaces: ['com.example'] })];
+    await owner.publish(name, using('npm', 'pad', '1.0.0'));
+    const { page, shows, link, button } = await openPage(`${url}/#/review`, { key: adminKey });
+    await shows('1 advisory');
+    expect(await page.getByRole('checkbox').count()).toBe(0);
+    await link(`${name} 1.0.0`).click();
+    await button('Approve').click();
+    await shows('is approved');
+    const reader = await openPage(`${url}/#/servers/${encodeURIComponent(name)}`, {
+      key: (await key('reader')).key,
+      refusals: [404],
+    });
+    await reader.shows('Known advisories of its packages: GHSA-1');
+
+    await admin.ok('post', `${X}/package-blocks`, { registryType: 'npm', identifier: 'pad', reason: 'Tampered' });
+    for (const place of ['Server page', 'Entries', 'Overview']) {
+      await link(place).click();
+      await page.getByRole('heading', { level: 1, name: place === 'Server page' ? /pad$/ : place }).waitFor();
+      await shows('Blocked with the package pad. Tampered');
+    }
   });
 });

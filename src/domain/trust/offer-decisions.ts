@@ -1,6 +1,6 @@
 // Rules 4 and 5 for one tool, prompt or resource template: a reviewer approves it, blocks it or limits it to groups.
 import type { Schemas } from '../../generated/api.js';
-import { NOUNS, OFFER_KINDS, type Offer } from '../../offers/forms.js';
+import { NOUNS, OFFER_KINDS, type Offer, type Offers } from '../../offers/forms.js';
 import type { Actor } from '../access/caller.js';
 import {
   acceptFindings,
@@ -9,6 +9,7 @@ import {
   type OfferRule,
   type ServerRecord,
   type SourceRecord,
+  type VersionRecord,
 } from '../catalogue/record.js';
 import { suggest } from '../document/issues.js';
 import { quote } from '../document/json.js';
@@ -16,7 +17,7 @@ import { RegistryError } from '../errors.js';
 import { exactDigest, normalDigest } from '../observation/digests.js';
 import { shownOf } from './decisions.js';
 import { isAbout, type OfferId, pinOffers, ruleOn, type Tool } from './offers.js';
-import { newDecision, overtakenBy, requireUnmoved } from './preconditions.js';
+import { isDigestOf, newDecision, overtakenBy, requireUnmoved } from './preconditions.js';
 import { sourcesOf } from './sources.js';
 
 const MOST_RULES = 3000;
@@ -87,10 +88,21 @@ export function setRule(
   note(record, { type: 'offer', actor, before, after: { kind, name, status, groups: rule.groups, reason } });
 }
 
+/** Whether approving the offer would accept a form or a finding at a served source that is not accepted yet. */
+function hasNews(record: ServerRecord, id: OfferId): boolean {
+  const digestsIn = (offers: Offers | null): string[] =>
+    offers?.[id.kind]?.filter(({ name }) => name === id.name).map((form) => normalDigest(id.kind, form)) ?? [];
+  return servedSources(record).some(
+    ({ observation, pin, findings }) =>
+      digestsIn(observation).some((digest) => !digestsIn(pin).includes(digest)) ||
+      findings.some((finding) => isAbout(finding, id)),
+  );
+}
+
 function requireUnmovedOffer(
   record: ServerRecord,
   id: OfferId,
-  digest: string | undefined,
+  { digest, status }: Schemas['OfferDecision'],
   declared: Tool[],
   reviewer: Actor,
 ): void {
@@ -106,18 +118,22 @@ function requireUnmovedOffer(
     throw new RegistryError('conflict', `That is not the digest of ${quote(id.name)} as the server shows it now`);
   }
   const latest = latestOf(record);
-  // A waiting version's review shows other sources than the served ones, so its digest cannot stand for their forms.
   const reviews = record.versions.filter((version) => version === latest || version.awaits !== null);
-  const served = servedSources(record).map(({ url }) => url);
-  const covering = reviews.filter((version) => {
-    const own = sourcesOf(record, version.outline).map(({ url }) => url);
-    return formsSeen(record, id).length === 0 || served.every((url) => own.includes(url));
-  });
-  requireUnmoved(record, digest, {
-    label,
-    last: rule?.decision,
-    shown: [shownOfOffers(record)(id), ...covering.map((version) => shownOf(record, version))],
-  });
+  const viewsOf = (versions: VersionRecord[]): unknown[] => [
+    shownOfOffers(record)(id),
+    ...versions.map((version) => shownOf(record, version)),
+  ];
+  requireUnmoved(record, digest, { label, last: rule?.decision, shown: viewsOf(reviews) });
+  if (digest === undefined || status === 'blocked' || !hasNews(record, id)) return;
+  // A waiting version's review may show other sources than the served ones, and then cannot stand for their forms.
+  const covering = reviews.filter(({ outline }) =>
+    servedSources(record).every(({ url }) => sourcesOf(record, outline).some((own) => own.url === url)),
+  );
+  if (isDigestOf(digest, viewsOf(covering))) return;
+  throw new RegistryError(
+    'conflict',
+    `This would also approve ${label} as version ${latest?.version} shows it. Decide it in that version's review`,
+  );
 }
 
 export function decideOffer(
@@ -128,7 +144,7 @@ export function decideOffer(
   reviewer: Actor,
 ): void {
   requireKnownOffers(record, [id], declared);
-  requireUnmovedOffer(record, id, digest, declared, reviewer);
+  requireUnmovedOffer(record, id, { ...decision, digest }, declared, reviewer);
   setRule(record, { ...id, ...decision }, reviewer);
   if (decision.status === 'approved') acceptOffer(record, id);
 }

@@ -36,16 +36,19 @@ export function overtakenBy({ by, outcome, at, reason }: Decision, label: string
   return new RegistryError('conflict', `Since that review, ${by.name} ${outcome} ${label} at ${at}${because}`);
 }
 
+export const isDigestOf = (digest: string, views: unknown[]): boolean =>
+  views.some((view) => digest.endsWith(digestOf(view).slice(0, 32)));
+
 /** A caller that sends no digest decides on whatever there is now. */
 export function requireUnmoved({ state }: ServerRecord, digest: string | undefined, subject: Subject): void {
   if (digest === undefined) return;
   const { label, last, shown } = subject;
-  const [, count, name, hash = ''] = /^(\d{1,15})-([0-9a-f]{8})([0-9a-f]{32})$/.exec(digest) ?? [];
+  const [, count, name] = /^(\d{1,15})-([0-9a-f]{8})[0-9a-f]{32}$/.exec(digest) ?? [];
   if (name !== hashOfName(state) || Number(count) > state.decisionCount) {
     throw new RegistryError('conflict', 'That digest is not from a review of this server as it is now');
   }
   if (last && last.number > Number(count)) throw overtakenBy(last, label);
-  if (shown && !shown.some((view) => digestOf(view).startsWith(hash))) {
+  if (shown && !isDigestOf(digest, shown)) {
     throw new RegistryError('conflict', 'The document or what its server shows has changed since that review');
   }
 }

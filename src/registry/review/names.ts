@@ -37,6 +37,7 @@ export async function listNames(
         trust: newest.trust,
         status: newest.status,
         edit: newest.edit ?? undefined,
+        block: newest.block ?? undefined,
         reason: newest.trustReason ?? undefined,
       },
       failingRemotes: own(failing),

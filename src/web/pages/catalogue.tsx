@@ -62,12 +62,10 @@ async function find(
       return client.search({ ...request, constraints, limit: 1 }, { signal });
     }),
   ]);
-  // A draft is never recorded as a goal that nothing fits, so one that was meant is sent once more.
-  if (entered && (result.total === 0 || result.fit === 'weak'))
-    await client.search(
-      { query: request.query, collection: request.collection, constraints: constraintsOf(query, active) },
-      { signal },
-    );
+  // A draft is never recorded as a goal that nothing fits, so one that was meant is sent once more. That is without
+  // its filters, which may be all that kept a server out.
+  if (entered && request.query && (result.total === 0 || result.fit === 'weak'))
+    await client.search({ query: request.query }, { signal });
   const own = Object.fromEntries(active.map((facet, index) => [facet, widened[index]?.facets?.[facet]]));
   return { ...result, facets: result.facets && { ...result.facets, ...own } };
 }
@@ -91,6 +89,10 @@ function Results({
       </Empty>
     );
   }
+  const isNarrowed = query.has('collection') || activeFacets(query).length > 0;
+  const widen = <a href={changed(new URLSearchParams(), { q: goal ?? '' })}>Look in the whole catalogue</a>;
+  if (matches.length === 0 && isNarrowed)
+    return <Empty title="No server fits in this part of the catalogue">{widen}</Empty>;
   if (matches.length === 0) {
     return (
       <Empty title="No server fits">
@@ -102,7 +104,12 @@ function Results({
   return (
     <>
       {goal && fit === 'weak' && page === 1 && (
-        <Notice tone="warn">Probably no server does this. These are the nearest.</Notice>
+        <Notice tone="warn">
+          <span>
+            Probably no server {isNarrowed && 'in this part of the catalogue '}does this. These are the nearest.
+          </span>
+          {isNarrowed && widen}
+        </Notice>
       )}
       {steps.length > 1 && page === 1 && <Steps steps={steps} />}
       <ul class="cards">
@@ -182,7 +189,16 @@ export function Catalogue({ query }: Route): JSX.Element {
           {found.value?.facets && (
             <Facets counts={found.value.facets} query={query} onChange={(next) => location.assign(changed(next, {}))} />
           )}
-          {filters > 0 && <a href={changed(new URLSearchParams(), { q: query.get('q') ?? '' })}>Clear the filters</a>}
+          {filters > 0 && (
+            <a
+              href={changed(new URLSearchParams(), {
+                q: query.get('q') ?? '',
+                collection: query.get('collection') ?? '',
+              })}
+            >
+              Clear the filters
+            </a>
+          )}
         </aside>
         <Loaded from={found}>{(result) => <Results result={result} query={query} />}</Loaded>
       </div>

@@ -61,13 +61,14 @@ function AllowList({ collection }: { collection?: string }): JSX.Element {
 }
 
 /** With `of` it edits that collection, and without it makes a new one. */
-function CollectionForm({ of, onSaved }: { of?: Collection; onSaved(outcome: string): void }): JSX.Element {
+function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?: string): void }): JSX.Element {
   const { client } = useSession();
   const [form, setForm] = useState({ ...BLANK, ...of });
   const [base, setBase] = useState(of);
   const { busy, error, run } = useAction();
   const set = (field: keyof typeof BLANK) => (value: unknown) => setForm({ ...form, [field]: value });
   async function save(): Promise<void> {
+    onOutcome();
     const [id, { title, include, exclude }] = [form.id.trim(), form];
     const stored = (await client.listCollections()).collections.find((other) => other.id === id);
     if (!of && stored) throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
@@ -78,11 +79,11 @@ function CollectionForm({ of, onSaved }: { of?: Collection; onSaved(outcome: str
     await client.putCollection(id, { title: title.trim(), include, exclude, set: of?.set });
     if (of) setBase(await client.getCollection(id));
     else setForm(BLANK);
-    onSaved(`The collection ${id} is saved.`);
+    onOutcome(`The collection ${id} is saved.`);
   }
   const remove = (id: string): Promise<void> =>
     run(
-      () => client.deleteCollection(id).then(() => onSaved(`The collection ${id} is deleted.`)),
+      () => client.deleteCollection(id).then(() => onOutcome(`The collection ${id} is deleted.`)),
       `Delete ${id}? Editors that use its URL lose their list.`,
     );
   return (
@@ -113,7 +114,7 @@ export function Collections(): JSX.Element {
   const list = useLoad('', (signal) => session.client.listCollections({ signal }));
   const [outcome, setOutcome] = useState<string>();
   const edits = hasRole(session, 'reviewer');
-  function saved(text: string): void {
+  function showOutcome(text?: string): void {
     setOutcome(text);
     list.reload();
   }
@@ -135,7 +136,7 @@ export function Collections(): JSX.Element {
       {edits && (
         <details>
           <summary>Change it</summary>
-          <CollectionForm of={collection} onSaved={saved} />
+          <CollectionForm of={collection} onOutcome={showOutcome} />
         </details>
       )}
     </Panel>
@@ -160,7 +161,7 @@ export function Collections(): JSX.Element {
       </Panel>
       {edits && (
         <Panel title="New collection">
-          <CollectionForm onSaved={saved} />
+          <CollectionForm onOutcome={showOutcome} />
         </Panel>
       )}
     </>

@@ -5,7 +5,7 @@ import { useAction, usePages } from '../loading.js';
 import { TextField } from '../parts/fields.js';
 import { containing, Filters, NoMatch } from '../parts/filters.js';
 import { Heading, Table } from '../parts/layout.js';
-import { Authors, findingsOf, ReviewBadges } from '../parts/review-badges.js';
+import { Authors, advisoriesOf, findingsOf, ReviewBadges } from '../parts/review-badges.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { Time } from '../parts/text.js';
 import { href, type Route } from '../route.js';
@@ -26,10 +26,13 @@ export const queueFilter = (
 
 const labelOf = ({ name, version }: Review): string => `${name} ${version}`;
 
-/** Drift and findings are decided only on the page that shows them. */
+/** Drift, findings, advisories, holds and blocks are decided only on the page that shows them. */
 const isRoutine = (review: Review): boolean =>
   (review.kind === 'version' || review.kind === 'revision') &&
   findingsOf(review).length === 0 &&
+  advisoriesOf(review).length === 0 &&
+  !review.hold &&
+  !review.block &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
 
 /** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */

@@ -12,7 +12,7 @@ import { Failure, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, Who } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, owns, useSession } from '../session.js';
-import { whoSees } from '../words.js';
+import { whoSees, whyBlocked } from '../words.js';
 import { queueFilter } from './review-queue.js';
 
 type Review = Schemas['Review'];
@@ -20,7 +20,7 @@ type Review = Schemas['Review'];
 const warningsOf = (review: Review): string[] => [
   ...review.holds.map(({ status, reason }) => `On hold, ${status}: ${reason || 'no reason was given'}`),
   ...(review.reason ? [`Last decision: ${review.reason}`] : []),
-  ...(review.block ? [`Blocked with the package ${review.block.identifier}. ${review.block.reason ?? ''}`] : []),
+  ...(review.block ? [whyBlocked(review.block)] : []),
   ...review.cautions,
   ...(review.unmetRules ?? []).map((why) => `No rule approved it. ${why}`),
   ...review.warnings,

@@ -10,7 +10,7 @@ import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Time, WebLink } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, oversees, useSession } from '../session.js';
-import { capitalised, categoryLabel, MODES } from '../words.js';
+import { capitalised, categoryLabel, MODES, whyBlocked } from '../words.js';
 
 type Entry = Schemas['Entry'];
 
@@ -136,7 +136,7 @@ function About({ entry }: { entry: Entry }): JSX.Element {
 function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.Element {
   const session = useSession();
   const [{ name, version }, official, synopsis] = [entry.server, officialOf(entry), synopsisOf(entry)];
-  const { trust, health, capabilities = [], detailsRestricted } = synopsis;
+  const { trust, health, advisories, capabilities = [], detailsRestricted } = synopsis;
   const served =
     (trust?.status ?? 'approved') === 'approved' && !trust?.hold && !trust?.block && official.status !== 'deleted';
   const latest = entries.find((other) => officialOf(other).isLatest)?.server.version;
@@ -182,6 +182,10 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           No version is served while it is {trust.hold.status}. {trust.hold.reason}
         </Notice>
       )}
+      {trust?.block && <Notice tone="warn">{whyBlocked(trust.block)}</Notice>}
+      {advisories?.ids.length ? (
+        <Notice tone="warn">Known advisories of its packages: {advisories.ids.join(', ')}.</Notice>
+      ) : undefined}
       {trust?.reason && trust.status !== 'approved' && (
         <Notice tone="warn">
           This version is {trust.status}. {trust.reason}

@@ -13,7 +13,7 @@ const DAY_MS = 86_400_000;
 const FILTERS: Record<string, Filter> = {
   server: { label: 'Server' },
   tool: { label: 'Tool' },
-  caller: { label: 'Caller' },
+  caller: { label: 'Caller, in full' },
   days: { label: 'Period', options: { '': '30 days', 7: '7 days', 90: '90 days' } },
   limit: { label: 'Rows', options: { '': '20', 200: '200', 10000: 'All' } },
 };
@@ -95,7 +95,7 @@ export function Usage(route: Route): JSX.Element {
   const loading = useLoad(`${query}`, (signal) => {
     const since = new Date((Math.floor(Date.now() / DAY_MS) - count + 1) * DAY_MS).toISOString();
     // A whole name means that server alone, as the links below give it.
-    const server = query.get('server')?.includes('/')
+    const server = /\..*\//.test(query.get('server') ?? '')
       ? (query.get('server') as string)
       : containing(query.get('server'));
     const filter = { server, tool: containing(query.get('tool')), caller: query.get('caller') ?? undefined };
@@ -146,12 +146,12 @@ export function Usage(route: Route): JSX.Element {
                 />
               </>
             )}
-            {unused.length > 0 && (
+            {unused.length > 0 && (total.calls > 0 || !query.has('caller')) && (
               <Panel
-                title="Not called"
+                title={query.has('caller') ? 'Not called by this caller' : 'Not called'}
                 aside={
                   <span class="muted">
-                    {unused.length} of {counts.unused}
+                    {unused.length} of {counts.unused}. A refused call does not count
                   </span>
                 }
               >

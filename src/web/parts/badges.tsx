@@ -28,6 +28,12 @@ export const DriftBadge = ({ drift = 'none' }: { drift?: Schemas['DriftGrade'] }
 export const HoldBadge = ({ hold }: { hold?: Schemas['Hold'] }): JSX.Element | null =>
   hold ? <Badge tone="bad">{hold.status === 'revoked' ? 'Name revoked' : 'Suspended'}</Badge> : null;
 
+export const BlockBadge = ({ block }: { block?: Schemas['PackageBlock'] }): JSX.Element | null =>
+  block ? <Badge tone="bad">Blocked package</Badge> : null;
+
+export const AdvisoryBadge = ({ ids = [] }: { ids?: string[] }): JSX.Element | null =>
+  ids.length > 0 ? <Badge tone="bad">{ids.length > 1 ? `${ids.length} advisories` : '1 advisory'}</Badge> : null;
+
 export function SynopsisBadges({ of }: { of: Schemas['Synopsis'] & { deprecated?: boolean } }): JSX.Element {
   const { trust, risk, dataHandling: { classification, residency, containsPersonalData } = {} } = of;
   return (
@@ -39,6 +45,8 @@ export function SynopsisBadges({ of }: { of: Schemas['Synopsis'] & { deprecated?
       )}
       {of.deprecated && <Badge tone="warn">Deprecated</Badge>}
       <HoldBadge hold={trust?.hold} />
+      <BlockBadge block={trust?.block} />
+      <AdvisoryBadge ids={of.advisories?.ids} />
       <DriftBadge drift={trust?.drift} />
       <RiskBadge risk={risk} />
       {classification && <Badge>{capitalised(classification)} data</Badge>}

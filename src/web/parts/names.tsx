@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { href } from '../route.js';
-import { capitalised, counted } from '../words.js';
-import { Badge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
+import { capitalised, counted, whyBlocked } from '../words.js';
+import { Badge, BlockBadge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
 import { Table } from './layout.js';
 import { Revealed } from './text.js';
 
@@ -20,6 +20,7 @@ function reasonsOf({
   const isRefused = newest?.edit === 'rejected' || newest?.trust === 'rejected' || newest?.trust === 'revoked';
   return [
     ...holds.map(({ status, reason }) => reason || `${capitalised(status)}, with no reason given`),
+    ...(newest?.block ? [whyBlocked(newest.block)] : []),
     ...(drift === 'none' ? [] : ['What it offers differs from what was approved']),
     ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
     ...uncheckedRemotes.map(({ url }) => `${url} has not been checked`),
@@ -44,6 +45,7 @@ function rowOf(state: Name): JSX.Element[] {
       {waiting > Number(newest?.trust === 'pending') && (
         <a href={href(['review'], { name })}>{waiting} waiting for review</a>
       )}
+      <BlockBadge block={newest?.block} />
       <HoldBadge hold={hold} />
       <DriftBadge drift={drift} />
       {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}

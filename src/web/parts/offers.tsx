@@ -24,6 +24,17 @@ const METHODS = {
 } as const;
 const TONES = { approved: 'good', blocked: 'bad', undecided: 'warn' } as const;
 
+function standingOf({ status, drift, decidedAt }: Schemas['OfferReview']): string {
+  if (status === 'approved' && drift !== 'none') return 'Approved as it was before';
+  return status === 'undecided' && decidedAt ? 'Not blocked' : capitalised(status);
+}
+
+function outcomeOf({ kind, name, status, seen, groups = [] }: Schemas['OfferReview']): string {
+  const limit = status !== 'blocked' && groups.length > 0 ? `, for ${groups.join(', ')} only` : '';
+  if (status !== 'undecided') return `The ${NOUNS[kind]} ${name} is ${status}${limit}.`;
+  return `The ${NOUNS[kind]} ${name} is not blocked${limit}. ${seen ? 'It waits for its version' : 'The server does not show it now'}.`;
+}
+
 function Definition({ review, offer: { kind, name } }: Pick<OfferProps, 'review' | 'offer'>): JSX.Element {
   const [sources, findings] = [sourcesOf(review), findingsOf(review)];
   const changes = sources
@@ -42,7 +53,7 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
   const { kind, name } = offer;
   const [groups, setGroups] = useState(offer.groups ?? []);
   const [reason, setReason] = useState('');
-  const { busy, error, run } = useAction();
+  const { busy, error, run } = useAction(review.digest);
   useEffect(() => {
     if (offer.status !== 'blocked' && groups.join() !== (offer.groups ?? []).join()) unsaved.add(name);
     return () => void unsaved.delete(name);
@@ -57,11 +68,7 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
               reason: reason.trim() || undefined,
               digest: review.digest,
             }),
-          ({ offers }) => {
-            const now = offers.find((one) => one.kind === kind && one.name === name);
-            const limit = now?.status !== 'blocked' && now?.groups?.length ? `, for ${now.groups.join(', ')} only` : '';
-            return `The ${NOUNS[kind]} ${name} is ${now?.status === 'undecided' ? 'not blocked, and waits for its version' : now?.status}${limit}.`;
-          },
+          ({ offers }) => outcomeOf(offers.find((one) => one.kind === kind && one.name === name) ?? offer),
         ).then(() => setReason('')),
       question,
     );
@@ -95,7 +102,6 @@ function Offer(props: OfferProps): JSX.Element {
   const { kind, name, status, seen, drift, groups = [], decidedBy, decidedAt, reason } = props.offer;
   const [open, setOpen] = useState(false);
   const reviews = hasRole(useSession(), 'reviewer');
-  const hasChanged = status === 'approved' && drift !== 'none';
   return (
     <details class="offer" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -103,9 +109,8 @@ function Offer(props: OfferProps): JSX.Element {
           <Revealed text={name} />
         </code>{' '}
         {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
-        <Badge tone={TONES[status]}>{hasChanged ? 'Approved as it was before' : capitalised(status)}</Badge>{' '}
-        <DriftBadge drift={drift} /> {!seen && <Badge>Not seen</Badge>}{' '}
-        {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+        <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
+        {!seen && <Badge>Not seen</Badge>} {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
       </summary>
       {open && (
         <div class="stack tight">

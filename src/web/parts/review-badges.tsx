@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { counted } from '../words.js';
-import { Badge, DriftBadge, HoldBadge } from './badges.js';
+import { AdvisoryBadge, Badge, BlockBadge, DriftBadge, HoldBadge } from './badges.js';
 import { Who } from './text.js';
 
 type Review = Schemas['Review'];
@@ -11,6 +11,10 @@ export const sourcesOf = ({ remotes, packages }: Review): Schemas['RemoteReport'
 export const findingsOf = (review: Review): Schemas['Finding'][] => [
   ...review.findings,
   ...sourcesOf(review).flatMap(({ findings }) => findings),
+];
+
+export const advisoriesOf = ({ advisories: checks = [] }: Review): string[] => [
+  ...new Set(checks.flatMap(({ advisories }) => advisories.map(({ id }) => id))),
 ];
 
 export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
@@ -24,7 +28,8 @@ export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
       {review.status === 'deleted' && <Badge tone="bad">Deleted</Badge>}
       {review.status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
       {review.editRejected && <Badge tone="bad">Edit rejected</Badge>}
-      {review.block && <Badge tone="bad">Blocked package</Badge>}
+      <BlockBadge block={review.block} />
+      <AdvisoryBadge ids={advisoriesOf(review)} />
       <DriftBadge drift={drifts.includes('major') ? 'major' : drifts.find((drift) => drift === 'minor')} />
       <HoldBadge hold={review.hold} />
       {findings > 0 && <Badge tone="bad">{counted(findings, 'finding')}</Badge>}
