@@ -99,7 +99,7 @@ paths:
         - {
             name: attention,
             in: query,
-            description: "Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block",
+            description: "Only names in use that are suspended, have drifted, have a failing remote or a known advisory, or are cut off by a package block",
             schema: { type: boolean },
           }
         - {
@@ -412,6 +412,7 @@ schemas:
       health: { $ref: "#/components/schemas/Health" }
       drift: { $ref: "#/components/schemas/DriftGrade" }
       holds: { $ref: "#/components/schemas/Holds" }
+      advisories: { $ref: "#/components/schemas/AdvisorySummary" }
       digest: { type: string, description: For a change of its hold or access }
   NamePage:
     type: object

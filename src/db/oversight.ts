@@ -72,10 +72,10 @@ const isInUse = sql`${servers.hold}::json->>'status' is distinct from 'revoked' 
   select from ${versions} where ${ofItsName} and ${versions.status} <> 'deleted' and ${versions.trust} in ('approved', 'pending'))`;
 const isCutOff = sql`${servers.name} in (select name from ${versions} where block is not null and status <> 'deleted')
   and not exists (select from ${versions} where ${ofItsName} and served and status <> 'deleted')`;
-const needsAttention = and(
-  isInUse,
-  or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing), isCutOff),
-);
+const isInTrouble = or(isNotNull(servers.hold), ne(servers.drift, 'none'), hasRemote(isFailing), isCutOff);
+const hasAdvisory = sql`json_array_length(${servers.advisories}::json->'ids') > 0`;
+const needsAttention = (checksAdvisories?: boolean): SQL | undefined =>
+  and(isInUse, or(isInTrouble, checksAdvisories ? hasAdvisory : undefined));
 
 export const remotesOf = (
   db: Db,
@@ -126,18 +126,19 @@ const {
 
 export type NameRow = Pick<ServerState, keyof typeof nameColumns>;
 
+interface NameFilter extends Scope {
+  after?: string;
+  attention?: boolean;
+  /** With the checks turned off, what they last found stays stored and is not shown. */
+  checksAdvisories?: boolean;
+  failing?: boolean;
+  unchecked?: boolean;
+  set?: string;
+}
+
 export const overseenNames = (
   db: Db,
-  {
-    reach,
-    pattern,
-    limit,
-    after = '',
-    attention,
-    failing,
-    unchecked,
-    set,
-  }: Scope & { after?: string; attention?: boolean; failing?: boolean; unchecked?: boolean; set?: string },
+  { reach, pattern, limit, after = '', attention, checksAdvisories, failing, unchecked, set }: NameFilter,
 ): Promise<NameRow[]> =>
   db
     .select(nameColumns)
@@ -147,7 +148,7 @@ export const overseenNames = (
         overseenBy(servers.name, reach),
         fitsPattern(servers.name, pattern),
         gt(servers.name, after),
-        attention ? needsAttention : undefined,
+        attention ? needsAttention(checksAdvisories) : undefined,
         failing ? hasRemote(isFailing) : undefined,
         unchecked ? hasRemote(isUnchecked) : undefined,
         set === undefined

@@ -2507,6 +2507,7 @@ export interface components {
             health: components["schemas"]["Health"];
             drift: components["schemas"]["DriftGrade"];
             holds: components["schemas"]["Holds"];
+            advisories?: components["schemas"]["AdvisorySummary"];
             /** @description For a change of its hold or access */
             digest: string;
         };
@@ -5334,7 +5335,7 @@ export interface operations {
                 limit?: components["parameters"]["limit"];
                 /** @description A name in which `*` stands for anything */
                 pattern?: string;
-                /** @description Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block */
+                /** @description Only names in use that are suspended, have drifted, have a failing remote or a known advisory, or are cut off by a package block */
                 attention?: boolean;
                 /** @description Only names with a remote that has not been probed */
                 unchecked?: boolean;

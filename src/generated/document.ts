@@ -3261,7 +3261,7 @@ export const apiDocument: Record<string, unknown> = {
      {
       "name": "attention",
       "in": "query",
-      "description": "Only names in use that are suspended, have drifted, have a failing remote, or are cut off by a package block",
+      "description": "Only names in use that are suspended, have drifted, have a failing remote or a known advisory, or are cut off by a package block",
       "schema": {
        "type": "boolean"
       }
@@ -7759,6 +7759,9 @@ export const apiDocument: Record<string, unknown> = {
      },
      "holds": {
       "$ref": "#/components/schemas/Holds"
+     },
+     "advisories": {
+      "$ref": "#/components/schemas/AdvisorySummary"
      },
      "digest": {
       "type": "string",

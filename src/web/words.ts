@@ -64,3 +64,5 @@ export const listFrom = (text: string, separator = /[,\n]/): string[] =>
 
 export const whyBlocked = ({ identifier, reason = '' }: Schemas['PackageBlock']): string =>
   `Blocked with the package ${identifier}. ${reason}`.trim();
+
+export const knownAdvisories = (ids: string[]): string => `Known advisories of its packages: ${ids.join(', ')}.`;

@@ -64,6 +64,26 @@ test('advisories are shown and refreshed, an outage reads as not checked, and ma
   await expect.poll(shown).toEqual({ status: 'found', ids: ['MAL-2026-1', 'GHSA-1', 'GHSA-2'] });
 });
 
+test('a name with an advisory needs attention, until the checks are turned off', async () => {
+  const osv = await startOsv({ 'pad@1.0.0': ['GHSA-1'] });
+  const checking = await registryForTest({ config: { advisories: { url: osv.url } } });
+  for (const name of ['pad', 'sound']) await checking.admin.publish(`com.example/${name}`, using('npm', name, '1.0.0'));
+  const names = async ({ admin }, query = '') =>
+    (await admin.read(`${X}/servers${query}`)).names.map(({ name, advisories }) => [name, advisories?.ids]);
+  await expect
+    .poll(async () => (await checking.admin.read(x('com.example/sound'))).advisories.status)
+    .toBe('none_known');
+  await expect.poll(() => names(checking, '?attention=true')).toEqual([['com.example/pad', ['GHSA-1']]]);
+
+  await checking.stop();
+  const off = await registryForTest({ env: checking.env, config: {} });
+  expect(await names(off, '?attention=true')).toEqual([]);
+  expect(await names(off)).toEqual([
+    ['com.example/pad', undefined],
+    ['com.example/sound', undefined],
+  ]);
+});
+
 test('a rule waits for the advisories, and passes only a release that has none', async () => {
   const osv = await startOsv({ 'pad@1.2.0': ['GHSA-1'] });
   const { admin, key } = await registryForTest({

@@ -90,11 +90,20 @@ inBrowser('a package', () => {
     });
     await reader.shows('Known advisories of its packages: GHSA-1');
 
-    await admin.ok('post', `${X}/package-blocks`, { registryType: 'npm', identifier: 'pad', reason: 'Tampered' });
-    for (const place of ['Server page', 'Entries', 'Overview']) {
-      await link(place).click();
-      await page.getByRole('heading', { level: 1, name: place === 'Server page' ? /pad$/ : place }).waitFor();
-      await shows('Blocked with the package pad. Tampered');
+    async function showsInLists(text) {
+      for (const place of ['Entries', 'Overview']) {
+        await link(place).click();
+        await page.getByRole('heading', { level: 1, name: place }).waitFor();
+        await shows(text);
+      }
     }
+    await showsInLists('Known advisories of its packages: GHSA-1');
+
+    await admin.ok('post', `${X}/package-blocks`, { registryType: 'npm', identifier: 'pad', reason: 'Tampered' });
+    await showsInLists('Blocked with the package pad. Tampered');
+    await link(name).click();
+    await link('Server page').click();
+    await page.getByRole('heading', { level: 1, name: /pad$/ }).waitFor();
+    await shows('Blocked with the package pad. Tampered');
   });
 });

@@ -10,13 +10,14 @@ import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
 export async function listNames(
-  { database: { db } }: Registry,
+  { database: { db }, policy }: Registry,
   caller: Caller,
   query: NonNullable<operations['listNames']['parameters']['query']>,
 ): Promise<Schemas['NamePage']> {
   requireRole(caller, 'overseer');
   const size = pageSize(query.limit);
-  const filter = { ...query, reach: reachOf(caller), after: decodeCursor(query.cursor, z.string()), limit: size + 1 };
+  const [after, checksAdvisories] = [decodeCursor(query.cursor, z.string()), !!policy.advisoryIntervalSeconds];
+  const filter = { ...query, reach: reachOf(caller), after, checksAdvisories, limit: size + 1 };
   const { items, metadata } = pageOf(await overseenNames(db, filter), size, ({ name }) => name);
   const listed = items.map(({ name }) => name);
   const [newestVersions, failing] = [await newestVersionsOf(db, listed), await remotesOf(db, listed, 'failing')];
@@ -49,6 +50,7 @@ export async function listNames(
       health: healthOfName(state),
       holds: state.holds,
       drift: state.drift,
+      advisories: (checksAdvisories && state.advisories) || undefined,
       digest: nameDigest(state),
     };
   });

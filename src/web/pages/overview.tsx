@@ -121,7 +121,7 @@ export function Overview(): JSX.Element {
             names.length > 0 ? (
               <Names names={names} />
             ) : (
-              <Empty title="No server in use is known to fail, to have drifted, or to be suspended or blocked">
+              <Empty title="No server in use is known to fail, to have drift or an advisory, or to be suspended or blocked">
                 {unchecked > 0 &&
                   `Nothing is known of ${counted(unchecked, 'remote')}, which the validator has not checked.`}
               </Empty>

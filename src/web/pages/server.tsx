@@ -10,7 +10,7 @@ import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Time, WebLink } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, oversees, useSession } from '../session.js';
-import { capitalised, categoryLabel, MODES, whyBlocked } from '../words.js';
+import { capitalised, categoryLabel, knownAdvisories, MODES, whyBlocked } from '../words.js';
 
 type Entry = Schemas['Entry'];
 
@@ -183,9 +183,7 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
         </Notice>
       )}
       {trust?.block && <Notice tone="warn">{whyBlocked(trust.block)}</Notice>}
-      {advisories?.ids.length ? (
-        <Notice tone="warn">Known advisories of its packages: {advisories.ids.join(', ')}.</Notice>
-      ) : undefined}
+      {advisories?.ids.length ? <Notice tone="warn">{knownAdvisories(advisories.ids)}</Notice> : undefined}
       {trust?.reason && trust.status !== 'approved' && (
         <Notice tone="warn">
           This version is {trust.status}. {trust.reason}

@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { href } from '../route.js';
-import { capitalised, counted, whyBlocked } from '../words.js';
-import { Badge, BlockBadge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
+import { capitalised, counted, knownAdvisories, whyBlocked } from '../words.js';
+import { AdvisoryBadge, Badge, BlockBadge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
 import { Table } from './layout.js';
 import { Revealed } from './text.js';
 
@@ -11,6 +11,7 @@ type Name = Schemas['NameState'];
 
 function reasonsOf({
   holds,
+  advisories,
   drift,
   failingRemotes = [],
   uncheckedRemotes = [],
@@ -21,6 +22,7 @@ function reasonsOf({
   return [
     ...holds.map(({ status, reason }) => reason || `${capitalised(status)}, with no reason given`),
     ...(newest?.block ? [whyBlocked(newest.block)] : []),
+    ...(advisories?.ids.length ? [knownAdvisories(advisories.ids)] : []),
     ...(drift === 'none' ? [] : ['What it offers differs from what was approved']),
     ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
     ...uncheckedRemotes.map(({ url }) => `${url} has not been checked`),
@@ -46,6 +48,7 @@ function rowOf(state: Name): JSX.Element[] {
         <a href={href(['review'], { name })}>{waiting} waiting for review</a>
       )}
       <BlockBadge block={newest?.block} />
+      <AdvisoryBadge ids={state.advisories?.ids} />
       <HoldBadge hold={hold} />
       <DriftBadge drift={drift} />
       {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}
