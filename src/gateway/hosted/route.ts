@@ -29,6 +29,11 @@ export interface Traveller {
   invitation?: { key: string; page: string };
 }
 
+const INVITATIONS = {
+  narrow: 'It needs wider permissions. Grant them',
+  refused: 'Your saved login did not work. Connect your account',
+};
+
 export const bindingOf = (url: string, connectionId = ''): string => sha256(`${url} ${connectionId}`).slice(0, 16);
 
 export function routeTo(registry: Registry, traveller: Traveller, { serverId: name, remotes }: Approval): Route {
@@ -55,15 +60,13 @@ export function routeTo(registry: Registry, traveller: Traveller, { serverId: na
       const isNarrow = error === 'insufficient_scope';
       if (answer?.status === 403 && traveller.connectionId && !isNarrow)
         return new Refusal('The server does not allow this for your account.');
-      const key = scopes.join(' ');
+      const why = isNarrow ? 'narrow' : traveller.connectionId ? 'refused' : undefined;
+      const key = [why, ...scopes].join(' ');
       // The text must not vary: lists are compared, and a new text would be announced as a change.
       if (traveller.invitation?.key !== key)
-        traveller.invitation = { key, page: connectPageFor(registry, traveller.caller.id, name, scopes) };
+        traveller.invitation = { key, page: connectPageFor(registry, traveller.caller.id, name, scopes, why) };
       const { page } = traveller.invitation;
-      return new NotConnected(
-        `${isNarrow ? 'It needs wider permissions. Grant them' : 'Connect your account'} at ${page}`,
-        page,
-      );
+      return new NotConnected(`${why ? INVITATIONS[why] : 'Connect your account'} at ${page}`, page);
     },
   };
 }

@@ -42,10 +42,19 @@ export const clientDocumentOf = ({ publicUrl }: Registry): object => ({
   ...clientMetadataOf('Lookout', publicUrl + CALLBACK_PATH),
 });
 
-/** The console's page for this user alone. `scopes` are those that the server has asked for. */
-export function connectPageFor(registry: Registry, userId: string, name: string, scopes: string[]): string {
+/**
+ * The console's page for this user alone. `scopes` are those that the server has asked for, and `why` tells the page
+ * what is wrong with a login that is saved already.
+ */
+export function connectPageFor(
+  registry: Registry,
+  userId: string,
+  name: string,
+  scopes: string[],
+  why?: 'narrow' | 'refused',
+): string {
   const ticket = gatewayOf(registry).sealer.seal(['ticket', userId, name], scopes.slice(0, 50));
-  return `${registry.publicUrl}/#/connections/${encodeURIComponent(name)}?ticket=${ticket}`;
+  return `${registry.publicUrl}/#/connections/${encodeURIComponent(name)}?${why ? `why=${why}&` : ''}ticket=${ticket}`;
 }
 
 const failed = (error: unknown): never => {

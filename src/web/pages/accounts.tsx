@@ -2,11 +2,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useAction, useLoad } from '../loading.js';
+import { hasCode, useAction, useLoad } from '../loading.js';
 import { Badge } from '../parts/badges.js';
 import { SecretField, submitted } from '../parts/fields.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
-import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { Time, Who } from '../parts/text.js';
 import { href, type Route, replaceRoute } from '../route.js';
 import { useSession } from '../session.js';
@@ -43,7 +43,7 @@ function ConnectionTable({
   return (
     <>
       <Failure error={error} />
-      <Table columns={['Server', 'Through', 'Connected', 'Action']} rows={connections.map(rowOf)} />
+      <Table columns={['Server', 'Through', 'Since', 'Action']} rows={connections.map(rowOf)} />
     </>
   );
 }
@@ -51,22 +51,23 @@ function ConnectionTable({
 export function Accounts({ query }: Route): JSX.Element {
   const { client, identity } = useSession();
   const list = useLoad('', (signal) => client.listConnections({}, { signal }));
-  const [outcome, setOutcome] = useState<string>();
+  const [connected, setConnected] = useState<string>();
   const { error, run } = useAction();
   const answer = query.get('answer');
   useEffect(() => {
     if (!answer) return;
     replaceRoute(href(['connections']));
     run(async () => {
-      const { serverId } = await client.finishSignIn({ query: answer });
-      setOutcome(`${serverId} is connected. You can go back to your editor and try again.`);
+      setConnected((await client.finishSignIn({ query: answer })).serverId);
       list.reload();
     });
   }, [answer]);
   return (
     <>
       <Heading title="Your accounts" />
-      <Outcome text={outcome} />
+      {list.value?.connections.some(({ serverId, usable }) => usable && serverId === connected) && (
+        <Outcome text={`${connected} is connected. You can go back to your editor and try again.`} />
+      )}
       <Failure error={error} />
       <div class="panel">
         <Loaded from={list}>
@@ -85,6 +86,18 @@ export function Accounts({ query }: Route): JSX.Element {
   );
 }
 
+const WHY_SENT = new Map([
+  ['refused', 'The gateway made this link because your saved login did not work at the server. Give it again below.'],
+  ['narrow', 'The gateway made this link because the server asked for wider permissions. Sign in again to grant them.'],
+]);
+
+/** Only a call shows whether the server takes a key, so a key is never called connected. */
+function stateOf(connection: Schemas['Connection'] | undefined, isTroubled: boolean): string {
+  if (!connection?.usable) return 'Connect';
+  if (isTroubled) return 'Connect again';
+  return connection.kind === 'api_key' ? 'Your key is saved' : 'Connected';
+}
+
 export function Account({ path: [, name = ''], query }: Route): JSX.Element {
   const { client, identity } = useSession();
   const access = useLoad(name, (signal) => client.getConnection(name, { signal }));
@@ -95,14 +108,28 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
   async function saveKey(): Promise<void> {
     await client.putApiKey(name, { apiKey: apiKey.trim() });
     setApiKey('');
+    replaceRoute(href(['connections', name]));
     access.reload();
   }
+  const trouble = WHY_SENT.get(query.get('why') ?? '');
+  const heading = <Heading title={`Your account at ${name}`} />;
+  if (hasCode(access.error, 'not_found'))
+    return (
+      <>
+        {heading}
+        <Empty title="The gateway does not serve this server to you">
+          It may be suspended, withdrawn or not open to you. An account that you connected stays among{' '}
+          <a href={href(['connections'])}>your accounts</a> until you disconnect it.
+        </Empty>
+      </>
+    );
   return (
     <>
-      <Heading title={`Your account at ${name}`} />
+      {heading}
       <Loaded from={access}>
         {({ login, issuers = [], connection }) => (
-          <Panel title={connection?.usable ? 'Connected' : 'Connect'}>
+          <Panel title={stateOf(connection, !!trouble)}>
+            {connection && trouble && <Notice tone="warn">{trouble}</Notice>}
             {connection && <ConnectionTable connections={[connection]} onDeleted={access.reload} />}
             {login === 'none' && <p>This server is not known to need a login.</p>}
             {login === 'shared' && <p>The gateway calls this server with one login for everyone, so you need none.</p>}
