@@ -396,8 +396,14 @@ schemas:
           trust: { $ref: "#/components/schemas/TrustStatus" }
           status: { $ref: "#/components/schemas/Status" }
           edit: { type: string, enum: [pending, rejected] }
-          block: { $ref: "#/components/schemas/PackageBlock" }
           reason: { type: string }
+      blocked:
+        description: Of its versions that use a blocked package, the one that was published last
+        type: object
+        required: [version, block]
+        properties:
+          version: { type: string }
+          block: { $ref: "#/components/schemas/PackageBlock" }
       uncheckedRemotes:
         description: Given where the list was asked for with `unchecked`
         type: array

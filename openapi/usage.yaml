@@ -37,6 +37,7 @@ paths:
         - *server
         - *tool
         - *caller
+        - { name: callerId, in: query, description: "An id only, which no name can pass for", schema: { type: string } }
         - { name: since, in: query, schema: { type: string, format: date-time } }
         - *until
         - { $ref: "#/components/parameters/cursor" }

@@ -87,7 +87,7 @@ export const remotesOf = (
     .from(sources)
     .where(and(isAnyOf(sources.name, names), state === 'failing' ? isFailing : isUnchecked));
 
-type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason' | 'block'> & {
+type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason'> & {
   name: string;
   edit: 'pending' | 'rejected' | null;
   versionCount: number;
@@ -102,7 +102,6 @@ export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion
       trust: versions.trust,
       status: versions.status,
       trustReason: versions.trustReason,
-      block: versions.block,
       // The revision itself can be large, so it is not read.
       edit: sql<
         NewestVersion['edit']
@@ -112,6 +111,17 @@ export const newestVersionsOf = (db: Db, names: string[]): Promise<NewestVersion
     })
     .from(versions)
     .where(isAnyOf(versions.name, names))
+    .orderBy(versions.name, desc(versions.publishedAt));
+
+/** For each name that has one, the blocked version that was published last. */
+export const blockedVersionsOf = (
+  db: Db,
+  names: string[],
+): Promise<(Pick<VersionRecord, 'version' | 'block'> & { name: string })[]> =>
+  db
+    .selectDistinctOn([versions.name], { name: versions.name, version: versions.version, block: versions.block })
+    .from(versions)
+    .where(and(isAnyOf(versions.name, names), isNotNull(versions.block), ne(versions.status, 'deleted')))
     .orderBy(versions.name, desc(versions.publishedAt));
 
 const {

@@ -2488,8 +2488,12 @@ export interface components {
                 status: components["schemas"]["Status"];
                 /** @enum {string} */
                 edit?: "pending" | "rejected";
-                block?: components["schemas"]["PackageBlock"];
                 reason?: string;
+            };
+            /** @description Of its versions that use a blocked package, the one that was published last */
+            blocked?: {
+                version: string;
+                block: components["schemas"]["PackageBlock"];
             };
             /** @description Given where the list was asked for with `unchecked` */
             uncheckedRemotes?: {
@@ -5697,6 +5701,8 @@ export interface operations {
                 tool?: string;
                 /** @description An id or a name */
                 caller?: string;
+                /** @description An id only, which no name can pass for */
+                callerId?: string;
                 since?: string;
                 until?: string;
                 /** @description The `nextCursor` of the page before */

@@ -3922,6 +3922,14 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      {
+      "name": "callerId",
+      "in": "query",
+      "description": "An id only, which no name can pass for",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
       "name": "since",
       "in": "query",
       "schema": {
@@ -7696,11 +7704,24 @@ export const apiDocument: Record<string, unknown> = {
          "rejected"
         ]
        },
-       "block": {
-        "$ref": "#/components/schemas/PackageBlock"
-       },
        "reason": {
         "type": "string"
+       }
+      }
+     },
+     "blocked": {
+      "description": "Of its versions that use a blocked package, the one that was published last",
+      "type": "object",
+      "required": [
+       "version",
+       "block"
+      ],
+      "properties": {
+       "version": {
+        "type": "string"
+       },
+       "block": {
+        "$ref": "#/components/schemas/PackageBlock"
        }
       }
      },

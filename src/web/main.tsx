@@ -6,6 +6,7 @@ import { useLoad } from './loading.js';
 import { finishSignIn } from './oidc.js';
 import { SignIn } from './pages/sign-in.js';
 import { Pages } from './pages.js';
+import { Heading } from './parts/layout.js';
 import { Shell } from './parts/shell.js';
 import { Loaded } from './parts/states.js';
 import { startAfreshOnReturn } from './revival.js';
@@ -22,11 +23,12 @@ async function openSession(
   if (!token && !settings.anonymous) return null;
   const client = clientFor(token, token ? onRefused : undefined);
   try {
-    const [identity, { categories }] = await Promise.all([
-      token ? client.whoami() : undefined,
-      client.listCategories(),
-    ]);
-    return { client, settings, identity, categories };
+    const identity = token ? await client.whoami() : undefined;
+    if (identity?.roles.length === 0)
+      throw new Error(
+        `You are signed in as ${identity.name}, and have no role here. Ask an admin of this registry for one.`,
+      );
+    return { client, settings, identity, categories: (await client.listCategories()).categories };
   } catch (error) {
     if (error instanceof LookoutError && error.status === 401) return null;
     throw error;
@@ -70,6 +72,7 @@ function Console({
   if (busy || linkedKey || value === undefined) {
     return (
       <Shell account={signOut}>
+        {error && !busy && <Heading title="The console cannot open" />}
         <Loaded from={{ error, busy, reload }}>{() => null}</Loaded>
       </Shell>
     );
@@ -118,6 +121,7 @@ function App(): JSX.Element {
   if (start.value) return <Console {...start.value} />;
   return (
     <Shell>
+      {start.error && !start.busy && <Heading title="The console cannot open" />}
       <Loaded from={start}>{() => null}</Loaded>
     </Shell>
   );

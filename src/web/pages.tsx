@@ -12,6 +12,7 @@ import { Entries } from './pages/entries.js';
 import { KeyPage } from './pages/key.js';
 import { Keys } from './pages/keys.js';
 import { Overview } from './pages/overview.js';
+import { PackageBlocks } from './pages/package-blocks.js';
 import { PublishPage } from './pages/publish.js';
 import { ReviewPage } from './pages/review.js';
 import { ReviewQueue } from './pages/review-queue.js';
@@ -28,6 +29,7 @@ interface Page {
   /** `*` stands for any one segment. */
   path: string[];
   view(route: Route): JSX.Element;
+  /** The menu leads to the first page of each section. */
   section: string;
   roles?: Schemas['Role'][];
   /** It is in the menu only where the hosted gateway is on. */
@@ -50,6 +52,7 @@ const PAGES: Page[] = [
   { path: ['publish', '*', '*', '*'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
   { path: ['entries'], view: Entries, section: 'Entries', roles: OVERSEERS },
   { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
+  { path: ['review', 'blocks'], view: PackageBlocks, section: 'Review', roles: ['reviewer'] },
   { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
   { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, ofGateway: true },
   { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
@@ -84,7 +87,8 @@ export function Pages({ route, account }: { route: Route; account: ComponentChil
     return returnToPlace(!page?.path.includes('*'));
   }, [place]);
   const items = offered
-    .filter(({ path, ofGateway }) => !path.includes('*') && (!ofGateway || session.settings.gateway))
+    .filter((one) => one === PAGES.find(({ section }) => section === one.section))
+    .filter(({ ofGateway }) => !ofGateway || session.settings.gateway)
     .map(({ path, section }) => ({ label: section, path, current: section === page?.section }));
   return (
     <Shell items={items} account={account}>

@@ -62,7 +62,13 @@ export const listFrom = (text: string, separator = /[,\n]/): string[] =>
     .map((item) => item.trim())
     .filter(Boolean);
 
-export const whyBlocked = ({ identifier, reason = '' }: Schemas['PackageBlock']): string =>
-  `Blocked with the package ${identifier}. ${reason}`.trim();
+export const someOf = (names: string[]): string =>
+  names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+
+export const blockedPackage = ({ identifier, versions }: { identifier: string; versions?: string }): string =>
+  versions ? `${identifier} ${versions}` : identifier;
+
+export const whyBlocked = (block: Schemas['PackageBlock']): string =>
+  `Blocked with the package ${blockedPackage(block)}. ${block.reason ?? ''}`.trim();
 
 export const knownAdvisories = (ids: string[]): string => `Known advisories of its packages: ${ids.join(', ')}.`;

@@ -45,7 +45,7 @@ export interface RecordedRequest {
  * one without an `inputSchema`, which the protocol requires, gets `{ type: 'object' }`.
  */
 export async function startMcpServer(options: McpServerOptions) {
-  let { tools } = options;
+  let { tools, bearerToken } = options;
   const toolbox: Toolbox = {
     name: 'test-server',
     instructions: options.instructions,
@@ -75,7 +75,7 @@ export async function startMcpServer(options: McpServerOptions) {
     const body = request.method === 'POST' ? JSON.parse(await text(request)) : undefined;
     requests.push({ method: body?.method, httpMethod: request.method, path: request.url, headers: request.headers });
     if (options.delayMs) await delay(options.delayMs);
-    const admitted = !options.bearerToken || request.headers.authorization === `Bearer ${options.bearerToken}`;
+    const admitted = !bearerToken || request.headers.authorization === `Bearer ${bearerToken}`;
     await (admitted ? endpoint : locked).handle(request, response, body);
   });
 
@@ -88,6 +88,9 @@ export async function startMcpServer(options: McpServerOptions) {
     },
     setInstructions(instructions: string | undefined) {
       toolbox.instructions = instructions;
+    },
+    setBearerToken(token: string) {
+      bearerToken = token;
     },
     setIssuer(issuer: string) {
       locked = lockedEndpoint(issuer, ['tools:read']);

@@ -33,6 +33,7 @@ inBrowser("the hosted gateway's pages", () => {
 
     await button('Disconnect com.example/notes').click();
     await shows('You have connected no account');
+    expect(await page.getByText('is connected').count()).toBe(0);
     expect((await user.read(`${X}/connections`)).connections).toEqual([]);
   });
 
@@ -53,8 +54,55 @@ inBrowser("the hosted gateway's pages", () => {
     });
     await field('Your API key for this server').fill(' personal-key ');
     await button('Save the key').click();
-    await heading('Connected').waitFor();
+    await heading('Your key is saved').waitFor();
     await callTool(endpointOf(registry, name), key, balance.name);
     expect(JSON.stringify(live.requests.at(-1))).toContain('Bearer personal-key');
+  });
+
+  test('a key that the server refuses is said to be the trouble, and a suspended server is no dead end', async () => {
+    const registry = await registryForTest(hosting());
+    const [name, live] = ['com.example/keyed', await mcpServer({ tools: [balance] })];
+    const declared = { tools: [balance], authorisation: { supportedModes: ['api_key'] } };
+    await registry.admin.publish(name, { ...remote(live.url), declared });
+    await registry.admin.ok('post', `${x(name)}/validate`);
+    live.setBearerToken('right-key');
+    const user = await registry.key('reader');
+    await user.ok('put', `${X}/connections/${encodeURIComponent(name)}`, { apiKey: 'wrong-key' });
+    const call = () => callTool(endpointOf(registry, name), user.key, balance.name);
+    const { raw } = await call();
+    expect(raw).toContain('Your saved login did not work');
+
+    const [link] = /http:[^\s"]+ticket=[\w.-]+[\w-]/.exec(raw);
+    const { page, field, button, heading, shows } = await openPage(link, { key: user.key, refusals: [404] });
+    await heading('Connect again').waitFor();
+    await shows('your saved login did not work at the server');
+    await field('Your API key for this server').fill('right-key');
+    await button('Save the key').click();
+    await heading('Your key is saved').waitFor();
+    expect((await call()).text).toContain(balance.name);
+
+    await registry.admin.ok('put', `${x(name)}/hold`, { status: 'suspended' });
+    await shows('The gateway does not serve this server to you');
+    await page.getByRole('link', { name: 'your accounts' }).click();
+    await button(`Disconnect ${name}`).waitFor();
+  });
+
+  test('the log of calls is filtered by a clicked caller and a typed one together', async () => {
+    const registry = await registryForTest(hosting());
+    const [name, live] = ['com.example/bank', await mcpServer({ tools: [balance] })];
+    await registry.admin.publish(name, { ...remote(live.url), declared: { tools: [balance] } });
+    await registry.admin.ok('post', `${x(name)}/validate`);
+    for (const caller of ['first-agent', 'second-agent'])
+      await callTool(endpointOf(registry, name), (await registry.key('reader', { name: caller })).key, balance.name);
+
+    const { page, field, shows, texts } = await openPage(`${registry.url}/#/admin/audit?log=calls`, {
+      key: registry.adminKey,
+    });
+    await page.getByRole('link', { name: /first-agent/ }).click();
+    await expect.poll(() => texts('[data-label=Who]')).toEqual([expect.stringContaining('first-agent')]);
+    expect(await texts('[data-label=Tool]')).toEqual([balance.name]);
+    await field('Who').fill('second-agent');
+    await page.keyboard.press('Enter');
+    await shows('Nothing in this log matches');
   });
 });

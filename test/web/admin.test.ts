@@ -43,6 +43,9 @@ inBrowser("an admin's pages", () => {
     await expect.poll(async () => (await texts('[data-label=Server]')).join()).toMatch(/^(?!.*desks).*rooms/);
     await page.getByRole('row', { name: /Hold/ }).getByText('Show').click();
     await expect.poll(() => texts('.after')).toContain('Leaks bookings');
+    await field('Server').fill('ROOMS');
+    await page.keyboard.press('Enter');
+    await shows('Server must be part of a name, in the same letter case');
   });
 
   test('on a phone the whole menu shows and no page scrolls sideways', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { server, X, x } from '../support/api.js';
-import { inBrowser, openPage } from '../support/browser.js';
+import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
 import { startOsv } from '../support/osv.js';
 import { using } from '../support/packages.js';
 import { registryForSuite, registryForTest } from '../support/registry.js';
@@ -105,5 +105,68 @@ inBrowser('a package', () => {
     await link('Server page').click();
     await page.getByRole('heading', { level: 1, name: /pad$/ }).waitFor();
     await shows('Blocked with the package pad. Tampered');
+  });
+
+  test('is blocked and freed in the console while a newer release waits, and every page says which version', async () => {
+    const osv = await startOsv({ 'lib@1.0.0': ['GHSA-2'] });
+    const { admin, url, key, adminKey } = await registryForTest({ config: { advisories: { url: osv.url } } });
+    const [name, owner] = ['com.example/lib', await key('publisher', { namespaces: ['com.example'] })];
+    async function release(version, description) {
+      await owner.publish(name, { ...using('npm', 'lib', version), version });
+      await admin.ok('post', `${x(name)}/observations`, {
+        version,
+        observation: { tools: [{ name: 'read', description }] },
+      });
+    }
+    await release('1.0.0', 'Reads');
+    await admin.ok('put', `${x(name, '1.0.0')}/trust`, { status: 'approved' });
+    await release('2.0.0', 'Reads more');
+
+    const { page, link, field, button, heading, shows } = await openPage(`${url}/#/admin`, { key: adminKey });
+    await shows('1.0.0: Known advisories of its packages: GHSA-2');
+    expect(await link(name).getAttribute('href')).toMatch(/1\.0\.0$/);
+    await link('Review').click();
+    await link(`${name} 2.0.0`).click();
+    await page.locator('details.offer summary').click();
+    await button('Approve this tool').click();
+    await shows('The tool read is approved as it was before. Its new form waits for its version.');
+
+    await link('Review').click();
+    await link('Blocked packages').click();
+    await field('Package').fill(' lib ');
+    await field('Versions').fill('<2');
+    await field('Why').fill('Tampered');
+    await button('Block').click();
+    await shows(`The package lib <2 is blocked. That covers 1 server: ${name}.`);
+    await expectAccessible(page);
+    expect((await admin.read(`${X}/package-blocks`)).blocks).toMatchObject([{ identifier: 'lib', versions: '<2' }]);
+    expect((await admin.read(`${x(name, '2.0.0')}/review`)).baseVersion).toBe('1.0.0');
+    await link('Overview').click();
+    await shows('1.0.0: Blocked with the package lib <2. Tampered');
+    await link('of 2 versions').click();
+    await page.getByRole('row', { name: /^1\.0\.0 .* Blocked package/ }).waitFor();
+
+    await link('Review').click();
+    await link('Blocked packages').click();
+    await button('Lift lib <2').click();
+    await shows('No package is blocked');
+    await shows('The block on lib <2 is lifted.');
+    expect((await admin.read(`${X}/package-blocks`)).blocks).toEqual([]);
+    await link('Audit').click();
+    await heading('Audit trail').waitFor();
+    await shows('Package block removed: lib');
+  });
+
+  test('stops being said to be seen by everyone when a colleague blocks it', async () => {
+    const { admin, url, key } = await registryForTest();
+    const [name, owner] = ['com.example/shift', await key('publisher', { namespaces: ['com.example'] })];
+    await owner.publish(name, using('npm', 'shift', '1.0.0'));
+    const { button, shows } = await openPage(`${url}/#/review/${encodeURIComponent(name)}/1.0.0`, {
+      key: (await key('reviewer')).key,
+    });
+    await button('Approve').click();
+    await shows('is approved. It is seen by');
+    await admin.ok('post', `${X}/package-blocks`, { registryType: 'npm', identifier: 'shift' });
+    await shows('is approved, but is not served: its package is blocked.');
   });
 });

@@ -50,6 +50,21 @@ inBrowser('signing in', () => {
     });
   });
 
+  test('of someone with no role says who is signed in and whom to ask', async () => {
+    const oidc = await startOidcServer();
+    const { url } = await registryForTest({
+      config: {
+        issuers: [{ issuer: oidc.url, audiences: PUBLIC_URL, rules: [{ when: { groups: 'staff' }, roles: 'reader' }] }],
+        console: { issuer: oidc.url, clientId: 'console' },
+      },
+    });
+    const { button, shows } = await openPage(url, { origins: [oidc.url], refusals: [403] });
+    oidc.onNextToken(({ payload }) => Object.assign(payload, { aud: PUBLIC_URL, sub: 'newcomer' }));
+    await button('Sign in with your company account').click();
+    await shows('You are signed in as newcomer, and have no role here. Ask an admin');
+    await button('Sign out').waitFor();
+  });
+
   test('by key lasts through a reload, stays in the tab, and ends when the key is deleted', async () => {
     const registry = await registryForTest();
     const { id, key } = await registry.key('reader');

@@ -98,10 +98,12 @@ export function offersAt(
   });
 }
 
-/** The approved text that a review compares with. */
+/** The approved text that a review compares with. It may be one that a block has taken out of service. */
 export function baseOf(record: ServerRecord, version: VersionRecord): VersionRecord | undefined {
   if (waitingRevision(version)) return version;
-  return version.isLatest ? undefined : latestOf(record);
+  if (version.isLatest) return undefined;
+  const blocked = record.versions.filter((one) => one !== version && one.block && one.trust === 'approved');
+  return latestOf(record) ?? blocked.toSorted((a, b) => a.publishedAt.localeCompare(b.publishedAt)).at(-1);
 }
 
 function warningsAbout(

@@ -104,7 +104,8 @@ export async function getUsage(registry: Registry, caller: Caller, query: UsageQ
 }
 
 export async function listCalls(registry: Registry, caller: Caller, query: CallsQuery): Promise<Schemas['CallPage']> {
-  const filter = { ...(await filterFor(registry, caller, query)), before: decodeCursor(query.cursor, z.int()) };
+  const before = decodeCursor(query.cursor, z.int());
+  const filter = { ...(await filterFor(registry, caller, query)), actorId: query.callerId, before };
   const size = pageSize(query.limit);
   const { items, metadata } = pageOf(await findCalls(registry.database.db, filter, size + 1), size, ({ id }) => id);
   const calls = items.map(({ id, at, actorId, actorName, name, method, tool, outcome, ms }) => ({

@@ -1,6 +1,6 @@
 // The names that a reviewer or an owner looks after, served or not.
 import { z } from 'zod';
-import { newestVersionsOf, overseenNames, remotesOf } from '../../db/oversight.js';
+import { blockedVersionsOf, newestVersionsOf, overseenNames, remotesOf } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
@@ -21,9 +21,11 @@ export async function listNames(
   const { items, metadata } = pageOf(await overseenNames(db, filter), size, ({ name }) => name);
   const listed = items.map(({ name }) => name);
   const [newestVersions, failing] = [await newestVersionsOf(db, listed), await remotesOf(db, listed, 'failing')];
+  const blockedVersions = await blockedVersionsOf(db, listed);
   const unchecked = query.unchecked ? await remotesOf(db, listed, 'unchecked') : undefined;
   const names = items.map((state) => {
     const newest = newestVersions.find(({ name }) => name === state.name);
+    const blocked = blockedVersions.find(({ name }) => name === state.name);
     const own = (remotes: typeof failing): Schemas['NameState']['failingRemotes'] =>
       remotes
         .filter(({ name }) => name === state.name)
@@ -38,9 +40,9 @@ export async function listNames(
         trust: newest.trust,
         status: newest.status,
         edit: newest.edit ?? undefined,
-        block: newest.block ?? undefined,
         reason: newest.trustReason ?? undefined,
       },
+      blocked: blocked?.block ? { version: blocked.version, block: blocked.block } : undefined,
       failingRemotes: own(failing),
       uncheckedRemotes: unchecked && own(unchecked),
       upstream: state.upstream ?? undefined,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { containing, type Filter, Filters } from '../parts/filters.js';
+import { containing, type Filter, Filters, nearMisses } from '../parts/filters.js';
 import { Heading } from '../parts/layout.js';
 import { Empty } from '../parts/states.js';
 import { Calls, Reads, Writes } from '../parts/trails.js';
@@ -30,7 +30,7 @@ export function Audit(route: Route): JSX.Element {
   const Trail = log === 'reads' ? Reads : log === 'calls' ? Calls : Writes;
   const empty = Object.values(filter).some(Boolean) ? (
     <Empty title="Nothing in this log matches these filters">
-      {actor && 'Who must be a whole name or id, in the same letter case. '}Old records are pruned.{' '}
+      {nearMisses(route.query)}Old records are pruned.{' '}
       <a href={href(route.path, log ? { log } : {})}>Clear the filters</a>
     </Empty>
   ) : (

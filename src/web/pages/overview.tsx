@@ -87,7 +87,15 @@ function workRows({
     ),
     ...failingJobs.map(({ job, error }) => row(`Job ${job}`, error, false)),
     ...setAside.map(({ queue, count, items }) =>
-      row(`Queue ${queue}`, undefined, `${count} set aside`, items.at(-1)?.reason),
+      row(
+        `Queue ${queue}`,
+        undefined,
+        `${count} set aside`,
+        items
+          .slice(-3)
+          .map(({ item, reason }) => `${item}: ${reason}`)
+          .join('; '),
+      ),
     ),
     ...upstreams.map(({ name, error, syncing, lastSuccessAt }) =>
       row(
@@ -121,7 +129,7 @@ export function Overview(): JSX.Element {
             names.length > 0 ? (
               <Names names={names} />
             ) : (
-              <Empty title="No server in use is known to fail, to have drift or an advisory, or to be suspended or blocked">
+              <Empty title="No server in use is known to fail, to have drift or an advisory, or to be suspended or wholly blocked">
                 {unchecked > 0 &&
                   `Nothing is known of ${counted(unchecked, 'remote')}, which the validator has not checked.`}
               </Empty>

@@ -5,7 +5,7 @@ import { useAction, usePages } from '../loading.js';
 import { TextField } from '../parts/fields.js';
 import { containing, Filters, NoMatch } from '../parts/filters.js';
 import { Heading, Table } from '../parts/layout.js';
-import { Authors, advisoriesOf, findingsOf, ReviewBadges } from '../parts/review-badges.js';
+import { Authors, advisoriesOf, awaitsAdvisories, findingsOf, ReviewBadges } from '../parts/review-badges.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { Time } from '../parts/text.js';
 import { href, type Route } from '../route.js';
@@ -31,6 +31,7 @@ const isRoutine = (review: Review): boolean =>
   (review.kind === 'version' || review.kind === 'revision') &&
   findingsOf(review).length === 0 &&
   advisoriesOf(review).length === 0 &&
+  !awaitsAdvisories(review) &&
   !review.hold &&
   !review.block &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
@@ -139,6 +140,7 @@ export function ReviewQueue(route: Route): JSX.Element {
           {queue.total !== undefined &&
             `${queue.total.toLocaleString('en')} ${query.size > 0 ? 'matching' : 'waiting'}`}
         </span>
+        {hasRole(session, 'reviewer') && <a href={href(['review', 'blocks'])}>Blocked packages</a>}
         {choosable.length > 1 && (
           <button type="button" class="end" onClick={() => setTicked(chosen.length > 0 ? [] : choosable)}>
             {chosen.length > 0 ? 'Choose none' : `Choose the ${choosable.length} routine ones shown`}

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { TrustBadge } from '../parts/badges.js';
+import { BlockNotice } from '../parts/block-notice.js';
 import { Decision, type DecisionProps } from '../parts/decisions.js';
 import { Advisories, Decided, Document, EarlierRejection, Findings, Source } from '../parts/evidence.js';
 import { Heading } from '../parts/layout.js';
@@ -12,7 +13,7 @@ import { Failure, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, Who } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, owns, useSession } from '../session.js';
-import { whoSees, whyBlocked } from '../words.js';
+import { whoSees } from '../words.js';
 import { queueFilter } from './review-queue.js';
 
 type Review = Schemas['Review'];
@@ -20,7 +21,6 @@ type Review = Schemas['Review'];
 const warningsOf = (review: Review): string[] => [
   ...review.holds.map(({ status, reason }) => `On hold, ${status}: ${reason || 'no reason was given'}`),
   ...(review.reason ? [`Last decision: ${review.reason}`] : []),
-  ...(review.block ? [whyBlocked(review.block)] : []),
   ...review.cautions,
   ...(review.unmetRules ?? []).map((why) => `No rule approved it. ${why}`),
   ...review.warnings,
@@ -61,6 +61,7 @@ function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Elemen
       </div>
       {review.decision && !review.earlierRejection && <Decided decision={{ ...review.decision, reason: undefined }} />}
       <div class="stack">
+        <BlockNotice block={review.block} />
         {warningsOf(review).map((warning) => (
           <Notice tone="warn">
             <Revealed text={warning} />
@@ -88,16 +89,17 @@ export function ReviewPage({ path: [, name = '', version = ''], query }: Route):
   const [seen, setSeen] = useState<Review>();
   if (live.value && live.value !== seen && !live.busy && (!seen || seen.digest === live.value.digest))
     setSeen(live.value);
-  const [outcome, setOutcome] = useState<string>();
+  // Worded anew from what is on screen, because a block can come without a change of the digest.
+  const [decided, setDecided] = useState<{ say(now: Review): string }>();
+  const outcome = seen && decided?.say(seen);
   const moving = useAction();
 
   async function decide(work: () => Promise<unknown>, say: (now: Review) => string): Promise<void> {
-    setOutcome(undefined);
+    setDecided(undefined);
     try {
       await work();
-      const now = await client.getReview(name, version);
-      setSeen(now);
-      setOutcome(say(now));
+      setSeen(await client.getReview(name, version));
+      setDecided({ say });
     } finally {
       live.reload();
     }
@@ -112,7 +114,7 @@ export function ReviewPage({ path: [, name = '', version = ''], query }: Route):
   const now = !live.busy && live.value?.digest !== seen?.digest ? live.value : undefined;
   function showNow(): void {
     setSeen(now);
-    setOutcome(undefined);
+    setDecided(undefined);
   }
   const next = hasRole(session, 'reviewer') && (
     <button type="button" disabled={moving.busy} onClick={() => moving.run(goOn)}>

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { hasCode, useLoad } from '../loading.js';
-import { Badge, HealthLine, RiskBadge, SynopsisBadges, TrustBadge } from '../parts/badges.js';
+import { Badge, BlockBadge, HealthLine, RiskBadge, SynopsisBadges, TrustBadge } from '../parts/badges.js';
+import { BlockNotice } from '../parts/block-notice.js';
 import { Connect } from '../parts/connect.js';
 import { HealthChart } from '../parts/health-chart.js';
 import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
@@ -10,7 +11,7 @@ import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Time, WebLink } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, oversees, useSession } from '../session.js';
-import { capitalised, categoryLabel, knownAdvisories, MODES, whyBlocked } from '../words.js';
+import { capitalised, categoryLabel, knownAdvisories, MODES } from '../words.js';
 
 type Entry = Schemas['Entry'];
 
@@ -72,7 +73,7 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
       {!settings.gateway.signsIn && <p class="muted">Send your key for Lookout as a bearer token.</p>}
       {(value.login === 'oauth' || value.login === 'api_key') && (
         <a class="button" href={href(['connections', name])}>
-          {value.connection?.usable ? 'Your account is connected' : 'Connect your account'}
+          {value.connection?.usable ? 'Your saved login' : 'Connect your account'}
         </a>
       )}
     </Panel>
@@ -92,6 +93,7 @@ function Versions({ entries }: { entries: Entry[] }): JSX.Element {
       publishedAt && <Time at={publishedAt} />,
       <div class="badges">
         {trust && <TrustBadge status={trust.status} />}
+        <BlockBadge block={trust?.block} />
         {isLatest && <Badge>Latest</Badge>}
         {status !== 'active' && <Badge tone="warn">{capitalised(status)}</Badge>}
       </div>,
@@ -182,7 +184,7 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           No version is served while it is {trust.hold.status}. {trust.hold.reason}
         </Notice>
       )}
-      {trust?.block && <Notice tone="warn">{whyBlocked(trust.block)}</Notice>}
+      <BlockNotice block={trust?.block} />
       {advisories?.ids.length ? <Notice tone="warn">{knownAdvisories(advisories.ids)}</Notice> : undefined}
       {trust?.reason && trust.status !== 'approved' && (
         <Notice tone="warn">

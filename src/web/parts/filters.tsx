@@ -58,9 +58,22 @@ export function Filters({ route: { path, query }, filters, reload }: FiltersProp
   );
 }
 
+/** How the filters that are set could have just missed. */
+export function nearMisses(query: URLSearchParams): string {
+  const { actor, name, since, until } = Object.fromEntries(query);
+  return [
+    actor && 'Who must be a whole name or id, in the same letter case. ',
+    name && 'Server must be part of a name, in the same letter case and with no version. ',
+    since && until && since > until && 'From is later than To. ',
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
 /** Says that the filters are why a list is empty. */
 export const NoMatch = ({ route }: { route: Route }): JSX.Element => (
   <Empty title="Nothing matches these filters">
+    {nearMisses(route.query)}
     <a href={href(route.path)}>Clear the filters</a>
   </Empty>
 );

@@ -16,16 +16,19 @@ function reasonsOf({
   failingRemotes = [],
   uncheckedRemotes = [],
   newest,
+  blocked,
   latestVersion,
+  upstream,
 }: Name): string[] {
   const isRefused = newest?.edit === 'rejected' || newest?.trust === 'rejected' || newest?.trust === 'revoked';
   return [
     ...holds.map(({ status, reason }) => reason || `${capitalised(status)}, with no reason given`),
-    ...(newest?.block ? [whyBlocked(newest.block)] : []),
-    ...(advisories?.ids.length ? [knownAdvisories(advisories.ids)] : []),
+    ...(blocked ? [`${blocked.version}: ${whyBlocked(blocked.block)}`] : []),
+    ...(advisories?.ids.length ? [`${latestVersion}: ${knownAdvisories(advisories.ids)}`] : []),
     ...(drift === 'none' ? [] : ['What it offers differs from what was approved']),
     ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
     ...uncheckedRemotes.map(({ url }) => `${url} has not been checked`),
+    ...(upstream && newest?.status === 'deleted' ? [`Withdrawn by ${upstream}, from which it is mirrored`] : []),
     ...(isRefused ? [newest?.reason ?? 'No reason was given'] : []),
     ...(latestVersion && latestVersion !== newest?.version ? [`The latest approved version is ${latestVersion}`] : []),
   ];
@@ -33,7 +36,9 @@ function reasonsOf({
 
 function rowOf(state: Name): JSX.Element[] {
   const { name, newest, latestVersion, versions = 0, waiting = 0, hold, drift, failingRemotes = [] } = state;
-  const version = (drift !== 'none' && latestVersion) || (newest?.version ?? 'latest');
+  // Drift and advisories are those of the version in use.
+  const isAboutLatest = drift !== 'none' || !!state.advisories?.ids.length;
+  const version = (isAboutLatest && latestVersion) || (newest?.version ?? 'latest');
   return [
     <a href={href(['review', name, version])}>{name}</a>,
     <span>
@@ -47,7 +52,7 @@ function rowOf(state: Name): JSX.Element[] {
       {waiting > Number(newest?.trust === 'pending') && (
         <a href={href(['review'], { name })}>{waiting} waiting for review</a>
       )}
-      <BlockBadge block={newest?.block} />
+      <BlockBadge block={state.blocked?.block} />
       <AdvisoryBadge ids={state.advisories?.ids} />
       <HoldBadge hold={hold} />
       <DriftBadge drift={drift} />

@@ -29,8 +29,10 @@ function standingOf({ status, drift, decidedAt }: Schemas['OfferReview']): strin
   return status === 'undecided' && decidedAt ? 'Not blocked' : capitalised(status);
 }
 
-function outcomeOf({ kind, name, status, seen, groups = [] }: Schemas['OfferReview']): string {
+function outcomeOf({ kind, name, status, seen, drift, groups = [] }: Schemas['OfferReview']): string {
   const limit = status !== 'blocked' && groups.length > 0 ? `, for ${groups.join(', ')} only` : '';
+  if (status === 'approved' && drift !== 'none')
+    return `The ${NOUNS[kind]} ${name} is approved as it was before${limit}. Its new form waits for its version.`;
   if (status !== 'undecided') return `The ${NOUNS[kind]} ${name} is ${status}${limit}.`;
   return `The ${NOUNS[kind]} ${name} is not blocked${limit}. ${seen ? 'It waits for its version' : 'The server does not show it now'}.`;
 }

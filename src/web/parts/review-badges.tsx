@@ -17,6 +17,9 @@ export const advisoriesOf = ({ advisories: checks = [] }: Review): string[] => [
   ...new Set(checks.flatMap(({ advisories }) => advisories.map(({ id }) => id))),
 ];
 
+export const awaitsAdvisories = ({ advisories: checks = [] }: Review): boolean =>
+  checks.some(({ status, lasting }) => status === 'not_checked' && !lasting);
+
 export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
   const findings = findingsOf(review).length;
   const drifts = sourcesOf(review).map(({ drift }) => drift);
@@ -30,6 +33,7 @@ export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
       {review.editRejected && <Badge tone="bad">Edit rejected</Badge>}
       <BlockBadge block={review.block} />
       <AdvisoryBadge ids={advisoriesOf(review)} />
+      {awaitsAdvisories(review) && <Badge tone="warn">Advisories not checked</Badge>}
       <DriftBadge drift={drifts.includes('major') ? 'major' : drifts.find((drift) => drift === 'minor')} />
       <HoldBadge hold={review.hold} />
       {findings > 0 && <Badge tone="bad">{counted(findings, 'finding')}</Badge>}

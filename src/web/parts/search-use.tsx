@@ -28,8 +28,15 @@ export function UnmetGoals(): JSX.Element {
             {goals.length > 0 && (
               <Table
                 columns={['Goal', 'Times', 'Callers', 'Last asked']}
-                rows={goals.map(({ query, count, callers, lastAskedAt }) => [
-                  <Revealed text={query} />,
+                rows={goals.map(({ query, otherWordings = [], count, callers, lastAskedAt }) => [
+                  <div>
+                    <Revealed text={query} />
+                    {otherWordings.length > 0 && (
+                      <div class="muted small">
+                        With others like it, such as: <Revealed text={otherWordings.join('; ')} />
+                      </div>
+                    )}
+                  </div>,
                   count,
                   callers,
                   <Time at={lastAskedAt} />,

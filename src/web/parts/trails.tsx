@@ -5,7 +5,7 @@ import type { Schemas } from '../../client/index.js';
 import { usePages } from '../loading.js';
 import { href } from '../route.js';
 import { useSession } from '../session.js';
-import { capitalised } from '../words.js';
+import { capitalised, someOf } from '../words.js';
 import { Diff } from './diff.js';
 import { Table } from './layout.js';
 import { Loaded } from './states.js';
@@ -20,12 +20,31 @@ interface TrailProps {
 
 const PAGE = { limit: 50 };
 
-const whenAndWho = (at: string, actor: Schemas['Actor']): JSX.Element[] => [
+const whenAndWho = (at: string, actor: Schemas['Actor'], log?: 'reads' | 'calls'): JSX.Element[] => [
   <time dateTime={at}>{new Date(at).toLocaleString()}</time>,
-  <a href={href(['admin', 'audit'], { actorId: actor.id })}>
+  <a href={href(['admin', 'audit'], { ...(log && { log }), actorId: actor.id })}>
     <Who is={actor} />
   </a>,
 ];
+
+/** The field that names what an event is about, where that is no server's version. */
+const SUBJECTS: Partial<Record<Schemas['EventType'], string>> = {
+  key_created: 'name',
+  key_rotated: 'name',
+  key_deleted: 'name',
+  offer: 'name',
+  connection: 'serverId',
+  collection: 'id',
+  package_block: 'identifier',
+};
+
+function whatHappened({ type, before, after }: Schemas['AuditEvent']): string {
+  const fields = (after ?? before ?? {}) as Record<string, unknown>;
+  const subject = fields[SUBJECTS[type] ?? ''];
+  if (!subject) return capitalised(type);
+  const isRemoval = (!after && type !== 'key_deleted') || fields.connected === false;
+  return `${capitalised(type)}${isRemoval ? ' removed' : ''}: ${subject}`;
+}
 
 function Change({ event: { before, after } }: { event: Schemas['AuditEvent'] }): JSX.Element {
   const [open, setOpen] = useState(false);
@@ -50,13 +69,20 @@ export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
   });
   const rowOf = (event: Schemas['AuditEvent']): ComponentChildren[] => [
     ...whenAndWho(event.at, event.actor),
-    capitalised(event.type),
+    <Revealed text={whatHappened(event)} />,
     event.name && <a href={href(['admin', 'audit'], { name: event.name })}>{[event.name, event.version].join(' ')}</a>,
     <Change key={event.id} event={event} />,
   ];
   const columns = ['When', 'Who', 'What', 'Server', 'Change'];
   return (
-    <Loaded from={list}>{(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}</Loaded>
+    <>
+      {filter.name && (
+        <p class="muted">This filter leaves out the connecting and disconnecting of people's accounts.</p>
+      )}
+      <Loaded from={list}>
+        {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
+      </Loaded>
+    </>
   );
 }
 
@@ -67,10 +93,10 @@ export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
     return [reads, metadata.nextCursor];
   });
   const rowOf = ({ at, actor, type, query, servers }: Schemas['Read']): ComponentChildren[] => [
-    ...whenAndWho(at, actor),
+    ...whenAndWho(at, actor, 'reads'),
     capitalised(type),
     query && <Revealed text={query} />,
-    servers.slice(0, 5).join(', ') + (servers.length > 5 ? ` and ${servers.length - 5} more` : ''),
+    someOf(servers),
   ];
   const columns = ['When', 'Who', 'What', 'Goal', 'Servers'];
   return (
@@ -88,13 +114,13 @@ export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
 
 export function Calls({ filter: { actor, actorId, name, ...span }, empty, round }: TrailProps): JSX.Element {
   const { client } = useSession();
-  const filter = { ...span, caller: actorId ?? actor, server: name };
+  const filter = { ...span, caller: actor, callerId: actorId, server: name };
   const list = usePages(`calls ${JSON.stringify([filter, round])}`, async (cursor, signal) => {
     const { calls, metadata } = await client.listCalls({ ...filter, ...PAGE, cursor }, { signal });
     return [calls, metadata.nextCursor];
   });
   const rowOf = ({ at, caller, serverId, tool, method, outcome }: Schemas['Call']): ComponentChildren[] => [
-    ...whenAndWho(at, caller),
+    ...whenAndWho(at, caller, 'calls'),
     serverId,
     <Revealed text={tool ?? method} />,
     capitalised(outcome),
