@@ -19,7 +19,7 @@ import {
 import { appearanceOf, derive, electLatest } from '../domain/trust/derive.js';
 import { sourceDigestsOf } from '../domain/trust/neighbours.js';
 import type { Tool } from '../domain/trust/offers.js';
-import { enforceBlocks } from '../domain/trust/package-blocks.js';
+import { type BlockChange, enforceBlocks } from '../domain/trust/package-blocks.js';
 import type { Registry } from './registry.js';
 import { breathe, digestAhead, observationsIn, onNames, partsOf } from './workload.js';
 
@@ -79,12 +79,20 @@ async function save(tx: Db, changes: (Changed & { record: ServerRecord })[]): Pr
   return position?.seq;
 }
 
-/** `change` gets an empty record for a name that is not stored, and must make no network call. An `urgent` write waits for no heavy name. */
+interface WriteOptions {
+  dryRun?: boolean;
+  /** Waits for no heavy name. */
+  urgent?: boolean;
+  /** So that the events of the versions that it affects name who made it. */
+  blockChange?: BlockChange;
+}
+
+/** `change` gets an empty record for a name that is not stored, and must make no network call. */
 export async function changeNames<T>(
   { database, policy, head, logger }: Registry,
   names: string[],
   change: (recordOf: (name: string) => ServerRecord, tx: Db) => T | Promise<T>,
-  { dryRun = false, urgent = false } = {},
+  { dryRun, urgent, blockChange }: WriteOptions = {},
 ): Promise<T> {
   const write = (heavy: boolean): Promise<{ result: T; seq?: number }> =>
     database.transaction(async (tx) => {
@@ -111,7 +119,7 @@ export async function changeNames<T>(
       const changes = [];
       for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
         await breathe();
-        enforceBlocks(record, blocks);
+        enforceBlocks(record, blocks, blockChange);
         electLatest(record);
         derive(record, await declaredTools(tx, record), policy);
         await breathe();
@@ -139,7 +147,7 @@ export const changeName = <T>(
   registry: Registry,
   name: string,
   change: (record: ServerRecord, tx: Db) => T | Promise<T>,
-  options?: { urgent?: boolean },
+  options?: WriteOptions,
 ): Promise<T> => changeNames(registry, [name], (recordOf, tx) => change(recordOf(name), tx), options);
 
 const NAMES_A_WRITE = 100;
@@ -149,12 +157,18 @@ export async function changeEachName(
   registry: Registry,
   names: string[],
   change?: (record: ServerRecord, tx: Db) => unknown,
+  options?: WriteOptions,
 ): Promise<void> {
   for (let start = 0; start < names.length; start += NAMES_A_WRITE) {
     for (const part of await partsOf(registry.database.db, names.slice(start, start + NAMES_A_WRITE))) {
-      await changeNames(registry, part.names, async (recordOf, tx) => {
-        for (const name of part.names) await change?.(recordOf(name), tx);
-      });
+      await changeNames(
+        registry,
+        part.names,
+        async (recordOf, tx) => {
+          for (const name of part.names) await change?.(recordOf(name), tx);
+        },
+        options,
+      );
     }
   }
 }

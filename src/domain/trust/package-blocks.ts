@@ -63,11 +63,18 @@ export function newBlock(request: Schemas['PackageBlockRequest'], by: Actor, now
   return { id, ...request, by: by.name, at: new Date(now).toISOString() };
 }
 
-export function enforceBlocks(record: ServerRecord, blocks: Block[]): void {
+/** The block that somebody has just placed or lifted. */
+export interface BlockChange {
+  id: string;
+  by: Actor;
+}
+
+export function enforceBlocks(record: ServerRecord, blocks: Block[], change?: BlockChange): void {
   for (const version of record.versions) {
     const [before, after] = [version.block, blockOn(version.outline, blocks)];
     version.block = after;
-    if (before?.id !== after?.id)
-      note(record, { type: 'package_block', actor: VALIDATOR, version: version.version, before, after });
+    if (before?.id === after?.id) continue;
+    const actor = change && [before?.id, after?.id].includes(change.id) ? change.by : VALIDATOR;
+    note(record, { type: 'package_block', actor, version: version.version, before, after });
   }
 }

@@ -16,7 +16,7 @@ import {
 import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { nameAndRelease } from '../../domain/catalogue/packages.js';
 import { RegistryError } from '../../domain/errors.js';
-import { covers, newBlock } from '../../domain/trust/package-blocks.js';
+import { type BlockChange, covers, newBlock } from '../../domain/trust/package-blocks.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { changeEachName } from '../write.js';
@@ -31,7 +31,7 @@ export async function listPackageBlocks({ database }: Registry, caller: Caller):
   return allBlocks(database.db);
 }
 
-async function sweep(registry: Registry, block: Block): Promise<string[]> {
+async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<string[]> {
   const { db } = registry.database;
   const word =
     nameAndRelease(block)
@@ -46,14 +46,14 @@ async function sweep(registry: Registry, block: Block): Promise<string[]> {
     if (!last || rows.length < PAGE) break;
     after = [last.name, last.version];
   }
-  await changeEachName(registry, [...names]);
+  await changeEachName(registry, [...names], undefined, { blockChange });
   await markEnforced(db, block);
   return [...names];
 }
 
-async function release(registry: Registry): Promise<string[]> {
+async function release(registry: Registry, blockChange?: BlockChange): Promise<string[]> {
   const names = await namesUnderLiftedBlocks(registry.database.db);
-  await changeEachName(registry, names);
+  await changeEachName(registry, names, undefined, { blockChange });
   return names;
 }
 
@@ -79,7 +79,7 @@ export async function blockPackage(
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: null, after: wanted }]);
     return wanted;
   });
-  return { block, names: await sweep(registry, block) };
+  return { block, names: await sweep(registry, block, { id: block.id, by: actorOf(caller) }) };
 }
 
 export async function liftPackageBlock(
@@ -95,5 +95,5 @@ export async function liftPackageBlock(
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: block, after: null }]);
     return block;
   });
-  return { block, names: await release(registry) };
+  return { block, names: await release(registry, { id, by: actorOf(caller) }) };
 }
