@@ -122,7 +122,7 @@ export class AllowListBuilder {
     return this.format.fileOf([...this.items.values()]);
   }
 
-  /** `whyNoRemotes` is reported where the server's remotes have been taken away. */
+  /** `whyNoRemotes` is reported where the server's remotes have been taken away or hidden. */
   add(server: Server, whyNoRemotes?: string): void {
     const { name, version } = server;
     const { ways, refusals } = waysOf(server);

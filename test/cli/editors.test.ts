@@ -59,6 +59,15 @@ test('there is no snippet for what is not served or cannot be launched, and vali
   );
 });
 
+test("an allow list says when it leaves a server out because the details are not the caller's to see", async () => {
+  const { admin, key } = await setUp();
+  await admin.publish('com.example/pay', remote('https://pay.invalid/mcp'));
+  const access = { visibility: 'organisation', groups: ['payroll'], detailsRestricted: true };
+  await admin.ok('put', `${x('com.example/pay')}/access`, access);
+  const { leftOut } = await (await key('reader')).read(`${X}/allowlists/copilot/report`);
+  expect(leftOut).toMatchObject([{ name: 'com.example/pay', reason: 'Its details are restricted to its groups' }]);
+});
+
 test('an allow list follows holds and revocations at once, and is never empty by accident', async () => {
   const { admin, output, run, stop } = await setUp();
   for (const name of ['a', 'b', 'c']) await admin.publish(`com.example/${name}`, remote(`https://${name}.invalid/mcp`));

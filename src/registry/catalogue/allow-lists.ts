@@ -32,8 +32,10 @@ export async function getAllowList(
     do {
       const { servers, metadata } = await listServers(registry, caller, { ...query, cursor }, collectionId);
       await takeTurn();
-      for (const server of servers.map((entry) => fromJson(entry.server))) {
-        if (!allow || !server.remotes?.length) builder.add(server);
+      for (const entry of servers) {
+        const server = fromJson(entry.server);
+        if ('level' in entry && entry.level === 'stub') builder.add(server, 'Its details are restricted to its groups');
+        else if (!allow || !server.remotes?.length) builder.add(server);
         else if (hasFixedRemote(server) && rulesAbout(allow, server.name).length > 0)
           builder.add({
             ...viaGateway(server, gatewayUrlOf(registry.publicUrl, server.name)),
