@@ -178,6 +178,13 @@ schemas:
           required: [at, status]
           properties:
             { at: { $ref: "#/components/schemas/Timestamp" }, status: { $ref: "#/components/schemas/HealthStatus" } }
+      remotes:
+        description: Each remote as it is now. Absent for a caller who is given the gateway's URL in their place
+        type: array
+        items:
+          type: object
+          required: [url, status]
+          properties: { url: { type: string }, status: { $ref: "#/components/schemas/HealthStatus" } }
   ProbeReport:
     type: object
     required: [serverId, health, remotes]

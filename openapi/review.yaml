@@ -170,6 +170,7 @@ schemas:
       outcome: { type: string }
       reason: { type: string }
       automatic: { type: boolean, description: "By a rule, or by its author's right to skip the review" }
+      ofEdit: { type: boolean, description: "True where only an edit was rejected, and the version stayed approved" }
   TrustDecision:
     type: object
     required: [status]
@@ -342,6 +343,14 @@ schemas:
       editRejected: { type: boolean, description: "True where an edit was rejected, and the approved text stands" }
       decision: { description: The last one on this version. Not in lists, $ref: "#/components/schemas/Decision" }
       accessDecision: { $ref: "#/components/schemas/Decision" }
+      rejectedEdit:
+        description: The text of that edit, and how it differs from the approved one. Not in lists
+        type: object
+        required: [server, changes]
+        properties:
+          server: { $ref: "#/components/schemas/ServerJson" }
+          synopsis: { $ref: "#/components/schemas/DeclaredSynopsis" }
+          changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
       earlierRejection:
         description: The rejected text that a waiting one follows, and what has changed since. Not in lists
         type: object

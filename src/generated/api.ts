@@ -1855,6 +1855,11 @@ export interface components {
                 at: components["schemas"]["Timestamp"];
                 status: components["schemas"]["HealthStatus"];
             }[];
+            /** @description Each remote as it is now. Absent for a caller who is given the gateway's URL in their place */
+            remotes?: {
+                url: string;
+                status: components["schemas"]["HealthStatus"];
+            }[];
         };
         ProbeReport: {
             serverId: string;
@@ -2313,6 +2318,8 @@ export interface components {
             reason?: string;
             /** @description By a rule, or by its author's right to skip the review */
             automatic?: boolean;
+            /** @description True where only an edit was rejected, and the version stayed approved */
+            ofEdit?: boolean;
         };
         TrustDecision: {
             status: components["schemas"]["TrustStatus"];
@@ -2437,6 +2444,12 @@ export interface components {
             /** @description The last one on this version. Not in lists */
             decision?: components["schemas"]["Decision"];
             accessDecision?: components["schemas"]["Decision"];
+            /** @description The text of that edit, and how it differs from the approved one. Not in lists */
+            rejectedEdit?: {
+                server: components["schemas"]["ServerJson"];
+                synopsis?: components["schemas"]["DeclaredSynopsis"];
+                changes: components["schemas"]["Change"][];
+            };
             /** @description The rejected text that a waiting one follows, and what has changed since. Not in lists */
             earlierRejection?: {
                 version: string;

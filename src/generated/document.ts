@@ -5455,6 +5455,25 @@ export const apiDocument: Record<string, unknown> = {
         }
        }
       }
+     },
+     "remotes": {
+      "description": "Each remote as it is now. Absent for a caller who is given the gateway's URL in their place",
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "url",
+        "status"
+       ],
+       "properties": {
+        "url": {
+         "type": "string"
+        },
+        "status": {
+         "$ref": "#/components/schemas/HealthStatus"
+        }
+       }
+      }
      }
     }
    },
@@ -7081,6 +7100,10 @@ export const apiDocument: Record<string, unknown> = {
      "automatic": {
       "type": "boolean",
       "description": "By a rule, or by its author's right to skip the review"
+     },
+     "ofEdit": {
+      "type": "boolean",
+      "description": "True where only an edit was rejected, and the version stayed approved"
      }
     }
    },
@@ -7520,6 +7543,28 @@ export const apiDocument: Record<string, unknown> = {
      },
      "accessDecision": {
       "$ref": "#/components/schemas/Decision"
+     },
+     "rejectedEdit": {
+      "description": "The text of that edit, and how it differs from the approved one. Not in lists",
+      "type": "object",
+      "required": [
+       "server",
+       "changes"
+      ],
+      "properties": {
+       "server": {
+        "$ref": "#/components/schemas/ServerJson"
+       },
+       "synopsis": {
+        "$ref": "#/components/schemas/DeclaredSynopsis"
+       },
+       "changes": {
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/Change"
+        }
+       }
+      }
      },
      "earlierRejection": {
       "description": "The rejected text that a waiting one follows, and what has changed since. Not in lists",

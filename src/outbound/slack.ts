@@ -21,9 +21,10 @@ const literal = (text: string): string =>
     .replace(/[&<>]/g, (character) => ENTITIES[character] as string)}\``;
 
 function headlineOf({ type, change: { after } }: Event): string {
-  const { trust, drift, status } = isObject(after) ? after : ({} as Record<string, unknown>);
+  const { trust, revision, drift, status } = isObject(after) ? after : ({} as Record<string, unknown>);
   const headlines: Partial<Record<Event['type'], string>> = {
     published: trust === 'pending' ? 'Published for review' : 'Published',
+    rejected: revision === 'rejected' ? 'Edit rejected' : 'Rejected',
     drift: drift === 'none' ? 'Drift has ended' : `Drift is ${drift}`,
     hold: after ? 'On hold' : 'Hold lifted',
     package_block: after ? 'Package blocked' : 'Package block lifted',

@@ -86,10 +86,21 @@ export function faultsOf(text: string, issues: Schemas['Issue'][]): Fault[] {
 }
 
 /** A stored version as its publisher would have written it, with the synopsis in it. */
-export function textOfVersion({ server, synopsis }: Schemas['Review'], version: string): string {
+export function textOfVersion(
+  { server, synopsis }: Pick<Schemas['Review'], 'server' | 'synopsis'>,
+  version: string,
+): string {
   const isProvided = SYNOPSIS in recordOf(server._meta?.[PROVIDED]);
   const _meta = synopsis && !isProvided ? { ...server._meta, [SYNOPSIS]: synopsis } : server._meta;
   return JSON.stringify({ ...server, version, _meta }, null, 2);
 }
 
-export const nextVersion = (version: string): string => version.replace(/\d+(?=\D*$)/, (last) => `${Number(last) + 1}`);
+/** A rejected edit is the text that its publisher wants to mend. */
+export const textToEdit = (review: Schemas['Review']): string =>
+  textOfVersion(review.rejectedEdit ?? review, review.version);
+
+/** Raises the last number in a version until it is none of those that are taken. */
+export function nextVersion(version: string, taken: string[]): string {
+  const next = version.replace(/\d+(?=\D*$)/, (last) => `${BigInt(last) + 1n}`);
+  return next !== version && taken.includes(next) ? nextVersion(next, taken) : next;
+}

@@ -98,6 +98,10 @@ test('with a gateway template, readers never see the backend', async () => {
   expect(await urlsFor(await registry.key('reader'))).toEqual(
     Array(2).fill('https://gateway.corp.example/com.example/pay'),
   );
+  const remotesInHealthFor = async (role) =>
+    (await (await registry.key(role)).read(`${x('com.example/pay')}/health`)).remotes;
+  expect(await remotesInHealthFor('inspector')).toMatchObject([{ url: BACKEND }]);
+  expect(await remotesInHealthFor('reader')).toBeUndefined();
 });
 
 test('behind a gateway, a header keeps its variables and the URL loses its own', async () => {

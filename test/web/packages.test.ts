@@ -155,6 +155,8 @@ inBrowser('a package', () => {
     await link('Audit').click();
     await heading('Audit trail').waitFor();
     await shows('Package block removed: lib');
+    for (const what of ['Under the block on lib', 'No longer under the block on lib'])
+      await page.getByRole('row', { name: `admin ${what} ${name} 1.0.0` }).waitFor();
   });
 
   test('stops being said to be seen by everyone when a colleague blocks it', async () => {

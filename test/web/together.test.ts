@@ -69,6 +69,48 @@ inBrowser('two people at once', () => {
     await registry.admin.trust(name, '1.0.1', 'rejected');
   });
 
+  test('a rejected edit is never called a rejected version, and its publisher mends that very text', async () => {
+    const name = 'com.example/rosters';
+    const publisher = await registry.key('publisher', { namespaces: ['com.example'] });
+    await publisher.publish(name, { declared: { summary: 'Plans' } });
+    await registry.admin.trust(name, '1.0.0', 'approved');
+    const owner = await open(`publish/edit/${encodeURIComponent(name)}/1.0.0`, publisher);
+    await owner.field('Summary').fill('Plans shfits');
+    await owner.button('Send the edit').click();
+    await owner.shows('your edit waits');
+
+    const slow = await open(reviewPath(name), await registry.key('reviewer'), { refusals: [409] });
+    await slow.button('Reject').waitFor();
+    const quick = await registry.key('reviewer', { name: 'quick' });
+    await quick.ok('put', `${x(name, '1.0.0')}/trust`, { status: 'rejected', reason: 'A typo' });
+    await slow.button('Approve').click();
+    await slow.shows('quick rejected an edit of version 1.0.0');
+    await slow.shows('Edit rejected by quick');
+    await slow.button('Show it as it is now').click();
+    await slow.heading('The rejected edit').waitFor();
+    expect(await slow.page.getByRole('alert').count()).toBe(0);
+    const admin = await open(`admin/audit?name=${encodeURIComponent(name)}`, registry.adminKey);
+    await expect
+      .poll(() => admin.texts('[data-label="What"]'))
+      .toEqual(['Edit rejected', 'Edited', 'Approved', 'Published']);
+
+    await owner.link('See it').click();
+    await owner.link('Edit').click();
+    await expect.poll(() => owner.field('Summary').inputValue()).toBe('Plans shfits');
+    await owner.field('Summary').fill('Plans shifts');
+    await owner.button('Send the edit').click();
+    await slow.button('Show it as it is now').click();
+    await slow.heading('Since the rejection of an edit of 1.0.0').waitFor();
+    await slow.button('Approve').click();
+    await slow.shows('is approved');
+    expect(await stored(name)).toMatchObject({ kind: 'settled', synopsis: { summary: 'Plans shifts' } });
+
+    await registry.admin.publish(name, { version: '1.0.1' });
+    await owner.link('See it').click();
+    await owner.link('New version').click();
+    await expect.poll(() => owner.field('server.json').inputValue()).toContain('"version": "1.0.2"');
+  });
+
   test("an approval cannot undo another reviewer's restriction, and keeps the choices made", async () => {
     const name = 'org.example/minutes';
     await (await registry.key('publisher', { namespaces: ['org.example'] })).publish(name);
@@ -208,6 +250,9 @@ inBrowser('two people at once', () => {
     await shows(down.url);
     await page.goto(`${registry.url}/#/entries?show=unchecked&name=twin`);
     await shows('https://unprobed.example.com/mcp has not been checked');
+    await page.goto(`${registry.url}/#/servers/com.example%2Ftwin`);
+    await shows('1 of its 3 remotes is failing');
+    await page.getByRole('row', { name: `${down.url} Unreachable` }).waitFor();
     await page.goto(`${registry.url}/#/servers/com.example%2Ftwin/9.9.9`);
     await link('See the other versions').waitFor();
     await link('Overview').click();

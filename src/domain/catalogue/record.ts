@@ -20,6 +20,8 @@ export interface Decision {
   /** Such as "revoked". */
   outcome: string;
   reason?: string;
+  /** Only an edit was rejected, and the version stayed approved. */
+  ofEdit?: true;
 }
 
 /** It belongs to the name, so that no new version, source or form of the offer gets round it. */

@@ -15,6 +15,8 @@ const BEST_FIRST: Schemas['HealthStatus'][] = [
   'not_probed',
 ];
 
+const isFailure = (status: Schemas['HealthStatus']): boolean => status === 'unreachable' || status === 'not_mcp';
+
 export const longestWaitMs = (intervalSeconds: number): number =>
   Math.max(intervalSeconds * 1000, LONGEST_RETRY_AFTER_MS);
 
@@ -30,7 +32,7 @@ export function waitBeforeProbeMs(failures: number, intervalSeconds: number): nu
 
 export function countOutcome(remote: SourceRecord, probe: ScannedProbe, intervalSeconds: number, now: number): void {
   const { startedAt, health, reason, waitMs = 0 } = probe;
-  remote.failures = health === 'unreachable' || health === 'not_mcp' ? remote.failures + 1 : 0;
+  remote.failures = isFailure(health) ? remote.failures + 1 : 0;
   remote.checkedAt = startedAt;
   remote.reason = reason ?? null;
   if (remote.dueAt !== null)
@@ -49,5 +51,11 @@ export const publicHealth = ({ health, reason }: Pick<SourceRecord, 'health' | '
 
 export function bestHealth(remotes: SourceRecord[]): Health {
   const [best] = remotes.toSorted((a, b) => BEST_FIRST.indexOf(a.health) - BEST_FIRST.indexOf(b.health));
-  return best ? publicHealth(best) : { status: 'not_probed', reason: 'It has no remote, and packages are never run' };
+  if (!best) return { status: 'not_probed', reason: 'It has no remote, and packages are never run' };
+  const failing = remotes.filter(({ health }) => isFailure(health)).length;
+  if (failing === 0 || isFailure(best.health)) return publicHealth(best);
+  return {
+    status: best.health,
+    reason: `${failing} of its ${remotes.length} remotes ${failing > 1 ? 'are' : 'is'} failing`,
+  };
 }

@@ -113,7 +113,8 @@ export function decideTrust(
   version.trustReason = reason ?? null;
   const last = version.decision;
   const overruled = last && last.by.id !== reviewer.id ? { ...last, overruled: undefined } : last?.overruled;
-  version.decision = { ...newDecision(record, reviewer, EVENT_OF[status], reason), overruled };
+  const ofEdit = (status === 'rejected' && version.revision !== null) || undefined;
+  version.decision = { ...newDecision(record, reviewer, EVENT_OF[status], reason), ofEdit, overruled };
   if (productionApproved !== undefined) setProductionApproval(record, version, productionApproved, reviewer);
   const after = { ...describe(), reason, digest };
   note(record, { type: EVENT_OF[status], actor: reviewer, version: version.version, before, after });

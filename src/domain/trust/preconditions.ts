@@ -31,9 +31,10 @@ interface Subject {
   shown?: unknown[];
 }
 
-export function overtakenBy({ by, outcome, at, reason }: Decision, label: string): RegistryError {
+export function overtakenBy({ by, outcome, at, reason, ofEdit }: Decision, label: string): RegistryError {
   const because = reason ? `, with the reason ${quote(reason)}` : '';
-  return new RegistryError('conflict', `Since that review, ${by.name} ${outcome} ${label} at ${at}${because}`);
+  const subject = ofEdit ? `an edit of ${label}` : label;
+  return new RegistryError('conflict', `Since that review, ${by.name} ${outcome} ${subject} at ${at}${because}`);
 }
 
 export const isDigestOf = (digest: string, views: unknown[]): boolean =>

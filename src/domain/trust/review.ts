@@ -133,8 +133,11 @@ const comparable = ({ server, declared = {} }: Submission): object => ({ server,
 export const changesOfText = (before: Submission, after: Submission): Schemas['Change'][] =>
   changesBetween(comparable(before), comparable(after));
 
-export const shownDecision = (decision?: Decision | null): Schemas['Decision'] | undefined =>
-  decision ? { by: decision.by, at: decision.at, outcome: decision.outcome, reason: decision.reason } : undefined;
+export function shownDecision(decision?: Decision | null): Schemas['Decision'] | undefined {
+  if (!decision) return undefined;
+  const { by, at, outcome, reason, ofEdit } = decision;
+  return { by, at, outcome, reason, ofEdit };
+}
 
 export function reviewOf(
   record: ServerRecord,

@@ -230,6 +230,12 @@ export async function getHealthHistory(
   caller: Caller,
   name: string,
 ): Promise<Schemas['HealthHistory']> {
-  await withListing(registry, caller, name, () => {});
-  return { serverId: name, history: await healthHistoryOf(registry.database.db, name) };
+  const remotes = await withListing(registry, caller, name, (listing) =>
+    listing.remotes.map(({ url, health }) => ({ url, status: health })),
+  );
+  return {
+    serverId: name,
+    history: await healthHistoryOf(registry.database.db, name),
+    remotes: gatewayUrlFor(name, caller, registry.policy) ? undefined : remotes,
+  };
 }

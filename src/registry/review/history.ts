@@ -43,12 +43,13 @@ export async function historyOf(
   record: ServerRecord,
   version: VersionRecord,
   { kind, server, synopsis }: Pick<Review, 'kind' | 'server' | 'synopsis'>,
-): Promise<Pick<Review, 'decision' | 'earlierRejection'>> {
+): Promise<Pick<Review, 'decision' | 'earlierRejection' | 'rejectedEdit'>> {
   const textWaits = kind === 'version' || kind === 'revision';
+  const shown = { server, declared: synopsis };
+  const edit = version.revision?.trust === 'rejected' ? version.revision.submission : undefined;
   return {
     decision: await lastDecision(db, record.state.name, version),
-    earlierRejection: textWaits
-      ? await earlierRejection(db, record, version, { server, declared: synopsis })
-      : undefined,
+    earlierRejection: textWaits ? await earlierRejection(db, record, version, shown) : undefined,
+    rejectedEdit: edit && { server: edit.server, synopsis: edit.declared, changes: changesOfText(shown, edit) },
   };
 }

@@ -127,7 +127,7 @@ export function Collections(): JSX.Element {
       <Snippet label="The registry URL to give an editor" text={collection.url} />
       <Facts
         of={{
-          Includes: collection.include?.join(', '),
+          Includes: collection.include && (collection.include.join(', ') || 'Nothing, so it serves no server'),
           Excludes: collection.exclude?.join(', '),
           'Managed by the files of': collection.set,
         }}

@@ -46,7 +46,9 @@ export function PackageBlocks(): JSX.Element {
       async () => {
         setOutcome(undefined);
         const { names } = await client.liftPackageBlock(block.id);
-        const text = `The block on ${blockedPackage(block)} is lifted. It covered ${usersOf(names)}.`;
+        const { blocks } = await client.listPackageBlocks();
+        const remains = blocks.some((other) => other.identifier === block.identifier);
+        const text = `The block on ${blockedPackage(block)} is lifted. It covered ${usersOf(names)}.${remains ? ' Another block on that package remains.' : ''}`;
         setOutcome({ id: block.id, isBlocked: false, text });
         list.reload();
       },
@@ -74,7 +76,13 @@ export function PackageBlocks(): JSX.Element {
       <Failure error={error} />
       <Panel title="Block a package">
         <form class="row" onSubmit={submitted(place)}>
-          <Select label="Registry" options={REGISTRY_TYPES} value={form.registryType} onChange={set('registryType')} />
+          <Select
+            label="Registry"
+            labelOf={String}
+            options={REGISTRY_TYPES}
+            value={form.registryType}
+            onChange={set('registryType')}
+          />
           <TextField required label="Package" value={form.identifier} onChange={set('identifier')} />
           <TextField label="Versions" placeholder="All" value={form.versions} onChange={set('versions')} />
           <TextField label="Why" value={form.reason} onChange={set('reason')} />

@@ -1,7 +1,16 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { type Draft, type Fault, faultsOf, nextVersion, readDraft, textOfVersion, withField } from '../draft.js';
+import {
+  type Draft,
+  type Fault,
+  faultsOf,
+  nextVersion,
+  readDraft,
+  textOfVersion,
+  textToEdit,
+  withField,
+} from '../draft.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
 import { Heading, Panel } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
@@ -30,14 +39,14 @@ function Published({ review: { name, version, kind, trust } }: { review: Schemas
 /** `publish/edit/NAME/VERSION` and `publish/next/NAME/VERSION` start from a stored version. */
 export function PublishPage({ path: [, mode, name = '', version = ''] }: Route): JSX.Element {
   const { client } = useSession();
-  const start = useLoad('', async (signal) =>
-    mode
-      ? textOfVersion(
-          await client.getReview(name, version, { signal }),
-          mode === 'edit' ? version : nextVersion(version),
-        )
-      : '',
-  );
+  const start = useLoad('', async (signal) => {
+    if (!mode) return '';
+    const review = await client.getReview(name, version, { signal });
+    if (mode === 'edit') return textToEdit(review);
+    const { servers } = await client.listVersions(name, { include_deleted: true }, { signal });
+    const taken = servers.map(({ server }) => server.version);
+    return textOfVersion(review, nextVersion(version, taken));
+  });
   const title = mode === 'edit' ? `Edit ${name} ${version}` : mode ? `A new version of ${name}` : 'Publish a server';
   return (
     <>
@@ -87,11 +96,11 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   }
   const isEdit = edited === `${draft?.server.name} ${draft?.server.version}`;
   async function publish({ server }: Draft, asEdit: boolean): Promise<void> {
-    if (isEdit && textOfVersion(await client.getReview(server.name, server.version), server.version) !== base.current)
+    if (isEdit && textToEdit(await client.getReview(server.name, server.version)) !== base.current)
       throw new Error('Somebody has edited this version since you opened it. Copy your changes, and open Edit again.');
     await (asEdit ? client.editVersion(server.name, server.version, server) : client.publish(server));
     const review = await client.getReview(server.name, server.version);
-    base.current = textOfVersion(review, server.version);
+    base.current = textToEdit(review);
     edit('');
     setPublished(review);
   }

@@ -5,7 +5,7 @@ import { useAction, useLoad } from '../loading.js';
 import { TrustBadge } from '../parts/badges.js';
 import { BlockNotice } from '../parts/block-notice.js';
 import { Decision, type DecisionProps } from '../parts/decisions.js';
-import { Advisories, Decided, Document, EarlierRejection, Findings, Source } from '../parts/evidence.js';
+import { Advisories, Decided, Document, EarlierRejection, Findings, RejectedEdit, Source } from '../parts/evidence.js';
 import { Heading } from '../parts/layout.js';
 import { Offers } from '../parts/offers.js';
 import { Authors, findingsOf, ReviewBadges, sourcesOf } from '../parts/review-badges.js';
@@ -69,6 +69,7 @@ function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Elemen
         ))}
       </div>
       {review.earlierRejection && <EarlierRejection rejection={review.earlierRejection} />}
+      {review.rejectedEdit && <RejectedEdit changes={review.rejectedEdit.changes} />}
       {findingsOf(review).length > 0 && <Findings findings={findingsOf(review)} />}
       {review.advisories?.length ? <Advisories checks={review.advisories} /> : undefined}
       <Document review={review} />

@@ -8,7 +8,7 @@ import { Connect } from '../parts/connect.js';
 import { HealthChart } from '../parts/health-chart.js';
 import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
-import { Time, WebLink } from '../parts/text.js';
+import { Revealed, Time, WebLink } from '../parts/text.js';
 import { href, type Route } from '../route.js';
 import { hasRole, oversees, useSession } from '../session.js';
 import { capitalised, categoryLabel, knownAdvisories, MODES } from '../words.js';
@@ -54,7 +54,27 @@ function Health({ name, health }: { name: string; health: Schemas['Health'] }): 
   return (
     <Panel title="Health" aside={<HealthLine health={health} />}>
       {health.reason && <p class="muted">{health.reason}</p>}
-      <Loaded from={loading}>{({ history }) => <HealthChart history={history} />}</Loaded>
+      <Loaded from={loading}>
+        {({ history, remotes = [] }) => (
+          <>
+            {remotes.length > 1 && (
+              <>
+                <Table
+                  columns={['Remote', 'Health']}
+                  rows={remotes.map(({ url, status }) => [
+                    <code>
+                      <Revealed text={url} />
+                    </code>,
+                    <HealthLine health={{ status }} />,
+                  ])}
+                />
+                {history.length > 0 && <p class="muted">The server counts as up while any of them answers.</p>}
+              </>
+            )}
+            <HealthChart history={history} />
+          </>
+        )}
+      </Loaded>
     </Panel>
   );
 }

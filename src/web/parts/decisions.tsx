@@ -47,11 +47,10 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
   const stored = JSON.stringify(review.access);
   const access = draft?.of === stored ? draft.access : review.access;
   const isSaved = JSON.stringify(access) === stored;
-  const { busy, error, run } = useAction();
-  // A tick was given for the text that was read, and an error was about that text. An untick stands.
+  const { busy, error, run } = useAction(digest);
+  // A tick was given for the text that was read. An untick stands.
   useEffect(() => {
     setProduction((last) => (last ? undefined : last));
-    if (error) run(async () => {});
   }, [JSON.stringify([review.server, review.synopsis, review.remotes.map(({ observation }) => observation)])]);
   const given = reason.trim() || undefined;
 

@@ -112,7 +112,7 @@ export function EarlierRejection({
   rejection: NonNullable<Review['earlierRejection']>;
 }): JSX.Element {
   return (
-    <Panel title={`Since the rejection of ${version}`}>
+    <Panel title={`Since the rejection of ${decision.ofEdit ? 'an edit of ' : ''}${version}`}>
       <Decided decision={decision} />
       {changes?.length ? (
         <Diff changes={changes} sides={['Rejected', 'Waiting']} />
@@ -123,14 +123,24 @@ export function EarlierRejection({
   );
 }
 
-export const Decided = ({
-  decision: { by, at, outcome, reason, automatic },
-}: {
-  decision: Schemas['Decision'];
-}): JSX.Element => (
-  <p>
-    {capitalised(outcome)} {automatic && !by.id.startsWith('rule:') ? 'without a review, as it came from' : 'by'}{' '}
-    <Who is={by} />, <Time at={at} />
-    {reason ? [': ', <Revealed text={reason} />] : '.'}
-  </p>
+export const RejectedEdit = ({ changes }: { changes: Schemas['Change'][] }): JSX.Element => (
+  <Panel title="The rejected edit">
+    <Diff changes={changes} sides={['Approved', 'Rejected']} />
+  </Panel>
 );
+
+function whatWasDecided({ outcome, ofEdit }: Schemas['Decision']): string {
+  if (ofEdit) return 'Edit rejected';
+  return outcome.startsWith('withdrew production') ? 'Production approval withdrawn' : capitalised(outcome);
+}
+
+export function Decided({ decision }: { decision: Schemas['Decision'] }): JSX.Element {
+  const { by, at, reason, automatic } = decision;
+  return (
+    <p>
+      {whatWasDecided(decision)} {automatic && !by.id.startsWith('rule:') ? 'without a review, as it came from' : 'by'}{' '}
+      <Who is={by} />, <Time at={at} />
+      {reason ? [': ', <Revealed text={reason} />] : '.'}
+    </p>
+  );
+}

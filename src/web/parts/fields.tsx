@@ -85,14 +85,15 @@ export function Select({
   onChange,
   options,
   none,
-}: Control<string> & { options: readonly string[]; none?: string }): JSX.Element {
+  labelOf = capitalised,
+}: Control<string> & { options: readonly string[]; none?: string; labelOf?(option: string): string }): JSX.Element {
   return (
     <Field label={label}>
       {(id) => (
         <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
           {none && <option value="">{none}</option>}
           {[...new Set([...options, value])].filter(Boolean).map((option) => (
-            <option value={option}>{capitalised(option)}</option>
+            <option value={option}>{labelOf(option)}</option>
           ))}
         </select>
       )}

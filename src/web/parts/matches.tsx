@@ -39,6 +39,7 @@ export function Card({ match, goal }: { match: Schemas['Match']; goal?: string }
       <p>{match.description}</p>
       <SynopsisBadges of={match} />
       {goal && identity && <Helped goal={goal} serverId={match.serverId} />}
+      {match.health?.status !== 'not_probed' && match.health?.reason && <p class="muted">{match.health.reason}.</p>}
       <div class="card-foot">
         <span>{[...labels].join(', ')}</span>
         {match.health && <HealthLine health={match.health} />}

@@ -38,9 +38,11 @@ const SUBJECTS: Partial<Record<Schemas['EventType'], string>> = {
   package_block: 'identifier',
 };
 
-function whatHappened({ type, before, after }: Schemas['AuditEvent']): string {
+function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): string {
   const fields = (after ?? before ?? {}) as Record<string, unknown>;
   const subject = fields[SUBJECTS[type] ?? ''];
+  if (type === 'rejected' && fields.revision === 'rejected') return 'Edit rejected';
+  if (type === 'package_block' && name) return `${after ? 'Under' : 'No longer under'} the block on ${subject}`;
   if (!subject) return capitalised(type);
   const isRemoval = (!after && type !== 'key_deleted') || fields.connected === false;
   return `${capitalised(type)}${isRemoval ? ' removed' : ''}: ${subject}`;
