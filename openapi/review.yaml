@@ -207,7 +207,7 @@ schemas:
     additionalProperties: false
     properties:
       status: { type: string, enum: [suspended, revoked, none] }
-      reason: { type: string, maxLength: 2000 }
+      reason: { type: string, maxLength: 2000, description: "With `none`, the event has it as `before.liftedBecause`" }
       cause:
         {
           description: "With `none`, which hold to lift: the first unless given",
@@ -343,6 +343,11 @@ schemas:
       editRejected: { type: boolean, description: "True where an edit was rejected, and the approved text stands" }
       decision: { description: The last one on this version. Not in lists, $ref: "#/components/schemas/Decision" }
       accessDecision: { $ref: "#/components/schemas/Decision" }
+      followsRevocation:
+        description: For a waiting version, the highest revoked one, unless a higher one has been approved since
+        type: object
+        required: [version]
+        properties: { version: { type: string }, reason: { type: string } }
       rejectedEdit:
         description: The text of that edit, and how it differs from the approved one. Not in lists
         type: object

@@ -2348,6 +2348,7 @@ export interface components {
         HoldRequest: {
             /** @enum {string} */
             status: "suspended" | "revoked" | "none";
+            /** @description With `none`, the event has it as `before.liftedBecause` */
             reason?: string;
             /** @description With `none`, which hold to lift: the first unless given */
             cause?: components["schemas"]["HoldCause"];
@@ -2444,6 +2445,11 @@ export interface components {
             /** @description The last one on this version. Not in lists */
             decision?: components["schemas"]["Decision"];
             accessDecision?: components["schemas"]["Decision"];
+            /** @description For a waiting version, the highest revoked one, unless a higher one has been approved since */
+            followsRevocation?: {
+                version: string;
+                reason?: string;
+            };
             /** @description The text of that edit, and how it differs from the approved one. Not in lists */
             rejectedEdit?: {
                 server: components["schemas"]["ServerJson"];

@@ -7209,7 +7209,8 @@ export const apiDocument: Record<string, unknown> = {
      },
      "reason": {
       "type": "string",
-      "maxLength": 2000
+      "maxLength": 2000,
+      "description": "With `none`, the event has it as `before.liftedBecause`"
      },
      "cause": {
       "description": "With `none`, which hold to lift: the first unless given",
@@ -7543,6 +7544,21 @@ export const apiDocument: Record<string, unknown> = {
      },
      "accessDecision": {
       "$ref": "#/components/schemas/Decision"
+     },
+     "followsRevocation": {
+      "description": "For a waiting version, the highest revoked one, unless a higher one has been approved since",
+      "type": "object",
+      "required": [
+       "version"
+      ],
+      "properties": {
+       "version": {
+        "type": "string"
+       },
+       "reason": {
+        "type": "string"
+       }
+      }
      },
      "rejectedEdit": {
       "description": "The text of that edit, and how it differs from the approved one. Not in lists",

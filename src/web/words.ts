@@ -55,6 +55,12 @@ export function whoSees({ visibility, groups = [], tenants = [], detailsRestrict
   return `${who[visibility]}${inTenants}${detailsRestricted && visibility !== 'restricted' ? details : ''}`;
 }
 
+/** Why a version is not served although it is approved. */
+export function hindranceOf({ status, hold, block }: Schemas['Review']): string | undefined {
+  if (status === 'deleted') return 'it is deleted';
+  return hold ? `its name is ${hold.status}` : block && 'its package is blocked';
+}
+
 /** What a person typed as a list, with commas or on lines. */
 export const listFrom = (text: string, separator = /[,\n]/): string[] =>
   text

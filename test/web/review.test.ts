@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { remote, server, x } from '../support/api.js';
+import { at, remote, server, x } from '../support/api.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForSuite } from '../support/registry.js';
@@ -88,6 +88,53 @@ inBrowser('publishing and review', () => {
       hold: { status: 'suspended' },
       access: { visibility: 'restricted', groups: ['facilities', 'board'] },
     });
+  });
+
+  test('a rejected edit, drift, a hold and a revocation are each told truly where they meet', async () => {
+    const name = 'com.example/lockers';
+    const [live, publisher] = [
+      await mcpServer({ tools: [{ name: 'open' }] }),
+      await registry.key('publisher', { namespaces: ['com.example'] }),
+    ];
+    const document = (fields) => server(name, { ...remote(live.url), ...fields });
+    const trust = (body) => registry.admin.ok('put', `${x(name, '1.0.0')}/trust`, body);
+    await publisher.publish(name, remote(live.url));
+    await publisher.ok('post', `${x(name)}/validate`);
+    await trust({ status: 'approved' });
+    await publisher.ok('put', at(name, '1.0.0'), document({ description: 'Edited' }));
+    await trust({ status: 'rejected', reason: 'No thanks' });
+    live.setTools([{ name: 'open' }, { name: 'export_all' }]);
+    await publisher.ok('post', `${x(name)}/validate`);
+
+    const reviewer = await openPage(reviewOf(registry.url, name, '1.0.0'), { key: registry.adminKey });
+    await reviewer.button('Approve the drift, but not the edit').click();
+    await reviewer.shows('is approved');
+    await reviewer.shows('Why the edit was rejected: No thanks');
+    await reviewer.button('Suspend all versions').click();
+    await reviewer.shows(`${name} is suspended.`);
+
+    const owner = await openPage(`${registry.url}/#/entries?name=lockers`, { key: publisher.key });
+    await owner.shows('No thanks');
+    await owner.link(name).click();
+    await owner.link('Edit').click();
+    await owner.button('Send the edit').click();
+    await owner.shows('It is not served while its name is suspended.');
+
+    await reviewer.button('Show it as it is now').click();
+    await reviewer.field('Reason, for the owner and the audit trail').fill('All clear');
+    await reviewer.button('Lift the hold').click();
+    await reviewer.shows('has no hold now');
+    await trust({ status: 'revoked', reason: 'Unsafe' });
+    await publisher.publish(name, { ...remote(live.url), version: '1.0.1' });
+    await reviewer.link('Audit').click();
+    await reviewer.shows('Hold lifted: All clear');
+    await reviewer.link('Review').click();
+    await reviewer.shows('Follows a revoked version');
+    expect(await reviewer.field(`Choose ${name} 1.0.1`).count()).toBe(0);
+    await reviewer.link(`${name} 1.0.1`).click();
+    await reviewer.shows('Version 1.0.0 was revoked: Unsafe');
+    await reviewer.button('Reject').click();
+    await reviewer.shows('is rejected');
   });
 
   test('drift shows what changed and what hides in it, cannot be approved unseen, and ends in revocation', async () => {

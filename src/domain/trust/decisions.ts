@@ -110,7 +110,8 @@ export function decideTrust(
   else if (status === 'rejected' && version.revision) version.revision.trust = 'rejected';
   else Object.assign(version, { trust: status, revision: null });
 
-  version.trustReason = reason ?? null;
+  // A rejected edit keeps its reason through a later approval, which is about the text that is served.
+  if (status !== 'approved' || !version.revision) version.trustReason = reason ?? null;
   const last = version.decision;
   const overruled = last && last.by.id !== reviewer.id ? { ...last, overruled: undefined } : last?.overruled;
   const ofEdit = (status === 'rejected' && version.revision !== null) || undefined;

@@ -16,19 +16,26 @@ const CAUSES: Cause[] = ['person', 'advisory', 'finding', 'drift'];
 export const holdFor = ({ state }: ServerRecord, cause: Cause): CausedHold | undefined =>
   state.holds.find((hold) => hold.cause === cause);
 
-function replaceHold(record: ServerRecord, cause: Cause, placed: CausedHold | undefined, actor: Actor): void {
+function replaceHold(
+  record: ServerRecord,
+  cause: Cause,
+  placed: CausedHold | undefined,
+  actor: Actor,
+  liftedBecause?: string,
+): void {
   const { state } = record;
   const former = holdFor(record, cause);
   // A second finding can have the same reason, and must still make an earlier view out of date.
   if (sameJson(former, placed) && actor !== VALIDATOR) return;
   const plain = (hold: CausedHold | undefined): Schemas['Hold'] | null =>
     hold ? { status: hold.status, reason: hold.reason } : null;
-  const before = plain(former) ?? state.hold;
+  const standing = plain(former) ?? state.hold;
+  const before = liftedBecause ? { ...standing, liftedBecause } : standing;
   state.holds = CAUSES.flatMap((each) => (each === cause ? placed : holdFor(record, each)) ?? []);
   state.hold = plain(state.holds[0]);
   state.lastDecisions = {
     ...state.lastDecisions,
-    hold: newDecision(record, actor, placed ? 'placed' : 'lifted', placed?.reason),
+    hold: newDecision(record, actor, placed ? 'placed' : 'lifted', placed?.reason ?? liftedBecause),
   };
   // `after` is null only when the name is served again.
   note(record, { type: 'hold', actor, before, after: plain(placed) ?? state.hold });
@@ -53,7 +60,7 @@ export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'
     throw new RegistryError('forbidden', 'Only a reviewer can lift or soften a hold');
   }
   requireUnmoved(record, request.digest, { label: 'a hold', last: record.state.lastDecisions.hold });
-  if (status === 'none') replaceHold(record, cause, undefined, caller);
+  if (status === 'none') replaceHold(record, cause, undefined, caller, reason);
   else if (!isOwner) placeHold(record, { cause: 'person', status, reason }, caller);
   else if (status !== present) addToHold(record, { cause: 'person', status, reason }, caller);
 }

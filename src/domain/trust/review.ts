@@ -14,6 +14,7 @@ import {
   unaccepted,
   type VersionRecord,
 } from '../catalogue/record.js';
+import { compareVersions } from '../catalogue/versions.js';
 import type { Submission } from '../document/check.js';
 import type { Policy } from '../policy.js';
 import { checksOf } from './advisories.js';
@@ -139,6 +140,16 @@ export function shownDecision(decision?: Decision | null): Schemas['Decision'] |
   return { by, at, outcome, reason, ofEdit };
 }
 
+function standingRevocation({ versions }: ServerRecord): Schemas['Review']['followsRevocation'] {
+  const highest = versions
+    .filter(({ trust }) => trust === 'approved' || trust === 'revoked')
+    .sort(compareVersions)
+    .at(-1);
+  return highest?.trust === 'revoked'
+    ? { version: highest.version, reason: highest.trustReason ?? undefined }
+    : undefined;
+}
+
 export function reviewOf(
   record: ServerRecord,
   version: VersionRecord,
@@ -167,6 +178,7 @@ export function reviewOf(
     writtenBy: authors,
     status: version.status,
     editRejected: version.revision?.trust === 'rejected' || undefined,
+    followsRevocation: version.awaits === 'version' ? standingRevocation(record) : undefined,
     accessDecision: shownDecision(state.lastDecisions.access),
     upstream: state.upstream ?? undefined,
     digest: viewDigest(state, shownOf(record, version)),

@@ -17,20 +17,22 @@ import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { FORM_FIELDS, SynopsisForm } from '../parts/synopsis-form.js';
 import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
-import { counted } from '../words.js';
+import { counted, hindranceOf } from '../words.js';
 
 const CHECK_AFTER_MS = 300;
 const EXAMPLE = '{\n  "name": "com.example/my-server",\n  "description": "What it does",\n  "version": "1.0.0"\n}';
 
-function Published({ review: { name, version, kind, trust } }: { review: Schemas['Review'] }): JSX.Element {
+function Published({ review }: { review: Schemas['Review'] }): JSX.Element {
+  const { name, version, kind, trust } = review;
+  const hindrance = hindranceOf(review);
   const settled = trust === 'approved' ? 'is published and approved.' : `is unchanged, and still ${trust}.`;
   const state =
     {
       version: 'is published, and waits for a reviewer.',
-      revision: 'is served as it was, and your edit waits for a reviewer.',
+      revision: 'keeps its approved text, and your edit waits for a reviewer.',
     }[kind as string] ?? settled;
   return (
-    <Outcome text={`${name} ${version} ${state}`}>
+    <Outcome text={`${name} ${version} ${state}${hindrance ? ` It is not served while ${hindrance}.` : ''}`}>
       <a href={href([kind === 'settled' && trust === 'approved' ? 'servers' : 'review', name, version])}>See it</a>
     </Outcome>
   );

@@ -34,6 +34,7 @@ const isRoutine = (review: Review): boolean =>
   !awaitsAdvisories(review) &&
   !review.hold &&
   !review.block &&
+  !review.followsRevocation &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
 
 /** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */

@@ -20,7 +20,14 @@ type Review = Schemas['Review'];
 
 const warningsOf = (review: Review): string[] => [
   ...review.holds.map(({ status, reason }) => `On hold, ${status}: ${reason || 'no reason was given'}`),
-  ...(review.reason ? [`Last decision: ${review.reason}`] : []),
+  ...(review.reason
+    ? [`${review.editRejected ? 'Why the edit was rejected' : 'Last decision'}: ${review.reason}`]
+    : []),
+  ...(review.followsRevocation
+    ? [
+        `Version ${review.followsRevocation.version} was revoked: ${review.followsRevocation.reason ?? 'no reason was given'}`,
+      ]
+    : []),
   ...review.cautions,
   ...(review.unmetRules ?? []).map((why) => `No rule approved it. ${why}`),
   ...review.warnings,
@@ -34,6 +41,9 @@ function Overtaken({ seen, now, onShow }: { seen: Review; now: Review; onShow():
       <div>
         <p>This has changed since you opened it.</p>
         {now.decision && now.decision.at !== seen.decision?.at && <Decided decision={now.decision} />}
+        {now.hold?.status !== seen.hold?.status && (
+          <p>{now.hold ? `It is ${now.hold.status} now.` : 'Its hold is lifted.'}</p>
+        )}
         {access && (
           <p>
             <Who is={access.by} /> made it visible to {whoSees(now.access)}.

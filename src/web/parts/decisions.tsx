@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
-import { counted, whoSees } from '../words.js';
+import { counted, hindranceOf, whoSees } from '../words.js';
 import { AccessFields } from './access-fields.js';
 import { Checkbox, TextField } from './fields.js';
 import { Panel } from './layout.js';
@@ -21,19 +21,17 @@ export interface DecisionProps {
   unsaved: Set<string>;
 }
 
-function standing({ name, version, trust, status, hold, block, access }: Review): string {
+function standing(review: Review): string {
+  const { name, version, trust, access } = review;
   const stated = `${name} ${version} is ${trust}`;
   if (trust !== 'approved') return `${stated}.`;
-  const hindrance =
-    (status === 'deleted' && 'it is deleted') ||
-    (hold && `its name is ${hold.status}`) ||
-    (block && 'its package is blocked');
+  const hindrance = hindranceOf(review);
   return hindrance ? `${stated}, but is not served: ${hindrance}.` : `${stated}. It is seen by ${whoSees(access)}.`;
 }
 
 function approvalLabel({ editRejected, kind }: Review): string {
-  if (editRejected) return 'Approve the earlier text again';
-  return kind === 'drift' ? 'Approve the changes' : 'Approve';
+  if (kind === 'drift') return editRejected ? 'Approve the drift, but not the edit' : 'Approve the changes';
+  return editRejected ? 'Approve the earlier text again' : 'Approve';
 }
 
 export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Element {

@@ -25,7 +25,10 @@ export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
   const drifts = sourcesOf(review).map(({ drift }) => drift);
   return (
     <>
-      {review.kind === 'version' && <Badge>{review.baseVersion ? 'New version' : 'New server'}</Badge>}
+      {review.kind === 'version' && (
+        <Badge>{review.baseVersion || review.followsRevocation ? 'New version' : 'New server'}</Badge>
+      )}
+      {review.followsRevocation && <Badge tone="bad">Follows a revoked version</Badge>}
       {review.kind === 'revision' && <Badge>Edit</Badge>}
       {review.kind === 'renewal' && <Badge>Due for review again</Badge>}
       {review.status === 'deleted' && <Badge tone="bad">Deleted</Badge>}

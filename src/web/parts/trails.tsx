@@ -43,6 +43,13 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
   const subject = fields[SUBJECTS[type] ?? ''];
   if (type === 'rejected' && fields.revision === 'rejected') return 'Edit rejected';
   if (type === 'package_block' && name) return `${after ? 'Under' : 'No longer under'} the block on ${subject}`;
+  if (type === 'hold')
+    return after
+      ? `On hold, ${fields.status}`
+      : `Hold lifted${fields.liftedBecause ? `: ${fields.liftedBecause}` : ''}`;
+  if (type === 'status') return `Status: ${fields.status}`;
+  if (type === 'drift') return fields.drift === 'none' ? 'Drift has ended' : `Drift, ${fields.drift}`;
+  if (type === 'offer') return `${capitalised(String(fields.status))}: ${subject}`;
   if (!subject) return capitalised(type);
   const isRemoval = (!after && type !== 'key_deleted') || fields.connected === false;
   return `${capitalised(type)}${isRemoval ? ' removed' : ''}: ${subject}`;
