@@ -250,6 +250,7 @@ schemas:
       groups: { $ref: "#/components/schemas/Labels" }
       tenants: { $ref: "#/components/schemas/Labels" }
       detailsRestricted: { type: boolean }
+      reason: { type: string, maxLength: 2000, description: For the audit trail }
       digest: *nameDigest
   Change:
     description: One difference. An added value has no `before`, a removed one no `after`.

@@ -2381,6 +2381,8 @@ export interface components {
             groups?: components["schemas"]["Labels"];
             tenants?: components["schemas"]["Labels"];
             detailsRestricted?: boolean;
+            /** @description For the audit trail */
+            reason?: string;
             /** @description From a review or the list of names. The answer is 409 if this has changed since. */
             digest?: string;
         };

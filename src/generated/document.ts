@@ -7323,6 +7323,11 @@ export const apiDocument: Record<string, unknown> = {
      "detailsRestricted": {
       "type": "boolean"
      },
+     "reason": {
+      "type": "string",
+      "maxLength": 2000,
+      "description": "For the audit trail"
+     },
      "digest": {
       "type": "string",
       "description": "From a review or the list of names. The answer is 409 if this has changed since."

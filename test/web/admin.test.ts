@@ -41,7 +41,10 @@ inBrowser("an admin's pages", () => {
     await field('Server').fill('com.example/rooms');
     await page.keyboard.press('Enter');
     await expect.poll(async () => (await texts('[data-label=Server]')).join()).toMatch(/^(?!.*desks).*rooms/);
-    await page.getByRole('row', { name: /Hold/ }).getByText('Show').click();
+    await page
+      .getByRole('row', { name: /On hold, suspended/ })
+      .getByText('Show')
+      .click();
     await expect.poll(() => texts('.after')).toContain('Leaks bookings');
     await field('Server').fill('ROOMS');
     await page.keyboard.press('Enter');

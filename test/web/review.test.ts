@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { at, remote, server, x } from '../support/api.js';
+import { at, remote, server, X, x } from '../support/api.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForSuite } from '../support/registry.js';
@@ -77,15 +77,20 @@ inBrowser('publishing and review', () => {
 
     await field('Visibility').selectOption('Restricted');
     await field('Groups').fill('facilities, board');
+    await field('Approved for production').click();
+    await field('Reason, for the owner and the audit trail').fill('The board asked');
     await button('Save access').click();
     await shows('is saved');
+    await shows('This box is not saved until you press Approve.');
+    const { events } = await registry.admin.read(`${X}/audit?name=${name}`);
+    expect(events[0]).toMatchObject({ type: 'access', after: { reason: 'The board asked' } });
     await button('Suspend all versions').click();
     await button('Lift the hold').waitFor();
     await button('Reject').click();
     await shows('is rejected');
     expect(await publisher.read(`${x(name, '2.0.0')}/review`)).toMatchObject({
       trust: 'rejected',
-      hold: { status: 'suspended' },
+      hold: { status: 'suspended', reason: '' },
       access: { visibility: 'restricted', groups: ['facilities', 'board'] },
     });
   });
@@ -121,6 +126,7 @@ inBrowser('publishing and review', () => {
     await owner.shows('It is not served while its name is suspended.');
 
     await reviewer.button('Show it as it is now').click();
+    await reviewer.shows('An earlier decision: No thanks');
     await reviewer.field('Reason, for the owner and the audit trail').fill('All clear');
     await reviewer.button('Lift the hold').click();
     await reviewer.shows('has no hold now');

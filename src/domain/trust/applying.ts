@@ -53,7 +53,11 @@ function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission 
   }
   const present = version.revision?.submission ?? stored;
   if (outlineOf(present).digest === outlineOf(submission).digest) return steps;
-  if (version.trust === 'revoked') throw new RegistryError('conflict', 'A revoked version cannot be edited');
+  if (version.trust === 'revoked')
+    throw new RegistryError(
+      'conflict',
+      'A revoked version cannot be edited. Publish the text under a new version number',
+    );
   const paths = changesBetween(
     { ...present.server, synopsis: present.declared },
     { ...submission.server, synopsis: submission.declared },

@@ -123,14 +123,14 @@ export function decideTrust(
 
 export function changeAccess(
   record: ServerRecord,
-  { digest, ...access }: Schemas['AccessRequest'],
+  { digest, reason, ...access }: Schemas['AccessRequest'],
   actor: Actor,
 ): Access {
   const { state } = record;
   requireUnmoved(record, digest, { label: 'the access', last: state.lastDecisions.access });
   if (sameJson(state.access, access)) return state.access;
-  note(record, { type: 'access', actor, before: state.access, after: access });
+  note(record, { type: 'access', actor, before: state.access, after: { ...access, reason } });
   state.access = access;
-  state.lastDecisions = { ...state.lastDecisions, access: newDecision(record, actor, 'changed') };
+  state.lastDecisions = { ...state.lastDecisions, access: newDecision(record, actor, 'changed', reason) };
   return access;
 }

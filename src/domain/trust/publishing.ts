@@ -152,7 +152,11 @@ export function editVersion(
   stored: Submission,
   proposal: Proposal,
 ): void {
-  if (version.trust === 'revoked') throw new RegistryError('conflict', 'A revoked version cannot be edited');
+  if (version.trust === 'revoked')
+    throw new RegistryError(
+      'conflict',
+      'A revoked version cannot be edited. Publish the text under a new version number',
+    );
   const { submission, author } = proposal;
   const outline = outlineOf(submission);
   const unchanged = outline.digest === version.outline.digest;

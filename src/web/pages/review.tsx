@@ -18,11 +18,14 @@ import { queueFilter } from './review-queue.js';
 
 type Review = Schemas['Review'];
 
+function sourceOfReason({ editRejected, decision, reason }: Review): string {
+  if (editRejected) return 'Why the edit was rejected';
+  return decision && decision.reason !== reason ? 'An earlier decision' : 'Last decision';
+}
+
 const warningsOf = (review: Review): string[] => [
   ...review.holds.map(({ status, reason }) => `On hold, ${status}: ${reason || 'no reason was given'}`),
-  ...(review.reason
-    ? [`${review.editRejected ? 'Why the edit was rejected' : 'Last decision'}: ${review.reason}`]
-    : []),
+  ...(review.reason ? [`${sourceOfReason(review)}: ${review.reason}`] : []),
   ...(review.followsRevocation
     ? [
         `Version ${review.followsRevocation.version} was revoked: ${review.followsRevocation.reason ?? 'no reason was given'}`,

@@ -9,7 +9,7 @@ import { AccessFields } from './access-fields.js';
 import { Checkbox, TextField } from './fields.js';
 import { Panel } from './layout.js';
 import { findingsOf } from './review-badges.js';
-import { Failure } from './states.js';
+import { Failure, Notice } from './states.js';
 
 type Review = Schemas['Review'];
 
@@ -89,11 +89,11 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
   const undecided = kind === 'drift' ? ' Its drift is not decided yet, and stays withheld at the gateways.' : '';
   const editRejected = (): string => `The edit of ${name} ${version} is rejected. The approved text stands.`;
   const reject = setTrust({ status: 'rejected', digest }, kind === 'revision' ? editRejected : standing);
-  const saveAccess = (): Promise<void> =>
-    decide(
-      () => client.setAccess(name, { ...access, digest }),
-      (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
-    );
+  const productionWaits = mayApprove && production !== undefined && production !== review.productionApproved;
+  const saveAccess = withReason(
+    () => client.setAccess(name, { ...access, digest, reason: given }),
+    (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
+  );
   return (
     <Panel title="Decision">
       {reviews && <AccessFields access={access} onChange={(next) => setDraft({ of: stored, access: next })} />}
@@ -108,6 +108,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
           onChange={setProduction}
         />
       )}
+      {productionWaits && <Notice tone="warn">This box is not saved until you press {approvalLabel(review)}.</Notice>}
       <TextField label="Reason, for the owner and the audit trail" value={reason} onChange={setReason} />
       {reviews && isOwn && <p class="muted">You wrote this version, so another reviewer must approve it.</p>}
       <Failure error={error} />
@@ -136,7 +137,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
             'Lift the hold',
             '',
             setHold({ status: 'none', digest }),
-            `Lift the hold on ${name}? ${hold.reason}${undecided}`,
+            `Lift the hold on ${name}?${hold.reason ? ` It was placed for this reason: ${hold.reason}.` : ''}${undecided}`,
           )}
       </div>
     </Panel>

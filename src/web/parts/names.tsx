@@ -29,7 +29,11 @@ function reasonsOf({
     ...failingRemotes.map(({ url, reason }) => `${url}: ${reason}`),
     ...uncheckedRemotes.map(({ url }) => `${url} has not been checked`),
     ...(upstream && newest?.status === 'deleted' ? [`Withdrawn by ${upstream}, from which it is mirrored`] : []),
-    ...(isRefused ? [newest?.reason ?? 'No reason was given'] : []),
+    ...(isRefused
+      ? [
+          `${newest?.edit === 'rejected' ? 'Edit rejected' : capitalised(newest?.trust ?? '')}: ${newest?.reason ?? 'no reason was given'}`,
+        ]
+      : []),
     ...(latestVersion && latestVersion !== newest?.version ? [`The latest approved version is ${latestVersion}`] : []),
   ];
 }

@@ -42,6 +42,7 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
   const fields = (after ?? before ?? {}) as Record<string, unknown>;
   const subject = fields[SUBJECTS[type] ?? ''];
   if (type === 'rejected' && fields.revision === 'rejected') return 'Edit rejected';
+  if (type === 'approved' && fields.revision === 'rejected') return 'Approved, without the rejected edit';
   if (type === 'package_block' && name) return `${after ? 'Under' : 'No longer under'} the block on ${subject}`;
   if (type === 'hold')
     return after
