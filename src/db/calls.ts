@@ -1,9 +1,8 @@
 // The usage log of the hosted gateway.
-import { and, count, countDistinct, desc, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, count, countDistinct, desc, lt, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { Reach } from '../domain/access/access.js';
 import { insertAll } from './bulk.js';
-import { inMs } from './clock.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
 import { calls, versions } from './schema.js';
@@ -103,13 +102,3 @@ export const calledTools = (db: Db, filter: CallFilter): Promise<{ name: string;
     .selectDistinct({ name: calls.name, tool: calls.tool })
     .from(calls)
     .where(and(matching(filter), sql`method = 'tools/call' and outcome <> 'refused'`));
-
-/** Deletes one batch, and returns whether there may be more. */
-export async function deleteCallsOlderThan(db: Db, ms: number): Promise<boolean> {
-  const batch = db
-    .select({ id: calls.id })
-    .from(calls)
-    .where(lt(calls.at, inMs(-ms)))
-    .limit(5000);
-  return (await db.delete(calls).where(inArray(calls.id, batch)).returning({ id: calls.id })).length > 0;
-}

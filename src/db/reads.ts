@@ -1,6 +1,5 @@
-import { and, count, desc, eq, gte, inArray, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gte, isNotNull, lt, sql } from 'drizzle-orm';
 import { insertAll } from './bulk.js';
-import { inMs } from './clock.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
 import { reads } from './schema.js';
@@ -48,14 +47,4 @@ export function countUnmetGoals(
     .groupBy(query)
     .orderBy(desc(count()), desc(lastAt))
     .limit(limit);
-}
-
-/** Deletes one batch, and returns whether there may be more. */
-export async function deleteReadsOlderThan(db: Db, ms: number): Promise<boolean> {
-  const batch = db
-    .select({ id: reads.id })
-    .from(reads)
-    .where(lt(reads.at, inMs(-ms)))
-    .limit(5000);
-  return (await db.delete(reads).where(inArray(reads.id, batch)).returning({ id: reads.id })).length > 0;
 }

@@ -1,13 +1,12 @@
 // Small duties of every replica.
 
-import { deleteCallsOlderThan } from '../db/calls.js';
 import { deleteEventsOlderThan } from '../db/events.js';
 import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
-import { deleteReadsOlderThan } from '../db/reads.js';
+import { deleteLoggedOlderThan } from '../db/pruning.js';
 import { webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
-import { INDEX_JOBS } from '../registry/search/indexing.js';
+import { indexJobsOf } from '../registry/search/indexing.js';
 import { pause, repeat } from './loop.js';
 
 const DAY_MS = 86_400_000;
@@ -27,13 +26,10 @@ export const flushReads = (registry: Registry): Promise<void> =>
   });
 
 /** The first event that a webhook or an index may still need. The newest one always stays. */
-async function firstNeededEvent({ database, head, webhooks, meilisearch }: Registry): Promise<number> {
+async function firstNeededEvent(registry: Registry): Promise<number> {
+  const { database, head, webhooks } = registry;
   const jobs = await readJobs(database.db);
-  const followers = [
-    ...webhooks.map(webhookJob),
-    INDEX_JOBS.database,
-    ...(meilisearch ? [INDEX_JOBS.meilisearch] : []),
-  ];
+  const followers = [...webhooks.map(webhookJob), ...indexJobsOf(registry)];
   return Math.min(
     head.seq,
     ...followers.flatMap((name) => (jobs.get(name)?.progress as { seq?: number } | undefined)?.seq ?? []),
@@ -48,8 +44,8 @@ export const prune = (
     const { db } = registry.database;
     await deleteExpiredTokens(db);
     const more = [
-      await deleteReadsOlderThan(db, readLog.keepDays * DAY_MS),
-      await deleteCallsOlderThan(db, gateway.keepDays * DAY_MS),
+      await deleteLoggedOlderThan(db, 'reads', readLog.keepDays * DAY_MS),
+      await deleteLoggedOlderThan(db, 'calls', gateway.keepDays * DAY_MS),
       await deleteEventsOlderThan(db, auditLog.keepDays * DAY_MS, await firstNeededEvent(registry)),
     ];
     await pause(more.includes(true) ? 100 : 600_000, registry.stopping);

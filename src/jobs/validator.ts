@@ -5,8 +5,8 @@ import { rootMessageOf } from '../domain/errors.js';
 import { longestWaitMs } from '../domain/observation/health.js';
 import { probeClaimed, probeLeaseMs } from '../registry/probing/probe.js';
 import type { Registry } from '../registry/registry.js';
-import { isBeingRead, partsOf } from '../registry/workload.js';
-import { changeNames } from '../registry/write.js';
+import { isBeingRead } from '../registry/workload.js';
+import { changeEachName } from '../registry/write.js';
 import { pause, repeat } from './loop.js';
 
 /** Most of these wait on the network, and hanging servers must leave room for the rest. */
@@ -24,10 +24,7 @@ async function applySettings(registry: Registry): Promise<void> {
     .filter(({ url, dueAt }) => (dueAt === null) !== (registry.policy.probeRefusal(url) !== undefined))
     .map(({ name }) => name);
   const affected = [...new Set([...admittedOrRefused, ...(await driftedNames(registry.database.db))])];
-  while (affected.length > 0 && !registry.stopping.aborted) {
-    for (const { names } of await partsOf(registry.database.db, affected.splice(0, 100)))
-      await changeNames(registry, names, () => {});
-  }
+  while (affected.length > 0 && !registry.stopping.aborted) await changeEachName(registry, affected.splice(0, 100));
 }
 
 export async function probeDueRemotes(registry: Registry): Promise<void> {

@@ -1,9 +1,7 @@
 import type { Schemas } from '../../client/index.js';
+import { isObject } from '../../domain/document/json.js';
 import { healthText } from './entry.js';
 import { fields, indent, section } from './text.js';
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const jsonLines = (value: unknown): string[] =>
   value === undefined ? [] : JSON.stringify(value, null, 2).split('\n');

@@ -161,6 +161,10 @@ export function disclose(entry: Entry, caller: Caller, policy: Policy, view: Vie
   };
 }
 
+/** Whether `disclose` would show this caller the details of the served version. It builds no answer. */
+export const seesDetails = (entry: Entry, caller: Caller): boolean =>
+  entry.served && showsDetails(levelOf(caller, entry.name, entry.access));
+
 /** Callers for whom this is the same are told the same of a served version. */
 export const viewOf = ({ name, access }: Pick<Entry, 'name' | 'access'>, caller: Caller, policy: Policy): string => {
   const level = levelOf(caller, name, access);

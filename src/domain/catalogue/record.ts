@@ -88,7 +88,6 @@ export interface VersionRecord {
   newContent?: Content;
 }
 
-/** A remote, or one release of a package. */
 /** An offer as a server showed it to a user of the hosted gateway. */
 export interface UserForm {
   kind: Schemas['OfferKind'];
@@ -99,6 +98,7 @@ export interface UserForm {
   findings: Schemas['Finding'][];
 }
 
+/** A remote, or one release of a package. */
 export interface SourceRecord {
   url: string;
   type: Schemas['Remote']['type'] | 'package';
@@ -234,6 +234,11 @@ export const emptyRecord = (name: string, policy: Policy, now: number): ServerRe
 
 export function note(record: ServerRecord, event: Omit<NewEvent, 'name'>): void {
   record.events.push({ ...event, actor: { id: event.actor.id, name: event.actor.name }, name: record.state.name });
+}
+
+/** A write gets an empty record for a name that is not stored. */
+export function requireStored({ versions }: ServerRecord): void {
+  if (versions.length === 0) throw notFound();
 }
 
 export const findVersion = (record: ServerRecord, version: string): VersionRecord | undefined =>

@@ -18,6 +18,10 @@ export const exactDigest = remembered(definitionOf);
 export const normalDigest = remembered(normalFormOf);
 export const shapeDigest = remembered(shapeOf);
 
+/** A person may name a definition by either digest. */
+export const hasDigest = (kind: OfferKind, offer: Offer, digest: string): boolean =>
+  exactDigest(kind, offer) === digest || normalDigest(kind, offer) === digest;
+
 /** Equal for two observations that mean the same. */
 export const fingerprintOf = (observation: Observation): string =>
   digestOf({

@@ -12,11 +12,11 @@ import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
-import { exactDigest, normalDigest } from '../observation/digests.js';
+import { hasDigest, normalDigest } from '../observation/digests.js';
 import { changeAccess } from './decisions.js';
 import { acceptOffer, formsSeen, type RuleChange, servedSources, setRule } from './offer-decisions.js';
 import { type OfferId, ruleOn } from './offers.js';
-import { addVersion, editVersion, type Proposal } from './publishing.js';
+import { addVersion, editVersion, type Proposal, requireEditable } from './publishing.js';
 
 const PRUNED = 'Removed from the files that manage it';
 
@@ -53,11 +53,7 @@ function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission 
   }
   const present = version.revision?.submission ?? stored;
   if (outlineOf(present).digest === outlineOf(submission).digest) return steps;
-  if (version.trust === 'revoked')
-    throw new RegistryError(
-      'conflict',
-      'A revoked version cannot be edited. Publish the text under a new version number',
-    );
+  requireEditable(version);
   const paths = changesBetween(
     { ...present.server, synopsis: present.declared },
     { ...submission.server, synopsis: submission.declared },
@@ -69,8 +65,7 @@ function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission 
 /** Approves a changed definition only if the file gives its digest. Otherwise every run would approve any drift. */
 function definitionSteps(record: ServerRecord, id: OfferId, digest: string): Step[] {
   const seen = formsSeen(record, id);
-  const isNamed =
-    seen.length > 0 && seen.every((form) => [exactDigest, normalDigest].some((of) => of(id.kind, form) === digest));
+  const isNamed = seen.length > 0 && seen.every((form) => hasDigest(id.kind, form, digest));
   const isPinned = ({ pin, observation }: SourceRecord): boolean =>
     !observation?.[id.kind]?.some(({ name }) => name === id.name) ||
     !!pin?.[id.kind]?.some((form) => normalDigest(id.kind, form) === normalDigest(id.kind, seen[0] as Offer));

@@ -1,6 +1,6 @@
 // Rules 4 and 5 for one tool, prompt or resource template: a reviewer approves it, blocks it or limits it to groups.
 import type { Schemas } from '../../generated/api.js';
-import { NOUNS, OFFER_KINDS, type Offer, type Offers } from '../../offers/forms.js';
+import { NOUNS, OFFER_KINDS, type Offer, type OfferKind, type Offers } from '../../offers/forms.js';
 import type { Actor } from '../access/caller.js';
 import {
   acceptFindings,
@@ -14,7 +14,7 @@ import {
 import { suggest } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
-import { exactDigest, normalDigest } from '../observation/digests.js';
+import { hasDigest, normalDigest } from '../observation/digests.js';
 import { shownOf } from './decisions.js';
 import { isAbout, type OfferId, pinOffers, ruleOn, type Tool } from './offers.js';
 import { isDigestOf, newDecision, overtakenBy, requireUnmoved } from './preconditions.js';
@@ -30,6 +30,10 @@ export const servedSources = (record: ServerRecord): SourceRecord[] => sourcesOf
 
 export const formsSeen = (record: ServerRecord, { kind, name }: OfferId): Offer[] =>
   servedSources(record).flatMap(({ observation }) => observation?.[kind]?.filter((offer) => offer.name === name) ?? []);
+
+/** At any source, in use or not. */
+export const offersSeenOrPinned = ({ sources }: ServerRecord, kind: OfferKind): Offer[] =>
+  sources.flatMap(({ observation, pin }) => [...(observation?.[kind] ?? []), ...(pin?.[kind] ?? [])]);
 
 /** What approving the offer would accept: its forms at the served sources, and the findings in them. */
 export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
@@ -50,10 +54,7 @@ export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
  */
 export function requireKnownOffers(record: ServerRecord, ids: OfferId[], declared: Tool[]): void {
   for (const kind of OFFER_KINDS) {
-    const offers = record.sources.flatMap(({ observation, pin }) => [
-      ...(observation?.[kind] ?? []),
-      ...(pin?.[kind] ?? []),
-    ]);
+    const offers = offersSeenOrPinned(record, kind);
     const ruled = record.state.offerRules.filter((rule) => rule.kind === kind);
     const known = new Set([...offers, ...ruled, ...(kind === 'tools' ? declared : [])].map(({ name }) => name));
     const unknown = ids.find((id) => id.kind === kind && !known.has(id.name));
@@ -112,7 +113,7 @@ function requireUnmovedOffer(
     if (rule?.status === 'blocked' && rule.decision.by.id !== reviewer.id) throw overtakenBy(rule.decision, label);
     const seen = formsSeen(record, id);
     const forms = seen.length > 0 ? seen : declared.filter(({ name }) => id.kind === 'tools' && name === id.name);
-    const isNamed = (form: Offer): boolean => [exactDigest, normalDigest].some((of) => of(id.kind, form) === digest);
+    const isNamed = (form: Offer): boolean => hasDigest(id.kind, form, digest);
     const named = forms.find(isNamed);
     if (named && seen.every((form) => normalDigest(id.kind, form) === normalDigest(id.kind, named))) return;
     throw new RegistryError('conflict', `That is not the digest of ${quote(id.name)} as the server shows it now`);

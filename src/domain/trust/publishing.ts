@@ -145,6 +145,14 @@ export function addVersion(record: ServerRecord, proposal: Proposal, origin: Ori
   return version;
 }
 
+export function requireEditable({ trust }: VersionRecord): void {
+  if (trust !== 'revoked') return;
+  throw new RegistryError(
+    'conflict',
+    'A revoked version cannot be edited. Publish the text under a new version number',
+  );
+}
+
 /** `stored` is the version's present text, for the audit trail. */
 export function editVersion(
   record: ServerRecord,
@@ -152,11 +160,7 @@ export function editVersion(
   stored: Submission,
   proposal: Proposal,
 ): void {
-  if (version.trust === 'revoked')
-    throw new RegistryError(
-      'conflict',
-      'A revoked version cannot be edited. Publish the text under a new version number',
-    );
+  requireEditable(version);
   const { submission, author } = proposal;
   const outline = outlineOf(submission);
   const unchanged = outline.digest === version.outline.digest;

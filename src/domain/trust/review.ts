@@ -14,7 +14,7 @@ import {
   unaccepted,
   type VersionRecord,
 } from '../catalogue/record.js';
-import { compareVersions } from '../catalogue/versions.js';
+import { highest } from '../catalogue/versions.js';
 import type { Submission } from '../document/check.js';
 import type { Policy } from '../policy.js';
 import { checksOf } from './advisories.js';
@@ -141,13 +141,8 @@ export function shownDecision(decision?: Decision | null): Schemas['Decision'] |
 }
 
 function standingRevocation({ versions }: ServerRecord): Schemas['Review']['followsRevocation'] {
-  const highest = versions
-    .filter(({ trust }) => trust === 'approved' || trust === 'revoked')
-    .sort(compareVersions)
-    .at(-1);
-  return highest?.trust === 'revoked'
-    ? { version: highest.version, reason: highest.trustReason ?? undefined }
-    : undefined;
+  const top = highest(versions.filter(({ trust }) => trust === 'approved' || trust === 'revoked'));
+  return top?.trust === 'revoked' ? { version: top.version, reason: top.trustReason ?? undefined } : undefined;
 }
 
 export function reviewOf(

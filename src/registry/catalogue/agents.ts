@@ -1,8 +1,7 @@
 // What an agent's host asks between goals: whether its memory still holds, and what to offer before login.
 import { listingsOf } from '../../db/listings.js';
-import { showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
-import { disclose, type Synopsis } from '../../domain/access/disclosure.js';
+import { type Synopsis, seesDetails } from '../../domain/access/disclosure.js';
 import { memoryPolicyFor } from '../../domain/catalogue/memory.js';
 import { fromJson } from '../../domain/json-text.js';
 import type { Schemas } from '../../generated/api.js';
@@ -11,7 +10,7 @@ import { onEachPart } from '../workload.js';
 import { listServers } from './browse.js';
 
 export async function revalidateMemory(
-  { database, policy }: Registry,
+  { database }: Registry,
   caller: Caller,
   { records }: Schemas['RevalidationRequest'],
 ): Promise<Schemas['Revalidation']> {
@@ -20,7 +19,7 @@ export async function revalidateMemory(
   const names = [...new Set(records.map(({ serverId }) => serverId))];
   const policiesOf = async (part: string[]): Promise<[string, Schemas['MemoryPolicy']][]> =>
     (await listingsOf(database.db, part))
-      .filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'))
+      .filter(({ entry }) => seesDetails(entry, caller))
       .map((listing) => [listing.entry.name, memoryPolicyFor(listing, caller)]);
   for await (const part of onEachPart(database.db, names, policiesOf))
     for (const [name, found] of part) policies.set(name, found);

@@ -11,6 +11,7 @@ import { childPath } from '../../domain/document/json.js';
 import { type Issue, RegistryError } from '../../domain/errors.js';
 import { type Application, applyEntry, pruneName } from '../../domain/trust/applying.js';
 import type { Neighbours } from '../../domain/trust/neighbours.js';
+import { offersSeenOrPinned } from '../../domain/trust/offer-decisions.js';
 import { byName } from '../../domain/trust/offers.js';
 import { blockOn } from '../../domain/trust/package-blocks.js';
 import type { Proposal } from '../../domain/trust/publishing.js';
@@ -55,7 +56,7 @@ function remarksOn(
   const { trust } = version.revision ?? version;
   const unknownOffers = OFFER_KINDS.flatMap((kind) => {
     const known = byName([
-      ...record.sources.flatMap(({ observation, pin }) => [...(observation?.[kind] ?? []), ...(pin?.[kind] ?? [])]),
+      ...offersSeenOrPinned(record, kind),
       ...((kind === 'tools' && proposal.submission.declared?.tools) || []),
     ]);
     return Object.keys(entry[kind] ?? {})

@@ -7,7 +7,7 @@ import { healthHistoryOf, listingsOf, observationsOf, servedNamesAfter } from '.
 import { claimStaleProbes, hasStaleProbes, staleRemotes } from '../../db/probes.js';
 import { reachOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, hasRole, oversees, requireRole } from '../../domain/access/caller.js';
-import { disclose, gatewayUrlFor, timestamp } from '../../domain/access/disclosure.js';
+import { disclose, gatewayUrlFor, seesDetails, timestamp } from '../../domain/access/disclosure.js';
 import {
   digestsAt,
   type ListedSource,
@@ -198,7 +198,7 @@ export async function getTools(registry: Registry, caller: Caller, name: string)
 }
 
 export async function listTools(
-  { database: { db }, policy, readLog }: Registry,
+  { database: { db }, readLog }: Registry,
   caller: Caller,
   query: { cursor?: string; limit?: number },
 ): Promise<Schemas['ToolPage']> {
@@ -213,7 +213,7 @@ export async function listTools(
   );
   const servers = await onNames(db, items, async () =>
     (await listingsOf(db, items))
-      .filter(({ entry }) => showsDetails(disclose(entry, caller, policy)?.level ?? 'none'))
+      .filter(({ entry }) => seesDetails(entry, caller))
       .map((listing) => serverTools(listing, caller)),
   );
   if (servers.length > 0)

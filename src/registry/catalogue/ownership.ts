@@ -4,10 +4,10 @@ import { loadNeighbours, loadSubmission } from '../../db/records.js';
 import { type Caller, requireOverseer, requireOwner, requireWriter } from '../../domain/access/caller.js';
 import { disclose } from '../../domain/access/disclosure.js';
 import { changeContact, deprecateName, moveName } from '../../domain/catalogue/ownership.js';
-import { latestOf, type ServerRecord } from '../../domain/catalogue/record.js';
+import { latestOf, requireStored } from '../../domain/catalogue/record.js';
 import { checkSchema } from '../../domain/contract.js';
 import { fault } from '../../domain/document/issues.js';
-import { invalid, notFound, RegistryError } from '../../domain/errors.js';
+import { invalid, RegistryError } from '../../domain/errors.js';
 import { scanText } from '../../domain/scan/scan.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
@@ -17,10 +17,6 @@ import { changeName, changeNames } from '../write.js';
 import { requireValid } from './intake.js';
 import { checkStatusChange, requireLocal } from './publish.js';
 import { requireRoom } from './quotas.js';
-
-function requireStored(record: ServerRecord): void {
-  if (record.versions.length === 0) throw notFound();
-}
 
 /** Readers get it at once, with no review. */
 export function requireValidContact(contact: string | undefined): void {

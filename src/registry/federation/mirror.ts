@@ -7,12 +7,12 @@ import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { selects } from '../../domain/catalogue/collection.js';
 import type { Declared } from '../../domain/catalogue/content.js';
 import { applyCopy, applyRemoval, type Copy, type Outcome } from '../../domain/catalogue/mirroring.js';
-import { note } from '../../domain/catalogue/record.js';
+import { note, requireStored } from '../../domain/catalogue/record.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { OFFICIAL_KEY } from '../../domain/document/declared.js';
 import { fault } from '../../domain/document/issues.js';
 import { quote } from '../../domain/document/json.js';
-import { invalid, notFound, RegistryError, rootMessageOf } from '../../domain/errors.js';
+import { invalid, RegistryError, rootMessageOf } from '../../domain/errors.js';
 import { inHalves, isFaultOfData, putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
 import { storable } from '../../domain/text.js';
 import { replaceContent } from '../../domain/trust/publishing.js';
@@ -157,7 +157,7 @@ export async function attachSynopsis(
   const declared = await checkAttached(registry, synopsis);
   await changeName(registry, name, async (record, tx) => {
     const { state, versions } = record;
-    if (versions.length === 0) throw notFound();
+    requireStored(record);
     if (state.upstream === null)
       throw new RegistryError('conflict', 'This name is not mirrored: its publisher declares its synopsis');
     note(record, { type: 'synopsis', actor: caller, before: state.attached, after: declared });

@@ -1,10 +1,10 @@
 // What a caller may use through the hosted gateway, now.
 import { LRUCache } from 'lru-cache';
 import { listingsOf } from '../../db/listings.js';
-import { rightsKeyOf, showsDetails } from '../../domain/access/access.js';
+import { rightsKeyOf } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { mayCall } from '../../domain/access/calling.js';
-import { disclose } from '../../domain/access/disclosure.js';
+import { seesDetails } from '../../domain/access/disclosure.js';
 import { digestsAt, type Listing, wordingFor } from '../../domain/catalogue/listing.js';
 import { sha256 } from '../../domain/digest.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
@@ -48,14 +48,14 @@ function keyHeaderOf({ server, declared }: Listing, url: string): KeyHeader | un
 }
 
 function withListing<T>(
-  { database, policy }: Registry,
+  { database }: Registry,
   caller: Caller,
   name: string,
   read: (listing: Listing) => T,
 ): Promise<T | undefined> {
   return onNames(database.db, [name], async () => {
     const [listing] = await listingsOf(database.db, [name]);
-    if (!listing || !showsDetails(disclose(listing.entry, caller, policy)?.level ?? 'none')) return undefined;
+    if (!listing || !seesDetails(listing.entry, caller)) return undefined;
     await digestAhead(listing.remotes.map(({ pin }) => pin));
     return read(listing);
   });
@@ -80,8 +80,9 @@ function approvalOf(listing: Listing, { groups }: Caller): Approval {
   });
   const made = { serverId: listing.entry.name, version: listing.entry.version, remotes };
   const text = JSON.stringify(made);
-  const approval = approvals.get(sha256(text)) ?? made;
-  approvals.set(sha256(text), approval, { size: text.length });
+  const digest = sha256(text);
+  const approval = approvals.get(digest) ?? made;
+  approvals.set(digest, approval, { size: text.length });
   return approval;
 }
 

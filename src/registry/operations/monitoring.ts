@@ -7,8 +7,10 @@ import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { readStatus } from './status.js';
 
-/** Meilisearch and the model are left out: without them a replica still answers everything. */
-/** Reads need no search index, so a replica is ready while that still loads. A search waits for it. */
+/**
+ * Meilisearch and the model are left out: without them a replica still answers everything. Reads need no search index,
+ * so a replica is ready while that still loads. A search waits for it.
+ */
 export async function requireReady({ head, database, stopping }: Registry): Promise<void> {
   const unready = (reason: string): RegistryError => new RegistryError('unavailable', reason, { retryAfterSeconds: 1 });
   if (stopping.aborted) throw unready('The registry is stopping');

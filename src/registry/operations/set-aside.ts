@@ -4,7 +4,7 @@ import type { SetAside } from '../../domain/set-aside.js';
 import type { Schemas } from '../../generated/api.js';
 import { upstreamJob, webhookJob } from '../federation/progress.js';
 import type { Registry } from '../registry.js';
-import { INDEX_JOBS } from '../search/indexing.js';
+import { indexJobsOf } from '../search/indexing.js';
 import { type Check, failure, judge, warning } from './checks.js';
 
 const LOSS_SHOWN_FOR_MS = 7 * 86_400_000;
@@ -24,14 +24,10 @@ const ifRecent = (aside: SetAside | undefined): SetAside | undefined =>
   aside?.items.some(({ at }) => Date.now() - Date.parse(at) < LOSS_SHOWN_FOR_MS) ? aside : undefined;
 
 export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schemas['SetAside'][] {
-  const { meilisearch, upstreams, webhooks, corpus, readLog } = registry;
+  const { upstreams, webhooks, corpus, readLog } = registry;
   const of = (job: string): SetAside | undefined =>
     (jobs.get(job)?.progress as { aside?: SetAside } | undefined)?.aside;
-  const retried = [
-    INDEX_JOBS.database,
-    ...(meilisearch ? [INDEX_JOBS.meilisearch] : []),
-    ...upstreams.map(upstreamJob),
-  ];
+  const retried = [...indexJobsOf(registry), ...upstreams.map(upstreamJob)];
   const queues: Record<string, SetAside | undefined> = {
     'index:memory': corpus.aside,
     ranking: corpus.asideFromRanking,

@@ -5,7 +5,7 @@ import { type Caller, requireRole, requireWriter } from '../../domain/access/cal
 import type { Schemas } from '../../generated/api.js';
 import { federationStatus } from '../federation/progress.js';
 import type { Registry } from '../registry.js';
-import { INDEX_JOBS } from '../search/indexing.js';
+import { INDEX_JOBS, indexJobsOf } from '../search/indexing.js';
 import { engineInUse } from '../search/search.js';
 import { setAsideIn } from './set-aside.js';
 
@@ -19,9 +19,7 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
   const { database, head, corpus, meilisearch, goalVectors } = registry;
   await head.confirm(database.db);
   const jobs = await readJobs(database.db);
-  const indexes = [INDEX_JOBS.database, ...(meilisearch ? [INDEX_JOBS.meilisearch] : [])].flatMap(
-    (name) => jobs.get(name) ?? [],
-  );
+  const indexes = indexJobsOf(registry).flatMap((name) => jobs.get(name) ?? []);
   const positions = [corpus.seq, ...indexes.map(({ progress }) => (progress as { seq?: number }).seq)];
   const { embedder } = goalVectors;
   const unembedded = embedder ? corpus.unembedded : 0;

@@ -4,8 +4,7 @@ import { loadSubmission } from '../../db/records.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Caller, hasRole, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
-import { requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
-import { notFound } from '../../domain/errors.js';
+import { requireStored, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { changeAccess, decideTrust, requireUnmovedVersion } from '../../domain/trust/decisions.js';
 import { requestHold } from '../../domain/trust/holds.js';
 import { decideOffer, requireKnownOffers, setRule } from '../../domain/trust/offer-decisions.js';
@@ -31,7 +30,7 @@ const changeStoredName = (
     registry,
     name,
     async (record, tx) => {
-      if (record.versions.length === 0) throw notFound();
+      requireStored(record);
       await change(record, tx);
       return record;
     },

@@ -7,9 +7,13 @@ import type { Listing } from '../../domain/catalogue/listing.js';
 import type { Policy } from '../../domain/policy.js';
 import { putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
 import { documentsOf, type SearchDocument } from '../../search/document.js';
+import type { Registry } from '../registry.js';
 import { breathe, onEachPart } from '../workload.js';
 
 export const INDEX_JOBS = { database: 'index:database', meilisearch: 'index:meilisearch' } as const;
+
+export const indexJobsOf = ({ meilisearch }: Registry): string[] =>
+  meilisearch ? [INDEX_JOBS.database, INDEX_JOBS.meilisearch] : [INDEX_JOBS.database];
 
 const BATCH = 50;
 

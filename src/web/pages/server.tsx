@@ -86,10 +86,7 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
   if (!value || !settings.gateway) return null;
   return (
     <Panel title="Through the gateway">
-      <Snippet
-        label="Its address, for any MCP client"
-        text={settings.gateway.url.replace(/mcp$/, `servers/${name}/mcp`)}
-      />
+      <Snippet label="Its address, for any MCP client" text={value.url} />
       {!settings.gateway.signsIn && <p class="muted">Send your key for Lookout as a bearer token.</p>}
       {(value.login === 'oauth' || value.login === 'api_key') && (
         <a class="button" href={href(['connections', name])}>
