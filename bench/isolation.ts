@@ -30,8 +30,8 @@ for (const [index, [title, odd]] of Object.entries(NEIGHBOURS).entries()) {
   let isOdd = false;
   const sound = scripted();
   const servers = await Promise.all(
-    [sound, (request, response) => (isOdd || request.method === 'GET' ? odd : sound)(request, response)].map(
-      listenOnLoopback,
+    [sound, (request, response) => (isOdd || request.method === 'GET' ? odd : sound)(request, response)].map((handle) =>
+      listenOnLoopback(handle),
     ),
   );
   const names = ['good', 'odd'].map((name) => `com.example.n${index}/${name}`);
