@@ -95,6 +95,9 @@ export function textOfVersion(
   return JSON.stringify({ ...server, version, _meta }, null, 2);
 }
 
+export const isEditable = ({ trust, status, upstream }: Schemas['Review']): boolean =>
+  trust !== 'revoked' && status !== 'deleted' && !upstream;
+
 /** A rejected edit is the text that its publisher wants to mend. */
 export const textToEdit = (review: Schemas['Review']): string =>
   textOfVersion(review.rejectedEdit ?? review, review.version);

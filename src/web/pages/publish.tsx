@@ -5,6 +5,7 @@ import {
   type Draft,
   type Fault,
   faultsOf,
+  isEditable,
   nextVersion,
   readDraft,
   textOfVersion,
@@ -35,6 +36,25 @@ function Published({ review }: { review: Schemas['Review'] }): JSX.Element {
     <Outcome text={`${name} ${version} ${state}${hindrance ? ` It is not served while ${hindrance}.` : ''}`}>
       <a href={href([kind === 'settled' && trust === 'approved' ? 'servers' : 'review', name, version])}>See it</a>
     </Outcome>
+  );
+}
+
+function VersionTaken({ server, sendAsEdit }: Pick<Draft, 'server'> & { sendAsEdit(): void }): JSX.Element {
+  const { client } = useSession();
+  const { name, version } = server;
+  const taken = useLoad('', (signal) => client.getReview(name, version, { signal }));
+  return (
+    <Loaded from={taken}>
+      {(review) =>
+        isEditable(review) ? (
+          <button type="button" onClick={sendAsEdit}>
+            Send it as an edit of {version}
+          </button>
+        ) : (
+          <span>Version {version} cannot be edited. Give your text a new version number.</span>
+        )
+      }
+    </Loaded>
   );
 }
 
@@ -69,10 +89,11 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   const [published, setPublished] = useState<Schemas['Review']>();
   const base = useRef(start);
   const editor = useRef<HTMLTextAreaElement>(null);
-  const { busy, error, run } = useAction();
 
   const read = useMemo(() => (text.trim() ? readDraft(text) : undefined), [text]);
   const draft = read && 'server' in read ? read : undefined;
+  const subject = `${draft?.server.name} ${draft?.server.version}`;
+  const { busy, error, run } = useAction(subject);
   const checked = useLoad(
     text,
     async (signal) => (draft ? faultsOf(text, (await client.validateDocument(draft.server, { signal })).issues) : []),
@@ -96,7 +117,7 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
     editor.current?.setSelectionRange(offset, offset + length);
     editor.current?.focus();
   }
-  const isEdit = edited === `${draft?.server.name} ${draft?.server.version}`;
+  const isEdit = edited === subject;
   async function publish({ server }: Draft, asEdit: boolean): Promise<void> {
     if (isEdit && textToEdit(await client.getReview(server.name, server.version)) !== base.current)
       throw new Error('Somebody has edited this version since you opened it. Copy your changes, and open Edit again.');
@@ -170,9 +191,7 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
                 {isEdit ? 'Send the edit' : 'Publish'}
               </button>
               {draft && hasCode(error, 'duplicate_version') && (
-                <button type="button" onClick={() => run(() => publish(draft, true))}>
-                  Send it as an edit of {draft.server.version}
-                </button>
+                <VersionTaken server={draft.server} sendAsEdit={() => run(() => publish(draft, true))} />
               )}
               <span class="muted" role="status">
                 {read &&

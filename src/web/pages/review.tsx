@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { isEditable } from '../draft.js';
 import { useAction, useLoad } from '../loading.js';
 import { TrustBadge } from '../parts/badges.js';
 import { BlockNotice } from '../parts/block-notice.js';
@@ -141,7 +142,7 @@ export function ReviewPage({ path: [, name = '', version = ''], query }: Route):
         <div class="actions end">
           {seen && owns(session, name) && !seen.upstream && (
             <>
-              {seen.trust !== 'revoked' && seen.status !== 'deleted' && (
+              {isEditable(seen) && (
                 <a class="button" href={href(['publish', 'edit', name, version])}>
                   Edit
                 </a>
