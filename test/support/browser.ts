@@ -43,7 +43,8 @@ export async function expectAccessible(page) {
     );
     const findings = await page.evaluate(async (runOnly) => {
       await new Promise(requestAnimationFrame);
-      for (const transition of document.getAnimations()) transition.finish();
+      // A skeleton may have come since the page settled, and its animation has no end.
+      for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
       const { violations } = await window.axe.run({ runOnly, preload: false, resultTypes: ['violations'] });
       return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     }, runOnly);

@@ -267,7 +267,13 @@ inBrowser('two people at once', () => {
     await link('API').click();
     await page.getByRole('link', { name: 'Lookout' }).first().click();
     await button('Sign out').click();
-    for (const _ of [1, 2]) await page.goBack({ waitUntil: 'commit' });
+    for (const _ of ['the API page', 'the draft']) {
+      await page.goBack({ waitUntil: 'commit' });
+      // A page that Back revives reloads itself, which would cancel the next Back.
+      await page.waitForFunction(
+        () => performance.getEntriesByType('navigation')[0]?.type !== 'navigate' && document.readyState === 'complete',
+      );
+    }
     await signIn(second.key);
     expect(await field('server.json').inputValue()).toBe('');
   });
