@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import { listenOnLoopback } from '../../src/demo/loopback.js';
+import { expect, test } from 'vitest';
 import { at, server, X, x } from '../support/api.js';
+import { serve } from '../support/http-servers.js';
 import { registryForTest } from '../support/registry.js';
 import { workspace } from './workspace.js';
 
@@ -113,7 +113,7 @@ test('a fault in any file stops it before anything is sent', async () => {
 test('when the connection breaks, it says what went in, what may have, and what did not', async () => {
   const { url, folder, admin } = await setUp();
   let batches = 0;
-  const proxy = await listenOnLoopback(async (request, response) => {
+  const proxy = await serve(async (request, response) => {
     const { authorization } = request.headers;
     const answer = await fetch(url + request.url, {
       method: 'POST',
@@ -123,7 +123,6 @@ test('when the connection breaks, it says what went in, what may have, and what 
     if (++batches === 2) return response.destroy();
     response.writeHead(answer.status, { 'content-type': 'application/json' }).end(await answer.text());
   });
-  onTestFinished(proxy.close);
   folder.write(
     'a.json',
     Array.from({ length: 250 }, (_, index) => server(`com.example/s${index}`)),

@@ -5,20 +5,14 @@ import { expect, test } from 'vitest';
 import { serverIn } from '../launch/products.js';
 import { remote, server, X, x } from '../support/api.js';
 import { using } from '../support/packages.js';
-import { registryForTest } from '../support/registry.js';
-import { workspace } from './workspace.js';
+import { registryWithWorkspace } from './workspace.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const UVX = join(ROOT, '.ci/state/python/bin/uvx');
 const UV_CACHE = join(ROOT, '.ci/state/uv');
 
-async function setUp(options) {
-  const registry = await registryForTest(options);
-  return { ...registry, ...workspace({ LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey }) };
-}
-
 test("a snippet's command starts server-everything, and scan finds it approved", async () => {
-  const { admin, output, write } = await setUp();
+  const { admin, output, write } = await registryWithWorkspace();
   const { name, version } = JSON.parse(
     readFileSync(join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/package.json'), 'utf8'),
   );
@@ -32,7 +26,7 @@ test("a snippet's command starts server-everything, and scan finds it approved",
 });
 
 test.skipIf(!existsSync(UV_CACHE))("a snippet's command starts a PyPI server by uvx", async () => {
-  const { admin, output, cwd } = await setUp();
+  const { admin, output, cwd } = await registryWithWorkspace();
   await admin.publish('com.example/clock', using('pypi', 'mcp-server-time', '2026.10.19'));
   const { line } = serverIn('vscode', await output('connect com.example/clock --for vscode'));
   const env = { PATH: [dirname(UVX), process.env.PATH].join(delimiter), HOME: cwd };
@@ -41,7 +35,7 @@ test.skipIf(!existsSync(UV_CACHE))("a snippet's command starts a PyPI server by 
 });
 
 test('there is no snippet for what is not served or cannot be launched, and validation says so', async () => {
-  const { admin, key, run, write, output } = await setUp();
+  const { admin, key, run, write, output } = await registryWithWorkspace();
   await (await key('publisher', { namespaces: ['com.example'] })).publish(
     'com.example/waiting',
     remote('https://a.invalid/mcp'),
@@ -60,7 +54,7 @@ test('there is no snippet for what is not served or cannot be launched, and vali
 });
 
 test("an allow list says when it leaves a server out because the details are not the caller's to see", async () => {
-  const { admin, key } = await setUp();
+  const { admin, key } = await registryWithWorkspace();
   await admin.publish('com.example/pay', remote('https://pay.invalid/mcp'));
   const access = { visibility: 'organisation', groups: ['payroll'], detailsRestricted: true };
   await admin.ok('put', `${x('com.example/pay')}/access`, access);
@@ -69,7 +63,7 @@ test("an allow list says when it leaves a server out because the details are not
 });
 
 test('an allow list follows holds and revocations at once, and is never empty by accident', async () => {
-  const { admin, output, run, stop } = await setUp();
+  const { admin, output, run, stop } = await registryWithWorkspace();
   for (const name of ['a', 'b', 'c']) await admin.publish(`com.example/${name}`, remote(`https://${name}.invalid/mcp`));
   await admin.publish('com.example/star', remote('https://star.invalid/*'));
   const urls = async () =>

@@ -9,7 +9,7 @@ import { OAuth2Server } from 'oauth2-mock-server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SYNOPSIS, X, x } from '../support/api.js';
 import { spawnCli } from '../support/cli.js';
-import { startMcpServer } from '../support/mcp-servers.js';
+import { mcpServer } from '../support/probing.js';
 import { alive } from '../support/process.js';
 import { registryForTest } from '../support/registry.js';
 import { workspace } from './workspace.js';
@@ -87,8 +87,7 @@ describe('a URL', () => {
   test.each(['current', 'legacy', 'sse'])(
     'of the %s kind is read with a header, which init does not copy',
     async (era) => {
-      const server = await startMcpServer({ era, bearerToken: 'hush-hush', tools: [{ name: 'plan' }] });
-      onTestFinished(server.close);
+      const server = await mcpServer({ era, bearerToken: 'hush-hush', tools: [{ name: 'plan' }] });
       const folder = workspace();
       await folder.output(['init', '-H', 'Authorization: Bearer hush-hush', server.url]);
       expect(readJson(folder.cwd, 'server.json')).toMatchObject({
@@ -112,12 +111,12 @@ describe('a URL', () => {
     await issuer.start(0, '127.0.0.1');
     issuer.issuer.url = `http://127.0.0.1:${issuer.address().port}`;
     issuer.service.on('beforeResponse', ({ body }) => Object.assign(body, { access_token: 'granted' }));
-    const server = await startMcpServer({
+    const server = await mcpServer({
       issuer: issuer.issuer.url,
       bearerToken: 'granted',
       tools: [{ name: 'plan' }],
     });
-    onTestFinished(() => Promise.all([server.close(), issuer.stop()]));
+    onTestFinished(() => issuer.stop());
     const cli = spawnCli(['inspect', '--no-browser', '--client-id', 'cli', server.url]);
     const [shown, told] = [text(cli.stdout), []];
     for await (const line of createInterface({ input: cli.stderr }))

@@ -1,18 +1,12 @@
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import { listenOnLoopback } from '../../src/demo/loopback.js';
+import { expect, test } from 'vitest';
 import { at, official, X, x } from '../support/api.js';
+import { serve } from '../support/http-servers.js';
 import { using } from '../support/packages.js';
-import { registryForTest } from '../support/registry.js';
-import { workspace } from './workspace.js';
-
-async function setUp(options) {
-  const registry = await registryForTest(options);
-  return { ...registry, ...workspace({ LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey }) };
-}
+import { registryWithWorkspace } from './workspace.js';
 
 test('readers are told the contact, and the successor for as long as a name is deprecated', async () => {
-  const { admin, output, run } = await setUp();
+  const { admin, output, run } = await registryWithWorkspace();
   for (const name of ['com.example/old', 'com.example/new']) await admin.publish(name);
   await output('contact com.example/old desk@corp.example');
   expect((await run('deprecate com.example/old --successor com.example/typo')).code).toBe(1);
@@ -26,7 +20,7 @@ test('readers are told the contact, and the successor for as long as a name is d
 });
 
 test('a moved name keeps its approvals, blocks and access, and belongs to the other team', async () => {
-  const { admin, key, output, run } = await setUp();
+  const { admin, key, output, run } = await registryWithWorkspace();
   const [from, to] = ['com.example.hr/leave', 'com.example.it/leave'];
   await admin.publish(from, using('npm', 'leave', '1.0.0'));
   await admin.ok('post', `${x(from)}/observations`, { observation: { tools: [{ name: 'read' }, { name: 'wipe' }] } });
@@ -48,7 +42,7 @@ test('a moved name keeps its approvals, blocks and access, and belongs to the ot
 });
 
 test("a rotated key keeps its identity, and its former secret and that one's tokens end with the overlap", async () => {
-  const { key, as, anonymous, output } = await setUp();
+  const { key, as, anonymous, output } = await registryWithWorkspace();
   const first = await key('reader');
   const idOf = async (secret) => (await as(secret).get(`${X}/whoami`)).body.id;
   const second = (await output(`keys rotate ${first.id}`)).trim();
@@ -64,7 +58,7 @@ test("a rotated key keeps its identity, and its former secret and that one's tok
 });
 
 test('packages are blocked, listed and let through again', async () => {
-  const { admin, output } = await setUp();
+  const { admin, output } = await registryWithWorkspace();
   await admin.publish('com.example/pad', using('npm', 'pad', '1.0.0'));
   expect(await output('packages block npm pad <2 --reason Hijacked')).toContain('used by 1 name');
   expect(await output('info com.example/pad')).toContain('blocked: npm pad <2');
@@ -74,13 +68,12 @@ test('packages are blocked, listed and let through again', async () => {
 
 test("Slack gets a link to the review, and a publisher's text stays text", async () => {
   const messages = [];
-  const slack = await listenOnLoopback(async (request, response) => {
+  const slack = await serve(async (request, response) => {
     messages.push((await json(request)).text);
     response.end('ok');
   });
-  onTestFinished(slack.close);
   const webhooks = [{ name: 'reviews', format: 'slack', url: { env: 'SLACK_URL' } }];
-  const { url, key } = await setUp({ config: { webhooks }, env: { SLACK_URL: slack.origin } });
+  const { url, key } = await registryWithWorkspace({ config: { webhooks }, env: { SLACK_URL: slack.origin } });
   const owner = await key('publisher', { namespaces: ['com.example'] });
   await owner.publish('com.example/a');
   await owner.ok('put', `${x('com.example/a')}/hold`, {

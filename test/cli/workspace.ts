@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { runCli } from '../support/cli.js';
+import { registryForTest } from '../support/registry.js';
 
 /** A scratch folder in which the command runs with these settings. */
 export function workspace(env = {}) {
@@ -24,6 +25,12 @@ export function workspace(env = {}) {
       return stdout;
     },
   };
+}
+
+/** A new registry, with a workspace in which the command is its admin. */
+export async function registryWithWorkspace(options?) {
+  const registry = await registryForTest(options);
+  return { ...registry, ...workspace({ LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey }) };
 }
 
 export const serverJson = (name, more = {}) => ({ name, description: 'Leave balances', version: '1.0.0', ...more });

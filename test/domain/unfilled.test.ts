@@ -2,10 +2,10 @@
 import { expect, test } from 'vitest';
 import { checkDocument } from '../../src/domain/document/check.js';
 import { server } from '../support/api.js';
+import { using } from '../support/packages.js';
 
 function faultsWith(version, identifier = 'tool') {
-  const packages = [{ registryType: 'npm', identifier, version, transport: { type: 'stdio' } }];
-  const { issues } = checkDocument(server('com.example/a', { version, packages }), []);
+  const { issues } = checkDocument(server('com.example/a', { version, ...using('npm', identifier, version) }), []);
   return issues.filter(({ severity }) => severity === 'error').map(({ path }) => path);
 }
 

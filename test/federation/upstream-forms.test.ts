@@ -49,7 +49,7 @@ test('a page that is too large to parse is asked for again in smaller ones', asy
   const upstream = await startUpstream([upstreamEntry('org.example/small')]);
   upstream.intercept = ({ limit }, response) =>
     limit > 7 && !!response.end(`{"servers":[${'{},'.repeat(2_000_000)}{}]}`);
-  const registry = await registryForTest({ config: { upstreams: [{ name: 'up', url: upstream.url, approve: true }] } });
+  const registry = await mirrorOf(upstream);
   await synced(registry);
   expect(await registry.admin.listed()).toEqual(['org.example/small@1.0.0']);
   expect(upstream.requests.slice(0, 3).map(({ limit }) => limit)).toEqual(['100', '25', '7']);

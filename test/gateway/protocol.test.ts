@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { remote, x } from '../support/api.js';
-import { approveAsSeen, gatewayCommand, pinnedPackage } from '../support/gateway.js';
+import { x } from '../support/api.js';
+import { gatewayCommand, pinnedPackage, pinnedRemote } from '../support/gateway.js';
 import { GENERATIONS, openClient } from '../support/mcp-clients.js';
 import { registryForSuite } from '../support/registry.js';
 import {
@@ -25,9 +25,7 @@ async function approved(way) {
     await pinnedPackage(registry, name, way);
     return { name, rule: { enabled: true, command: way }, direct: { command: way[0], args: way.slice(1) } };
   }
-  await registry.admin.publish(name, remote(way));
-  await registry.admin.ok('post', `${x(name)}/validate`);
-  await approveAsSeen(registry.admin, name);
+  await pinnedRemote(registry, name, way);
   return { name, rule: { enabled: true }, direct: { url: way } };
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { everythingOverHttp, hasPython, pythonOverHttp, tourEverything, tourPython } from '../gateway/tour.js';
-import { remote, X, x } from '../support/api.js';
-import { approveAsSeen, pinnedServer } from '../support/gateway.js';
+import { X } from '../support/api.js';
+import { pinnedRemote, pinnedServer } from '../support/gateway.js';
 import { GENERATIONS, openClient } from '../support/mcp-clients.js';
 import { registryForSuite } from '../support/registry.js';
 import { hasServices } from '../support/services.js';
@@ -13,9 +13,7 @@ const second = hasServices ? registryForSuite(() => hosting({ env: { DATABASE_UR
 let count = 0;
 async function approved(url) {
   const name = `com.example.n${++count}/all`;
-  await first.admin.publish(name, remote(url));
-  await first.admin.ok('post', `${x(name)}/validate`);
-  await approveAsSeen(first.admin, name);
+  await pinnedRemote(first, name, url);
   return name;
 }
 

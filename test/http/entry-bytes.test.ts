@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { remote, x } from '../support/api.js';
+import { at, remote, x } from '../support/api.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
 
@@ -29,15 +29,14 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
       admin,
     ];
     let unique = 0;
-    const versionOf = (name) => `/v0.1/servers/${encodeURIComponent(name)}/versions/1.0.0`;
     const STEPS = {
       access: (name, choice) => admin.ok('put', `${x(name)}/access`, ACCESS[choice]),
       hold: (name, choice) => admin.send('put', `${x(name)}/hold`, { status: choice ? 'none' : 'suspended' }),
       publish: (name) =>
         admin.publish(name, { version: `1.0.${++unique}`, description: 'Größe 😀', ...remote(live.url) }),
-      edit: (name) => admin.send('put', versionOf(name), { name, version: '1.0.0', description: `Edit ${++unique}` }),
+      edit: (name) => admin.send('put', at(name, '1.0.0'), { name, version: '1.0.0', description: `Edit ${++unique}` }),
       status: (name, choice) =>
-        admin.send('patch', `${versionOf(name)}/status`, {
+        admin.send('patch', `${at(name, '1.0.0')}/status`, {
           status: ['active', 'deprecated', 'deleted', 'active'][choice],
         }),
       trust: (name, choice) =>

@@ -1,11 +1,11 @@
 // What release 0.1.0 wrote, and the programs that came with it, against the present registry.
-import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { sendJson } from '../../src/demo/loopback.js';
+import { scripted } from '../gateway/odd-servers.js';
 import { at, remote, X, x } from '../support/api.js';
 import { balance, booking, openGateway } from '../support/gateway.js';
 import { isNoTraceOfReading, STILL } from '../support/history.js';
 import { serve } from '../support/http-servers.js';
+import { using } from '../support/packages.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
 import { hasRelease, importReleased, releasedFile, releaseForTest } from '../support/release.js';
@@ -59,13 +59,7 @@ async function announcing(registry, id, description) {
     'prompts/list': { prompts: [{ name: 'plan_leave', description }] },
     'resources/templates/list': { resourceTemplates: [{ name: 'calendar', uriTemplate: 'leave://calendar/{year}' }] },
   };
-  const { origin } = await serve(async (request, response) => {
-    if (request.method !== 'POST') return void response.writeHead(405).end();
-    const { id, method } = JSON.parse(await text(request));
-    if (id === undefined) return void response.writeHead(202).end();
-    const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: 'Not found' } };
-    sendJson(response, 200, { jsonrpc: '2.0', id, ...answer });
-  });
+  const { origin } = await serve(scripted(results));
   await approveForProduction(registry, id, `${origin}/mcp`);
   return results;
 }
@@ -80,7 +74,7 @@ async function upgraded(fill) {
 
 const packaged = (identifier, version) => ({
   version,
-  packages: [{ registryType: 'npm', identifier, version, transport: { type: 'stdio' } }],
+  ...using('npm', identifier, version),
   declared: { tools: [balance] },
 });
 

@@ -49,6 +49,13 @@ export async function pinnedPackage({ admin, url, adminKey }, name, command, { e
   await approveAsSeen(admin, name);
 }
 
+/** Publishes a remote that runs already, and approves what it shows. */
+export async function pinnedRemote({ admin }, name, url) {
+  await admin.publish(name, remote(url));
+  await admin.ok('post', `${x(name)}/validate`);
+  await approveAsSeen(admin, name);
+}
+
 export async function approveAsSeen(admin, name) {
   const { digest } = await admin.read(`${x(name, '1.0.0')}/review`);
   await admin.trust(name, '1.0.0', 'approved', { digest });

@@ -3,15 +3,13 @@ import { toolDigest } from '../../src/client/index.js';
 import { scanText } from '../../src/domain/scan/scan.js';
 import { at, remote, server, synopsis, X, x } from '../support/api.js';
 import { balance, booking, pinnedServer } from '../support/gateway.js';
+import { using } from '../support/packages.js';
 import { registryForSuite } from '../support/registry.js';
 
 const registry = registryForSuite({ env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' }, without: ['validator'] });
 const digestOf = async (name, version = '1.0.0') => (await registry.admin.read(`${x(name, version)}/review`)).digest;
 const twoReviewers = () => Promise.all(['ana', 'ben'].map((name) => registry.key('reviewer', { name })));
 const owner = () => registry.key('publisher', { namespaces: ['com.example'] });
-const packaged = (registryType, identifier, version?) => ({
-  packages: [{ registryType, identifier, version, transport: { type: 'stdio' } }],
-});
 
 test.each(['revoked', 'rejected'])(
   'an approval from before a version was %s says who did that, and why',
@@ -72,9 +70,9 @@ test.each([
   [true, ['mcpb', `${DOWNLOAD}/v1.0.0/a-1.0.0.mcpb`], ['mcpb', `${DOWNLOAD}/v1.0.2/a-1.0.2.mcpb`]],
 ])('production approval reads %s after %j becomes %j', async (kept, before, after) => {
   const name = `com.example/package-${crypto.randomUUID()}`;
-  await registry.admin.publish(name, packaged(...before));
+  await registry.admin.publish(name, using(...before));
   await registry.admin.trust(name, '1.0.0', 'approved', { productionApproved: true });
-  const next = await registry.admin.publish(name, { version: '1.0.2', ...packaged(...after) });
+  const next = await registry.admin.publish(name, { version: '1.0.2', ...using(...after) });
   expect(synopsis(next).trust.productionApproved).toBe(kept);
 });
 
@@ -104,13 +102,13 @@ test('a twin in letter case, or a name with a source of a held one, waits for a 
   const trustOf = async (name, fields?) => synopsis(await admin.publish(name, fields)).trust.status;
   await admin.publish('com.ex/secret', {
     ...remote('https://secret.corp.example/mcp'),
-    ...packaged('npm', 'secret', '1.0.0'),
+    ...using('npm', 'secret', '1.0.0'),
   });
   await admin.ok('put', `${x('com.ex/secret')}/hold`, { status: 'revoked' });
   expect([
     await trustOf('com.ex/Secret'),
     await trustOf('com.ex/by-url', remote('https://SECRET.corp.example:443/mcp/?a')),
-    await trustOf('com.ex/by-package', packaged('npm', 'secret', '2.0.0')),
+    await trustOf('com.ex/by-package', using('npm', 'secret', '2.0.0')),
     await trustOf('com.ex/other', remote('https://secret.corp.example/other')),
   ]).toEqual(['pending', 'pending', 'pending', 'approved']);
   const edit = server('com.ex/other', remote('https://secret.corp.example/mcp'));

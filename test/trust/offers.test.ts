@@ -6,6 +6,7 @@ import { remote, X, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { balance, booking, openGateway, pinnedServer } from '../support/gateway.js';
 import { serve } from '../support/http-servers.js';
+import { using } from '../support/packages.js';
 import { onBothStacks, registryForSuite } from '../support/registry.js';
 
 const settings = { env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' }, without: ['validator'] };
@@ -184,8 +185,7 @@ describe('offers', () => {
 
   test("a package's declared tools stand, marked as not seen, and can be blocked", async () => {
     const [name, client] = ['com.example/packaged', createClient({ url: registry.url, token: registry.adminKey })];
-    const packages = [{ registryType: 'npm', identifier: 'payroll', version: '1.0.0', transport: { type: 'stdio' } }];
-    await registry.admin.publish(name, { packages, declared: { tools: [balance, wipe] } });
+    await registry.admin.publish(name, { ...using('npm', 'payroll', '1.0.0'), declared: { tools: [balance, wipe] } });
     await client.setToolTrust(name, 'wipe', { status: 'blocked' });
     expect(await client.getTools(name)).toMatchObject({ tools: [balance], declaredOnly: ['get_balance'] });
     expect((await client.discover(name)).packages).toMatchObject([

@@ -5,6 +5,7 @@ import canonicalize from 'canonicalize';
 import { onTestFinished } from 'vitest';
 import { at, remote, server, synopsis, x } from '../support/api.js';
 import { startMcpServer } from '../support/mcp-servers.js';
+import { using } from '../support/packages.js';
 import { synced, upstreamEntry } from '../support/upstream.js';
 import { AT_FIRST, Model, REMOTES, TOOLS } from './model.js';
 import { fit, GROUP, REVIEWERS } from './steps.js';
@@ -67,8 +68,11 @@ export async function startPlayer(registry, upstream, { released = false } = {})
     const declared = { capabilities: [{ id: 'leave', description: 'Leave', operationType: 'write', risk }] };
     const common = { version, description: text };
     if (servers[source]) return { ...common, ...remote(`${servers[source].url}/${id}`), declared };
-    const packages = [{ registryType: 'npm', identifier: `@${id}/${source}`, version, transport: { type: 'stdio' } }];
-    return { ...common, packages, declared: { ...declared, tools: definitions(AT_FIRST) } };
+    return {
+      ...common,
+      ...using('npm', `@${id}/${source}`, version),
+      declared: { ...declared, tools: definitions(AT_FIRST) },
+    };
   }
 
   async function mirror(name, fields) {

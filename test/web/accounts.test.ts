@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callTool, endpointOf, hosting, publishedNotes } from '../hosted/support.js';
+import { callTool, connectionOf, endpointOf, hosting, publishedNotes } from '../hosted/support.js';
 import { remote, X, x } from '../support/api.js';
 import { NOTE_TOOLS } from '../support/authorization-server.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
@@ -67,7 +67,7 @@ inBrowser("the hosted gateway's pages", () => {
     await registry.admin.ok('post', `${x(name)}/validate`);
     live.setBearerToken('right-key');
     const user = await registry.key('reader');
-    await user.ok('put', `${X}/connections/${encodeURIComponent(name)}`, { apiKey: 'wrong-key' });
+    await user.ok('put', connectionOf(name), { apiKey: 'wrong-key' });
     const call = () => callTool(endpointOf(registry, name), user.key, balance.name);
     const { raw } = await call();
     expect(raw).toContain('Your saved login did not work');
