@@ -93,7 +93,7 @@ schemas:
         description: |
           For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,
           `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas
-          can be written in another order also has the digest of its normal form, and of the form that was last seen.
+          can be written in another order also has the digest of its normal form.
         type: array
         items: { type: string }
       promptDigests: { $ref: "#/components/schemas/Strings" }

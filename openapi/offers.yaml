@@ -112,7 +112,7 @@ schemas:
         type: string
         description: |
           The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.
-          The answer is 409 if what it names has moved.
+          The answer is 409 if what it names has moved. An approval that would accept a finding needs one of the first two.
       reason: { type: string, maxLength: 2000 }
   OfferReview:
     type: object
@@ -126,6 +126,15 @@ schemas:
         enum: [approved, blocked, undecided]
       seen: { type: boolean, description: "False where it is only declared, or is no longer shown" }
       drift: { $ref: "#/components/schemas/DriftGrade" }
+      findings:
+        description: What the scan found in it, and approving or unblocking it would accept
+        type: array
+        items: { $ref: "#/components/schemas/Finding" }
+      personal:
+        {
+          type: boolean,
+          description: "True where only one user's account was shown it, so that no list or search has it",
+        }
       groups: { $ref: "#/components/schemas/Strings" }
       reason: { type: string }
       decidedBy: { type: string }

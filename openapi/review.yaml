@@ -179,7 +179,9 @@ schemas:
       status: { $ref: "#/components/schemas/TrustStatus" }
       digest:
         type: string
-        description: From the review. The answer is 409 if the document or an observation has moved, or another has decided.
+        description: |
+          From the review. The answer is 409 if the document or an observation has moved, or another has decided. An
+          approval that would accept a finding needs it.
       block: { $ref: "#/components/schemas/OfferNames" }
       access: { description: "Set in the same step, or not at all", $ref: "#/components/schemas/Access" }
       productionApproved: { type: boolean }
@@ -208,6 +210,9 @@ schemas:
     properties:
       status: { type: string, enum: [suspended, revoked, none] }
       reason: { type: string, maxLength: 2000, description: "With `none`, the event has it as `before.liftedBecause`" }
+      replace:
+        type: boolean
+        description: For a reviewer, to soften or reword a person's hold. Otherwise the stricter status and both reasons stay.
       cause:
         {
           description: "With `none`, which hold to lift: the first unless given",
@@ -286,6 +291,9 @@ schemas:
         required: [by, at]
         properties: { by: { type: string }, at: { $ref: "#/components/schemas/Timestamp" } }
       pinned: { type: boolean }
+      toolsSeen:
+        type: boolean
+        description: False where the last look got no list of tools, as behind a 401. `drift` is then about what was seen before.
       drift: { $ref: "#/components/schemas/DriftGrade" }
       differences: { type: array, items: { $ref: "#/components/schemas/Difference" } }
       findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
@@ -380,7 +388,7 @@ schemas:
       sharedRemotes: { type: array, items: { $ref: "#/components/schemas/SharedRemote" } }
       unmetRules: { description: Why each approval rule did not apply, $ref: "#/components/schemas/Strings" }
       advisories: { type: array, items: { $ref: "#/components/schemas/AdvisoryCheck" } }
-      block: { $ref: "#/components/schemas/PackageBlock" }
+      block: { description: On the text under review, $ref: "#/components/schemas/PackageBlock" }
       contact: { type: string }
       warnings: { $ref: "#/components/schemas/Strings" }
       access: { $ref: "#/components/schemas/Access" }

@@ -6,8 +6,8 @@ paths:
       x-role: admin
       summary: Import a batch of entries
       description: |
-        An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its
-        own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
+        An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
+        body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
         narrow are applied, and each other one is an issue with the reference `not-applied`.
       requestBody:
         required: true
@@ -21,7 +21,7 @@ paths:
       operationId: exportEntries
       tags: [Administration]
       x-role: admin
-      summary: Export every version with its declared synopsis, trust and access
+      summary: Export every version with its synopsis, trust, access and pins, and the package blocks
       parameters:
         - { $ref: "#/components/parameters/cursor" }
         - { $ref: "#/components/parameters/limit" }
@@ -96,13 +96,67 @@ schemas:
             name: { type: string, minLength: 1, maxLength: 1000 }
             status: { type: string, enum: [approved, blocked] }
             groups: { $ref: "#/components/schemas/Labels" }
-            reason: { type: string, maxLength: 2000 }
+            reason: { type: string }
+            appliedSet: { type: string }
       productionApproved: { type: boolean }
+      followsRejection: { type: boolean, description: Edits wait until a reviewer approves one }
+      authors:
+        description: Of the text that waits, who may not approve it
+        type: array
+        maxItems: 1000
+        items: { $ref: "#/components/schemas/Actor" }
+      reviewedAt: { $ref: "#/components/schemas/Timestamp" }
+      block: { description: The package block that covers it, $ref: "#/components/schemas/PackageBlock" }
+      sources:
+        description: |
+          A name's first entry has all of its sources, and the others an empty list. If no entry names an approved
+          version's remote, what that shows waits for a reviewer.
+        type: array
+        items: { $ref: "#/components/schemas/ExportedSource" }
       revision:
         { type: object, additionalProperties: true, description: The server.json of an edit that waits for review }
+  ExportedSource:
+    description: What is approved at a remote or a package, and what it was last seen to offer
+    type: object
+    required: [type, url]
+    additionalProperties: false
+    properties:
+      type: { type: string, enum: [streamable-http, sse, package] }
+      url: { type: string, minLength: 1 }
+      pin: { $ref: "#/components/schemas/Observation" }
+      observation: { $ref: "#/components/schemas/Observation" }
+      announced: { type: array, items: { $ref: "#/components/schemas/Tool" } }
+      personalForms: { type: array, items: { $ref: "#/components/schemas/ExportedForm" } }
+      userForms: { type: array, items: { $ref: "#/components/schemas/ExportedForm" } }
+      reported:
+        type: object
+        required: [by, at, byReviewer]
+        properties:
+          by: { $ref: "#/components/schemas/Actor" }
+          at: { $ref: "#/components/schemas/Timestamp" }
+          byReviewer: { type: boolean }
+      scanned: { type: boolean }
+      findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+      acceptedFindings: { $ref: "#/components/schemas/Strings" }
+      alarms: { description: The causes that have placed their hold already, $ref: "#/components/schemas/Strings" }
+  ExportedForm:
+    description: An offer as a user of the hosted gateway was shown it
+    type: object
+    required: [kind, offer]
+    properties:
+      kind: { $ref: "#/components/schemas/OfferKind" }
+      offer: { $ref: "#/components/schemas/Offer" }
+      covers: { $ref: "#/components/schemas/Offer" }
+      userId: { type: string }
+      shared: { type: boolean }
+      findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
   ExportPage:
     type: object
     required: [servers, metadata]
     properties:
       servers: { type: array, items: { $ref: "#/components/schemas/ExportedEntry" } }
+      packageBlocks:
+        description: On the first page. To import one, send it as `{packageBlock}`, before the versions.
+        type: array
+        items: { $ref: "#/components/schemas/PackageBlock" }
       metadata: { $ref: "#/components/schemas/Page" }

@@ -10,6 +10,7 @@ import { endAllLeases } from './jobs.js';
 import { applyMigrations } from './migrations.js';
 import * as schema from './schema.js';
 import { hasTable, idsOf, listOf, TABLES } from './tables.js';
+import { upgradeRows } from './upgrade-rows.js';
 
 const FORMAT = 'lookout-backup';
 const ROWS_A_FETCH = 100;
@@ -124,6 +125,7 @@ export function restoreLines(
     await loadRows(tx, lines);
     await advanceSequences(tx);
     await applyMigrations(tx, migrations.slice(backup.migrations));
+    await upgradeRows(tx, migrations.slice(backup.migrations));
     await closeTables(tx);
     // A new identity expires the change feed's cursors, and keeps a copy out of its original's search index.
     await tx.update(schema.registry).set({ id: randomUUID() });

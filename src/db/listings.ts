@@ -4,7 +4,6 @@ import type { Reach } from '../domain/access/access.js';
 import { submissionOf } from '../domain/catalogue/content.js';
 import type { ListedSource, Listing } from '../domain/catalogue/listing.js';
 import { packageUrl } from '../domain/catalogue/packages.js';
-import type { Observation } from '../domain/catalogue/record.js';
 import { blankSource } from '../domain/trust/sources.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
@@ -20,9 +19,9 @@ export async function listingsOf(db: Db, names: string[]): Promise<Listing[]> {
     where: and(isServedLatest, isAnyOf(versions.name, names)),
   });
   if (rows.length === 0) return [];
-  const { name, url, health, reason, checkedAt, dueAt, pin, announced } = sources;
+  const { name, url, health, reason, checkedAt, dueAt, pin, personalForms, announced } = sources;
   const stored = await db
-    .select({ name, url, health, reason, checkedAt, dueAt, pin, announced })
+    .select({ name, url, health, reason, checkedAt, dueAt, pin, personalForms, announced })
     .from(sources)
     .where(
       and(
@@ -47,15 +46,6 @@ export async function listingsOf(db: Db, names: string[]): Promise<Listing[]> {
       packages: (server.packages ?? []).map((one) => ({ ...at(packageUrl(one)), package: one })),
     };
   });
-}
-
-/** What the sources in use last showed, by URL. It is not approved, so none of its text may be served. */
-export async function observationsOf(db: Db, name: string): Promise<Map<string, Observation | null>> {
-  const rows = await db
-    .select({ url: sources.url, observation: sources.observation })
-    .from(sources)
-    .where(and(eq(sources.name, name), sql`${sources.active}`));
-  return new Map(rows.map(({ url, observation }) => [url, observation]));
 }
 
 export async function servedNamesAfter(db: Db, name: string, limit: number, reach?: Reach): Promise<string[]> {

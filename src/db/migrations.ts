@@ -4,6 +4,7 @@ import { sql } from 'drizzle-orm';
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import { type Db, MIGRATIONS, rowsOf } from './database.js';
 import { hasTable, MIGRATIONS_TABLE } from './tables.js';
+import { upgradeRows } from './upgrade-rows.js';
 
 const OWN = sql.identifier(MIGRATIONS_TABLE);
 const SHARED = sql`drizzle.__drizzle_migrations`;
@@ -38,8 +39,10 @@ export async function migrate(tx: Db): Promise<void> {
   }
   const rows = await rowsOf<{ at: string }>(tx, sql`select created_at as at from ${OWN}`);
   const applied = new Set(rows.map(({ at }) => Number(at)));
-  for (const migration of migrations.filter(({ folderMillis }) => !applied.has(folderMillis))) {
+  const pending = migrations.filter(({ folderMillis }) => !applied.has(folderMillis));
+  for (const migration of pending) {
     await applyMigrations(tx, [migration]);
     await tx.execute(sql`insert into ${OWN} values (${migration.folderMillis}, ${migration.hash})`);
   }
+  await upgradeRows(tx, pending);
 }

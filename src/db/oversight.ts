@@ -213,12 +213,20 @@ export const withheldEntries = (db: Db, reach: Reach, after: VersionKey | undefi
 
 export type ExportRow = Entry &
   Pick<VersionRecord, 'approvedForProduction'> &
-  Pick<ServerState, 'holds'> & { declared: string | null; revision: string | null; offerRules: string };
+  Pick<ServerState, 'holds' | 'reviewedAt'> &
+  Record<'declared' | 'revision' | 'decision', string | null> &
+  Record<'offerRules' | 'provenance', string>;
 
 export const everyVersion = (db: Db, after: VersionKey | undefined, limit: number): Promise<ExportRow[]> =>
   selectEntries(db, {
-    also: sql`holds::json, approved_for_production as "approvedForProduction"`,
-    texts: { declared: 'declared', revision: 'revision', offerRules: 'offer_rules' },
+    also: sql`holds::json, approved_for_production as "approvedForProduction", reviewed_at::float8 as "reviewedAt"`,
+    texts: {
+      declared: 'declared',
+      revision: 'revision',
+      offerRules: 'offer_rules',
+      provenance: 'provenance',
+      decision: 'decision',
+    },
     where: afterKey(after),
     order: byKey,
     limit,

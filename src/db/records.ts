@@ -1,13 +1,20 @@
 // Loads and saves whole names, for writes and for reviews.
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { outlineOf, submissionOf } from '../domain/catalogue/content.js';
-import type { ServerRecord, ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
+import {
+  findVersion,
+  type ServerRecord,
+  type ServerState,
+  type SourceRecord,
+  type VersionRecord,
+} from '../domain/catalogue/record.js';
 import { sha256 } from '../domain/digest.js';
 import type { Submission } from '../domain/document/check.js';
 import { notFound } from '../domain/errors.js';
 import { type Neighbours, sourceDigestsOf } from '../domain/trust/neighbours.js';
 import { insertAll, isAnyOf, textArray, updateAll } from './bulk.js';
 import { type Db, rowsOf } from './database.js';
+import { blocksInForce } from './package-blocks.js';
 import { servers, sources, versions } from './schema.js';
 
 const {
@@ -26,6 +33,13 @@ export async function lockNames(tx: Db, names: string[]): Promise<void> {
     from (select distinct hashtextextended(lower(name), 0) as key from unnest(${textArray(names)}) as name order by key) as keys`);
 }
 
+export async function loadSources(db: Db, names: string[]): Promise<Map<string, SourceRecord[]>> {
+  const byName = new Map<string, SourceRecord[]>(names.map((name) => [name, []]));
+  const rows = await db.select(sourceColumns).from(sources).where(isAnyOf(sources.name, names));
+  for (const { name, ...source } of rows) byName.get(name)?.push(source);
+  return byName;
+}
+
 export async function loadRecords(db: Db, names: string[], now: number): Promise<Map<string, ServerRecord>> {
   const states = await db.select().from(servers).where(isAnyOf(servers.name, names));
   const records = new Map<string, ServerRecord>(
@@ -38,9 +52,7 @@ export async function loadRecords(db: Db, names: string[], now: number): Promise
     .where(isAnyOf(versions.name, names))) {
     records.get(name)?.versions.push(version);
   }
-  for (const { name, ...source } of await db.select(sourceColumns).from(sources).where(isAnyOf(sources.name, names))) {
-    records.get(name)?.sources.push(source);
-  }
+  for (const [name, own] of await loadSources(db, names)) records.get(name)?.sources.push(...own);
   return records;
 }
 
@@ -51,27 +63,20 @@ export async function loadNeighbours(tx: Db, written: ServerRecord[], proposed: 
     .from(servers)
     .where(sql`lower(name) = any(${textArray(folded)})`);
   const digests = textArray(sourceDigestsOf(proposed.map(outlineOf)));
-  // Two holders tell as much as all: one of them is another name.
+  // Two rows are enough to know whether another name holds this source.
   const held = await rowsOf<{ digest: string; first: string; last: string }>(
     tx,
     sql`select digest, min(name) as first, max(name) as last from servers, unnest(held_sources) as digest
       where hold is not null and digest in (select unnest(${digests})) group by digest`,
   );
   const holders = new Map(held.map(({ digest, first, last }) => [digest, [first, last]]));
-  return { similarNames: similar.map(({ name }) => name), holders, written };
-}
-
-/** For the names that an earlier release held. It changes nothing else about them. */
-export async function fillHeldSources(db: Db): Promise<void> {
-  const lacking = sql`hold is not null and held_sources is null`;
-  for (const { name } of await db.select({ name: servers.name }).from(servers).where(lacking)) {
-    const rows = await db.select({ outline: versions.outline }).from(versions).where(eq(versions.name, name));
-    const heldSources = sourceDigestsOf(rows.map(({ outline }) => outline));
-    await db
-      .update(servers)
-      .set({ heldSources })
-      .where(and(eq(servers.name, name), lacking));
-  }
+  const editsPackages = proposed.some(
+    ({ server }) =>
+      server.packages?.length &&
+      written.some((one) => one.state.name === server.name && findVersion(one, server.version)),
+  );
+  const blocks = editsPackages ? await blocksInForce(tx) : [];
+  return { similarNames: similar.map(({ name }) => name), holders, written, blocks };
 }
 
 export async function loadSubmission(db: Db, name: string, version: VersionRecord): Promise<Submission> {

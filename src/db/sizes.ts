@@ -18,7 +18,7 @@ export async function weightsOf(db: Db, names: string[]): Promise<Map<string, nu
     sql`select name, ${bytesOf('offer_rules')}
         + (select coalesce(sum(${bytesOf('traits', 'provenance', 'revision')}) + max(${TEXT_BYTES}), 0)
             from versions where name = servers.name)
-        + (select coalesce(sum(${bytesOf('observation', 'pin', 'announced', 'findings')}), 0)
+        + (select coalesce(sum(${bytesOf('observation', 'pin', 'announced', 'findings', 'user_forms', 'personal_forms')}), 0)
             from remotes where name = servers.name) as bytes
       from servers where name = any(${textArray(names)})`,
   );

@@ -1,8 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createClient } from '../client/index.js';
+import { createClient, type Schemas } from '../client/index.js';
 import type { DemoEntry } from './demo.js';
 
 const SETTLE_MS = 15_000;
+
+/** Named with no pin, so that each remote's first clean observation is approved. */
+const unpinnedSources = ({ remotes = [] }: Pick<Schemas['ServerJson'], 'remotes'>): Schemas['ExportedSource'][] =>
+  remotes.map(({ type, url }) => ({ type, url }));
 
 /** Imports the catalogue, and waits for the first probes and the index, so that the first search shows it whole. */
 export async function loadDemo(url: string, token: string, entries: DemoEntry[]): Promise<void> {
@@ -12,7 +16,7 @@ export async function loadDemo(url: string, token: string, entries: DemoEntry[])
       server,
       _meta: {
         'io.modelcontextprotocol.registry/official': { status },
-        'internal.lookout/export': { trust, access, productionApproved },
+        'internal.lookout/export': { trust, access, productionApproved, sources: unpinnedSources(server) },
       },
     }),
   );

@@ -1394,8 +1394,8 @@ export interface paths {
         put?: never;
         /**
          * Import a batch of entries
-         * @description An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its
-         *     own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
+         * @description An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
+         *     body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
          *     narrow are applied, and each other one is an issue with the reference `not-applied`.
          */
         post: operations["importEntries"];
@@ -1412,7 +1412,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Export every version with its declared synopsis, trust and access */
+        /** Export every version with its synopsis, trust, access and pins, and the package blocks */
         get: operations["exportEntries"];
         put?: never;
         post?: never;
@@ -1800,7 +1800,7 @@ export interface components {
             /**
              * @description For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,
              *     `description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas
-             *     can be written in another order also has the digest of its normal form, and of the form that was last seen.
+             *     can be written in another order also has the digest of its normal form.
              */
             toolDigests: string[];
             promptDigests?: components["schemas"]["Strings"];
@@ -2065,7 +2065,7 @@ export interface components {
             groups?: components["schemas"]["Labels"];
             /**
              * @description The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.
-             *     The answer is 409 if what it names has moved.
+             *     The answer is 409 if what it names has moved. An approval that would accept a finding needs one of the first two.
              */
             digest?: string;
             reason?: string;
@@ -2081,6 +2081,10 @@ export interface components {
             /** @description False where it is only declared, or is no longer shown */
             seen: boolean;
             drift: components["schemas"]["DriftGrade"];
+            /** @description What the scan found in it, and approving or unblocking it would accept */
+            findings?: components["schemas"]["Finding"][];
+            /** @description True where only one user's account was shown it, so that no list or search has it */
+            personal?: boolean;
             groups?: components["schemas"]["Strings"];
             reason?: string;
             decidedBy?: string;
@@ -2323,7 +2327,10 @@ export interface components {
         };
         TrustDecision: {
             status: components["schemas"]["TrustStatus"];
-            /** @description From the review. The answer is 409 if the document or an observation has moved, or another has decided. */
+            /**
+             * @description From the review. The answer is 409 if the document or an observation has moved, or another has decided. An
+             *     approval that would accept a finding needs it.
+             */
             digest?: string;
             block?: components["schemas"]["OfferNames"];
             /** @description Set in the same step, or not at all */
@@ -2350,6 +2357,8 @@ export interface components {
             status: "suspended" | "revoked" | "none";
             /** @description With `none`, the event has it as `before.liftedBecause` */
             reason?: string;
+            /** @description For a reviewer, to soften or reword a person's hold. Otherwise the stricter status and both reasons stay. */
+            replace?: boolean;
             /** @description With `none`, which hold to lift: the first unless given */
             cause?: components["schemas"]["HoldCause"];
             /** @description From a review or the list of names. The answer is 409 if this has changed since. */
@@ -2417,6 +2426,8 @@ export interface components {
                 at: components["schemas"]["Timestamp"];
             };
             pinned: boolean;
+            /** @description False where the last look got no list of tools, as behind a 401. `drift` is then about what was seen before. */
+            toolsSeen?: boolean;
             drift: components["schemas"]["DriftGrade"];
             differences: components["schemas"]["Difference"][];
             findings: components["schemas"]["Finding"][];
@@ -2482,6 +2493,7 @@ export interface components {
             /** @description Why each approval rule did not apply */
             unmetRules?: components["schemas"]["Strings"];
             advisories?: components["schemas"]["AdvisoryCheck"][];
+            /** @description On the text under review */
             block?: components["schemas"]["PackageBlock"];
             contact?: string;
             warnings: components["schemas"]["Strings"];
@@ -2862,15 +2874,60 @@ export interface components {
                 status: "approved" | "blocked";
                 groups?: components["schemas"]["Labels"];
                 reason?: string;
+                appliedSet?: string;
             }[];
             productionApproved?: boolean;
+            /** @description Edits wait until a reviewer approves one */
+            followsRejection?: boolean;
+            /** @description Of the text that waits, who may not approve it */
+            authors?: components["schemas"]["Actor"][];
+            reviewedAt?: components["schemas"]["Timestamp"];
+            /** @description The package block that covers it */
+            block?: components["schemas"]["PackageBlock"];
+            /**
+             * @description A name's first entry has all of its sources, and the others an empty list. If no entry names an approved
+             *     version's remote, what that shows waits for a reviewer.
+             */
+            sources?: components["schemas"]["ExportedSource"][];
             /** @description The server.json of an edit that waits for review */
             revision?: {
                 [key: string]: unknown;
             };
         };
+        /** @description What is approved at a remote or a package, and what it was last seen to offer */
+        ExportedSource: {
+            /** @enum {string} */
+            type: "streamable-http" | "sse" | "package";
+            url: string;
+            pin?: components["schemas"]["Observation"];
+            observation?: components["schemas"]["Observation"];
+            announced?: components["schemas"]["Tool"][];
+            personalForms?: components["schemas"]["ExportedForm"][];
+            userForms?: components["schemas"]["ExportedForm"][];
+            reported?: {
+                by: components["schemas"]["Actor"];
+                at: components["schemas"]["Timestamp"];
+                byReviewer: boolean;
+            };
+            scanned?: boolean;
+            findings?: components["schemas"]["Finding"][];
+            acceptedFindings?: components["schemas"]["Strings"];
+            /** @description The causes that have placed their hold already */
+            alarms?: components["schemas"]["Strings"];
+        };
+        /** @description An offer as a user of the hosted gateway was shown it */
+        ExportedForm: {
+            kind: components["schemas"]["OfferKind"];
+            offer: components["schemas"]["Offer"];
+            covers?: components["schemas"]["Offer"];
+            userId?: string;
+            shared?: boolean;
+            findings?: components["schemas"]["Finding"][];
+        };
         ExportPage: {
             servers: components["schemas"]["ExportedEntry"][];
+            /** @description On the first page. To import one, send it as `{packageBlock}`, before the versions. */
+            packageBlocks?: components["schemas"]["PackageBlock"][];
             metadata: components["schemas"]["Page"];
         };
         /** @enum {string} */

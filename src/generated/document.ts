@@ -3738,7 +3738,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "admin",
     "summary": "Import a batch of entries",
-    "description": "An entry is a server.json, an entry of the official API, or an exported one. Each succeeds or is refused on its\nown. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`.\n",
+    "description": "An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The\nbody may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`.\n",
     "requestBody": {
      "required": true,
      "content": {
@@ -3783,7 +3783,7 @@ export const apiDocument: Record<string, unknown> = {
      "Administration"
     ],
     "x-role": "admin",
-    "summary": "Export every version with its declared synopsis, trust and access",
+    "summary": "Export every version with its synopsis, trust, access and pins, and the package blocks",
     "parameters": [
      {
       "$ref": "#/components/parameters/cursor"
@@ -5232,7 +5232,7 @@ export const apiDocument: Record<string, unknown> = {
       "$ref": "#/components/schemas/ProtectedResource"
      },
      "toolDigests": {
-      "description": "For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,\n`description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas\ncan be written in another order also has the digest of its normal form, and of the form that was last seen.\n",
+      "description": "For each approved tool, `sha256:` and the hexadecimal SHA-256 of the RFC 8785 form of its `name`, `title`,\n`description`, `inputSchema`, `outputSchema` and `annotations`, as far as it has them. A tool whose schemas\ncan be written in another order also has the digest of its normal form.\n",
       "type": "array",
       "items": {
        "type": "string"
@@ -6223,7 +6223,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "digest": {
       "type": "string",
-      "description": "The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.\nThe answer is 409 if what it names has moved.\n"
+      "description": "The review's digest, that of the offer in the review, or the `sha256:` digest of the definition that is shown.\nThe answer is 409 if what it names has moved. An approval that would accept a finding needs one of the first two.\n"
      },
      "reason": {
       "type": "string",
@@ -6263,6 +6263,17 @@ export const apiDocument: Record<string, unknown> = {
      },
      "drift": {
       "$ref": "#/components/schemas/DriftGrade"
+     },
+     "findings": {
+      "description": "What the scan found in it, and approving or unblocking it would accept",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Finding"
+      }
+     },
+     "personal": {
+      "type": "boolean",
+      "description": "True where only one user's account was shown it, so that no list or search has it"
      },
      "groups": {
       "$ref": "#/components/schemas/Strings"
@@ -7119,7 +7130,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "digest": {
       "type": "string",
-      "description": "From the review. The answer is 409 if the document or an observation has moved, or another has decided."
+      "description": "From the review. The answer is 409 if the document or an observation has moved, or another has decided. An\napproval that would accept a finding needs it.\n"
      },
      "block": {
       "$ref": "#/components/schemas/OfferNames"
@@ -7211,6 +7222,10 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "maxLength": 2000,
       "description": "With `none`, the event has it as `before.liftedBecause`"
+     },
+     "replace": {
+      "type": "boolean",
+      "description": "For a reviewer, to soften or reword a person's hold. Otherwise the stricter status and both reasons stay."
      },
      "cause": {
       "description": "With `none`, which hold to lift: the first unless given",
@@ -7433,6 +7448,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "pinned": {
       "type": "boolean"
+     },
+     "toolsSeen": {
+      "type": "boolean",
+      "description": "False where the last look got no list of tools, as behind a 401. `drift` is then about what was seen before."
      },
      "drift": {
       "$ref": "#/components/schemas/DriftGrade"
@@ -7679,6 +7698,7 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      "block": {
+      "description": "On the text under review",
       "$ref": "#/components/schemas/PackageBlock"
      },
      "contact": {
@@ -9033,8 +9053,10 @@ export const apiDocument: Record<string, unknown> = {
          "$ref": "#/components/schemas/Labels"
         },
         "reason": {
-         "type": "string",
-         "maxLength": 2000
+         "type": "string"
+        },
+        "appliedSet": {
+         "type": "string"
         }
        }
       }
@@ -9042,10 +9064,149 @@ export const apiDocument: Record<string, unknown> = {
      "productionApproved": {
       "type": "boolean"
      },
+     "followsRejection": {
+      "type": "boolean",
+      "description": "Edits wait until a reviewer approves one"
+     },
+     "authors": {
+      "description": "Of the text that waits, who may not approve it",
+      "type": "array",
+      "maxItems": 1000,
+      "items": {
+       "$ref": "#/components/schemas/Actor"
+      }
+     },
+     "reviewedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "block": {
+      "description": "The package block that covers it",
+      "$ref": "#/components/schemas/PackageBlock"
+     },
+     "sources": {
+      "description": "A name's first entry has all of its sources, and the others an empty list. If no entry names an approved\nversion's remote, what that shows waits for a reviewer.\n",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ExportedSource"
+      }
+     },
      "revision": {
       "type": "object",
       "additionalProperties": true,
       "description": "The server.json of an edit that waits for review"
+     }
+    }
+   },
+   "ExportedSource": {
+    "description": "What is approved at a remote or a package, and what it was last seen to offer",
+    "type": "object",
+    "required": [
+     "type",
+     "url"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "type": {
+      "type": "string",
+      "enum": [
+       "streamable-http",
+       "sse",
+       "package"
+      ]
+     },
+     "url": {
+      "type": "string",
+      "minLength": 1
+     },
+     "pin": {
+      "$ref": "#/components/schemas/Observation"
+     },
+     "observation": {
+      "$ref": "#/components/schemas/Observation"
+     },
+     "announced": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Tool"
+      }
+     },
+     "personalForms": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ExportedForm"
+      }
+     },
+     "userForms": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ExportedForm"
+      }
+     },
+     "reported": {
+      "type": "object",
+      "required": [
+       "by",
+       "at",
+       "byReviewer"
+      ],
+      "properties": {
+       "by": {
+        "$ref": "#/components/schemas/Actor"
+       },
+       "at": {
+        "$ref": "#/components/schemas/Timestamp"
+       },
+       "byReviewer": {
+        "type": "boolean"
+       }
+      }
+     },
+     "scanned": {
+      "type": "boolean"
+     },
+     "findings": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Finding"
+      }
+     },
+     "acceptedFindings": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "alarms": {
+      "description": "The causes that have placed their hold already",
+      "$ref": "#/components/schemas/Strings"
+     }
+    }
+   },
+   "ExportedForm": {
+    "description": "An offer as a user of the hosted gateway was shown it",
+    "type": "object",
+    "required": [
+     "kind",
+     "offer"
+    ],
+    "properties": {
+     "kind": {
+      "$ref": "#/components/schemas/OfferKind"
+     },
+     "offer": {
+      "$ref": "#/components/schemas/Offer"
+     },
+     "covers": {
+      "$ref": "#/components/schemas/Offer"
+     },
+     "userId": {
+      "type": "string"
+     },
+     "shared": {
+      "type": "boolean"
+     },
+     "findings": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Finding"
+      }
      }
     }
    },
@@ -9060,6 +9221,13 @@ export const apiDocument: Record<string, unknown> = {
       "type": "array",
       "items": {
        "$ref": "#/components/schemas/ExportedEntry"
+      }
+     },
+     "packageBlocks": {
+      "description": "On the first page. To import one, send it as `{packageBlock}`, before the versions.",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/PackageBlock"
       }
      },
      "metadata": {

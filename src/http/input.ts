@@ -11,7 +11,11 @@ import { reserveRoomFor } from './limits.js';
 import type { Operation } from './operations.js';
 
 /** Any content type is read as JSON, because `curl -d` calls it a form. */
-const receiveBytes = promisify(express.raw({ type: () => true, limit: 2 ** 20 }));
+const receiver = (mebibytes: number): ((request: Request, response: Response) => Promise<void>) =>
+  promisify(express.raw({ type: () => true, limit: mebibytes * 2 ** 20 }));
+const receiveBody = receiver(1);
+/** An exported entry holds all of its name's pins. */
+const receiveImport = receiver(16);
 const LARGE_BODY_BYTES = 16_384;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -49,8 +53,8 @@ export function readParameters(
   return values;
 }
 
-export async function readJson(request: Request, response: Response): Promise<unknown> {
-  await receiveBytes(request, response);
+export async function readJson(request: Request, response: Response, receive = receiveBody): Promise<unknown> {
+  await receive(request, response);
   if (request.body?.length > LARGE_BODY_BYTES) await takeTurn();
   reserveRoomFor(request.body, response);
   try {
@@ -65,11 +69,13 @@ export async function readJson(request: Request, response: Response): Promise<un
 
 export async function readBody({ id, bodySchema }: Operation, request: Request, response: Response): Promise<unknown> {
   if (bodySchema === undefined) return undefined;
-  const body = await readJson(request, response).catch((error) => {
-    // This route reports every fault in a 200, so its handler is given the error in place of a document.
-    if (id === 'validateDocument' && error instanceof RegistryError && error.code === 'bad_request') return error;
-    throw error;
-  });
+  const body = await readJson(request, response, id === 'importEntries' ? receiveImport : receiveBody).catch(
+    (error) => {
+      // This route reports every fault in a 200, so its handler is given the error in place of a document.
+      if (id === 'validateDocument' && error instanceof RegistryError && error.code === 'bad_request') return error;
+      throw error;
+    },
+  );
   // A server.json is checked by its use case, which first upgrades an older form.
   if (bodySchema !== 'ServerJson') requireShape(bodySchema as keyof Schemas, body);
   return body;

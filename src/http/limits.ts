@@ -10,7 +10,7 @@ const IN_FLIGHT = 512;
 /** Kept for reviewers and admins, so that an overload cannot keep them from revoking. */
 const RESERVED = 64;
 
-/** The heap that parsed bodies may take together. The costliest single body fits. */
+/** The heap that parsed bodies may take together. One body alone always fits. */
 const PARSED_BYTES = 48 * 2 ** 20;
 /** Bodies this small are not counted, so that large ones cannot keep anyone from revoking. */
 const SMALL_BODY_BYTES = 4096;
@@ -36,7 +36,7 @@ let parsedBytes = 0;
 /** Call before parsing a body. Refuses at once if those of the requests under way leave no room for it. */
 export function reserveRoomFor(json: Buffer | undefined, response: ServerResponse): void {
   if (!json || json.length <= SMALL_BODY_BYTES) return;
-  const bytes = heapFor(json);
+  const bytes = Math.min(heapFor(json), PARSED_BYTES);
   if (response.closed || parsedBytes + bytes > PARSED_BYTES) throw overloaded();
   parsedBytes += bytes;
   const release = (): void => {

@@ -13,7 +13,7 @@ import type { Offer } from '../offers/forms.js';
 import { termOf, wordsOf } from './text.js';
 
 /** Raise this when terms or tokens are made differently: stored indexes then rebuild themselves. */
-export const INDEX_FORMAT = 2;
+export const INDEX_FORMAT = 3;
 
 export const TIERS = ['whole', 'short'] as const;
 export type Tier = (typeof TIERS)[number];

@@ -5,7 +5,6 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Logger } from 'pino';
 import { withItsReason } from '../db/database.js';
-import { fillHeldSources } from '../db/records.js';
 import type { Schemas } from '../generated/api.js';
 import { createApp } from '../http/app.js';
 import type { McpEndpoint } from '../http/mcp-route.js';
@@ -102,7 +101,6 @@ export async function startLookout(
     // The MCP SDK is loaded at the first request for it.
     const mcp: McpEndpoint = async (...request) =>
       (await import('../mcp/endpoint.js')).answerMcp(registry, http.build.version, ...request);
-    await fillHeldSources(registry.database.db);
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
     listener.serve(createApp(registry, http, mcp, listener.classes, gateway?.routeFor));

@@ -47,7 +47,7 @@ describe.skipIf(!hasServices || !findProgram('pgbouncer'))('PgBouncer in transac
 
   test.skipIf(!hasRelease)('the lock that the release left behind does not hold up the upgrade', async () => {
     const url = await newDatabase();
-    await (await releaseForTest({ env: { DATABASE_URL: pooler.before(url) } })).stop();
+    await (await releaseForTest('0.1.0', { env: { DATABASE_URL: pooler.before(url) } })).stop();
     const [leaked] = await rowsAt(url, LOCKS);
     expect(leaked).toBeDefined();
     await (await start(url)).admin.publish('com.example/a');

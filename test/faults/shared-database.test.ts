@@ -28,7 +28,7 @@ async function expectOtherAppWhole(url, when) {
 }
 
 async function fillByRelease(DATABASE_URL) {
-  const release = await releaseForTest({ env: { DATABASE_URL } });
+  const release = await releaseForTest('0.1.0', { env: { DATABASE_URL } });
   await release.admin.publish('com.example/old');
   await release.stop();
 }

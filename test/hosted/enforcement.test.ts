@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { scripted, tool } from '../gateway/odd-servers.js';
 import { remote, X, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
-import { approveAsSeen, balance, booking, pinnedServer } from '../support/gateway.js';
+import { balance, booking, pinnedServer } from '../support/gateway.js';
 import { serve } from '../support/http-servers.js';
 import { PUBLIC_URL, startOidcServer } from '../support/oidc.js';
 import { registryForSuite, registryForTest } from '../support/registry.js';
@@ -134,7 +134,7 @@ test("what a server shows only to its users is drift, and a user's shorter list 
     by: 'gateway',
     changes: [expect.stringContaining('wipe')],
   });
-  await approveAsSeen(first.admin, name);
+  await first.admin.approve(name);
   expect([await namesAt(url, key), await drift()]).toEqual([['a', 'wipe'], 'none']);
 
   lists.gateway = [tool('a', { description: 'Reworded' })];

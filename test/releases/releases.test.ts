@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { official, X } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { folderForTest } from '../support/gateway.js';
 import { readEverything, STILL } from '../support/history.js';
@@ -29,6 +30,16 @@ describe.each(releases)('what release %s stored', (release) => {
     execFileSync('tar', ['-x'], { cwd: folder, input: brotliDecompressSync(readFileSync(pathOf('embedded.tar.br'))) });
     const env = { ...STILL.env, LOOKOUT_DATA_DIR: folder };
     await expectWhole(await registryForTest({ ...STILL, stack: 'embedded', env }));
+  });
+
+  test('is imported from its export, with every decision', async () => {
+    const { versions } = JSON.parse(gunzipSync(readFileSync(pathOf('answers.json.gz')))).answers;
+    const { admin } = await registryForTest(STILL);
+    const { results } = await admin.ok('post', `${X}/import`, { entries: versions });
+    expect(results.map(({ outcome }) => outcome)).toEqual(versions.map(() => 'imported'));
+    // `updatedAt` is always the registry's own.
+    for (const entry of versions) delete official(entry).updatedAt;
+    expect(await admin.walk(`${X}/export`)).toMatchObject(versions);
   });
 
   test('is restored from its backup', async () => {

@@ -64,6 +64,11 @@ export function caller(url, key?) {
     read: (path) => ok('get', path),
     publish: (name, fields?) => ok('post', '/v0.1/publish', server(name, fields)),
     trust: (name, version, status, rest = {}) => ok('put', `${x(name, version)}/trust`, { status, ...rest }),
+    /** Approves a version as its review shows it now, findings included. */
+    approve: async (name, version = '1.0.0', rest = {}) => {
+      const { digest } = await ok('get', `${x(name, version)}/review`);
+      return ok('put', `${x(name, version)}/trust`, { status: 'approved', digest, ...rest });
+    },
     found: async (request) => (await search(request)).matches.map(({ serverId }) => serverId),
     listed: async (query = '') =>
       (await walk(`/v0.1/servers?${query}`)).map(({ server }) => `${server.name}@${server.version}`),

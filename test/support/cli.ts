@@ -10,11 +10,13 @@ interface CliOptions {
   env?: Record<string, string | undefined>;
   input?: string | Buffer;
   cwd?: string;
+  /** Another build of the command. */
+  main?: string;
 }
 
 /** Starts the built command. It inherits no settings, so that a developer's own registry is never reached. */
-export function spawnCli(args: string[], { env, input, cwd = tmpdir() }: CliOptions = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+export function spawnCli(args: string[], { env, input, cwd = tmpdir(), main = MAIN }: CliOptions = {}) {
+  const child = spawn(process.execPath, [main, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
   // A command that fails early does not read its input.
   child.stdin.on('error', () => {}).end(input);
   return child;

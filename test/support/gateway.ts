@@ -46,19 +46,14 @@ export async function pinnedPackage({ admin, url, adminKey }, name, command, { e
   const args = ['inspect', '--report', name, ...env.flatMap((pair) => ['-e', pair]), '--', ...command];
   const { code, stderr } = await runCli(args, { env: { LOOKOUT_URL: url, LOOKOUT_KEY: adminKey } });
   if (code !== 0) throw new Error(stderr);
-  await approveAsSeen(admin, name);
+  await admin.approve(name);
 }
 
 /** Publishes a remote that runs already, and approves what it shows. */
 export async function pinnedRemote({ admin }, name, url) {
   await admin.publish(name, remote(url));
   await admin.ok('post', `${x(name)}/validate`);
-  await approveAsSeen(admin, name);
-}
-
-export async function approveAsSeen(admin, name) {
-  const { digest } = await admin.read(`${x(name, '1.0.0')}/review`);
-  await admin.trust(name, '1.0.0', 'approved', { digest });
+  await admin.approve(name);
 }
 
 /** How a client starts `lookout gateway` with a profile. */

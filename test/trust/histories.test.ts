@@ -11,11 +11,16 @@ import { histories } from './steps.js';
 const SEEDS = process.env.HISTORY_SEEDS?.split(',').map(Number) ?? [1, 2, 3];
 const RUNS = Number(process.env.HISTORY_RUNS ?? 20);
 
+const rules = [{ name: 'routine', servers: ['*/ruled-*'], allow: ['new-server', 'writing-tools'] }];
+
 async function playersOn(start, options?) {
   const upstream = await startUpstream([]);
   const registry = await start({
     env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' },
-    config: { upstreams: [{ name: 'public', url: upstream.url, approve: true }] },
+    config: {
+      upstreams: [{ name: 'public', url: upstream.url, approve: true }],
+      ...(!options?.released && { review: { rules } }),
+    },
     without: ['validator', 'index'],
   });
   return Promise.all(SEEDS.map(async (seed) => ({ seed, play: await startPlayer(registry, upstream, options) })));
@@ -43,8 +48,8 @@ test(
   RUNS * 6000,
 );
 
-/** The release differs from the model in other ways too, so each fault is told by what it looks like. */
-const FAULTS_OF_RELEASE = {
+/** A release differs from the model in other ways too, so each fault is told by what it looks like. */
+const FAULTS_OF_FIRST_RELEASE = {
   'a stale approval undoes a rejection or a revocation': ({ step, model, expected, actual }) =>
     step.status === 'approved' &&
     model.version(step.version).decisions.at(-1)?.by !== step.by &&
@@ -71,14 +76,33 @@ const FAULTS_OF_RELEASE = {
     model.version(step.version).document.source === model.latest.document.source,
 };
 
-test.skipIf(!hasRelease)('the same histories find four faults of release 0.1.0', async () => {
-  const missing = new Set(Object.keys(FAULTS_OF_RELEASE));
-  const searches = (await playersOn(releaseForTest, { released: true })).map(async ({ seed, play }) => {
-    for (const history of fc.sample(histories, { seed, numRuns: RUNS })) {
-      const difference = missing.size > 0 && (await play(history));
-      for (const fault of missing) if (difference && FAULTS_OF_RELEASE[fault](difference)) missing.delete(fault);
-    }
-  });
-  await Promise.all(searches);
-  expect([...missing]).toEqual([]);
-});
+const FAULTS_OF_SECOND_RELEASE = {
+  'a rule passes a version below all others, whatever its source': ({ step, model, expected, actual }) =>
+    step.do === 'publish' &&
+    model.ruled &&
+    step.version < model.latest?.number &&
+    step.document.source !== model.latest.document.source &&
+    actual.versions.length > expected.versions.length,
+  "a tool's finding is accepted by a decision that was not shown it": ({ step, expected, actual }) =>
+    step.do === 'decideTool' && step.view === 'none' && expected.answer === 409 && actual.answer === 200,
+};
+
+test.skipIf(!hasRelease).each([
+  ['0.1.0', FAULTS_OF_FIRST_RELEASE],
+  ['0.2.0', FAULTS_OF_SECOND_RELEASE],
+])(
+  'the same histories find the known faults of release %s',
+  async (release, faults) => {
+    const missing = new Set(Object.keys(faults));
+    const players = await playersOn((options) => releaseForTest(release, options), { released: release === '0.1.0' });
+    const searches = players.map(async ({ seed, play }) => {
+      for (const history of fc.sample(histories, { seed, numRuns: RUNS * 5 })) {
+        const difference = missing.size > 0 && (await play(history));
+        for (const fault of missing) if (difference && faults[fault](difference)) missing.delete(fault);
+      }
+    });
+    await Promise.all(searches);
+    expect([...missing]).toEqual([]);
+  },
+  RUNS * 12_000,
+);

@@ -3,16 +3,19 @@
 //  1. A version is pending, approved, rejected or revoked. Readers get approved versions of names with no hold.
 //  2. An edit waits, and the approved text is served meanwhile.
 //  3. A source is a remote or a package. An observation is what a source was seen to offer.
-//  4. Each tool of a source is approved in some form, blocked, or undecided.
+//  4. Each tool and prompt of a source is approved in some form, blocked, or undecided.
 //  5. A decision is a reviewer's or a rule's, names what was seen, and fails if that has moved.
 //  6. Approving a version accepts the tools that its reviewer was shown and did not block, and nothing of another
 //     version's.
 //  7. Drift is an observation's difference from what is approved or declared. No drifted text reaches a model.
 //  8. Changed wording leaves a tool usable under its approved text. Any other change withholds it.
 //  9. Major drift, or a change of source, authorisation, data handling or risk, ends production approval until a review.
-// 10. A sure finding of the scan places a hold. Only a reviewer lifts a hold.
+// 10. A sure finding of the scan places a hold. Only a reviewer lifts a hold, or accepts a finding that it was shown.
+// 11. An approval rule passes a text that differs from the nearest approved one in neither source nor risk.
+// 12. Access belongs to the name. Those outside it get nothing.
 
-export type Tool = 'reads' | 'writes';
+/** `asks` is a prompt. */
+export type Tool = 'reads' | 'writes' | 'asks';
 /** Beside `plain`: the same in another order, other wording, one more required argument, and a sure finding. */
 export type Form = 'plain' | 'reordered' | 'reworded' | 'demanding' | 'poisoned';
 type Offered = Partial<Record<Tool, Form>>;
@@ -32,11 +35,11 @@ interface Version {
   decisions: { at: number; by: string; status: Status }[];
 }
 
-export const TOOLS: Tool[] = ['reads', 'writes'];
+export const TOOLS: Tool[] = ['reads', 'writes', 'asks'];
 export const REMOTES = ['east', 'west'];
 export const PACKAGES = ['payroll', 'payro11'];
-/** What each remote shows at first, and what each package declares. */
-export const AT_FIRST: Offered = { reads: 'plain', writes: 'plain' };
+export const DECLARED: Offered = { reads: 'plain', writes: 'plain' };
+const AT_FIRST: Offered = { ...DECLARED, asks: 'plain' };
 
 const sameBasis = (a: Document, b: Document) => a.source === b.source && a.risk === b.risk;
 export const waitingEdit = ({ edit }: Version) => (edit?.rejected ? undefined : edit);
@@ -46,7 +49,7 @@ export class Model {
   clock = 0;
   /** Lowest first. */
   versions: Version[] = [];
-  live: Record<string, Offered> = { east: { ...AT_FIRST }, west: { ...AT_FIRST } };
+  live: Record<string, Offered>;
   seen: Record<string, Offered> = {};
   approved: Record<string, Offered> = {};
   tools: Partial<Record<Tool, { at: number; blocked: boolean; limited?: boolean }>> = {};
@@ -57,14 +60,23 @@ export class Model {
   alarms = new Set<string>();
   holds = new Set<'person' | 'finding'>();
   holdsChangedAt = 0;
+  access = { restricted: false, changedAt: 0 };
+
+  /** `ruled` is for a name under an approval rule that allows new servers and tools that write. */
+  constructor(
+    readonly ruled = false,
+    atFirst = AT_FIRST,
+  ) {
+    this.live = { east: { ...atFirst }, west: { ...atFirst } };
+  }
 
   get latest() {
     return this.versions.findLast(({ status }) => status === 'approved');
   }
 
   version = (number: string) => this.versions.find((version) => version.number === number);
-  offeredBy = (source: string) => (PACKAGES.includes(source) ? AT_FIRST : this.seen[source]);
-  approvedAt = (source: string) => (PACKAGES.includes(source) ? AT_FIRST : this.approved[source]);
+  offeredBy = (source: string) => (PACKAGES.includes(source) ? DECLARED : this.seen[source]);
+  approvedAt = (source: string) => (PACKAGES.includes(source) ? DECLARED : this.approved[source]);
   unblocked = () => TOOLS.filter((tool) => !this.tools[tool]?.blocked);
   findingsAt = (source: string) =>
     TOOLS.filter((tool) => this.seen[source]?.[tool] === 'poisoned' && !this.acceptedFindings.has(`${source} ${tool}`));
@@ -83,15 +95,38 @@ export class Model {
   publish({ version: number, document, automatic }) {
     const version: Version = { number, status: 'pending', document, decisions: [] };
     this.versions = [...this.versions, version].sort((a, b) => a.number.localeCompare(b.number));
-    if (automatic) this.serveAutomatically(version, document);
+    if (automatic || this.meetsRule(version, document)) this.serveAutomatically(version, document);
   }
 
   edit({ version: number, document, automatic, mirrored }) {
     const version = this.version(number);
     if (version.status === 'revoked') return mirrored ? 200 : 409;
-    if (automatic && !version.distrusted) this.serveAutomatically(version, document);
+    if ((automatic && !version.distrusted) || this.meetsRule(version, document))
+      this.serveAutomatically(version, document);
     else if (version.status === 'approved') version.edit = { document };
     else this.rewrite(version, document, 'pending');
+  }
+
+  // Line 11: approval rules.
+
+  meetsRule(version: Version, document: Document) {
+    if (!this.ruled) return false;
+    const approved = this.versions.filter(({ status }) => status === 'approved');
+    const lower = approved.findLast(({ number }) => number <= version.number);
+    const base = lower ?? approved[0];
+    const wasTurnedDown = this.versions
+      .filter(({ number }) => !lower || number >= lower.number)
+      .some(({ status, distrusted }) => distrusted || status === 'rejected' || status === 'revoked');
+    const hasDrift = this.latest && this.drift(this.latest.document.source) !== 'none';
+    const isTroubled = wasTurnedDown || hasDrift || this.holds.size > 0 || this.findingsAt(document.source).length > 0;
+    return !isTroubled && (!base || sameBasis(base.document, document));
+  }
+
+  // Line 12: access.
+
+  restrict({ restricted }, view?: View) {
+    if (view && this.access.changedAt > view.at) return 409;
+    if (restricted !== this.access.restricted) this.access = { restricted, changedAt: this.clock };
   }
 
   // Line 3: observations. A probe visits the remotes that are served or wait for a review.
@@ -123,6 +158,9 @@ export class Model {
     const isOwn = (earlier) => earlier.by === by && [status, 'rejected'].includes(earlier.status);
     if (view && view.subject !== this.view(number).subject) return 409;
     if (view && version.decisions.some((earlier) => earlier.at > view.at && !isOwn(earlier))) return 409;
+    const { source } = underReview(version);
+    if (!view && status === 'approved' && this.decides(version, source) && this.findingsAt(source).length > 0)
+      return 409;
     version.decisions.push({ at: this.clock, by, status });
 
     if (status === 'rejected' && version.edit) version.edit.rejected = true;
@@ -142,11 +180,16 @@ export class Model {
     version.distrusted = status === 'rejected' || version.edit?.rejected;
   }
 
+  /** A source that a higher version is served from is decided with that one. */
+  decides(version: Version, source: string) {
+    const higher = this.versions.slice(this.versions.indexOf(version) + 1);
+    return !higher.some(({ status, document }) => status === 'approved' && document.source === source);
+  }
+
   approve(version: Version) {
     if (!version.edit?.rejected) this.serve(version, underReview(version));
     const { source } = version.document;
-    const higher = this.versions.slice(this.versions.indexOf(version) + 1);
-    if (higher.some(({ status, document }) => status === 'approved' && document.source === source)) return;
+    if (!this.decides(version, source)) return;
     this.approved[source] ??= {};
     this.approvedUnseen[this.seen[source] ? 'delete' : 'add'](source);
     for (const tool of this.unblocked()) this.accept(source, tool);
@@ -157,9 +200,14 @@ export class Model {
   decideTool({ tool, status, groups }, view?: View) {
     if (!TOOLS.includes(tool)) return 404;
     if (view && (view.subject !== this.view(this.latest.number).subject || this.tools[tool]?.at > view.at)) return 409;
+    const { source } = this.latest.document;
+    const isFlagged = this.tools[tool]?.blocked
+      ? this.seen[source]?.[tool] === 'poisoned'
+      : this.findingsAt(source).includes(tool);
+    if (!view && status === 'approved' && isFlagged) return 409;
     const limited = groups ? groups.length > 0 : this.tools[tool]?.limited;
     this.tools[tool] = { at: this.clock, blocked: status === 'blocked', limited };
-    if (status === 'approved') this.accept(this.latest.document.source, tool);
+    if (status === 'approved') this.accept(source, tool);
   }
 
   accept(source: string, tool: Tool) {
@@ -242,8 +290,10 @@ export class Model {
     const { document, production } = this.latest;
     const [approved, drift] = [this.approvedAt(document.source) ?? {}, this.drift(document.source)];
     const inApprovedForm = (tools: Tool[]) =>
-      tools.flatMap((tool) => (approved[tool] ? `${tool} ${approved[tool]}` : []));
+      tools.flatMap((tool) => (approved[tool] ? `${tool} ${approved[tool]}` : [])).sort();
     const tools = inApprovedForm(this.unblocked().filter((tool) => !this.tools[tool]?.limited));
+    const membersTools = inApprovedForm(this.unblocked());
+    if (this.access.restricted) return { holds, versions: [], membersTools };
     return {
       holds,
       versions: this.versions.flatMap((v) => (v.status === 'approved' ? `${v.number} ${v.document.text}` : [])),
@@ -251,7 +301,7 @@ export class Model {
       productionApproved: Boolean(production) && drift !== 'major',
       tools,
       toolDigests: tools,
-      membersTools: inApprovedForm(this.unblocked()),
+      membersTools,
     };
   }
 }

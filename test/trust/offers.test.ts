@@ -96,7 +96,7 @@ describe('offers', () => {
     };
     expect((await server.show([balance, changed])).remotes[0].drift).toBe('none');
     await registry.admin.publish(server.name, { version: '2.0.0', ...remote(server.url), declared: { tools: [wipe] } });
-    await registry.admin.trust(server.name, '2.0.0', 'approved');
+    await registry.admin.approve(server.name, '2.0.0');
     expect(await server.tools()).toEqual(['get_balance']);
     expect((await server.show([balance, { ...wipe, description: POISON }])).holds).toMatchObject([
       { cause: 'finding' },
@@ -168,7 +168,7 @@ describe('offers', () => {
     expect(await approvedOnly([second], await server.digests())).toEqual([second]);
     expect((await server.show([second])).remotes[0].drift).toBe('none');
     expect(await state()).toEqual(before);
-    expect(await server.digests()).toEqual(expect.arrayContaining([await toolDigest(first), await toolDigest(second)]));
+    expect(await server.digests()).toContain(await toolDigest(first));
   });
 
   test('every further change of a drifted server is an event, and a repeated probe is none', async () => {

@@ -55,6 +55,7 @@ function stepsWith(sources) {
     move(3, decideTool),
     move(1, hold),
     move(3, lift),
+    move(2, step('restrict', { ...reviewing, restricted: oneOf(true, false, false) })),
     move(4 * watching, change, probe),
     move(watching, hold, changeTo('poisoned'), probe, lift),
     move(2 * watching, decideTool, change, probe, decideTool),
@@ -74,6 +75,7 @@ function stepsWith(sources) {
 
 export const histories = fc.record({
   mirrored: oneOf(false, false, false, false, false, true),
+  ruled: oneOf(false, true),
   steps: fc.oneof(
     { weight: 3, arbitrary: stepsWith(['east', 'east', 'east', 'east', 'west']) },
     { weight: 1, arbitrary: stepsWith(['payroll', ...PACKAGES]) },

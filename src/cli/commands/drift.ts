@@ -4,10 +4,10 @@ import { list } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { decideOffers, type OfferChange, type OfferOptions, withOfferFlags } from '../offer-decisions.js';
-import { differenceLines, findingLines } from '../output/changes.js';
+import { differenceLines, findingLines, whyUnseen } from '../output/changes.js';
 import { holdText } from '../output/entry.js';
 import { sourcesOf } from '../output/review.js';
-import { indent, show } from '../output/text.js';
+import { indent, section, show } from '../output/text.js';
 import { collect } from '../paging.js';
 
 type Options = OfferOptions & { accept?: string[]; block?: string[] };
@@ -34,9 +34,25 @@ export function driftCommand(program: Command): void {
       // Not only the kind `drift`: a version whose revision waits can have drifted too.
       const waiting = await collect(connect().iterateReviews({ pattern }));
       const reviews = waiting.filter((review) => review.trust === 'approved' && sourcesOf(review).some(hasDrifted));
-      show(options, { reviews }, () => (reviews.length > 0 ? reviews.flatMap(driftLines).slice(1) : ['No drift.']));
+      const names = await collect(connect().iterateNames({ pattern }));
+      const unseen = names
+        .filter(({ latestVersion, health }) => latestVersion && health.status !== 'ok')
+        .map(({ name, health }) => ({ name, health }));
+      show(options, { reviews, unseen }, () => [
+        ...(reviews.length > 0
+          ? reviews.flatMap(driftLines).slice(1)
+          : [unseen.length > 0 ? 'No drift in what has been seen.' : 'No drift.']),
+        ...section('Not known', unseenLines(unseen)),
+      ]);
     });
 }
+
+const UNSEEN_SHOWN = 20;
+
+const unseenLines = (unseen: Pick<Schemas['NameState'], 'name' | 'health'>[]): string[] => [
+  ...unseen.slice(0, UNSEEN_SHOWN).map(({ name, health }) => `${name}: ${whyUnseen(health)}`),
+  ...(unseen.length > UNSEEN_SHOWN ? [`and ${unseen.length - UNSEEN_SHOWN} more, which --json lists`] : []),
+];
 
 function driftLines(review: Schemas['Review']): string[] {
   const { name, version, kind, digest, hold } = review;

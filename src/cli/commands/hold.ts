@@ -8,6 +8,7 @@ interface Options extends Format {
   reason?: string;
   revoke?: boolean;
   lift?: boolean;
+  replace?: boolean;
   cause?: Schemas['HoldCause'];
   digest?: string;
 }
@@ -19,7 +20,8 @@ export function holdCommand(program: Command): void {
     .argument('<name>')
     .option('--reason <text>', 'for the owner and the audit trail')
     .option('--revoke', 'mark it as revoked rather than suspended')
-    .addOption(new Option('--lift', 'end one hold; this approves nothing').conflicts('revoke'))
+    .option('--replace', "in place of a person's present hold, to soften or reword it")
+    .addOption(new Option('--lift', 'end one hold; this approves nothing').conflicts(['revoke', 'replace']))
     .addOption(
       new Option('--cause <cause>', 'with --lift: which hold, where there are several').choices([
         'person',
@@ -35,7 +37,9 @@ export function holdCommand(program: Command): void {
         hold.status === 'none'
           ? `${name} has no hold now.`
           : `${name} is ${lift ? 'still ' : ''}${hold.status}: none of its versions is served.`,
-        ...(hold.holds && hold.holds.length > Number(!lift) ? [`Holds: ${holdsText(hold.holds)}`] : []),
+        ...(hold.holds && (hold.holds.length > Number(!lift) || (!lift && hold.reason !== (request.reason ?? '')))
+          ? [`Holds: ${holdsText(hold.holds)}`]
+          : []),
         ...hold.sharedRemotes.map(sharedRemoteLine),
       ]);
     });

@@ -4,6 +4,7 @@ import { list } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { decideOffers, KINDS, type OfferOptions, withOfferFlags } from '../offer-decisions.js';
+import { findingLines } from '../output/changes.js';
 import { synopsisOf, trustText } from '../output/entry.js';
 import { findingsOf, queueLines, reviewLines, sourcesOf } from '../output/review.js';
 import { count, type Format, print, show } from '../output/text.js';
@@ -66,7 +67,7 @@ export function reviewCommand(program: Command): void {
     .option('--block <tools>', 'block these tools, in this and every other version', list)
     .option('--block-prompts <names>', 'likewise for prompts', list)
     .option('--block-templates <names>', 'likewise for resource templates', list)
-    .option('--include-flagged', 'with a pattern: also approve drift, and versions with scan findings')
+    .option('--include-flagged', 'accept scan findings unread, and with a pattern also approve drift')
     .option('--dry-run', 'list what would be approved')
     .action(async (name: string, version: string | undefined, options: DecisionOptions) => {
       const client = connect();
@@ -199,12 +200,20 @@ async function decideOne(
   status: Schemas['TrustStatus'],
   options: DecisionOptions,
 ): Promise<void> {
+  const findings = findingsOf(review);
+  if (status === 'approved' && findings.length > 0 && !options.digest && !options.includeFlagged) {
+    if (!options.json) print(findings.flatMap(findingLines));
+    throw new Failure(
+      `Approving ${review.name} ${review.version} would accept ${count(findings.length, 'finding')} of the scan. To do that, pass --digest ${review.digest}`,
+    );
+  }
   show(options, await decide(client, review, status, options), (decided) => [decidedLine(decided, options)]);
 }
 
 /** Approval accepts findings and moves pins for good, which a pattern must not do unasked. */
 function flagOn(review: Review): string | undefined {
   if (findingsOf(review).length > 0) return 'it has scan findings';
+  if (review.block) return 'it uses a blocked package';
   if (review.advisories?.some(({ advisories }) => advisories.length > 0)) return 'it has known advisories';
   if (review.cautions[0]) return review.cautions[0].replace(/^I/, 'i');
   return review.kind === 'drift' || sourcesOf(review).some(({ drift }) => drift !== 'none')

@@ -4,8 +4,9 @@ import type { Found, Place } from './files.js';
 export type Outcome = Place & Schemas['ImportResult'];
 
 const MAX_ENTRIES = 100;
-/** The registry's limit on a body, less room for what surrounds the entries. */
-const MAX_BYTES = 1024 * 1024 - 64;
+const BATCH_BYTES = 2 ** 20;
+/** The registry's limit on an import's body, less room for what surrounds the entries. */
+const MAX_BYTES = 16 * 2 ** 20 - 64;
 
 function refusal(found: Found, issues: Schemas['Issue'][]): Outcome {
   return { ...found.place, outcome: 'refused', repairs: [], issues };
@@ -20,7 +21,7 @@ function measure(found: Found): [Found, number] {
   try {
     const bytes = Buffer.byteLength(JSON.stringify(found.value)) + 1;
     return bytes > MAX_BYTES
-      ? [{ place: found.place, fault: 'The entry is over the limit of 1 MiB' }, 0]
+      ? [{ place: found.place, fault: 'The entry is over the limit of 16 MiB' }, 0]
       : [found, bytes];
   } catch {
     return [{ place: found.place, fault: 'The entry is nested too deeply' }, 0];
@@ -32,7 +33,7 @@ export async function* inBatches(entries: AsyncIterable<Found>): AsyncGenerator<
   let batchBytes = 0;
   for await (const entry of entries) {
     const [found, bytes] = measure(entry);
-    if (batch.length === MAX_ENTRIES || batchBytes + bytes > MAX_BYTES) {
+    if (batch.length === MAX_ENTRIES || (batch.length > 0 && batchBytes + bytes > BATCH_BYTES)) {
       yield batch;
       batch = [];
       batchBytes = 0;

@@ -33,6 +33,14 @@ export const findingLines = ({ rule, certainty, path, excerpt }: Schemas['Findin
   `  ${excerpt}`,
 ];
 
+export const whyUnseen = ({ status }: Schemas['Health']): string =>
+  status === 'auth_required' ? 'its tools were not seen, as it asks for a sign-in' : 'its tools were not seen';
+
+function driftText({ drift, pinned, toolsSeen, health }: Schemas['RemoteReport']): string {
+  if (toolsSeen !== false) return pinned || drift !== 'none' ? drift : 'nothing is pinned yet';
+  return drift === 'none' ? `not known: ${whyUnseen(health)}` : `${drift}, as far as is known: ${whyUnseen(health)}`;
+}
+
 export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = []): string[] {
   const { observation } = remote;
   return section(`${remote.url} (${remote.type})`, [
@@ -46,7 +54,7 @@ export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = 
       Templates: observation?.resourceTemplates?.map(({ name }) => name),
       Issuers: observation?.authorisation?.issuers,
       Scopes: observation?.authorisation?.scopes,
-      Drift: remote.pinned || remote.drift !== 'none' ? remote.drift : 'nothing is pinned yet',
+      Drift: driftText(remote),
     }),
     ...remote.differences.flatMap(differenceLines),
     ...remote.findings.flatMap(findingLines),

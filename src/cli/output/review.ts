@@ -13,6 +13,12 @@ export const findingsOf = (review: Review): Schemas['Finding'][] => [
   ...sourcesOf(review).flatMap(({ findings }) => findings),
 ];
 
+/** Accepted with the version, while their tools were blocked. An unblock would let that text through. */
+function findingsInBlocked(review: Review): Schemas['Finding'][] {
+  const open = new Set(findingsOf(review).map(({ id }) => id));
+  return review.offers.flatMap(({ findings = [] }) => findings.filter(({ id }) => !open.has(id)));
+}
+
 export function queueLines(reviews: Review[]): string[] {
   if (reviews.length === 0) return ['Nothing waits for review.'];
   const rows = reviews.map((review) => {
@@ -38,10 +44,13 @@ function remoteLines(remote: Schemas['RemoteReport']): string[] {
   return remoteSection(remote, unpinned.length > 0 ? ['Approval pins:', ...indent(unpinned)] : []);
 }
 
-function offerRow({ kind, name, status, seen, drift, groups, decidedBy, reason }: Schemas['OfferReview']): string[] {
+function offerRow(offer: Schemas['OfferReview']): string[] {
+  const { kind, name, status, seen, drift, findings, personal, groups, decidedBy, reason } = offer;
   const notes = [
     drift !== 'none' && `${drift} drift`,
     !seen && 'not seen',
+    personal && 'shown to one account only',
+    findings && count(findings.length, 'finding'),
     groups && `for ${groups.join(', ')} only`,
     decidedBy && `by ${decidedBy}${reason ? ` (${reason})` : ''}`,
   ];
@@ -73,7 +82,7 @@ export function reviewLines(review: Review): string[] {
       By: review.authors,
       'Mirrored from': review.upstream,
     }),
-    ...section('Findings', review.findings.flatMap(findingLines)),
+    ...section('Findings', [...review.findings, ...findingsInBlocked(review)].flatMap(findingLines)),
     ...section('Warnings', [...review.cautions, ...review.warnings, ...review.sharedRemotes.map(sharedRemoteLine)]),
     ...section('Why no rule approved it', review.unmetRules ?? []),
     ...section('Advisories', (review.advisories ?? []).flatMap(advisoryLines)),

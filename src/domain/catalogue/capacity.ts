@@ -7,7 +7,7 @@ export const NAME_MEBIBYTES = 12;
 export function isOverfull({ versions, sources }: ServerRecord, ...added: unknown[]): boolean {
   const parts = [
     ...versions.map(({ outline, provenance, revision }) => [outline, provenance, revision]),
-    ...sources.map(({ url, observation, pin, findings, userForms }) => [url, observation, pin, findings, userForms]),
+    ...sources.map((one) => [one.url, one.observation, one.pin, one.findings, one.userForms, one.personalForms]),
     added,
   ];
   return parts.reduce((total, part) => total + JSON.stringify(part).length, 0) > NAME_MEBIBYTES * 2 ** 20;

@@ -7,6 +7,7 @@ import {
   type Offer,
   type OfferKind,
   type Offers,
+  shapeOf,
 } from '../../offers/forms.js';
 import { type Caller, oversees } from '../access/caller.js';
 import type { Entry } from '../access/disclosure.js';
@@ -47,14 +48,11 @@ const formsAt = (listing: Listing, source: Approved, kind: OfferKind, membership
 
 type Digests = Pick<Schemas['DiscoveredSource'], (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests'>;
 
-/** Of what is `seen`, only a spelling of an approved form counts. A client of release 0.1.0 knows no normal form. */
-export function digestsAt(listing: Listing, source: Approved, seen: Offers, membership: Membership): Digests {
+export function digestsAt(listing: Listing, source: Approved, membership: Membership): Digests {
   const digests: Digests = { toolDigests: [] };
   for (const kind of OFFER_KINDS) {
     const forms = formsAt(listing, source, kind, membership);
-    const normal = new Set(forms.map((form) => normalDigest(kind, form)));
-    const spellings = [...forms, ...(seen[kind] ?? []).filter((form) => normal.has(normalDigest(kind, form)))];
-    const all = new Set([...normal, ...spellings.map((form) => exactDigest(kind, form))]);
+    const all = new Set(forms.flatMap((form) => [exactDigest(kind, form), normalDigest(kind, form)]));
     if (all.size > 0) digests[DIGEST_FIELDS[kind]] = [...all].sort();
   }
   const withheld = OFFER_KINDS.flatMap((kind) =>
@@ -63,10 +61,17 @@ export function digestsAt(listing: Listing, source: Approved, seen: Offers, memb
   return withheld.length > 0 ? { ...digests, withheldNameDigests: withheld.sort() } : digests;
 }
 
+/** The caller has the shape already. The wording of these forms may be about the account that was shown them. */
+const withoutPersonalWording = ({ pin, personalForms, announced }: Approved): Approved => ({
+  pin,
+  personalForms: personalForms.map((form) => ({ ...form, offer: shapeOf(form.kind, form.offer) })),
+  announced: announced.map((tool) => shapeOf('tools', tool)),
+});
+
 /** Rule 8 of the trust model: the approved definitions that differ from one of these shapes only in wording. */
 export function wordingFor(listing: Listing, sources: Approved[], shapes: Set<string>, membership: Membership): Offers {
   const lists = OFFER_KINDS.map((kind) => {
-    const forms = sources.flatMap((source) => formsAt(listing, source, kind, membership));
+    const forms = sources.flatMap((source) => formsAt(listing, withoutPersonalWording(source), kind, membership));
     const byShape = [...new Map(forms.map((form) => [shapeDigest(kind, form), form]))];
     return [kind, byShape.flatMap(([shape, form]) => (shapes.has(shape) ? definitionOf(kind, form) : []))];
   });

@@ -2,6 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import { type Access, defaultAccessFor } from '../access/access.js';
 import type { Actor } from '../access/caller.js';
+import { digestOf } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { notFound } from '../errors.js';
 import type { Policy } from '../policy.js';
@@ -51,8 +52,7 @@ export interface Provenance {
 export interface Revision {
   trust: 'pending' | 'rejected';
   submission: Submission;
-  /** Release 0.1.0 stored none. */
-  outline?: Outline;
+  outline: Outline;
   provenance: Provenance;
 }
 
@@ -95,8 +95,13 @@ export interface UserForm {
   /** What the validator is shown under that name, if anything. */
   covers?: Schemas['Offer'];
   userId: string;
+  /** Another user was shown the same, or it was seen without a personal account. Until then it may be about one person. */
+  shared?: boolean;
   findings: Schemas['Finding'][];
 }
+
+/** An approved form that only one account was shown. It is kept out of the pin, from which lists and search are made. */
+export type PersonalForm = Pick<UserForm, 'kind' | 'offer' | 'shared'> & { userId?: string };
 
 /** A remote, or one release of a package. */
 export interface SourceRecord {
@@ -125,6 +130,7 @@ export interface SourceRecord {
   acceptedFindings: string[];
   /** What is approved. Null until anything is; empty where a reviewer approved a server that showed nothing. */
   pin: Observation | null;
+  personalForms: PersonalForm[];
   /** How each declared tool that the pin lacks first appeared, which fixes the fields that its declaration leaves out. */
   announced: Schemas['Tool'][];
   /** The causes that have already placed a hold, so that lifting it lasts. */
@@ -139,8 +145,8 @@ export interface ServerState {
   holds: CausedHold[];
   /** The first of them. */
   hold: Hold | null;
-  /** While it is held, the digests of every source that it has used. Null in a row that an earlier release wrote. */
-  heldSources: string[] | null;
+  /** While it is held, the digests of every source that it has used. */
+  heldSources: string[];
   offerRules: OfferRule[];
   decisionCount: number;
   lastDecisions: { hold?: Decision; access?: Decision };
@@ -163,8 +169,8 @@ export interface ServerState {
   healthReason: string | null;
   healthHistory: Schemas['HealthHistory']['history'];
   drift: Schemas['DriftGrade'];
-  /** Of the differences behind the grade. Null in a row that an earlier release wrote. */
-  driftDigest: string | null;
+  /** Of the differences behind the grade. */
+  driftDigest: string;
   checkedAt: number | null;
   validatedAt: number | null;
   synopsisVersion: number;
@@ -218,7 +224,7 @@ export const emptyRecord = (name: string, policy: Policy, now: number): ServerRe
     healthReason: null,
     healthHistory: [],
     drift: 'none',
-    driftDigest: null,
+    driftDigest: digestOf([]),
     checkedAt: null,
     validatedAt: null,
     synopsisVersion: 0,

@@ -18,6 +18,9 @@ export const exactDigest = remembered(definitionOf);
 export const normalDigest = remembered(normalFormOf);
 export const shapeDigest = remembered(shapeOf);
 
+export const isSameOffer = (kind: OfferKind, a: Offer | undefined, b: Offer | undefined): boolean =>
+  a && b ? normalDigest(kind, a) === normalDigest(kind, b) : a === b;
+
 /** A person may name a definition by either digest. */
 export const hasDigest = (kind: OfferKind, offer: Offer, digest: string): boolean =>
   exactDigest(kind, offer) === digest || normalDigest(kind, offer) === digest;

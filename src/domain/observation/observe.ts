@@ -6,7 +6,7 @@ import { isOverfull, NAME_MEBIBYTES } from '../catalogue/capacity.js';
 import { note, type Observation, type ServerRecord, type SourceRecord, type UserForm } from '../catalogue/record.js';
 import { digestOf, sha256 } from '../digest.js';
 import { differencesFrom } from '../trust/drift.js';
-import type { Tool } from '../trust/offers.js';
+import { NOTHING_APPROVED, type Tool } from '../trust/offers.js';
 import { fingerprintOf, normalDigest } from './digests.js';
 import { countOutcome } from './health.js';
 import { stillCovering, withoutUserForms, withUserForms } from './user-forms.js';
@@ -64,7 +64,7 @@ function outOfSight(last: Observation, probe: ScannedProbe): Observation {
 
 function changesSince(last: Observation | null, observation: Observation): string[] {
   if (!last) return ['First seen'];
-  const differences = differencesFrom({ pin: last, announced: [] }, observation, { declared: [], rules: [] });
+  const differences = differencesFrom({ ...NOTHING_APPROVED, pin: last }, observation, { declared: [], rules: [] });
   const firstLists = OFFER_KINDS.filter((kind) => kind !== 'tools' && !last[kind] && observation[kind]);
   const summaries = [
     ...differences.map(({ summary }) => summary),
@@ -90,7 +90,7 @@ function store(
   at: number,
 ): void {
   const [last, fingerprint] = [source.observation, fingerprintOf(observation)];
-  // Stored even where it means the same, since a client of release 0.1.0 needs the digests of this very spelling.
+  // Stored even where it means the same, since a finding can be in a field that the fingerprint leaves out.
   source.observation = observation;
   if (last !== null && fingerprint === fingerprintOf(last)) return;
   const changes = changesSince(last, observation);

@@ -1,14 +1,11 @@
 // A server may show the hosted gateway's users what it does not show the validator. Such a form is laid over the
 // validator's observation, and stays there through later probes. What a user is not shown says nothing.
 import { OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
-import type { Observation, SourceRecord, UserForm } from '../catalogue/record.js';
+import type { Observation, PersonalForm, SourceRecord, UserForm } from '../catalogue/record.js';
 import { approvedForms, blockedNames, byName, inNameOrder, type Standard } from '../trust/offers.js';
-import { normalDigest, shapeDigest } from './digests.js';
+import { isSameOffer, normalDigest, shapeDigest } from './digests.js';
 
 const MOST_FORMS = 1000;
-
-const isSame = (kind: OfferKind, a: Offer | undefined, b: Offer | undefined): boolean =>
-  a && b ? normalDigest(kind, a) === normalDigest(kind, b) : a === b;
 
 function replacing(
   observation: Observation,
@@ -36,15 +33,31 @@ export const withoutUserForms = ({ observation, userForms }: SourceRecord): Obse
 /** Drops each user's form whose offer the validator now sees differently, so that the form cannot hide that change. */
 export function stillCovering(forms: UserForm[], probed: Observation): UserForm[] {
   const shown = Object.fromEntries(OFFER_KINDS.map((kind) => [kind, byName<Offer>(probed[kind])]));
-  return forms.filter(({ kind, offer, covers }) => isSame(kind, covers, shown[kind]?.get(offer.name)));
+  return forms.filter(({ kind, offer, covers }) => isSameOffer(kind, covers, shown[kind]?.get(offer.name)));
 }
 
-/** The source's forms once a user has been shown this list. `findings` are those of each offer. */
-export function userFormsAfter(
-  source: SourceRecord,
-  { kind, userId, offers }: { kind: OfferKind; userId: string; offers: Pick<UserForm, 'offer' | 'findings'>[] },
-  { declared, rules }: Standard,
-): UserForm[] {
+/** A list that a server gave to one user. `findings` are those of each offer. */
+export interface UserList {
+  kind: OfferKind;
+  userId: string;
+  /** Whether the server knew who the user is. */
+  isPersonal: boolean;
+  offers: Pick<UserForm, 'offer' | 'findings'>[];
+}
+
+/** Marks each form that this list proves not to be one person's own. */
+export function markShared<Form extends PersonalForm>(forms: Form[], list: UserList): Form[] {
+  const shown = byName(list.offers.map(({ offer }) => offer));
+  return forms.map((form) => {
+    if (form.kind !== list.kind || !isSameOffer(form.kind, form.offer, shown.get(form.offer.name))) return form;
+    const { userId = list.userId } = form;
+    return list.isPersonal && userId === list.userId ? { ...form, userId } : { ...form, shared: true };
+  });
+}
+
+/** The source's forms once a user has been shown this list. */
+export function userFormsAfter(source: SourceRecord, list: UserList, { declared, rules }: Standard): UserForm[] {
+  const { kind, userId, offers } = list;
   const approved = approvedForms(source, kind, declared);
   const [exact, shapes] = [normalDigest, shapeDigest].map(
     (digest) => new Set(approved.map((form) => digest(kind, form))),
@@ -60,7 +73,7 @@ export function userFormsAfter(
     return shapes?.has(shapeDigest(kind, offer)) ? 1 : 2;
   }
   const isWithdrawn = (form: UserForm): boolean =>
-    form.userId === userId && gravity(form) > 0 && !isSame(kind, form.offer, shown.get(form.offer.name));
+    form.userId === userId && gravity(form) > 0 && !isSameOffer(kind, form.offer, shown.get(form.offer.name));
   const kept = new Map(
     source.userForms.filter((form) => form.kind === kind && !isWithdrawn(form)).map((form) => [form.offer.name, form]),
   );
@@ -69,9 +82,9 @@ export function userFormsAfter(
     const { name } = seen.offer;
     const [present, covers] = [kept.get(name), probed.get(name)];
     if (blocked.has(name) || gravity(seen) <= (present ? gravity(present) : 0)) continue;
-    if (isSame(kind, seen.offer, covers)) {
+    if (isSameOffer(kind, seen.offer, covers)) {
       if (present && gravity(present) === 0) kept.delete(name);
     } else if (kept.size < MOST_FORMS) kept.set(name, { kind, ...seen, covers, userId });
   }
-  return [...source.userForms.filter((form) => form.kind !== kind), ...kept.values()];
+  return markShared([...source.userForms.filter((form) => form.kind !== kind), ...kept.values()], list);
 }

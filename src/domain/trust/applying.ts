@@ -1,7 +1,7 @@
 // Makes a name match a file, with no more rights than its caller has. All is checked before anything changes.
 
 import type { Schemas } from '../../generated/api.js';
-import { NOUNS, OFFER_KINDS, type Offer } from '../../offers/forms.js';
+import { OFFER_KINDS, type Offer } from '../../offers/forms.js';
 import { type Caller, hasRole, owns } from '../access/caller.js';
 import { changesBetween } from '../catalogue/changes.js';
 import { outlineOf } from '../catalogue/content.js';
@@ -10,12 +10,20 @@ import { findVersion, requireVersion, type ServerRecord, type SourceRecord } fro
 import { changeStatus } from '../catalogue/status.js';
 import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
-import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
 import { hasDigest, normalDigest } from '../observation/digests.js';
 import { changeAccess } from './decisions.js';
-import { acceptOffer, formsSeen, type RuleChange, servedSources, setRule } from './offer-decisions.js';
+import {
+  acceptOffer,
+  findingsOfOffers,
+  formsSeen,
+  labelOf,
+  type RuleChange,
+  servedSources,
+  setRule,
+} from './offer-decisions.js';
 import { type OfferId, ruleOn } from './offers.js';
+import { requireNoUnseenFindings } from './preconditions.js';
 import { addVersion, editVersion, type Proposal, requireEditable } from './publishing.js';
 
 const PRUNED = 'Removed from the files that manage it';
@@ -32,8 +40,6 @@ export interface Step {
   needs: 'owner' | 'reviewer' | 'overseer';
   take(): void;
 }
-
-const labelOf = ({ kind, name }: OfferId): string => `the ${NOUNS[kind]} ${quote(name)}`;
 
 function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission | undefined): Step[] {
   const { submission, author } = proposal;
@@ -70,17 +76,18 @@ function definitionSteps(record: ServerRecord, id: OfferId, digest: string): Ste
     !observation?.[id.kind]?.some(({ name }) => name === id.name) ||
     !!pin?.[id.kind]?.some((form) => normalDigest(id.kind, form) === normalDigest(id.kind, seen[0] as Offer));
   if (!isNamed || servedSources(record).every(isPinned)) return [];
+  requireNoUnseenFindings(findingsOfOffers(record)(id), labelOf(id));
   return [
     { summary: `approve the definition of ${labelOf(id)}`, needs: 'reviewer', take: () => acceptOffer(record, id) },
   ];
 }
 
 function offerSteps(record: ServerRecord, entry: Schemas['AppliedEntry'], { caller, set, prune }: Application): Step[] {
-  const decide = (summary: string, change: RuleChange): Step => ({
-    summary,
-    needs: 'reviewer',
-    take: () => setRule(record, change, caller),
-  });
+  function decide(summary: string, change: RuleChange): Step {
+    if (change.status === 'approved' && ruleOn(record.state.offerRules, change)?.status === 'blocked')
+      requireNoUnseenFindings(findingsOfOffers(record)(change), labelOf(change));
+    return { summary, needs: 'reviewer', take: () => setRule(record, change, caller) };
+  }
   const wanted = OFFER_KINDS.flatMap((kind) =>
     Object.entries(entry[kind] ?? {}).map(([name, decision]) => ({ kind, name, ...decision })),
   );

@@ -5,7 +5,7 @@ import type { Actor } from '../access/caller.js';
 import { matchesPattern } from '../catalogue/names.js';
 import { packageIdentity } from '../catalogue/packages.js';
 import { type ServerRecord, unaccepted, type VersionRecord } from '../catalogue/record.js';
-import { compareVersions, highest } from '../catalogue/versions.js';
+import { compareVersions } from '../catalogue/versions.js';
 import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { quote } from '../document/json.js';
@@ -40,9 +40,10 @@ export const UNCHECKED = 'its advisories have not been checked yet';
 
 type Objection = { reason: string; unless?: ApprovalRule['allow'][number] };
 
-export function approvedBefore(record: ServerRecord, version: VersionRecord): VersionRecord | undefined {
-  if (version.trust === 'approved') return version;
-  return highest(record.versions.filter((other) => other.trust === 'approved' && compareVersions(other, version) < 0));
+/** The approved version that a text is compared with. A name that has one is never new, however low the text's number. */
+export function nearestApproved(record: ServerRecord, version: VersionRecord): VersionRecord | undefined {
+  const approved = record.versions.filter(({ trust }) => trust === 'approved').sort(compareVersions);
+  return approved.findLast((other) => compareVersions(other, version) <= 0) ?? approved[0];
 }
 
 /** All that says what is run or called, and how, but for a package's release. */
@@ -108,7 +109,7 @@ function firmObjections(
   const { findings, cautions } = (waitingRevision(version) ?? version).provenance;
   const outline = outlineUnderReview(version);
   const wasTurnedDown = (other: VersionRecord): boolean =>
-    (!base || compareVersions(other, base) >= 0) &&
+    (!base || compareVersions(version, base) < 0 || compareVersions(other, base) >= 0) &&
     (['rejected', 'revoked'].includes((other.revision ?? other).trust) ||
       other.decision?.outcome === 'reopened' ||
       !!other.provenance.followsRejection);
@@ -137,7 +138,7 @@ export function applyRules(
   policy: Policy,
   blocks: Schemas['PackageBlock'][],
 ): void {
-  const [revision, base] = [waitingRevision(version), approvedBefore(record, version)];
+  const [revision, base] = [waitingRevision(version), nearestApproved(record, version)];
   const { provenance } = revision ?? version;
   const objections = [
     ...firmObjections(record, version, base, blocks, policy),

@@ -8,13 +8,16 @@ import {
   note,
   type ServerRecord,
   type SourceRecord,
+  unaccepted,
   type VersionRecord,
 } from '../catalogue/record.js';
 import { compareVersions } from '../catalogue/versions.js';
 import { sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
-import { pinObservation } from './offers.js';
-import { newDecision, requireUnmoved, viewDigest } from './preconditions.js';
+import { openFindings } from './drift.js';
+import { blockOn } from './package-blocks.js';
+import { pinObservation } from './pins.js';
+import { joinReasons, newDecision, requireNoUnseenFindings, requireUnmoved, viewDigest } from './preconditions.js';
 import { keepsProduction, setProductionApproval } from './production.js';
 import { approveText, outlineUnderReview, waitingRevision } from './publishing.js';
 import { addressesIn, isRemote, keep, sourcesOf } from './sources.js';
@@ -86,6 +89,23 @@ export function requireUnmovedVersion(
     // It does no harm if the approval would now accept fewer sources than the review said.
     shown: [shownOf(record, version), shownOf(record, version, sourcesOf(record, outlineUnderReview(version)))],
   });
+  if (status !== 'approved' || digest !== undefined) return;
+  const findings = [
+    ...unaccepted((waitingRevision(version) ?? version).provenance.findings, record.state.acceptedFindings),
+    ...sourcesDecidedBy(record, version).flatMap((source) => openFindings(record, source)),
+  ];
+  requireNoUnseenFindings(findings, `version ${version.version}`);
+}
+
+/** A block can come after the review, and approving the edit would then take a served version out of service. */
+export function requireUnblockedEdit(version: VersionRecord, blocks: Schemas['PackageBlock'][]): void {
+  const revision = waitingRevision(version);
+  const block = revision && !version.block && blockOn(revision.outline, blocks);
+  if (!block) return;
+  throw new RegistryError(
+    'conflict',
+    `The edit uses the blocked package ${block.identifier}, so approving it would take ${version.version} out of service. Reject the edit, or lift ${block.id}`,
+  );
 }
 
 export function decideTrust(
@@ -97,13 +117,14 @@ export function decideTrust(
   if (productionApproved && status !== 'approved') {
     throw new RegistryError('invalid', 'productionApproved: can be true only with the status approved');
   }
-  const digest = viewDigest(record.state, shownOf(record, version));
+  const digest = viewDigest(record.state, shownOf(record, version), version.version);
   const describe = (): object => ({
     trust: version.trust,
     revision: version.revision?.trust,
     productionApproved: keepsProduction(record, version, version.outline),
   });
   const before = describe();
+  const isRepeated = status !== 'approved' && (version.revision ?? version).trust === status;
 
   if (status === 'approved') approve(record, version, reviewer);
   // Also when the revision is rejected already: a repeated rejection must not fall on the text that is being served.
@@ -111,7 +132,8 @@ export function decideTrust(
   else Object.assign(version, { trust: status, revision: null });
 
   // A rejected edit keeps its reason through a later approval, which is about the text that is served.
-  if (status !== 'approved' || !version.revision) version.trustReason = reason ?? null;
+  if (status !== 'approved' || !version.revision)
+    version.trustReason = joinReasons(isRepeated ? version.trustReason : null, reason) || null;
   const last = version.decision;
   const overruled = last && last.by.id !== reviewer.id ? { ...last, overruled: undefined } : last?.overruled;
   const ofEdit = (status === 'rejected' && version.revision !== null) || undefined;

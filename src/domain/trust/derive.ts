@@ -17,9 +17,10 @@ import { exactDigest } from '../observation/digests.js';
 import { bestHealth } from '../observation/health.js';
 import type { Policy } from '../policy.js';
 import { deriveAdvisories } from './advisories.js';
-import { digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
+import { type Difference, digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
 import { raiseAlarms } from './holds.js';
-import { approvedForms, pinWithoutReview, type Tool } from './offers.js';
+import { approvedForms, type Tool } from './offers.js';
+import { pinSharedForms, pinWithoutReview } from './pins.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
 import { deriveRenewal } from './renewal.js';
 import { addressesIn, isRemote, sourcesOf, trackSources } from './sources.js';
@@ -59,26 +60,27 @@ function deriveHealth(record: ServerRecord, remotes: SourceRecord[]): void {
   state.validatedAt = Math.max(0, ...remotes.map(({ validatedAt }) => validatedAt ?? 0)) || null;
 }
 
+/** Equal for two states of drift that mean the same. */
+export const digestOfDrifts = (drifts: [SourceRecord, Difference[]][]): string =>
+  digestOf(drifts.flatMap(([source, found]) => (found.length > 0 ? digestOfDrift(source, found) : [])).sort());
+
 function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: Tool[], policy: Policy): void {
   const { state } = record;
   const standard = { declared, rules: state.offerRules };
-  const digests: string[] = [];
-  const differences = sources.flatMap((source) => {
+  const drifts = sources.map((source): [SourceRecord, Difference[]] => {
     const findings = openFindings(record, source);
     // With an empty pin, everything in an unapproved report counts as drift, and so reaches a reviewer.
     if (source.reported) source.pin ??= {};
+    pinSharedForms(source);
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
     const differences = driftOf(source, findings, standard);
     raiseAlarms(record, source, { findings, differences }, policy);
-    if (differences.length > 0) digests.push(digestOfDrift(source, differences));
-    return differences;
+    return [source, differences];
   });
-  const [drift, driftDigest] = [gradeOf(differences), digestOf(digests.sort())];
-  const hasMoved =
-    state.driftDigest === null
-      ? drift !== 'none' && record.events.some(({ type }) => type === 'observed')
-      : state.driftDigest !== driftDigest;
-  if (drift !== state.drift || hasMoved) {
+  const differences = drifts.flatMap(([, found]) => found);
+  const drift = gradeOf(differences);
+  const driftDigest = digestOfDrifts(drifts);
+  if (drift !== state.drift || driftDigest !== state.driftDigest) {
     const changes = [...new Set(differences.map(({ summary }) => summary))].slice(0, SUMMARIES_AN_EVENT);
     const after = { drift, changes: changes.length > 0 ? changes : undefined };
     note(record, {

@@ -13,16 +13,7 @@ import {
 import { digestOf, sameJson } from '../digest.js';
 import { isObject } from '../document/json.js';
 import { normalDigest } from '../observation/digests.js';
-import {
-  type Approved,
-  approvedForms,
-  blockedNames,
-  byName,
-  isAbout,
-  mayWrite,
-  type Standard,
-  wasNeverListed,
-} from './offers.js';
+import { type Approved, approvedForms, blockedNames, byName, isAbout, mayWrite, type Standard } from './offers.js';
 
 export type Difference = Schemas['Difference'];
 type Grade = Difference['grade'];
@@ -93,7 +84,6 @@ function novelty(kind: OfferKind, offer: Offer): Difference {
 }
 
 function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, standard: Standard): Difference[] {
-  if (wasNeverListed(source, kind)) return [];
   const blocked = blockedNames(standard.rules, kind);
   const counted = (offers: Offer[] = []): Offer[] => offers.filter(({ name }) => !blocked.has(name));
   const forms = approvedForms(source, kind, standard.declared);

@@ -6,7 +6,7 @@ import { sameJson } from '../digest.js';
 import { RegistryError } from '../errors.js';
 import type { Policy } from '../policy.js';
 import type { Difference } from './drift.js';
-import { newDecision, requireUnmoved } from './preconditions.js';
+import { joinReasons, newDecision, requireUnmoved } from './preconditions.js';
 
 type Cause = CausedHold['cause'];
 
@@ -41,28 +41,25 @@ function replaceHold(
   note(record, { type: 'hold', actor, before, after: plain(placed) ?? state.hold });
 }
 
-export const placeHold = (record: ServerRecord, hold: CausedHold, actor: Actor): void =>
-  replaceHold(record, hold.cause, hold, actor);
-
-/** Merges into the existing hold, for callers who may not replace it: keeps the stricter status and both reasons. */
-export function addToHold(record: ServerRecord, hold: CausedHold, actor: Actor): void {
-  const { status = hold.status, reason = '' } = holdFor(record, hold.cause) ?? {};
-  const reasons = reason.includes(hold.reason) ? reason : [reason, hold.reason].filter(Boolean).join('; ');
-  placeHold(record, { ...hold, status: status === 'revoked' ? status : hold.status, reason: reasons }, actor);
+/** Adds to the cause's present hold, if there is one: the stricter status and both reasons stay. */
+export function placeHold(record: ServerRecord, hold: CausedHold, actor: Actor): void {
+  const present = holdFor(record, hold.cause);
+  const status = present?.status === 'revoked' ? present.status : hold.status;
+  replaceHold(record, hold.cause, { ...hold, status, reason: joinReasons(present?.reason, hold.reason) }, actor);
 }
 
 export function requestHold(record: ServerRecord, request: Schemas['HoldRequest'], caller: Caller): void {
-  const { status, reason = '', cause = record.state.holds[0]?.cause ?? 'person' } = request;
+  const { status, reason = '', replace, cause = record.state.holds[0]?.cause ?? 'person' } = request;
   if (request.cause && status !== 'none') throw new RegistryError('invalid', 'cause: goes only with the status none');
-  const present = holdFor(record, 'person')?.status;
-  const isOwner = !hasRole(caller, 'reviewer');
-  if (isOwner && (status === 'none' || (present === 'revoked' && status === 'suspended'))) {
+  if (replace && status === 'none') throw new RegistryError('invalid', 'replace: does not go with the status none');
+  const softens = holdFor(record, 'person')?.status === 'revoked' && status === 'suspended';
+  if (!hasRole(caller, 'reviewer') && (status === 'none' || softens || replace)) {
     throw new RegistryError('forbidden', 'Only a reviewer can lift or soften a hold');
   }
   requireUnmoved(record, request.digest, { label: 'a hold', last: record.state.lastDecisions.hold });
   if (status === 'none') replaceHold(record, cause, undefined, caller, reason);
-  else if (!isOwner) placeHold(record, { cause: 'person', status, reason }, caller);
-  else if (status !== present) addToHold(record, { cause: 'person', status, reason }, caller);
+  else if (replace) replaceHold(record, 'person', { cause: 'person', status, reason }, caller);
+  else placeHold(record, { cause: 'person', status, reason }, caller);
 }
 
 /**

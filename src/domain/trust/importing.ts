@@ -8,7 +8,8 @@ import { fault, warning } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import type { Issue } from '../errors.js';
 import { changeAccess, decideTrust } from './decisions.js';
-import { addToHold } from './holds.js';
+import { takeSources } from './exported-sources.js';
+import { placeHold } from './holds.js';
 import { setRule } from './offer-decisions.js';
 import { ruleOn } from './offers.js';
 import { newDecision } from './preconditions.js';
@@ -25,9 +26,9 @@ const holdsIn = ({ hold, holds }: Exported): CausedHold[] => holds ?? (hold ? [{
 
 function narrowHolds(record: ServerRecord, exported: Exported, caller: Caller): Issue[] {
   for (const hold of holdsIn(exported)) {
-    // An export of release 0.1.0 does not say what caused its hold.
+    // An older export does not say what caused its hold.
     const isPlaced = record.state.holds.some(({ status, reason }) => status === hold.status && reason === hold.reason);
-    if (!isPlaced) addToHold(record, hold, caller);
+    if (!isPlaced) placeHold(record, hold, caller);
   }
   return record.state.hold && holdsIn(exported).length === 0
     ? kept('hold', 'the name is on hold here, and stays so')
@@ -71,6 +72,7 @@ export const narrowName = (record: ServerRecord, exported: Exported, caller: Cal
   ...narrowAccess(record, exported.access, caller),
   ...narrowHolds(record, exported, caller),
   ...narrowOffers(record, exported, caller),
+  ...takeSources(record, exported.sources ?? [], caller),
 ];
 
 export function narrowVersion(

@@ -1,5 +1,6 @@
 // Rule 1, across names: a hold must not be dodged by publishing the same server under another name.
 
+import type { Schemas } from '../../generated/api.js';
 import type { Outline } from '../catalogue/content.js';
 import type { ServerRecord } from '../catalogue/record.js';
 import { sha256 } from '../digest.js';
@@ -12,6 +13,8 @@ export interface Neighbours {
   holders: Map<string, string[]>;
   /** The names that this write is changing. The two above may not know of them yet. */
   written: ServerRecord[];
+  /** Loaded only if a text that names packages edits a stored version. */
+  blocks: Schemas['PackageBlock'][];
 }
 
 /** The digests of the sources' identities, each once. */

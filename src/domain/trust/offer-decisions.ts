@@ -9,16 +9,24 @@ import {
   type OfferRule,
   type ServerRecord,
   type SourceRecord,
-  type VersionRecord,
 } from '../catalogue/record.js';
 import { suggest } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
 import { hasDigest, normalDigest } from '../observation/digests.js';
 import { shownOf } from './decisions.js';
-import { isAbout, type OfferId, pinOffers, ruleOn, type Tool } from './offers.js';
-import { isDigestOf, newDecision, overtakenBy, requireUnmoved } from './preconditions.js';
-import { sourcesOf } from './sources.js';
+import { openFindings } from './drift.js';
+import { isAbout, type OfferId, ruleOn, type Tool } from './offers.js';
+import { pinOffers } from './pins.js';
+import {
+  joinReasons,
+  newDecision,
+  overtakenBy,
+  requireNoUnseenFindings,
+  requireUnmoved,
+  versionReviewed,
+} from './preconditions.js';
+import { addressesIn, sourcesOf } from './sources.js';
 
 const MOST_RULES = 3000;
 
@@ -35,12 +43,31 @@ export const formsSeen = (record: ServerRecord, { kind, name }: OfferId): Offer[
 export const offersSeenOrPinned = ({ sources }: ServerRecord, kind: OfferKind): Offer[] =>
   sources.flatMap(({ observation, pin }) => [...(observation?.[kind] ?? []), ...(pin?.[kind] ?? [])]);
 
+export const labelOf = ({ kind, name }: OfferId): string => `the ${NOUNS[kind]} ${quote(name)}`;
+
+/**
+ * The findings that approving an offer would accept. For a blocked one that is all of them, since whoever approved its
+ * version did so with that text withheld.
+ */
+export function findingsOfOffers(record: ServerRecord): (id: OfferId) => Schemas['Finding'][] {
+  const sources = servedSources(record);
+  const open = sources.flatMap((source) => openFindings(record, source));
+  const all = [...sources.flatMap(({ findings }) => findings), ...(latestOf(record)?.provenance.findings ?? [])];
+  return (id) => {
+    const isBlocked = all.length > 0 && ruleOn(record.state.offerRules, id)?.status === 'blocked';
+    const own = (isBlocked ? all : open).filter((finding) => isAbout(finding, id));
+    return [...new Map(own.map((finding) => [finding.id, finding])).values()];
+  };
+}
+
 /** What approving the offer would accept: its forms at the served sources, and the findings in them. */
 export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
   const sources = servedSources(record);
+  const declared = latestOf(record)?.provenance.findings ?? [];
   return (id) => [
     id.kind,
     id.name,
+    ...declared.filter((finding) => isAbout(finding, id)).map((finding) => finding.id),
     sources.map(({ observation, findings }) => [
       observation?.[id.kind]?.filter(({ name }) => name === id.name).map((form) => normalDigest(id.kind, form)),
       findings.filter((finding) => isAbout(finding, id)).map((finding) => finding.id),
@@ -76,12 +103,13 @@ export function setRule(
   }
   // Accepting a change must not widen who may use the offer, so a limit stays until it is ended on purpose.
   const limit = groups ?? former?.groups ?? [];
+  const isBlockedAgain = status === 'blocked' && former?.status === status;
   const rule: OfferRule = {
     kind,
     name,
     status,
     groups: limit.length > 0 ? limit : undefined,
-    decision: newDecision(record, actor, status, reason),
+    decision: newDecision(record, actor, status, joinReasons(isBlockedAgain ? former.decision.reason : null, reason)),
     appliedSet,
   };
   state.offerRules = [...state.offerRules.filter((other) => other !== former), rule];
@@ -107,7 +135,10 @@ function requireUnmovedOffer(
   declared: Tool[],
   reviewer: Actor,
 ): void {
-  const [rule, label] = [ruleOn(record.state.offerRules, id), `the ${NOUNS[id.kind]} ${quote(id.name)}`];
+  const rule = ruleOn(record.state.offerRules, id);
+  const label = labelOf(id);
+  if (status === 'approved' && (digest === undefined || digest.startsWith('sha256:')))
+    requireNoUnseenFindings(findingsOfOffers(record)(id), label);
   if (digest?.startsWith('sha256:')) {
     // Such a digest names a definition, and does not show that its sender knows of another reviewer's block.
     if (rule?.status === 'blocked' && rule.decision.by.id !== reviewer.id) throw overtakenBy(rule.decision, label);
@@ -118,22 +149,16 @@ function requireUnmovedOffer(
     if (named && seen.every((form) => normalDigest(id.kind, form) === normalDigest(id.kind, named))) return;
     throw new RegistryError('conflict', `That is not the digest of ${quote(id.name)} as the server shows it now`);
   }
-  const latest = latestOf(record);
-  const reviews = record.versions.filter((version) => version === latest || version.awaits !== null);
-  const viewsOf = (versions: VersionRecord[]): unknown[] => [
-    shownOfOffers(record)(id),
-    ...versions.map((version) => shownOf(record, version)),
-  ];
-  requireUnmoved(record, digest, { label, last: rule?.decision, shown: viewsOf(reviews) });
-  if (digest === undefined || status === 'blocked' || !hasNews(record, id)) return;
-  // A waiting version's review may show other sources than the served ones, and then cannot stand for their forms.
-  const covering = reviews.filter(({ outline }) =>
-    servedSources(record).every(({ url }) => sourcesOf(record, outline).some((own) => own.url === url)),
-  );
-  if (isDigestOf(digest, viewsOf(covering))) return;
+  const reviewed = versionReviewed(record, digest);
+  const shown = reviewed ? shownOf(record, reviewed) : shownOfOffers(record)(id);
+  requireUnmoved(record, digest, { label, last: rule?.decision, shown: [shown] });
+  if (!reviewed || status === 'blocked' || !hasNews(record, id)) return;
+  // Another version's review may show other sources than the served ones, and then cannot stand for their forms.
+  const own = addressesIn([reviewed.outline]);
+  if (servedSources(record).every(({ url }) => own.has(url))) return;
   throw new RegistryError(
     'conflict',
-    `This would also approve ${label} as version ${latest?.version} shows it. Decide it in that version's review`,
+    `This would also approve ${label} as version ${record.state.latestVersion} shows it. Decide it in that version's review`,
   );
 }
 

@@ -14,6 +14,7 @@ import {
 import type { Submission } from '../document/check.js';
 import { RegistryError } from '../errors.js';
 import { cautionsAbout, type Neighbours } from './neighbours.js';
+import { blockOn } from './package-blocks.js';
 import { haveSameBasis, keepsProduction, predecessorOf } from './production.js';
 import { inheritPackagePins, isRemote } from './sources.js';
 
@@ -32,10 +33,7 @@ export interface Proposal {
 export const waitingRevision = ({ revision }: Pick<VersionRecord, 'revision'>): VersionRecord['revision'] =>
   revision?.trust === 'pending' ? revision : null;
 
-export function outlineUnderReview(version: VersionRecord): Outline {
-  const revision = waitingRevision(version);
-  return revision ? (revision.outline ?? outlineOf(revision.submission)) : version.outline;
-}
+export const outlineUnderReview = (version: VersionRecord): Outline => (waitingRevision(version) ?? version).outline;
 
 function provenanceOf(record: ServerRecord, proposal: Proposal, outline: Outline, earlier?: Provenance): Provenance {
   const { author, findings, neighbours } = proposal;
@@ -182,7 +180,9 @@ export function editVersion(
     wasApproved ? version.revision?.provenance : version.provenance,
   );
   const { followsRejection } = version.provenance;
-  const approved = !followsRejection && passesUnreviewed(record, proposal, provenance);
+  // Approved at once, an edit that moves to a blocked package would take the version out of service.
+  const isBlocked = wasApproved && blockOn(outline, proposal.neighbours.blocks) !== null;
+  const approved = !followsRejection && !isBlocked && passesUnreviewed(record, proposal, provenance);
   if (wasApproved && !approved) {
     version.revision = { trust: 'pending', submission, outline, provenance };
     return;

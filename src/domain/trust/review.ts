@@ -20,12 +20,13 @@ import type { Policy } from '../policy.js';
 import { checksOf } from './advisories.js';
 import { shownOf, sourcesDecidedBy } from './decisions.js';
 import { driftOf, gradeOf, openFindings } from './drift.js';
-import { shownOfOffers } from './offer-decisions.js';
-import { approvedForms, byName, isAbout, mayWrite, type Tool } from './offers.js';
+import { findingsOfOffers, shownOfOffers } from './offer-decisions.js';
+import { approvedForms, byName, isAbout, mayWrite, NOTHING_APPROVED, type Tool } from './offers.js';
+import { blockOn } from './package-blocks.js';
 import { viewDigest } from './preconditions.js';
 import { keepsProduction } from './production.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
-import { sourcesOf } from './sources.js';
+import { isRemote, sourcesOf } from './sources.js';
 
 export const healthOfName = ({
   health,
@@ -50,6 +51,7 @@ export function reportOn(record: ServerRecord, source: SourceRecord, declared: T
     observation: source.observation ?? undefined,
     reported: source.reported ? { by: source.reported.by.name, at: source.reported.at } : undefined,
     pinned: source.pin !== null,
+    toolsSeen: isRemote(source) ? source.health === 'ok' : source.observation !== null,
     drift: gradeOf(differences),
     differences,
     findings,
@@ -66,29 +68,37 @@ export function offersAt(
   reports = sources.map((source) => reportOn(record, source, declared)),
 ): Schemas['OfferReview'][] {
   const shown = shownOfOffers(record);
+  const findingsIn = findingsOfOffers(record);
   const [differences, findings] = [reports.flatMap((one) => one.differences), reports.flatMap((one) => one.findings)];
   return OFFER_KINDS.flatMap((kind) => {
     const rules = byName(record.state.offerRules.filter((rule) => rule.kind === kind));
     const seen = byName(sources.flatMap(({ observation }) => observation?.[kind] ?? []));
-    const approved = byName(
-      [{ pin: null, announced: [] }, ...sources].flatMap((one) => approvedForms(one, kind, declared)),
-    );
+    const approved = byName([NOTHING_APPROVED, ...sources].flatMap((one) => approvedForms(one, kind, declared)));
     const grades = new Map(
       differences
         .filter(({ offer }) => offer?.kind === kind)
         .toSorted((a, b) => b.grade.localeCompare(a.grade))
         .map(({ offer, grade }) => [offer?.name, grade]),
     );
+    const pinned = byName(sources.flatMap(({ pin }) => pin?.[kind] ?? []));
+    const personal = byName(
+      sources
+        .flatMap(({ userForms, personalForms }) => [...userForms, ...personalForms])
+        .flatMap((form) => (form.kind === kind && !form.shared && !pinned.has(form.offer.name) ? form.offer : [])),
+    );
     const others = kind === 'tools' ? proposed.map(({ name }) => name) : [];
     return [...new Set([...seen.keys(), ...approved.keys(), ...rules.keys(), ...others])].sort().map((name) => {
       const { status, groups, decision } = rules.get(name) ?? {};
       const isFlagged = status !== 'blocked' && findings.some((finding) => isAbout(finding, { kind, name }));
+      const own = findingsIn({ kind, name });
       return {
         kind,
         name,
         status: status === 'blocked' ? status : approved.has(name) ? 'approved' : 'undecided',
         seen: seen.has(name),
         drift: isFlagged ? 'major' : (grades.get(name) ?? 'none'),
+        findings: own.length > 0 ? own : undefined,
+        personal: personal.has(name) || undefined,
         groups,
         reason: decision?.reason,
         decidedBy: decision?.by.name,
@@ -129,6 +139,16 @@ function warningsAbout(
   return warnings;
 }
 
+function warningsAboutBlocks(ofStored: VersionRecord['block'], ofEdit: VersionRecord['block']): string[] {
+  if (ofEdit && !ofStored)
+    return [
+      `The edit moves to the blocked package ${ofEdit.identifier}, and cannot be approved while that block stands`,
+    ];
+  return ofStored && !ofEdit
+    ? [`The stored text uses the blocked package ${ofStored.identifier}. Approving the edit serves this version again`]
+    : [];
+}
+
 const comparable = ({ server, declared = {} }: Submission): object => ({ server, synopsis: declared });
 
 export const changesOfText = (before: Submission, after: Submission): Schemas['Change'][] =>
@@ -150,12 +170,14 @@ export function reviewOf(
   version: VersionRecord,
   { stored, base, declared }: { stored: Submission; base: Submission | undefined; declared: Tool[] },
   policy: Policy,
+  blocks: Schemas['PackageBlock'][],
 ): Omit<Schemas['Review'], 'sharedRemotes'> {
   const { state } = record;
   const revision = waitingRevision(version);
   const submission = revision?.submission ?? stored;
   const { authors, submittedAt, findings, cautions = [], unmetRules } = (revision ?? version).provenance;
   const outline = outlineUnderReview(version);
+  const block = revision ? blockOn(outline, blocks) : version.block;
   const textWaits = version.awaits === 'version' || version.awaits === 'revision';
   const own = sourcesOf(record, outline);
   // A revision that moves elsewhere must not hide the drift of what is served meanwhile.
@@ -176,7 +198,7 @@ export function reviewOf(
     followsRevocation: version.awaits === 'version' ? standingRevocation(record) : undefined,
     accessDecision: shownDecision(state.lastDecisions.access),
     upstream: state.upstream ?? undefined,
-    digest: viewDigest(state, shownOf(record, version)),
+    digest: viewDigest(state, shownOf(record, version), version.version),
     server: submission.server,
     synopsis: submission.declared,
     baseVersion: base?.server.version,
@@ -188,9 +210,12 @@ export function reviewOf(
     cautions: textWaits ? cautions : [],
     unmetRules: textWaits ? unmetRules : undefined,
     advisories: policy.advisoryIntervalSeconds ? checksOf(record, outline) : undefined,
-    block: version.block ?? undefined,
+    block: block ?? undefined,
     contact: state.contact ?? undefined,
-    warnings: warningsAbout(submission.declared ?? {}, own, sourcesDecidedBy(record, version)),
+    warnings: [
+      ...(revision ? warningsAboutBlocks(version.block, block) : []),
+      ...warningsAbout(submission.declared ?? {}, own, sourcesDecidedBy(record, version)),
+    ],
     holds: state.holds,
     access: state.access,
     hold: state.hold ?? undefined,

@@ -26,6 +26,7 @@ export const blankSource = ({ type, url }: Address): SourceRecord => ({
   scanned: false,
   acceptedFindings: [],
   pin: null,
+  personalForms: [],
   announced: [],
   alarms: [],
   history: [],

@@ -169,8 +169,9 @@ export class Links {
   }
 
   readonly #onListed: LinkSettings['onListed'] = async (link, kind, list) => {
-    const { caller } = this.#byLink.get(link) as Held;
-    const recording = kind !== 'resources' && this.#witness.report(link, caller.id, kind, list);
+    const { caller, connectionId } = this.#byLink.get(link) as Held;
+    const user = { userId: caller.id, isPersonal: connectionId !== undefined };
+    const recording = kind !== 'resources' && this.#witness.report(link, user, kind, list);
     if (recording && (await link.admitted(kind)).withheld.length > 0)
       await waitFor(recording.then(() => this.confirm(link)).catch(ignore), SIGHT_MS, ignore);
   };

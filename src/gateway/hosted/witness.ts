@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { rootOf } from '../../domain/errors.js';
 import type { OfferKind } from '../../offers/forms.js';
-import { recordSight } from '../../registry/gateway/sights.js';
+import { recordSight, type UserSight } from '../../registry/gateway/sights.js';
 import type { Registry } from '../../registry/registry.js';
 import type { LiveList } from '../admission.js';
 import type { Link } from '../link.js';
@@ -17,14 +17,19 @@ export class Witness {
   constructor(private readonly registry: Registry) {}
 
   /** Undefined where there is nothing new. */
-  report(link: Link, userId: string, kind: OfferKind, { items, digest }: LiveList): Promise<unknown> | undefined {
+  report(
+    link: Link,
+    { userId, isPersonal }: Pick<UserSight, 'userId' | 'isPersonal'>,
+    kind: OfferKind,
+    { items, digest }: LiveList,
+  ): Promise<unknown> | undefined {
     const [{ serverId: name, approval }, now] = [link, performance.now()];
     const key = `${kind} ${name} ${userId}`;
     const last = this.#recorded.get(key);
     const at = Math.max(now, (last?.at ?? -Infinity) + PAUSE_MS);
     if ((last?.digest === digest && last.approval === approval) || at - now > 2 * PAUSE_MS) return undefined;
     this.#recorded.set(key, { digest, approval, at });
-    const sight = { name, url: link.route.source.url, userId, kind, offers: link.blank(items) };
+    const sight = { name, url: link.route.source.url, userId, isPersonal, kind, offers: link.blank(items) };
     return sleep(at - now)
       .then(() => this.registry.stopping.aborted || recordSight(this.registry, sight))
       .catch((error) =>

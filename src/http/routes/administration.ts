@@ -1,4 +1,5 @@
-import { exportEntries, importEntries } from '../../registry/catalogue/transfer.js';
+import { exportEntries } from '../../registry/catalogue/export.js';
+import { importEntries } from '../../registry/catalogue/import.js';
 import { requestSync } from '../../registry/federation/progress.js';
 import { createKey, deleteKey, listKeys, rotateKey } from '../../registry/identity/keys.js';
 import { takeBackup } from '../../registry/operations/backup.js';

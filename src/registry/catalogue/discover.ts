@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { readClock } from '../../db/clock.js';
-import { healthHistoryOf, listingsOf, observationsOf, servedNamesAfter } from '../../db/listings.js';
+import { healthHistoryOf, listingsOf, servedNamesAfter } from '../../db/listings.js';
 import { claimStaleProbes, hasStaleProbes, staleRemotes } from '../../db/probes.js';
 import { reachOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, hasRole, oversees, requireRole } from '../../domain/access/caller.js';
@@ -79,16 +79,15 @@ async function refresh(registry: Registry, name: string, stale: string[]): Promi
 }
 
 async function sourcesFor(
-  { database, policy }: Registry,
+  { policy }: Registry,
   caller: Caller,
   listing: Listing,
 ): Promise<Pick<Schemas['Discovery'], 'remotes' | 'packages'>> {
   const gatewayUrl = gatewayUrlFor(listing.entry.name, caller, policy);
-  const observations = await observationsOf(database.db, listing.entry.name);
-  await digestAhead([...sourcesIn(listing).map(({ pin }) => pin), ...observations.values()]);
+  await digestAhead(sourcesIn(listing).map(({ pin }) => pin));
   const approvedAt = (source: ListedSource): Schemas['DiscoveredSource'] => {
     const { supportedVersions, capabilities, instructions } = source.pin ?? {};
-    const digests = digestsAt(listing, source, observations.get(source.url) ?? {}, membershipOf(caller, listing));
+    const digests = digestsAt(listing, source, membershipOf(caller, listing));
     return { url: source.url, supportedVersions, capabilities, instructions, ...digests };
   };
   const remotes = listing.remotes.map((remote) => {

@@ -3,6 +3,7 @@ import { declaredBehind } from '../../domain/catalogue/content.js';
 import { checkJsonSafety, checkSchema } from '../../domain/contract.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { OFFICIAL_KEY } from '../../domain/document/declared.js';
+import { fault } from '../../domain/document/issues.js';
 import { isObject, type JsonObject } from '../../domain/document/json.js';
 import { type Issue, invalid } from '../../domain/errors.js';
 import type { Finding } from '../../domain/scan/scan.js';
@@ -82,10 +83,12 @@ function withServedSynopsis(entry: unknown, categories: Schemas['Category'][], r
 }
 
 /** Throws a RegistryError whose issues name each place that is wrong. */
-export async function takeIn(registry: Registry, entry: unknown): Promise<IncomingEntry> {
+export async function takeIn(registry: Registry, entry: unknown, mostBytes = Infinity): Promise<IncomingEntry> {
   const { categories } = registry.policy;
   requireValid(checkJsonSafety(documentIn(entry)));
   requireValid(checkJsonSafety({ _meta: objectAt(entry, '_meta') }));
+  if (mostBytes < Infinity && Buffer.byteLength(JSON.stringify(documentIn(entry) ?? null)) > mostBytes)
+    throw invalid([fault('too-large', '', `The document is over the limit of ${mostBytes / 2 ** 20} MiB`)]);
   const repairs: Schemas['Repair'][] = [];
   const examined = await examine(registry, withServedSynopsis(entry, categories, repairs), true);
   if (!examined.valid) throw invalid(examined.issues.filter(({ severity }) => severity === 'error'));

@@ -10,6 +10,7 @@ import { changeStatus } from '../../domain/catalogue/status.js';
 import { fault, MAX_ISSUES, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { invalid, notFound, RegistryError } from '../../domain/errors.js';
+import { blockOn } from '../../domain/trust/package-blocks.js';
 import { addVersion, editVersion, type Proposal } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import { waysOf } from '../../launch/ways.js';
@@ -104,7 +105,7 @@ export async function edit(
     const field = server.name === name ? 'version' : 'name';
     throw new RegistryError('bad_request', `${field}: must be the one in the URL, because an edit cannot rename`);
   }
-  const waits = await changeName(registry, name, async (record, tx) => {
+  const waiting = await changeName(registry, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireLocal(record);
     const neighbours = await loadNeighbours(tx, [record], [proposal.submission]);
@@ -114,10 +115,10 @@ export async function edit(
       await requireRoom(tx, registry, caller, stored.revision !== null || stored.trust === 'pending');
       requireRoomInName(record);
     }
-    return stored.revision !== null;
+    return stored.revision && { block: blockOn(stored.revision.outline, neighbours.blocks) };
   });
   const revision = { ...contentOf(proposal.submission), trust: 'pending', isLatest: false } as const;
-  return writtenVersion(registry, caller, name, version, waits ? revision : {});
+  return writtenVersion(registry, caller, name, version, waiting ? { ...revision, ...waiting } : {});
 }
 
 /** A message is served at once and has no review to wait in, so one that the scan doubts is refused. */

@@ -5,7 +5,7 @@ import { namesMirroredFrom } from '../../db/oversight.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { selects } from '../../domain/catalogue/collection.js';
-import type { Declared } from '../../domain/catalogue/content.js';
+import { type Declared, outlineOf } from '../../domain/catalogue/content.js';
 import { applyCopy, applyRemoval, type Copy, type Outcome } from '../../domain/catalogue/mirroring.js';
 import { note, requireStored } from '../../domain/catalogue/record.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
@@ -164,12 +164,9 @@ export async function attachSynopsis(
     state.attached = declared;
     for (const version of versions) {
       replaceContent(version, { ...(await loadSubmission(tx, name, version)), declared });
-      if (version.revision)
-        version.revision = {
-          ...version.revision,
-          submission: { ...version.revision.submission, declared },
-          outline: undefined,
-        };
+      if (!version.revision) continue;
+      const submission = { ...version.revision.submission, declared };
+      version.revision = { ...version.revision, submission, outline: outlineOf(submission) };
     }
   });
   return declared;

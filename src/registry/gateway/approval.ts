@@ -75,7 +75,7 @@ function approvalOf(listing: Listing, { groups }: Caller): Approval {
       instructions,
       authorisation,
       keyHeader,
-      ...digestsAt(listing, remote, {}, groups),
+      ...digestsAt(listing, remote, groups),
     };
   });
   const made = { serverId: listing.entry.name, version: listing.entry.version, remotes };

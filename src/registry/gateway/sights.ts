@@ -4,7 +4,7 @@ import { isOverfull } from '../../domain/catalogue/capacity.js';
 import type { ServerRecord, SourceRecord, UserForm } from '../../domain/catalogue/record.js';
 import { sameJson } from '../../domain/digest.js';
 import { observeUserForms } from '../../domain/observation/observe.js';
-import { userFormsAfter } from '../../domain/observation/user-forms.js';
+import { markShared, userFormsAfter } from '../../domain/observation/user-forms.js';
 import { wellFormed } from '../../domain/text.js';
 import { byName, isAbout } from '../../domain/trust/offers.js';
 import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
@@ -18,6 +18,8 @@ export interface UserSight {
   name: string;
   url: string;
   userId: string;
+  /** Whether it was listed with the user's own account. */
+  isPersonal: boolean;
   kind: OfferKind;
   offers: Offer[];
 }
@@ -30,7 +32,7 @@ const isStorable = ({ name, title = '', description = '' }: Offer): boolean =>
 
 /** Returns whether it is settled. It is not before the validator's first look, or while the operator's scanner is down. */
 export function recordSight(registry: Registry, sight: UserSight): Promise<boolean> {
-  const { name, url, userId, kind } = sight;
+  const { name, url, userId, isPersonal, kind } = sight;
   const { db } = registry.database;
   const sourceIn = ({ sources }: ServerRecord): SourceRecord | undefined =>
     sources.find((one) => one.url === url && (one.observation || one.health === 'auth_required'));
@@ -43,8 +45,8 @@ export function recordSight(registry: Registry, sight: UserSight): Promise<boole
     if (!known) return false;
     const standard = { declared: await declaredTools(db, before), rules: before.state.offerRules };
     const bare = listed.map((offer) => ({ offer, findings: [] }));
-    const isAllKnown = userFormsAfter(known, { kind, userId, offers: bare }, standard).length === 0;
-    if (isAllKnown && known.userForms.length === 0) return true;
+    const isAllKnown = userFormsAfter(known, { kind, userId, isPersonal, offers: bare }, standard).length === 0;
+    if (isAllKnown && known.userForms.length === 0 && known.personalForms.length === 0) return true;
 
     const { findings, complete } = await findingsInObservation(registry, name, { [kind]: listed });
     if (!complete) return false;
@@ -54,11 +56,15 @@ export function recordSight(registry: Registry, sight: UserSight): Promise<boole
         (finding) => finding.rule === 'more-findings' || isAbout(finding, { kind, name: offer.name }),
       ),
     }));
-    const formsAt = (source: SourceRecord): UserForm[] => userFormsAfter(source, { kind, userId, offers }, standard);
-    if (sameJson(formsAt(known), known.userForms)) return true;
+    const list = { kind, userId, isPersonal, offers };
+    const formsAt = (source: SourceRecord): UserForm[] => userFormsAfter(source, list, standard);
+    if (sameJson([formsAt(known), markShared(known.personalForms, list)], [known.userForms, known.personalForms]))
+      return true;
     await changeName(registry, name, (record) => {
       const source = sourceIn(record);
-      if (source && !isOverfull(record, listed, listed)) observeUserForms(record, source, formsAt(source));
+      if (!source || isOverfull(record, listed, listed)) return;
+      observeUserForms(record, source, formsAt(source));
+      source.personalForms = markShared(source.personalForms, list);
     });
     return true;
   });

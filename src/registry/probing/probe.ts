@@ -106,6 +106,9 @@ async function probeReport(
     hold: stored.state.hold ?? undefined,
     holds: stored.state.holds,
     // Whoever asks for a probe is told of a failure at once, and not at the third.
-    remotes: active.map((remote) => reportOn(stored, { ...remote, health: healthOf(remote) }, declared)),
+    remotes: active.map((remote) => ({
+      ...reportOn(stored, { ...remote, health: healthOf(remote) }, declared),
+      toolsSeen: results.get(remote.url) === 'ok',
+    })),
   };
 }

@@ -3,7 +3,7 @@ import { blocksInForce } from '../../db/package-blocks.js';
 import { loadSubmission } from '../../db/records.js';
 import { findVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
 import { compareVersions } from '../../domain/catalogue/versions.js';
-import { applyRules, approvedBefore, UNCHECKED } from '../../domain/trust/approval-rules.js';
+import { applyRules, nearestApproved, UNCHECKED } from '../../domain/trust/approval-rules.js';
 import { waitingRevision } from '../../domain/trust/publishing.js';
 import type { Registry } from '../registry.js';
 
@@ -11,7 +11,7 @@ async function tryRules(tx: Db, { policy }: Registry, record: ServerRecord, vers
   const revision = waitingRevision(version);
   if (policy.approvalRules.length === 0 || version.status === 'deleted' || (!revision && version.trust !== 'pending'))
     return;
-  const [{ name }, base] = [record.state, approvedBefore(record, version)];
+  const [{ name }, base] = [record.state, nearestApproved(record, version)];
   const texts = {
     proposed: revision?.submission ?? (await loadSubmission(tx, name, version)),
     approved: base && (await loadSubmission(tx, name, base)),

@@ -1,15 +1,21 @@
 // Decisions on versions, on single tools, on holds and on access.
 import type { Db } from '../../db/database.js';
+import { blocksInForce } from '../../db/package-blocks.js';
 import { loadSubmission } from '../../db/records.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Caller, hasRole, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import type { Disclosure } from '../../domain/access/disclosure.js';
 import { requireStored, requireVersion, type ServerRecord, type VersionRecord } from '../../domain/catalogue/record.js';
-import { changeAccess, decideTrust, requireUnmovedVersion } from '../../domain/trust/decisions.js';
+import {
+  changeAccess,
+  decideTrust,
+  requireUnblockedEdit,
+  requireUnmovedVersion,
+} from '../../domain/trust/decisions.js';
 import { requestHold } from '../../domain/trust/holds.js';
 import { decideOffer, requireKnownOffers, setRule } from '../../domain/trust/offer-decisions.js';
 import type { OfferId, Tool } from '../../domain/trust/offers.js';
-import { nameDigest } from '../../domain/trust/preconditions.js';
+import { nameDigest, versionReviewed } from '../../domain/trust/preconditions.js';
 import { waitingRevision } from '../../domain/trust/publishing.js';
 import { offersAt } from '../../domain/trust/review.js';
 import { isRemote } from '../../domain/trust/sources.js';
@@ -63,6 +69,8 @@ export async function setTrust(
   await changeStoredName(registry, caller, name, async (record, tx) => {
     const stored = requireVersion(record, version);
     requireUnmovedVersion(record, stored, decision, caller);
+    if (decision.status === 'approved' && waitingRevision(stored))
+      requireUnblockedEdit(stored, await blocksInForce(tx));
     if (blocks.length > 0) requireKnownOffers(record, blocks, await allDeclaredTools(tx, record, stored));
     for (const id of blocks) setRule(record, { ...id, status: 'blocked', reason: decision.reason }, caller);
     if (decision.access) changeAccess(record, { ...decision.access, digest: decision.digest }, caller);
@@ -80,7 +88,13 @@ export async function setOfferTrust(
 ): Promise<Schemas['OfferReview']> {
   requireWriter(caller, 'reviewer');
   const record = await changeStoredName(registry, caller, name, async (record, tx) =>
-    decideOffer(record, id, decision, await allDeclaredTools(tx, record), caller),
+    decideOffer(
+      record,
+      id,
+      decision,
+      await allDeclaredTools(tx, record, versionReviewed(record, decision.digest)),
+      caller,
+    ),
   );
   const sources = record.sources.filter(({ active }) => active);
   const offers = offersAt(record, sources, await declaredTools(registry.database.db, record), []);

@@ -23,8 +23,13 @@ import { changeEachName } from '../write.js';
 
 type Block = Schemas['PackageBlock'];
 
+type Adoption = 'imported' | 'unchanged' | RegistryError;
+
 const PAGE = 50;
 const MOST_BLOCKS = 2000;
+
+const tooManyBlocks = (): RegistryError =>
+  new RegistryError('bad_request', 'There can be at most 2,000 package blocks');
 
 export async function listPackageBlocks({ database }: Registry, caller: Caller): Promise<Block[]> {
   requireRole(caller, 'reviewer');
@@ -73,13 +78,45 @@ export async function blockPackage(
     const [blocks, wanted] = [await lockBlocks(tx), newBlock(request, caller, await readClock(tx))];
     const present = blocks.find(({ id }) => id === wanted.id);
     if (present) return present;
-    if (blocks.length >= MOST_BLOCKS)
-      throw new RegistryError('bad_request', 'There can be at most 2,000 package blocks');
+    if (blocks.length >= MOST_BLOCKS) throw tooManyBlocks();
     await insertBlock(tx, wanted);
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: null, after: wanted }]);
     return wanted;
   });
   return { block, names: await sweep(registry, block, { id: block.id, by: actorOf(caller) }) };
+}
+
+/** Stores an export's blocks as they were written there. Returns what became of each. */
+export async function adoptBlocks(
+  registry: Registry,
+  caller: Caller,
+  exported: Block[],
+  dryRun = false,
+): Promise<Adoption[]> {
+  const outcomes = await registry.database.transaction(async (tx) => {
+    const ids = new Set((await lockBlocks(tx)).map(({ id }) => id));
+    const outcomes: Adoption[] = [];
+    for (const block of exported) {
+      if (ids.has(block.id)) outcomes.push('unchanged');
+      else if (ids.size >= MOST_BLOCKS) outcomes.push(tooManyBlocks());
+      else {
+        ids.add(block.id);
+        outcomes.push('imported');
+        if (!dryRun) await insertBlock(tx, block);
+      }
+    }
+    const added = dryRun ? [] : exported.filter((_, index) => outcomes[index] === 'imported');
+    const events = added.map((after) => ({
+      type: 'package_block' as const,
+      actor: actorOf(caller),
+      before: null,
+      after,
+    }));
+    if (events.length > 0) await appendEvents(tx, events);
+    return outcomes;
+  });
+  if (!dryRun && outcomes.includes('imported')) await resumeBlocks(registry);
+  return outcomes;
 }
 
 export async function liftPackageBlock(

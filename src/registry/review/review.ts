@@ -5,6 +5,7 @@ import { readClock } from '../../db/clock.js';
 import type { Db } from '../../db/database.js';
 import { latestEntries } from '../../db/entries.js';
 import { awaitingReview, countAwaitingReview, namesUsing } from '../../db/oversight.js';
+import { allBlocks } from '../../db/package-blocks.js';
 import { loadRecords, loadSubmission } from '../../db/records.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, oversees, requireOverseer, requireRole } from '../../domain/access/caller.js';
@@ -13,6 +14,7 @@ import { latestOf, requireVersion, type ServerRecord, type VersionRecord } from 
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { notFound } from '../../domain/errors.js';
 import type { Policy } from '../../domain/policy.js';
+import { waitingRevision } from '../../domain/trust/publishing.js';
 import { baseOf, reviewOf } from '../../domain/trust/review.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
@@ -77,7 +79,8 @@ async function draftReview(
   const texts = { stored, base: base === version ? stored : base && (await loadSubmission(tx, name, base)) };
   const declared = await declaredTools(tx, record);
   if (heavy) await takeTurn();
-  const draft = reviewOf(record, version, { ...texts, declared }, policy);
+  const blocks = waitingRevision(version)?.outline.packages.length ? await allBlocks(tx) : [];
+  const draft = reviewOf(record, version, { ...texts, declared }, policy, blocks);
   if (heavy) await takeTurn();
   return draft;
 }

@@ -59,6 +59,9 @@ export function Source({ remote }: { remote: Schemas['RemoteReport'] }): JSX.Ele
           them.
         </p>
       )}
+      {observation && remote.toolsSeen === false && (
+        <p class="muted">The last probe did not see its tools, so they may have changed.</p>
+      )}
       {reported && (
         <p>
           Reported by <bdi>{reported.by}</bdi>, <Time at={reported.at} />

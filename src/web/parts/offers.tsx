@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
-import { capitalised } from '../words.js';
+import { capitalised, counted } from '../words.js';
 import { Badge, DriftBadge } from './badges.js';
 import type { DecisionProps } from './decisions.js';
 import { Diff } from './diff.js';
@@ -37,8 +37,10 @@ function outcomeOf({ kind, name, status, seen, drift, groups = [] }: Schemas['Of
   return `The ${NOUNS[kind]} ${name} is not blocked${limit}. ${seen ? 'It waits for its version' : 'The server does not show it now'}.`;
 }
 
-function Definition({ review, offer: { kind, name } }: Pick<OfferProps, 'review' | 'offer'>): JSX.Element {
-  const [sources, findings] = [sourcesOf(review), findingsOf(review)];
+function Definition({ review, offer }: Pick<OfferProps, 'review' | 'offer'>): JSX.Element {
+  const { kind, name } = offer;
+  const sources = sourcesOf(review);
+  const findings = offer.findings ?? findingsOf(review);
   const changes = sources
     .flatMap(({ differences }) => differences)
     .filter(({ offer }) => offer?.kind === kind && offer.name === name);
@@ -74,6 +76,9 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
         ).then(() => setReason('')),
       question,
     );
+  const acceptFindings =
+    offer.findings &&
+    `The scan has ${counted(offer.findings.length, 'finding')} in ${name}: ${offer.findings.map(({ rule }) => rule).join(', ')}. Approving accepts that, and it is not shown again. Go on?`;
   return (
     <>
       <div class="row">
@@ -82,7 +87,7 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
       </div>
       <Failure error={error} />
       <div class="actions">
-        <button type="button" disabled={busy} onClick={() => send({ status: 'approved', groups })}>
+        <button type="button" disabled={busy} onClick={() => send({ status: 'approved', groups }, acceptFindings)}>
           Approve this {NOUNS[kind]}
         </button>
         {offer.status !== 'blocked' && (
@@ -101,7 +106,19 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
 }
 
 function Offer(props: OfferProps): JSX.Element {
-  const { kind, name, status, seen, drift, groups = [], decidedBy, decidedAt, reason } = props.offer;
+  const {
+    kind,
+    name,
+    status,
+    seen,
+    drift,
+    findings,
+    personal,
+    groups = [],
+    decidedBy,
+    decidedAt,
+    reason,
+  } = props.offer;
   const [open, setOpen] = useState(false);
   const reviews = hasRole(useSession(), 'reviewer');
   return (
@@ -112,7 +129,9 @@ function Offer(props: OfferProps): JSX.Element {
         </code>{' '}
         {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
         <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
-        {!seen && <Badge>Not seen</Badge>} {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+        {findings && <Badge tone="bad">{counted(findings.length, 'finding')}</Badge>}{' '}
+        {personal && <Badge>Shown to one account only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
+        {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
       </summary>
       {open && (
         <div class="stack tight">

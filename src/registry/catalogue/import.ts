@@ -1,39 +1,35 @@
 import type { Db } from '../../db/database.js';
-import { everyVersion } from '../../db/oversight.js';
 import { loadNeighbours } from '../../db/records.js';
 import { isWithin } from '../../domain/access/access.js';
-import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
-import { officialMeta } from '../../domain/access/disclosure.js';
-import { outlineOf, submissionOf } from '../../domain/catalogue/content.js';
+import { actorOf, type Caller, requireWriter } from '../../domain/access/caller.js';
+import { outlineOf } from '../../domain/catalogue/content.js';
 import {
   acceptFindings,
   findVersion,
-  type OfferRule,
   requireVersion,
   type ServerRecord,
   unaccepted,
   type VersionRecord,
 } from '../../domain/catalogue/record.js';
 import { changeStatus } from '../../domain/catalogue/status.js';
-import { checkSchema } from '../../domain/contract.js';
-import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
+import { checkJsonSafety, checkSchema } from '../../domain/contract.js';
 import { sameJson } from '../../domain/digest.js';
-import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
-import { OFFICIAL_KEY } from '../../domain/document/declared.js';
+import { SYNOPSIS_KEY } from '../../domain/document/check.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { checkUnfilled } from '../../domain/document/unfilled.js';
 import { type Issue, invalid, RegistryError } from '../../domain/errors.js';
-import { fromJson } from '../../domain/json-text.js';
 import { changeAccess } from '../../domain/trust/decisions.js';
+import { distrustUnnamedRemotes } from '../../domain/trust/exported-sources.js';
 import { narrowName, narrowVersion } from '../../domain/trust/importing.js';
 import type { Neighbours } from '../../domain/trust/neighbours.js';
-import { addVersion, editVersion, waitingRevision } from '../../domain/trust/publishing.js';
+import { addVersion, editVersion } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { versionCursor } from '../review/review.js';
-import { breathe, partsOf, takeTurn } from '../workload.js';
-import { changeNames, noteEvent } from '../write.js';
+import { adoptBlocks } from '../review/package-blocks.js';
+import { breathe, partsOf } from '../workload.js';
+import { changeNames } from '../write.js';
+import { EXPORT_KEY } from './export.js';
 import {
   documentIn,
   type IncomingEntry,
@@ -45,7 +41,9 @@ import {
 } from './intake.js';
 import { requireLocal } from './publish.js';
 
-const EXPORT_KEY = 'internal.lookout/export';
+const DOCUMENT_BYTES = 2 ** 20;
+/** A pin holds lists as deep as a probe takes them. */
+const SOURCE_BOUNDS = { maxDepth: 128, allowsNul: true };
 
 type Result = Schemas['ImportResult'];
 type Importable = IncomingEntry & { exported?: Schemas['ExportedState']; revision?: IncomingEntry };
@@ -69,14 +67,27 @@ function requireServed(entry: unknown): void {
   throw invalid([fault('not-served', `_meta["${SYNOPSIS_KEY}"].trust`, message)]);
 }
 
+function checkSources(sources: unknown, path: string): Issue[] {
+  const columns = (Array.isArray(sources) ? sources : []).map((source) => ({
+    url: source?.url,
+    acceptedFindings: source?.acceptedFindings,
+    alarms: source?.alarms,
+  }));
+  const issues = [...checkJsonSafety(sources, SOURCE_BOUNDS), ...checkJsonSafety(columns)];
+  return issues.map((issue) => ({ ...issue, path: `${path}.sources${issue.path}` }));
+}
+
 async function read(registry: Registry, entry: unknown): Promise<Importable> {
   requireServed(entry);
-  const incoming = await takeIn(registry, entry);
-  const exported = objectAt(objectAt(entry, '_meta'), EXPORT_KEY) as Schemas['ExportedState'] | undefined;
+  const meta = objectAt(entry, '_meta');
+  const exported = objectAt(meta, EXPORT_KEY) as Schemas['ExportedState'] | undefined;
+  const rest = exported && { ...(entry as object), _meta: { ...meta, [EXPORT_KEY]: { ...exported, sources: [] } } };
+  const incoming = await takeIn(registry, rest ?? entry, DOCUMENT_BYTES);
   if (!exported) return incoming;
   const path = `_meta["${EXPORT_KEY}"]`;
+  requireValid(checkSources(exported.sources, path));
   requireValid(checkSchema('ExportedState', exported, path));
-  const revision = exported.revision && (await takeIn(registry, exported.revision));
+  const revision = exported.revision && (await takeIn(registry, exported.revision, DOCUMENT_BYTES));
   const identify = ({ submission: { server } }: IncomingEntry): string[] => [server.name, server.version];
   if (revision && (exported.trust !== 'approved' || !sameJson(identify(revision), identify(incoming)))) {
     throw invalid([
@@ -119,14 +130,21 @@ function add(record: ServerRecord, item: Importable, caller: Caller, neighbours:
   const version = addVersion(record, { ...incoming, ...by, autoApprove: true }, origin);
   if (!exported) return [];
   if (isNewName) changeAccess(record, exported.access, caller);
+  if (exported.reviewedAt) record.state.reviewedAt ??= Date.parse(exported.reviewedAt);
   if (exported.trust === 'approved') acceptFindings(record.state, incoming.findings);
   if (exported.trust === 'approved' || exported.trust === 'revoked') {
     version.approvedForProduction = exported.productionApproved ?? version.approvedForProduction;
   }
   if (revision) editVersion(record, version, incoming.submission, { ...revision, ...by, autoApprove: false });
+  if (exported.followsRejection) version.provenance.followsRejection = true;
+  if (exported.authors?.length) (version.revision ?? version).provenance.authors = exported.authors.map(actorOf);
   // The export holds a person's approval, which stands. Whoever imports it is still told.
   const cautions = version.trust === 'approved' ? (version.provenance.cautions ?? []) : [];
-  return [...cautions.map((caution) => warning('caution', 'name', caution)), ...narrowName(record, exported, caller)];
+  return [
+    ...cautions.map((caution) => warning('caution', 'name', caution)),
+    ...narrowName(record, exported, caller),
+    ...(version.trust === 'approved' ? distrustUnnamedRemotes(record, version, exported.sources) : []),
+  ];
 }
 
 function store(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Result {
@@ -154,6 +172,24 @@ function store(record: ServerRecord, item: Importable, caller: Caller, neighbour
   };
 }
 
+function readBlock(entry: unknown): Schemas['PackageBlock'] | undefined {
+  if (!isObject(entry) || !('packageBlock' in entry)) return undefined;
+  requireValid(checkJsonSafety(entry));
+  requireValid(checkSchema('PackageBlock', entry.packageBlock, 'packageBlock'));
+  return entry.packageBlock as Schemas['PackageBlock'];
+}
+
+const blockResult = (
+  { registryType, identifier, versions }: Schemas['PackageBlock'],
+  outcome: Result['outcome'],
+): Result => ({
+  outcome,
+  name: `block of ${registryType} ${identifier}`,
+  version: versions,
+  repairs: [],
+  issues: [],
+});
+
 export async function importEntries(
   registry: Registry,
   caller: Caller,
@@ -161,9 +197,25 @@ export async function importEntries(
 ): Promise<Result[]> {
   requireWriter(caller, 'admin');
   const items: (Importable | Result)[] = [];
-  for (const entry of entries) {
-    items.push(await read(registry, entry).catch((error) => refusal(entry, error)));
+  const blocks = new Map<number, Schemas['PackageBlock']>();
+  for (const [index, entry] of entries.entries()) {
+    try {
+      const block = readBlock(entry);
+      const item = block ? blockResult(block, 'unchanged') : await read(registry, entry);
+      const covering = block ?? ('outcome' in item ? undefined : item.exported?.block);
+      if (covering) blocks.set(index, covering);
+      items.push(item);
+    } catch (error) {
+      items.push(refusal(entry, error));
+    }
     await breathe();
+  }
+  // Blocks come first, so that no version is served for a moment without its own.
+  const outcomes = blocks.size > 0 ? await adoptBlocks(registry, caller, [...blocks.values()], dryRun) : [];
+  for (const [place, [index, block]] of [...blocks].entries()) {
+    const outcome = outcomes[place] ?? 'unchanged';
+    if (outcome instanceof RegistryError) items[index] = refusal(entries[index], outcome);
+    else if (readBlock(entries[index])) items[index] = blockResult(block, outcome);
   }
   const names = new Set(items.flatMap((item) => ('outcome' in item ? [] : item.submission.server.name)));
   for (const part of await partsOf(registry.database.db, [...names])) {
@@ -185,42 +237,4 @@ export async function importEntries(
     await changeNames(registry, part.names, storePart, { dryRun });
   }
   return items as Result[];
-}
-
-const asPublished = ({ server, declared }: Submission): Schemas['ServerJson'] =>
-  declared ? { ...server, _meta: { ...server._meta, [SYNOPSIS_KEY]: declared } } : server;
-
-export async function exportEntries(
-  registry: Registry,
-  caller: Caller,
-  query: { cursor?: string; limit?: number },
-): Promise<Schemas['ExportPage']> {
-  requireRole(caller, 'admin');
-  const size = pageSize(query.limit);
-  if (query.cursor === undefined) await noteEvent(registry, { type: 'export', actor: actorOf(caller) });
-  const rows = await everyVersion(registry.database.db, decodeCursor(query.cursor, versionCursor), size + 1);
-  const { items, metadata } = pageOf(rows, size, ({ name, version }) => [name, version]);
-  registry.readLog.add('export', caller, [...new Set(items.map(({ name }) => name))]);
-  await takeTurn();
-  const servers = items.map((row) => {
-    const revision = waitingRevision({ revision: JSON.parse(row.revision ?? 'null') });
-    const offers = (JSON.parse(row.offerRules) as OfferRule[])
-      .filter(({ status, groups }) => status === 'blocked' || groups)
-      .map(({ decision, ...rule }) => ({ ...rule, reason: decision.reason }));
-    const state = {
-      trust: row.trust,
-      reason: row.trustReason ?? undefined,
-      access: row.access,
-      hold: row.hold ?? undefined,
-      holds: row.holds.some(({ cause }) => cause !== 'person') ? row.holds : undefined,
-      offers: offers.length > 0 ? offers : undefined,
-      productionApproved: row.approvedForProduction,
-      revision: revision ? asPublished(revision.submission) : undefined,
-    };
-    return {
-      server: asPublished(submissionOf(row)),
-      _meta: { [OFFICIAL_KEY]: fromJson(officialMeta(row)), [EXPORT_KEY]: state },
-    };
-  });
-  return { servers, metadata };
 }

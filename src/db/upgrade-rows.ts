@@ -1,0 +1,82 @@
+// The parts of migrations that SQL cannot compute. Each runs once, after all the SQL, so it works on today's tables.
+import { sql } from 'drizzle-orm';
+import type { MigrationMeta } from 'drizzle-orm/migrator';
+import { outlineOf } from '../domain/catalogue/content.js';
+import { latestOf, type ServerRecord, type SourceRecord } from '../domain/catalogue/record.js';
+import { isSameOffer } from '../domain/observation/digests.js';
+import { withoutUserForms } from '../domain/observation/user-forms.js';
+import { digestOfDrifts } from '../domain/trust/derive.js';
+import { driftOf, openFindings } from '../domain/trust/drift.js';
+import { sourceDigestsOf } from '../domain/trust/neighbours.js';
+import { byName } from '../domain/trust/offers.js';
+import { sourcesOf } from '../domain/trust/sources.js';
+import { OFFER_KINDS } from '../offers/forms.js';
+import { type Db, rowsOf } from './database.js';
+import { loadRecords, loadSubmission, saveNames, saveVersions } from './records.js';
+
+/** Takes out of a pin each form that only users of the hosted gateway were shown. */
+function separatePersonalForms(source: SourceRecord): void {
+  const probed = withoutUserForms(source);
+  for (const kind of OFFER_KINDS) {
+    const pinned = source.pin?.[kind];
+    if (!pinned) continue;
+    const shown = byName(probed[kind]);
+    const users = new Map(source.userForms.filter((form) => form.kind === kind).map((form) => [form.offer.name, form]));
+    const isBehindSignIn = !probed[kind] && source.health === 'auth_required';
+    const personal = pinned.filter(
+      (offer) => (isBehindSignIn || users.has(offer.name)) && !isSameOffer(kind, offer, shown.get(offer.name)),
+    );
+    source.pin = { ...source.pin, [kind]: pinned.filter((offer) => !personal.includes(offer)) };
+    for (const offer of personal) {
+      const seen = users.get(offer.name);
+      source.personalForms.push({
+        kind,
+        offer,
+        userId: isSameOffer(kind, offer, seen?.offer) ? seen?.userId : undefined,
+      });
+    }
+  }
+}
+
+async function completeRecord(tx: Db, record: ServerRecord): Promise<void> {
+  const { state, versions, sources } = record;
+  const revised = versions.filter(({ revision }) => revision && !revision.outline);
+  for (const { revision } of revised) if (revision) revision.outline = outlineOf(revision.submission);
+  if (state.hold) state.heldSources = sourceDigestsOf(versions.map(({ outline }) => outline));
+  for (const source of sources) separatePersonalForms(source);
+  const latest = latestOf(record);
+  if (state.driftDigest === '') {
+    const declared = (latest && (await loadSubmission(tx, state.name, latest)).declared?.tools) ?? [];
+    const standard = { declared, rules: state.offerRules };
+    state.driftDigest = digestOfDrifts(
+      sourcesOf(record, latest?.outline).map((one) => [one, driftOf(one, openFindings(record, one), standard)]),
+    );
+  }
+  await saveNames(
+    tx,
+    [state],
+    sources.map((source) => [state.name, source]),
+  );
+  await saveVersions(
+    tx,
+    revised.map((version) => [state.name, version]),
+  );
+}
+
+async function completeRecords(tx: Db): Promise<void> {
+  const lacking = await rowsOf<{ name: string }>(
+    tx,
+    sql`select name from servers where drift_digest = '' or hold is not null
+      union select name from versions where revision is not null
+      union select name from remotes where pin is not null and (user_forms <> '[]' or health = 'auth_required')`,
+  );
+  for (const { name } of lacking)
+    for (const record of (await loadRecords(tx, [name], 0)).values()) await completeRecord(tx, record);
+}
+
+/** By the time of the migration that each belongs to, as migrations/meta/_journal.json has it. */
+const STEPS = new Map([[1798692601367, completeRecords]]);
+
+export async function upgradeRows(tx: Db, applied: MigrationMeta[]): Promise<void> {
+  for (const { folderMillis } of applied) await STEPS.get(folderMillis)?.(tx);
+}

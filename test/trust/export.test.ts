@@ -1,0 +1,116 @@
+// An export carries whatever withholds something, so an import never serves more than its origin did.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { at, remote, server, X, x } from '../support/api.js';
+import { runCli } from '../support/cli.js';
+import { balance, booking, folderForTest, pinnedServer } from '../support/gateway.js';
+import { STILL } from '../support/history.js';
+import { using } from '../support/packages.js';
+import { registryForTest } from '../support/registry.js';
+import { hasRelease, releaseForTest } from '../support/release.js';
+
+const NAME = 'com.example/leave';
+const wipe = { name: 'wipe', description: 'Deletes all leave' };
+const probe = ({ admin }) => admin.ok('post', `${x(NAME)}/validate`);
+const toolsAt = async ({ admin }) => (await admin.read(`${x(NAME)}/tools`)).tools.map(({ name }) => name);
+const envOf = ({ url, adminKey }) => ({ LOOKOUT_URL: url, LOOKOUT_KEY: adminKey });
+
+/** Moves everything into a new registry, as an operator would. */
+async function moved(from) {
+  const file = join(folderForTest(), 'export.jsonl');
+  const to = await registryForTest(STILL);
+  expect(await runCli(['export', file], { env: envOf(from) })).toMatchObject({ code: 0 });
+  expect(await runCli(['import', file], { env: envOf(to) })).toMatchObject({ code: 0 });
+  return { ...to, file };
+}
+
+async function drifted(registry) {
+  const live = await pinnedServer(registry, NAME);
+  await registry.admin.trust(NAME, '1.0.0', 'approved', { productionApproved: true });
+  await registry.admin.publish(NAME, { ...remote(live.url), version: '1.1.0' });
+  live.setTools([balance, booking, wipe]);
+  await probe(registry);
+  return live;
+}
+
+test('a drifted tool stays withheld after an import, and the others stay approved', async () => {
+  const origin = await registryForTest(STILL);
+  await drifted(origin);
+  const copy = await moved(origin);
+  const standing = async () => [(await copy.admin.read(x(NAME))).trust, await toolsAt(copy)];
+  const asAtOrigin = [{ status: 'approved', drift: 'major', productionApproved: false }, ['book_leave', 'get_balance']];
+  expect(await standing()).toEqual(asAtOrigin);
+  await probe(copy);
+  expect(await standing()).toEqual(asAtOrigin);
+
+  await copy.admin.approve(NAME, '1.1.0');
+  const again = await runCli(['import', copy.file], { env: envOf(copy) });
+  expect(again.stdout).toContain('has been seen or pinned here');
+  expect(await toolsAt(copy)).toContain('wipe');
+});
+
+test('a version that is imported without the entry that has its pins approves nothing', async () => {
+  const origin = await registryForTest(STILL);
+  await drifted(origin);
+  const [, latest] = await origin.admin.walk(`${X}/export?limit=1`);
+  const copy = await registryForTest(STILL);
+  await copy.admin.ok('post', `${X}/import`, { entries: [latest] });
+  expect(await probe(copy)).toMatchObject({ remotes: [{ drift: 'major' }] });
+  expect(await toolsAt(copy)).toEqual([]);
+});
+
+test.skipIf(!hasRelease).each(['0.1.0', '0.2.0'])('after an export of %s, what is seen next waits', async (release) => {
+  const origin = await releaseForTest(release, STILL);
+  await drifted(origin);
+  const copy = await registryForTest(STILL);
+  const { servers: entries } = await origin.admin.read(`${X}/export`);
+  const { results } = await copy.admin.ok('post', `${X}/import`, { entries });
+  expect(results[0]).toMatchObject({ outcome: 'imported', issues: [{ reference: 'no-pin' }] });
+  await probe(copy);
+  expect(await toolsAt(copy)).toEqual([]);
+  expect((await copy.admin.read(`${X}/reviews`)).reviews).toMatchObject([{ kind: 'drift', version: '1.1.0' }]);
+});
+
+test('pins of several megabytes, and with a NUL, arrive whole', async () => {
+  const origin = await registryForTest(STILL);
+  const description = `Leave\u0000 ${'of the year '.repeat(250)}`;
+  const tools = Array.from({ length: 500 }, (_, index) => ({ name: `tool_${index}`, description }));
+  for (const name of [NAME, 'com.example/more']) {
+    await pinnedServer(origin, name, { tools });
+    await origin.admin.approve(name);
+  }
+  expect((await origin.admin.read(`${X}/export`)).servers).toHaveLength(1);
+  const copy = await moved(origin);
+  expect(await copy.admin.read(`${x(NAME)}/tools`)).toEqual(await origin.admin.read(`${x(NAME)}/tools`));
+  expect(await toolsAt(copy)).toHaveLength(500);
+});
+
+test('package blocks arrive, also those that cover nothing yet', async () => {
+  const origin = await registryForTest(STILL);
+  await origin.admin.publish(NAME, using('npm', 'leave', '1.0.0'));
+  for (const identifier of ['leave', 'unused'])
+    await origin.admin.ok('post', `${X}/package-blocks`, { registryType: 'npm', identifier, reason: 'Tampered' });
+  const copy = await moved(origin);
+  await copy.admin.publish('com.example/later', using('npm', 'unused', '2.0.0'));
+  expect(await copy.admin.listed()).toEqual([]);
+  expect(await copy.admin.read(`${X}/package-blocks`)).toEqual(await origin.admin.read(`${X}/package-blocks`));
+
+  const entries = [JSON.parse(readFileSync(copy.file, 'utf8').trim().split('\n').at(-1))];
+  const third = await registryForTest(STILL);
+  await third.admin.ok('post', `${X}/import`, { entries, dryRun: true });
+  expect((await third.admin.read(`${X}/package-blocks`)).blocks).toEqual([]);
+  await third.admin.ok('post', `${X}/import`, { entries });
+  expect((await third.admin.get(at(NAME, 'latest'))).status).toBe(404);
+});
+
+test('an edit still waits after a rejection that was made before the export', async () => {
+  const origin = await registryForTest(STILL);
+  await origin.admin.publish(NAME);
+  const team = await origin.key('publisher', { namespaces: ['com.example'] });
+  await team.ok('put', at(NAME, '1.0.0'), server(NAME, { title: 'Rejected' }));
+  await origin.admin.trust(NAME, '1.0.0', 'rejected');
+  const copy = await moved(origin);
+  await copy.admin.ok('put', at(NAME, '1.0.0'), server(NAME, { title: 'Rejected' }));
+  expect((await copy.admin.read(at(NAME, '1.0.0'))).server.title).toBeUndefined();
+});
