@@ -141,6 +141,7 @@ schemas:
       upstreams: { type: array, items: { $ref: "#/components/schemas/UpstreamStatus" } }
       webhooks: { type: array, items: { $ref: "#/components/schemas/WebhookStatus" } }
       setAside: { type: array, items: { $ref: "#/components/schemas/SetAside" } }
+      misreadBlocks: { type: array, items: { $ref: "#/components/schemas/PackageBlock" } }
       failingJobs:
         type: array
         description: The background jobs whose last round on this replica failed

@@ -15,7 +15,8 @@ paths:
       x-role: reviewer
       summary: Block a package
       description: |
-        No version that uses it is served from then on, whenever it is published. The same block again changes nothing.
+        No version that uses it is served from then on, whenever it is published. The same block again changes nothing,
+        except that it confirms one that is marked `misread`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/PackageBlockRequest" } } }
@@ -48,7 +49,7 @@ schemas:
           type: string,
           minLength: 1,
           maxLength: 200,
-          description: "A range: by PEP 440 for `pypi`, else as npm writes it. All unless given.",
+          description: "Versions, spans or intervals, such as `1.4.0, 1.4.1` or `>=1.4.0, <1.4.3`. All unless given. What is unclear is a 422.",
         }
       reason: { type: string, maxLength: 2000 }
   PackageBlock:
@@ -58,7 +59,13 @@ schemas:
       id: { type: string }
       registryType: { type: string }
       identifier: { type: string }
-      versions: { type: string }
+      versions: { type: string, description: As it was written }
+      readAs: { type: string, description: "How `versions` is read: alternatives joined by `or`, or `*` for all" }
+      misread:
+        {
+          type: string,
+          description: "Where an earlier Lookout read the range otherwise: what holds now, and what to do",
+        }
       reason: { type: string }
       by: { type: string }
       at: { $ref: "#/components/schemas/Timestamp" }
@@ -73,6 +80,13 @@ schemas:
     properties:
       block: { $ref: "#/components/schemas/PackageBlock" }
       names: { $ref: "#/components/schemas/Strings" }
+      releases:
+        description: When a block is placed, the releases of the package that stored versions use, inside and outside it
+        type: object
+        required: [covered, others]
+        properties:
+          covered: { $ref: "#/components/schemas/Strings" }
+          others: { $ref: "#/components/schemas/Strings" }
   AdvisoryStatus:
     description: "`none_known` only if the service answered for every package"
     type: string

@@ -30,6 +30,15 @@ export async function insertBlock(tx: Db, details: Block): Promise<void> {
   await tx.insert(packageBlocks).values({ id: details.id, details, enforced: false });
 }
 
+export async function replaceBlock(tx: Db, details: Block): Promise<void> {
+  // One that was misread has yet to reach the versions that it missed.
+  const sweep = details.misread !== undefined && { enforced: false };
+  await tx
+    .update(packageBlocks)
+    .set({ details, ...sweep })
+    .where(eq(packageBlocks.id, details.id));
+}
+
 export async function deleteBlock(tx: Db, id: string): Promise<void> {
   await tx.delete(packageBlocks).where(eq(packageBlocks.id, id));
 }

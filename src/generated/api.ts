@@ -1118,7 +1118,8 @@ export interface paths {
         put?: never;
         /**
          * Block a package
-         * @description No version that uses it is served from then on, whenever it is published. The same block again changes nothing.
+         * @description No version that uses it is served from then on, whenever it is published. The same block again changes nothing,
+         *     except that it confirms one that is marked `misread`.
          */
         post: operations["blockPackage"];
         delete?: never;
@@ -2187,6 +2188,7 @@ export interface components {
             upstreams: components["schemas"]["UpstreamStatus"][];
             webhooks: components["schemas"]["WebhookStatus"][];
             setAside?: components["schemas"]["SetAside"][];
+            misreadBlocks?: components["schemas"]["PackageBlock"][];
             /** @description The background jobs whose last round on this replica failed */
             failingJobs?: {
                 job: string;
@@ -2262,7 +2264,7 @@ export interface components {
             /** @enum {string} */
             registryType: "npm" | "pypi" | "nuget" | "oci" | "mcpb" | "cargo";
             identifier: string;
-            /** @description A range: by PEP 440 for `pypi`, else as npm writes it. All unless given. */
+            /** @description Versions, spans or intervals, such as `1.4.0, 1.4.1` or `>=1.4.0, <1.4.3`. All unless given. What is unclear is a 422. */
             versions?: string;
             reason?: string;
         };
@@ -2270,7 +2272,12 @@ export interface components {
             id: string;
             registryType: string;
             identifier: string;
+            /** @description As it was written */
             versions?: string;
+            /** @description How `versions` is read: alternatives joined by `or`, or `*` for all */
+            readAs?: string;
+            /** @description Where an earlier Lookout read the range otherwise: what holds now, and what to do */
+            misread?: string;
             reason?: string;
             by: string;
             at: components["schemas"]["Timestamp"];
@@ -2281,6 +2288,11 @@ export interface components {
         PackageBlockResult: {
             block: components["schemas"]["PackageBlock"];
             names: components["schemas"]["Strings"];
+            /** @description When a block is placed, the releases of the package that stored versions use, inside and outside it */
+            releases?: {
+                covered: components["schemas"]["Strings"];
+                others: components["schemas"]["Strings"];
+            };
         };
         /**
          * @description `none_known` only if the service answered for every package

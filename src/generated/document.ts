@@ -2935,7 +2935,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "reviewer",
     "summary": "Block a package",
-    "description": "No version that uses it is served from then on, whenever it is published. The same block again changes nothing.\n",
+    "description": "No version that uses it is served from then on, whenever it is published. The same block again changes nothing,\nexcept that it confirms one that is marked `misread`.\n",
     "requestBody": {
      "required": true,
      "content": {
@@ -6655,6 +6655,12 @@ export const apiDocument: Record<string, unknown> = {
        "$ref": "#/components/schemas/SetAside"
       }
      },
+     "misreadBlocks": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/PackageBlock"
+      }
+     },
      "failingJobs": {
       "type": "array",
       "description": "The background jobs whose last round on this replica failed",
@@ -6919,7 +6925,7 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "minLength": 1,
       "maxLength": 200,
-      "description": "A range: by PEP 440 for `pypi`, else as npm writes it. All unless given."
+      "description": "Versions, spans or intervals, such as `1.4.0, 1.4.1` or `>=1.4.0, <1.4.3`. All unless given. What is unclear is a 422."
      },
      "reason": {
       "type": "string",
@@ -6947,7 +6953,16 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string"
      },
      "versions": {
-      "type": "string"
+      "type": "string",
+      "description": "As it was written"
+     },
+     "readAs": {
+      "type": "string",
+      "description": "How `versions` is read: alternatives joined by `or`, or `*` for all"
+     },
+     "misread": {
+      "type": "string",
+      "description": "Where an earlier Lookout read the range otherwise: what holds now, and what to do"
      },
      "reason": {
       "type": "string"
@@ -6986,6 +7001,22 @@ export const apiDocument: Record<string, unknown> = {
      },
      "names": {
       "$ref": "#/components/schemas/Strings"
+     },
+     "releases": {
+      "description": "When a block is placed, the releases of the package that stored versions use, inside and outside it",
+      "type": "object",
+      "required": [
+       "covered",
+       "others"
+      ],
+      "properties": {
+       "covered": {
+        "$ref": "#/components/schemas/Strings"
+       },
+       "others": {
+        "$ref": "#/components/schemas/Strings"
+       }
+      }
      }
     }
    },

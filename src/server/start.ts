@@ -20,6 +20,7 @@ import { keepToPolicy } from '../jobs/policy.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
 import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
+import { resumeBlocks } from '../registry/review/package-blocks.js';
 import { type AdminKey, adminKeyFor } from './admin-key.js';
 import { openEmbedder } from './embedder.js';
 import { listen } from './listener.js';
@@ -103,6 +104,8 @@ export async function startLookout(
     const mcp: McpEndpoint = async (...request) =>
       (await import('../mcp/endpoint.js')).answerMcp(registry, http.build.version, ...request);
     await fillHeldSources(registry.database.db);
+    // So that nothing is served that a stored block should cover. The policy job repeats it, and reports a failure.
+    await resumeBlocks(registry).catch((err) => logger.warn({ err }, 'Package blocks are not yet enforced'));
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
     listener.serve(createApp(registry, http, mcp, listener.classes, gateway?.routeFor));

@@ -14,7 +14,7 @@ export function packagesCommand(program: Command): void {
     .description('stop serving every version that uses a package, now or later')
     .addArgument(new Argument('<registry>').choices(['npm', 'pypi', 'nuget', 'oci', 'mcpb', 'cargo']))
     .argument('<name>')
-    .argument('[versions]', "such as '>=1.2.0 <1.4.1', or '>=1.2,<1.4.1' for pypi; all unless given")
+    .argument('[versions]', "such as '1.4.0, 1.4.1', '>=1.2.0, <1.4.1' or '[1.2,1.4.1)'; all unless given")
     .option('--reason <text>', 'for the owners and the audit trail')
     .action(
       async (
@@ -26,9 +26,16 @@ export function packagesCommand(program: Command): void {
         show(
           { json },
           await connect().blockPackage({ registryType, identifier, versions, reason }),
-          ({ block, names }) => [
+          ({ block, names, releases }) => [
             `Blocked ${blockText(block)} as ${block.id}. It is used by ${count(names.length, 'name')}.`,
             ...indent(names),
+            ...(block.readAs ? [`Read as: ${block.readAs}`] : []),
+            ...(releases
+              ? [
+                  `Known releases that it covers: ${releases.covered.join(', ') || 'none'}`,
+                  `Known releases that it leaves: ${releases.others.join(', ') || 'none'}`,
+                ]
+              : []),
           ],
         );
       },
@@ -40,10 +47,19 @@ export function packagesCommand(program: Command): void {
     .action(async (options: Format) => {
       show(options, await connect().listPackageBlocks(), ({ blocks }) =>
         blocks.length > 0
-          ? table([
-              ['ID', 'PACKAGE', 'BY', 'SINCE'],
-              ...blocks.map((block) => [block.id, blockText(block), block.by, block.at]),
-            ])
+          ? [
+              ...table([
+                ['ID', 'PACKAGE', 'READ AS', 'BY', 'SINCE'],
+                ...blocks.map((block) => [
+                  block.id,
+                  blockText(block),
+                  block.readAs ?? block.versions ?? '*',
+                  block.by,
+                  block.at,
+                ]),
+              ]),
+              ...blocks.flatMap(({ id, misread }) => (misread ? `${id}: ${misread}` : [])),
+            ]
           : ['No package is blocked.'],
       );
     });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { connect } from '../connection.js';
+import { blockText } from '../output/entry.js';
 import { count, type Format, fields, show } from '../output/text.js';
 import { describeSync } from './sync.js';
 
@@ -12,7 +13,7 @@ export function statusCommand(program: Command): void {
       show(
         options,
         await client.getStatus(),
-        ({ database, search, validator, upstreams, webhooks, setAside = [], failingJobs = [] }) =>
+        ({ database, search, validator, upstreams, webhooks, setAside = [], failingJobs = [], misreadBlocks = [] }) =>
           fields({
             Registry: client.url,
             Database: [database.kind, count(database.servers, 'server'), count(database.versions, 'version')],
@@ -32,6 +33,9 @@ export function statusCommand(program: Command): void {
                 `Webhook ${name}`,
                 [`${pending} pending`, error ?? []].flat(),
               ]),
+            ),
+            ...Object.fromEntries(
+              misreadBlocks.map((block) => [`Misread ${block.id}`, `${blockText(block)}. ${block.misread}`]),
             ),
             ...Object.fromEntries(failingJobs.map(({ job, error }) => [`Failing ${job}`, error])),
             ...Object.fromEntries(

@@ -136,6 +136,14 @@ const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
   ),
 ];
 
+const checkBlocks = ({ misreadBlocks = [] }: Status): Check[] =>
+  misreadBlocks.map(({ id, registryType, identifier, versions, misread }) => ({
+    subject: `Package block ${id}`,
+    result: 'warning',
+    finding: `${registryType} ${identifier} ${versions}: ${misread}`,
+    remedy: 'Use `lookout packages block` and `lookout packages lift`.',
+  }));
+
 async function checkGateway(registry: Registry): Promise<Check[]> {
   if (!registry.gateway) return [];
   const unreadable = await resealGrants(registry);
@@ -168,6 +176,7 @@ export async function diagnose(
     ...registry.issuers.map(checkIssuer),
     checkGateway(registry),
     checkFederation(status),
+    checkBlocks(status),
     checkQueues(status),
   ]);
   return { checks: checks.flat() };

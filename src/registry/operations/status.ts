@@ -1,5 +1,6 @@
 import { readJobs, requestJobs } from '../../db/jobs.js';
 import { countCatalogue } from '../../db/oversight.js';
+import { allBlocks } from '../../db/package-blocks.js';
 import { countProbes } from '../../db/probes.js';
 import { type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import type { Schemas } from '../../generated/api.js';
@@ -36,6 +37,7 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
     },
     validator: await countProbes(database.db),
     setAside: setAsideIn(registry, jobs),
+    misreadBlocks: (await allBlocks(database.db)).filter(({ misread }) => misread),
     failingJobs: [...registry.failingJobs].map(([job, error]) => ({ job, error })),
     ...(await federationStatus(registry)),
   };

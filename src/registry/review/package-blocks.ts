@@ -10,18 +10,22 @@ import {
   lockBlocks,
   markEnforced,
   namesUnderLiftedBlocks,
+  replaceBlock,
   unenforcedBlocks,
   versionsMentioning,
 } from '../../db/package-blocks.js';
 import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { nameAndRelease } from '../../domain/catalogue/packages.js';
 import { RegistryError } from '../../domain/errors.js';
-import { type BlockChange, covers, newBlock } from '../../domain/trust/package-blocks.js';
+import { isEarlierBlock, reread } from '../../domain/trust/earlier-blocks.js';
+import { type BlockChange, newBlock, usesOf } from '../../domain/trust/package-blocks.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { breathe } from '../workload.js';
 import { changeEachName } from '../write.js';
 
 type Block = Schemas['PackageBlock'];
+type Result = Schemas['PackageBlockResult'];
 
 const PAGE = 50;
 const MOST_BLOCKS = 2000;
@@ -31,7 +35,10 @@ export async function listPackageBlocks({ database }: Registry, caller: Caller):
   return allBlocks(database.db);
 }
 
-async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<string[]> {
+const inOrder = (releases: Set<string>): string[] =>
+  [...releases].sort(new Intl.Collator('en', { numeric: true }).compare);
+
+async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<Result> {
   const { db } = registry.database;
   const word =
     nameAndRelease(block)
@@ -39,16 +46,23 @@ async function sweep(registry: Registry, block: Block, blockChange?: BlockChange
       .match(/[a-z0-9]+/g)
       ?.at(-1) ?? '';
   const names = new Set<string>();
+  const covered = new Set<string>();
+  const others = new Set<string>();
   for (let after: VersionKey | undefined; ; ) {
     const rows = await versionsMentioning(db, word, after, PAGE);
-    for (const { name, outline } of rows) if (covers(block, outline)) names.add(name);
+    for (const { name, outline } of rows) {
+      for (const { release = 'unspecified', isCovered } of usesOf(block, outline)) {
+        (isCovered ? covered : others).add(release);
+        if (isCovered) names.add(name);
+      }
+    }
     const last = rows.at(-1);
     if (!last || rows.length < PAGE) break;
     after = [last.name, last.version];
   }
   await changeEachName(registry, [...names], undefined, { blockChange });
   await markEnforced(db, block);
-  return [...names];
+  return { block, names: [...names], releases: { covered: inOrder(covered), others: inOrder(others) } };
 }
 
 async function release(registry: Registry, blockChange?: BlockChange): Promise<string[]> {
@@ -57,8 +71,19 @@ async function release(registry: Registry, blockChange?: BlockChange): Promise<s
   return names;
 }
 
-/** Finishes what a replica that stopped has left half done. */
+async function rereadEarlierBlocks({ database }: Registry): Promise<void> {
+  if (!(await allBlocks(database.db)).some(isEarlierBlock)) return;
+  await database.transaction(async (tx) => {
+    for (const before of (await lockBlocks(tx)).filter(isEarlierBlock)) {
+      await replaceBlock(tx, reread(before));
+      await breathe();
+    }
+  });
+}
+
+/** Finishes what a replica that stopped has left half done, and enforces what an earlier Lookout misread. */
 export async function resumeBlocks(registry: Registry): Promise<void> {
+  await rereadEarlierBlocks(registry);
   for (const block of await unenforcedBlocks(registry.database.db)) await sweep(registry, block);
   await release(registry);
 }
@@ -67,26 +92,25 @@ export async function blockPackage(
   registry: Registry,
   caller: Caller,
   request: Schemas['PackageBlockRequest'],
-): Promise<Schemas['PackageBlockResult']> {
+): Promise<Result> {
   requireWriter(caller, 'reviewer');
   const block = await registry.database.transaction(async (tx) => {
     const [blocks, wanted] = [await lockBlocks(tx), newBlock(request, caller, await readClock(tx))];
     const present = blocks.find(({ id }) => id === wanted.id);
-    if (present) return present;
-    if (blocks.length >= MOST_BLOCKS)
+    if (present && !present.misread && !isEarlierBlock(present)) return present;
+    if (!present && blocks.length >= MOST_BLOCKS)
       throw new RegistryError('bad_request', 'There can be at most 2,000 package blocks');
-    await insertBlock(tx, wanted);
-    await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: null, after: wanted }]);
-    return wanted;
+    // Placing a misread block again confirms how it is read now.
+    if (present) await deleteBlock(tx, present.id);
+    const after = { ...wanted, reason: wanted.reason ?? present?.reason };
+    await insertBlock(tx, after);
+    await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: present ?? null, after }]);
+    return after;
   });
-  return { block, names: await sweep(registry, block, { id: block.id, by: actorOf(caller) }) };
+  return sweep(registry, block, { id: block.id, by: actorOf(caller) });
 }
 
-export async function liftPackageBlock(
-  registry: Registry,
-  caller: Caller,
-  id: string,
-): Promise<Schemas['PackageBlockResult']> {
+export async function liftPackageBlock(registry: Registry, caller: Caller, id: string): Promise<Result> {
   requireWriter(caller, 'reviewer');
   const block = await registry.database.transaction(async (tx) => {
     const block = (await lockBlocks(tx)).find((one) => one.id === id);

@@ -46,6 +46,7 @@ function workRows({
   upstreams,
   webhooks,
   failingJobs = [],
+  misreadBlocks = [],
   setAside = [],
 }: Status): JSX.Element[][] {
   const row = (
@@ -84,6 +85,9 @@ function workRows({
       skipped > 0
         ? `${skipped.toLocaleString('en')} of ${counted(validator.remotes, 'remote')} not probed. LOOKOUT_PROBE_ALLOW names the hosts to probe.`
         : counted(validator.remotes, 'remote'),
+    ),
+    ...misreadBlocks.map(({ identifier, versions, misread = '' }) =>
+      row(`Block on ${identifier} ${versions}`, misread, false),
     ),
     ...failingJobs.map(({ job, error }) => row(`Job ${job}`, error, false)),
     ...setAside.map(({ queue, count, items }) =>

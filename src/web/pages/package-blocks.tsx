@@ -5,7 +5,7 @@ import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { Select, submitted, TextField } from '../parts/fields.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
-import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { Revealed, Time } from '../parts/text.js';
 import { useSession } from '../session.js';
 import { blockedPackage, counted, someOf } from '../words.js';
@@ -17,6 +17,15 @@ const BLANK = { registryType: 'npm' as RegistryType, identifier: '', versions: '
 
 const usersOf = (names: string[]): string =>
   names.length > 0 ? `${counted(names.length, 'server')}: ${someOf(names)}` : 'no server';
+
+const readingOf = ({ block, releases }: Schemas['PackageBlockResult']): string =>
+  [
+    block.readAs && `Read as ${block.readAs}.`,
+    releases && `Known releases that it covers: ${releases.covered.join(', ') || 'none'}.`,
+    releases && `Known releases that it leaves: ${releases.others.join(', ') || 'none'}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 
 export function PackageBlocks(): JSX.Element {
   const { client } = useSession();
@@ -32,9 +41,10 @@ export function PackageBlocks(): JSX.Element {
     return run(
       async () => {
         setOutcome(undefined);
-        const { block, names } = await client.blockPackage(request);
+        const result = await client.blockPackage(request);
+        const { block, names } = result;
         setForm(BLANK);
-        const text = `The package ${blockedPackage(block)} is blocked. That covers ${usersOf(names)}.`;
+        const text = `The package ${blockedPackage(block)} is blocked. That covers ${usersOf(names)}. ${readingOf(result)}`;
         setOutcome({ id: block.id, isBlocked: true, text });
         list.reload();
       },
@@ -57,6 +67,7 @@ export function PackageBlocks(): JSX.Element {
   const rowOf = (block: Schemas['PackageBlock']): ComponentChildren[] => [
     <Revealed text={blockedPackage(block)} />,
     block.registryType,
+    <Revealed text={block.readAs ?? 'All'} />,
     block.reason && <Revealed text={block.reason} />,
     <span>
       <Revealed text={block.by} />, <Time at={block.at} />
@@ -74,6 +85,14 @@ export function PackageBlocks(): JSX.Element {
       </Heading>
       <Outcome text={stillHolds ? outcome?.text : undefined} />
       <Failure error={error} />
+      {list.value?.blocks.map(
+        (block) =>
+          block.misread && (
+            <Notice key={block.id} tone="warn">
+              <Revealed text={`${blockedPackage(block)}: ${block.misread}`} />
+            </Notice>
+          ),
+      )}
       <Panel title="Block a package">
         <form class="row" onSubmit={submitted(place)}>
           <Select
@@ -95,7 +114,10 @@ export function PackageBlocks(): JSX.Element {
         <Loaded from={list}>
           {({ blocks }) =>
             blocks.length > 0 ? (
-              <Table columns={['Package', 'Registry', 'Why', 'Blocked by', 'Action']} rows={blocks.map(rowOf)} />
+              <Table
+                columns={['Package', 'Registry', 'Read as', 'Why', 'Blocked by', 'Action']}
+                rows={blocks.map(rowOf)}
+              />
             ) : (
               <Empty title="No package is blocked" />
             )
