@@ -321,3 +321,10 @@ export const embeddings = pgTable(
   },
   (table) => [primaryKey({ columns: [table.model, table.digest] })],
 );
+
+/** The mirrored versions that a full read of their upstream has not met so far. */
+export const unlistedVersions = pgTable(
+  'unlisted_versions',
+  { upstream: text().notNull(), name: ordered().notNull(), version: ordered().notNull() },
+  (table) => [primaryKey({ columns: [table.upstream, table.name, table.version] })],
+);
