@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gte, inArray, isNotNull, lt, sql } from 'drizzle-orm';
 import { insertAll } from './bulk.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
@@ -8,6 +8,22 @@ import { fitsPattern } from './visibility.js';
 export type NewRead = typeof reads.$inferInsert;
 
 export const insertReads = (db: Db, rows: NewRead[]): Promise<void> => insertAll(db, reads, rows);
+
+/** Erases the oldest batch of goals from `since` on, and returns the time that it has reached, if there were any. */
+export async function eraseQueries(db: Db, since: number): Promise<number | undefined> {
+  const batch = db
+    .select({ id: reads.id })
+    .from(reads)
+    .where(and(gte(reads.at, since), isNotNull(reads.query)))
+    .orderBy(reads.at)
+    .limit(5000);
+  const erased = await db
+    .update(reads)
+    .set({ query: null })
+    .where(inArray(reads.id, batch))
+    .returning({ at: reads.at });
+  return erased.length > 0 ? Math.max(...erased.map(({ at }) => at)) : undefined;
+}
 
 export const findReads = (db: Db, filter: AuditFilter): Promise<(typeof reads.$inferSelect)[]> =>
   db

@@ -14,7 +14,7 @@ import { checkAdvisories } from '../jobs/advisories.js';
 import { deliver } from '../jobs/deliver.js';
 import { embed } from '../jobs/embed.js';
 import { indexSearch } from '../jobs/index-search.js';
-import { keepLessons } from '../jobs/learn.js';
+import { eraseLoggedGoals, keepLessons } from '../jobs/learn.js';
 import { mirror } from '../jobs/mirror.js';
 import { keepToPolicy } from '../jobs/policy.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
@@ -38,6 +38,7 @@ const JOBS = {
     if (settings.LOOKOUT_EMBEDDINGS !== 'off') await embed(registry, () => openEmbedder(settings, registry.stopping));
   },
   learn: keepLessons,
+  erase: eraseLoggedGoals,
   validator: probeDueRemotes,
   mirror,
   deliver,

@@ -107,26 +107,35 @@ test("what one caller can teach is bounded, an owner's word counts for little, a
   expect([hidden.status, hidden.body]).toEqual([404, absent.body]);
 });
 
-test.skipIf(!hasServices)(
-  'a replica with a model reads what one without has learned, and no text is kept once that is asked',
-  async () => {
-    const plain = await stocked({}, false);
-    await teach(plain.admin, JARGON, 'com.example/weather');
-    const other = await stocked({
-      env: { DATABASE_URL: plain.env.DATABASE_URL },
-      config: { readLog: { keepQueries: false } },
-    });
-    await teach(other.admin, 'polish the narwhal', 'com.example/chat');
-    await other.indexed();
-    const backup = await fetch(`${other.url}${X}/backup`, { headers: { authorization: `Bearer ${other.adminKey}` } });
-    const text = gunzipSync(await backup.arrayBuffer()).toString();
-    expect([text.includes('learned_goals'), /walrus|narwhal/.test(text)]).toEqual([true, false]);
-    expect([await first(other.admin, JARGON), await first(other.admin, 'polish the narwhal')]).toEqual([
-      'com.example/weather',
-      'com.example/chat',
-    ]);
-  },
-);
+test.skipIf(!hasServices)('a replica with a model reads what one without has learned', async () => {
+  const plain = await stocked({}, false);
+  await teach(plain.admin, JARGON, 'com.example/weather');
+  const other = await stocked({ env: { DATABASE_URL: plain.env.DATABASE_URL } });
+  expect(await first(other.admin, JARGON)).toBe('com.example/weather');
+});
+
+test('once goals are not to be kept, every stored text goes, though the model fails', async () => {
+  const before = await stocked({}, false);
+  await teach(before.admin, JARGON, 'com.example/weather');
+  await first(before.admin, 'feed the walrus');
+  async function tablesWithTexts({ url, adminKey }) {
+    const backup = await fetch(`${url}${X}/backup`, { headers: { authorization: `Bearer ${adminKey}` } });
+    const lines = gunzipSync(await backup.arrayBuffer())
+      .toString()
+      .split('\n');
+    return [...new Set(lines.filter((line) => /walrus|narwhal/.test(line)).map((line) => JSON.parse(line)[0]))].sort();
+  }
+  expect(await tablesWithTexts(before)).toEqual(['learned_goals', 'reads']);
+  await before.stop();
+  const after = await registryForTest({
+    env: { ...before.env, LOOKOUT_EMBEDDINGS: before.env.LOOKOUT_DATA_DIR },
+    config: { readLog: { keepQueries: false } },
+  });
+  await until(async () => (await after.admin.read(`${X}/status`)).search.embeddings.error);
+  await teach(after.admin, 'polish the narwhal', 'com.example/chat');
+  await expect.poll(() => tablesWithTexts(after)).toEqual([]);
+  expect(await first(after.admin, JARGON)).toBe('com.example/weather');
+});
 
 test('the client library and both gateways send feedback, unless learning is off', async () => {
   const registry = await registryForTest(hosting());

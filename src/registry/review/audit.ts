@@ -67,7 +67,7 @@ export async function getActivity(
 }
 
 export async function listReads(
-  { database, readLog }: Registry,
+  { database, readLog, policy }: Registry,
   caller: Caller,
   query: AuditQuery,
 ): Promise<Schemas['ReadPage']> {
@@ -82,7 +82,7 @@ export async function listReads(
     id: read.id,
     type: read.type,
     ...whoAndWhen(read),
-    query: read.query ?? undefined,
+    query: (policy.search.keepsGoals && read.query) || undefined,
     servers: read.servers,
   }));
   return { reads, metadata };

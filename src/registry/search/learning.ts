@@ -86,12 +86,18 @@ export async function learn(
   await lessons.sync();
 }
 
-/** Has the present model read a server's goals, and drops their texts where those are not to be kept. */
+/** Needs no model, so that a failing one keeps no text. */
+export async function dropTexts({ database }: Registry, key: GoalsKey): Promise<void> {
+  await changeGoals(database, key, (goals) =>
+    goals.some(({ text }) => text !== undefined) ? goals.map((goal) => ({ ...goal, text: undefined })) : goals,
+  );
+}
+
+/** Has the present model read a server's goals. */
 export async function updateGoals(registry: Registry, key: GoalsKey): Promise<void> {
-  const { database, lessons, policy } = registry;
+  const { database, lessons } = registry;
   const readings = new Map<string | undefined, Reading>();
-  for (const { text = '', model } of (await goalsAt(database.db, key)).filter(lessons.isOutdated)) {
-    if (lessons.lessons.model === BY_WORDS || model === lessons.lessons.model) continue;
+  for (const { text = '' } of (await goalsAt(database.db, key)).filter(lessons.isOutdated)) {
     const reading = await readingOf(registry, key.name, text);
     // A working model that refuses this text will do so again.
     if (reading.model === BY_WORDS && !registry.goalVectors.embedder) return;
@@ -100,8 +106,7 @@ export async function updateGoals(registry: Registry, key: GoalsKey): Promise<vo
   await changeGoals(database, key, (goals) =>
     goals.map((goal) => {
       const reading = readings.get(goal.text);
-      const keepsText = policy.search.keepsGoals && reading?.model !== BY_WORDS;
-      return { ...goal, ...reading, text: keepsText ? goal.text : undefined };
+      return { ...goal, ...reading, text: reading?.model === BY_WORDS ? undefined : goal.text };
     }),
   );
 }

@@ -33,6 +33,7 @@ export async function listUnmetGoals(
   { days = 30, limit = 20 }: { days?: number; limit?: number },
 ): Promise<Schemas['UnmetGoals']> {
   requireRole(caller, 'admin');
+  if (!registry.policy.search.keepsGoals) return { goals: [] };
   await registry.readLog.flush();
   const counted = await countUnmetGoals(registry.database.db, Date.now() - days * 86_400_000, MOST_WORDINGS + 1);
   const rows = counted.slice(0, MOST_WORDINGS);
