@@ -32,6 +32,12 @@ paths:
       description: An upstream's `syncing` in the status is true until it is done.
       parameters:
         - { name: upstream, in: query, description: Only the one of this name, schema: { type: string } }
+        - {
+            name: full,
+            in: query,
+            description: Read everything and remove what has vanished,
+            schema: { type: boolean },
+          }
       responses:
         "200":
           description: The state
@@ -80,6 +86,7 @@ schemas:
       updated: { type: integer }
       unchanged: { type: integer }
       refused: { type: integer }
+      removed: { type: integer, description: Versions that had vanished without a tombstone. Absent if none }
       problems: { type: array, items: { type: string }, description: The first few refusals }
   UpstreamStatus:
     type: object
@@ -88,6 +95,7 @@ schemas:
       name: { type: string }
       syncing: { type: boolean }
       lastSuccessAt: { $ref: "#/components/schemas/Timestamp" }
+      lastFullReadAt: { $ref: "#/components/schemas/Timestamp" }
       nextSyncAt: { $ref: "#/components/schemas/Timestamp" }
       error: { type: string, description: Why the last sync did not finish }
       lastSync: { $ref: "#/components/schemas/SyncReport" }

@@ -1888,6 +1888,8 @@ export interface components {
             updated: number;
             unchanged: number;
             refused: number;
+            /** @description Versions that had vanished without a tombstone. Absent if none */
+            removed?: number;
             /** @description The first few refusals */
             problems: string[];
         };
@@ -1895,6 +1897,7 @@ export interface components {
             name: string;
             syncing: boolean;
             lastSuccessAt?: components["schemas"]["Timestamp"];
+            lastFullReadAt?: components["schemas"]["Timestamp"];
             nextSyncAt?: components["schemas"]["Timestamp"];
             /** @description Why the last sync did not finish */
             error?: string;
@@ -3777,6 +3780,8 @@ export interface operations {
             query?: {
                 /** @description Only the one of this name */
                 upstream?: string;
+                /** @description Read everything and remove what has vanished */
+                full?: boolean;
             };
             header?: never;
             path?: never;

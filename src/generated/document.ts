@@ -1232,6 +1232,14 @@ export const apiDocument: Record<string, unknown> = {
       "schema": {
        "type": "string"
       }
+     },
+     {
+      "name": "full",
+      "in": "query",
+      "description": "Read everything and remove what has vanished",
+      "schema": {
+       "type": "boolean"
+      }
      }
     ],
     "responses": {
@@ -5584,6 +5592,10 @@ export const apiDocument: Record<string, unknown> = {
      "refused": {
       "type": "integer"
      },
+     "removed": {
+      "type": "integer",
+      "description": "Versions that had vanished without a tombstone. Absent if none"
+     },
      "problems": {
       "type": "array",
       "items": {
@@ -5607,6 +5619,9 @@ export const apiDocument: Record<string, unknown> = {
       "type": "boolean"
      },
      "lastSuccessAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "lastFullReadAt": {
       "$ref": "#/components/schemas/Timestamp"
      },
      "nextSyncAt": {

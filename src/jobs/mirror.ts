@@ -2,13 +2,15 @@
 
 import { readClock } from '../db/clock.js';
 import type { Db } from '../db/database.js';
-import { registerJob, requestJobs } from '../db/jobs.js';
+import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
+import { markAllUnlisted, someUnlisted } from '../db/unlisted-versions.js';
 import { digestOf } from '../domain/digest.js';
 import { rootMessageOf } from '../domain/errors.js';
 import { nothingAside } from '../domain/set-aside.js';
-import { fetchPage, type Upstream, type UpstreamAnswer } from '../outbound/upstream.js';
-import { mirrorPage } from '../registry/federation/mirror.js';
-import { type SyncProgress, upstreamJob } from '../registry/federation/progress.js';
+import type { Schemas } from '../generated/api.js';
+import { fetchPage, fetchVersion, type Refusal, type Upstream } from '../outbound/upstream.js';
+import { mirrorPage, settleUnlisted } from '../registry/federation/mirror.js';
+import { fullReadJob, type SyncProgress, upstreamJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { type Lease, withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
@@ -19,6 +21,9 @@ const OVERLAP_MS = 60_000;
 const TRIES_A_PAGE = 5;
 const LONGEST_WAIT_IN_A_WALK_MS = 60_000;
 const MOST_PAGES = 100_000;
+const FULL_READ_EVERY = { intervals: 24, mostMs: 86_400_000 };
+/** Even a full read sends `updated_since`, because tombstones are returned only with it. */
+const EARLIEST = new Date(0).toISOString();
 
 /** Raise this when earlier walks may have missed entries: each upstream is then read whole once more. */
 const WALK_FORMAT = 2;
@@ -26,15 +31,16 @@ const WALK_FORMAT = 2;
 const selectionOf = ({ url, include, exclude, token }: Upstream): string =>
   digestOf({ url, include, exclude, token, format: WALK_FORMAT });
 
-async function nextPage(
+const isRefusal = (answer: object): answer is Refusal => 'status' in answer;
+
+async function askPatiently<Answer extends object>(
   db: Db,
-  upstream: Upstream,
-  progress: SyncProgress,
-  signal: AbortSignal,
-): Promise<Extract<UpstreamAnswer, { at: number }>> {
+  { progress, signal }: Lease<SyncProgress>,
+  ask: () => Promise<Answer | Refusal>,
+): Promise<Answer> {
   for (let tries = 1; ; tries++) {
-    const answer = await fetchPage(upstream, { since: progress.since, cursor: progress.walk?.cursor }, signal);
-    if ('entries' in answer) return answer;
+    const answer = await ask();
+    if (!isRefusal(answer)) return answer;
     const waitMs = answer.waitMs ?? (answer.status === 429 ? backOffMs(tries) : undefined);
     if (waitMs !== undefined && waitMs <= LONGEST_WAIT_IN_A_WALK_MS && tries < TRIES_A_PAGE) {
       await pause(waitMs, signal);
@@ -47,11 +53,53 @@ async function nextPage(
   }
 }
 
-async function walk(
+/** Returns whether the walk is a full read. One that is due takes the place of an unfinished walk through changes. */
+async function prepareWalk({ database }: Registry, upstream: Upstream, lease: Lease<SyncProgress>): Promise<boolean> {
+  const { progress } = lease;
+  const requests = (await readJobs(database.db)).get(fullReadJob(upstream))?.requests ?? 0;
+  const isRequested = requests > (progress.fullReadRequests ?? 0);
+  if (progress.walk?.isFull && !isRequested) return true;
+  const everyMs = Math.min(FULL_READ_EVERY.intervals * upstream.intervalSeconds * 1000, FULL_READ_EVERY.mostMs);
+  // A clock that was set back must not put it off.
+  const ageMs = Math.abs((await readClock(database.db)) - (progress.fullReadAt ?? 0));
+  if (ageMs < everyMs && !isRequested) return false;
+  Object.assign(progress, {
+    walk: undefined,
+    aside: undefined,
+    hasUnlisted: false,
+    fullReadRequests: requests,
+    fullReadAt: isRequested ? undefined : progress.fullReadAt,
+  });
+  await lease.save(progress);
+  await markAllUnlisted(database, upstream.name);
+  return true;
+}
+
+/** A listing may end early, or skip an entry when another moves, so each missing version is also asked for alone. */
+async function removeVanished(
   registry: Registry,
   upstream: Upstream,
-  { progress, save, signal }: Lease<SyncProgress>,
+  lease: Lease<SyncProgress>,
+  report: Schemas['SyncReport'],
 ): Promise<void> {
+  const { db } = registry.database;
+  const { progress, save, signal } = lease;
+  while (progress.hasUnlisted) {
+    await save(progress);
+    const keys = await someUnlisted(db, upstream.name, 100);
+    for (const key of keys) {
+      const { entry } = await askPatiently(db, lease, () => fetchVersion(upstream, key, signal));
+      await settleUnlisted(registry, upstream, key, entry, report);
+    }
+    progress.hasUnlisted = keys.length > 0;
+  }
+}
+
+async function walk(registry: Registry, upstream: Upstream, lease: Lease<SyncProgress>): Promise<void> {
+  const { db } = registry.database;
+  const { progress, save, signal } = lease;
+  const isFull = await prepareWalk(registry, upstream, lease);
+  const since = isFull ? progress.since && EARLIEST : progress.since;
   // A walk that resumes goes on counting, or what it refused before the break would never be seen.
   const report = (progress.walk && progress.lastSync) ?? {
     added: 0,
@@ -63,17 +111,20 @@ async function walk(
   progress.lastSync = report;
   progress.aside ??= nothingAside();
   for (const cursors = new Set<string>(); ; await save(progress)) {
-    const { entries, nextCursor, at } = await nextPage(registry.database.db, upstream, progress, signal);
+    const { entries, nextCursor, at } = await askPatiently(db, lease, () =>
+      fetchPage(upstream, { since, cursor: progress.walk?.cursor }, signal),
+    );
     const startedAt = progress.walk?.startedAt ?? at;
     await mirrorPage(registry, upstream, entries, report, progress.aside);
     progress.walk = undefined;
     if (nextCursor === undefined) {
       progress.since = new Date(startedAt - OVERLAP_MS).toISOString();
-      return;
+      if (isFull) Object.assign(progress, { fullReadAt: await readClock(db), hasUnlisted: true });
+      return removeVanished(registry, upstream, lease, report);
     }
     if (cursors.has(nextCursor) || cursors.size >= MOST_PAGES) throw new Error('Its cursor loops');
     cursors.add(nextCursor);
-    progress.walk = { cursor: nextCursor, startedAt };
+    progress.walk = { cursor: nextCursor, startedAt, isFull };
   }
 }
 
@@ -83,12 +134,11 @@ async function sync(registry: Registry, upstream: Upstream, lease: Lease<SyncPro
   const quietMs = async (): Promise<number> => (progress.quietUntil ?? 0) - (await readClock(registry.database.db));
   if ((await quietMs()) > 0) return quietMs();
   if (progress.selection !== selectionOf(upstream)) {
-    // Even a full read sends `updated_since`, with the earliest time, because tombstones are returned only with it.
     Object.assign(progress, {
       selection: selectionOf(upstream),
-      since: progress.selection && new Date(0).toISOString(),
+      since: progress.selection && EARLIEST,
       walk: undefined,
-      aside: undefined,
+      fullReadAt: undefined,
     });
   }
   let waitMs = upstream.intervalSeconds * 1000;

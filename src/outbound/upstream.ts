@@ -33,9 +33,36 @@ const promisesMore = (fields: [string, unknown][], link: string | null, whole: n
   /rel="?next\b/.test(link ?? '') ||
   fields.some(([key, value]) => (NEXT_PAGE.test(key) && value) || (TOTAL.test(key) && Number(value) > whole));
 
-export type UpstreamAnswer =
-  | { entries: unknown[]; nextCursor: string | undefined /** By the upstream's clock. */; at: number }
-  | { status: number; waitMs: number | undefined };
+export type Refusal = { status: number; waitMs: number | undefined };
+
+type UpstreamAnswer =
+  { entries: unknown[]; nextCursor: string | undefined /** By the upstream's clock. */; at: number } | Refusal;
+
+async function get({ url, token }: Upstream, path: string, signal: AbortSignal): ReturnType<typeof configuredFetch> {
+  const response = await configuredFetch(`${url}/v0.1/servers${path}`, {
+    headers: { accept: 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+    signal: withDeadline(signal, PAGE_TIMEOUT_MS),
+  });
+  if (!response.ok) await response.body?.cancel();
+  return response;
+}
+
+/** The version is absent or hidden, or the upstream has no route for a single version. */
+const NOT_SERVED = [400, 403, 404, 405, 410, 501];
+
+/** No `entry` if the upstream does not serve it. */
+export async function fetchVersion(
+  upstream: Upstream,
+  { name, version }: { name: string; version: string },
+  signal: AbortSignal,
+): Promise<{ entry: unknown } | Refusal> {
+  const response = await get(upstream, `/${encodeURIComponent(name)}/versions/${encodeURIComponent(version)}`, signal);
+  if (response.ok) return { entry: await jsonOf(response) };
+  const waitMs = retryAfterMs(response);
+  return NOT_SERVED.includes(response.status) && waitMs === undefined
+    ? { entry: undefined }
+    : { status: response.status, waitMs };
+}
 
 type Position = { since?: string; cursor?: string };
 
@@ -52,7 +79,7 @@ export const fetchPage = (
   });
 
 async function fetchUpTo(
-  { url, token }: Upstream,
+  upstream: Upstream,
   { since, cursor }: Position,
   signal: AbortSignal,
   limit: number,
@@ -63,14 +90,8 @@ async function fetchUpTo(
     ...(cursor && { cursor }),
   });
   const askedAt = Date.now();
-  const response = await configuredFetch(`${url}/v0.1/servers?${query}`, {
-    headers: { accept: 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
-    signal: withDeadline(signal, PAGE_TIMEOUT_MS),
-  });
-  if (!response.ok) {
-    await response.body?.cancel();
-    return { status: response.status, waitMs: retryAfterMs(response) };
-  }
+  const response = await get(upstream, `?${query}`, signal);
+  if (!response.ok) return { status: response.status, waitMs: retryAfterMs(response) };
   const parsed = page.safeParse(await jsonOf(response));
   if (!parsed.success) throw new Error('Its answer is not a whole page of the official API');
   const answeredAt = Date.parse(response.headers.get('date') ?? '') || Date.now();

@@ -15,9 +15,15 @@ export function upstreamEntry(name, fields = {}, meta = {}) {
 export async function startUpstream(entries, pageSize = 100) {
   const upstream = { entries, requests: [], intercept: () => false };
   const listener = await listenOnLoopback(async (request, response) => {
-    const query = Object.fromEntries(new URL(request.url, 'http://upstream').searchParams);
+    const { pathname, searchParams } = new URL(request.url, 'http://upstream');
+    const [name, , version] = pathname.split('/').slice(3).map(decodeURIComponent);
+    const query = { ...Object.fromEntries(searchParams), ...(name && { name }) };
     upstream.requests.push({ ...query, at: Date.now(), authorization: request.headers.authorization });
     if (await upstream.intercept(query, response)) return;
+    if (name) {
+      const entry = upstream.entries.find((one) => one?.server.name === name && one.server.version === version);
+      return sendJson(response, entry ? 200 : 404, entry ?? {});
+    }
     const since = Date.parse(query.updated_since);
     const matching = upstream.entries.filter(
       (entry) => !query.updated_since || !entry?._meta || Date.parse(official(entry).updatedAt) > since,
@@ -35,8 +41,8 @@ export async function startUpstream(entries, pageSize = 100) {
 }
 
 /** Syncs now, and gives the first upstream's state afterwards. */
-export async function synced({ admin }) {
-  await admin.ok('post', `${X}/sync`);
+export async function synced({ admin }, query = '') {
+  await admin.ok('post', `${X}/sync${query}`);
   return until(async () => {
     const { upstreams } = await admin.read(`${X}/status`);
     return upstreams.every(({ syncing }) => !syncing) && upstreams[0];

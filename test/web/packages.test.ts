@@ -138,6 +138,7 @@ inBrowser('a package', () => {
     await field('Why').fill('Tampered');
     await button('Block').click();
     await shows(`The package lib <2 is blocked. That covers 1 server: ${name}.`);
+    await shows('Read as <2.0.0-0. Known releases that it covers: 1.0.0.');
     await expectAccessible(page);
     expect((await admin.read(`${X}/package-blocks`)).blocks).toMatchObject([{ identifier: 'lib', versions: '<2' }]);
     expect((await admin.read(`${x(name, '2.0.0')}/review`)).baseVersion).toBe('1.0.0');

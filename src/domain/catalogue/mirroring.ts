@@ -107,8 +107,15 @@ export async function applyCopy(
   return changeStatus(record, stored, status, author) || rewritten ? 'updated' : 'unchanged';
 }
 
-/** For a tombstone, or a deleted entry whose document cannot be read: a removal must follow all the same. */
-export function applyRemoval(record: ServerRecord, version: string, upstream: UpstreamRules): Outcome {
+/** For a tombstone, a deleted entry whose document cannot be read, and a version that has vanished. */
+export function applyRemoval(
+  record: ServerRecord,
+  version: string,
+  upstream: UpstreamRules,
+  statusMessage?: string,
+): Outcome {
   const stored = record.state.upstream === upstream.name ? findVersion(record, version) : undefined;
-  return stored && changeStatus(record, stored, { status: 'deleted' }, actorFor(upstream)) ? 'updated' : 'unchanged';
+  return stored && changeStatus(record, stored, { status: 'deleted', statusMessage }, actorFor(upstream))
+    ? 'updated'
+    : 'unchanged';
 }

@@ -22,7 +22,7 @@ export const administration = {
     return new Download(content, bytes, 'application/gzip');
   },
   async sync({ registry, caller, query }) {
-    await requestSync(registry, caller, query.upstream);
+    await requestSync(registry, caller, query);
     return getStatus(registry, caller);
   },
 } satisfies Partial<Handlers>;

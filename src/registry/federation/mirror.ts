@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { namesMirroredFrom } from '../../db/oversight.js';
 import { loadNeighbours, loadSubmission } from '../../db/records.js';
+import { strikeOff } from '../../db/unlisted-versions.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { selects } from '../../domain/catalogue/collection.js';
 import type { Declared } from '../../domain/catalogue/content.js';
@@ -34,9 +35,14 @@ type Item = z.infer<typeof identity> & { copy?: Omit<Copy, 'neighbours'> };
 
 const labelOf = (item: Item | undefined): string => (item ? `${item.name} ${quote(item.version)}` : 'An entry');
 
+const isDeleted = (entry: unknown): boolean => objectAt(objectAt(entry, '_meta'), OFFICIAL_KEY)?.status === 'deleted';
+
+/** As much as can be told of which version an entry is, however invalid the rest of it. */
+const listing = identity.extend({ version: z.string().transform(storable).optional().catch(undefined) });
+
 /** An item without a copy is a removal. */
 async function read(registry: Registry, entry: unknown, item: Item, chosen: boolean): Promise<Item | undefined> {
-  const deleted = objectAt(objectAt(entry, '_meta'), OFFICIAL_KEY)?.status === 'deleted';
+  const deleted = isDeleted(entry);
   if (!chosen || isTombstone(entry)) return deleted ? item : undefined;
   try {
     const incoming = await takeIn(registry, entry);
@@ -129,6 +135,26 @@ export async function mirrorPage(
       refuse,
     );
   }
+  const listed = entries.flatMap((entry) => listing.safeParse(documentIn(entry)).data ?? []);
+  await strikeOff(registry.database.db, upstream.name, listed);
+}
+
+/** Removes a version that a full read did not meet, unless `entry`, the upstream's answer for it alone, shows it. */
+export async function settleUnlisted(
+  registry: Registry,
+  upstream: Upstream,
+  key: z.infer<typeof identity>,
+  entry: unknown,
+  report: Report,
+): Promise<void> {
+  const shown = identity.safeParse(documentIn(entry)).data;
+  if (shown?.name !== key.name || shown.version !== key.version || isDeleted(entry)) {
+    const outcome = await changeName(registry, key.name, (record) =>
+      applyRemoval(record, key.version, upstream, 'Its upstream no longer lists it'),
+    );
+    if (outcome === 'updated') report.removed = (report.removed ?? 0) + 1;
+  }
+  await strikeOff(registry.database.db, upstream.name, [key]);
 }
 
 async function checkAttached(registry: Registry, synopsis: Declared): Promise<Declared> {

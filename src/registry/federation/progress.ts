@@ -1,7 +1,7 @@
 // How far each upstream and each webhook has come.
 
 import { countEventsAfter } from '../../db/events.js';
-import { readJobs, requestJobs } from '../../db/jobs.js';
+import { readJobs, registerJob, requestJobs } from '../../db/jobs.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
 import { timestamp } from '../../domain/access/disclosure.js';
 import { suggest } from '../../domain/document/issues.js';
@@ -11,6 +11,8 @@ import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
 export const upstreamJob = ({ name }: { name: string }): string => `upstream:${name}`;
+/** Never run: its row only counts the requests for a full read. */
+export const fullReadJob = ({ name }: { name: string }): string => `full-read:${name}`;
 export const webhookJob = ({ name }: { name: string }): string => `webhook:${name}`;
 
 export interface SyncProgress extends Pick<Schemas['UpstreamStatus'], 'lastSuccessAt' | 'error' | 'lastSync'> {
@@ -18,7 +20,13 @@ export interface SyncProgress extends Pick<Schemas['UpstreamStatus'], 'lastSucce
   selection?: string;
   since?: string;
   /** Where an unfinished walk stands, and when it began. */
-  walk?: { cursor: string; startedAt: number };
+  walk?: { cursor: string; startedAt: number; isFull?: boolean };
+  /** When the last full read reached its end. */
+  fullReadAt?: number;
+  /** How many requests for a full read have been taken up. */
+  fullReadRequests?: number;
+  /** A full read has reached its end, and the versions that it did not meet are yet to be settled. */
+  hasUnlisted?: boolean;
   failures?: number;
   /** The refused entries. A later sync does not meet them again unless they change. */
   aside?: SetAside;
@@ -44,12 +52,13 @@ export async function federationStatus({
   return {
     upstreams: upstreams.map(({ name }) => {
       const job = jobs.get(upstreamJob({ name }));
-      const { lastSuccessAt, error, lastSync }: SyncProgress = job?.progress ?? {};
+      const { lastSuccessAt, error, lastSync, fullReadAt }: SyncProgress = job?.progress ?? {};
       const syncing = !job || job.requests > job.answered || job.dueAt <= now;
       return {
         name,
         syncing,
         lastSuccessAt,
+        lastFullReadAt: fullReadAt === undefined ? undefined : timestamp(fullReadAt),
         nextSyncAt: job && !syncing ? timestamp(job.dueAt) : undefined,
         error,
         lastSync,
@@ -78,7 +87,7 @@ export async function federationStatus({
 export async function requestSync(
   { database, upstreams }: Registry,
   caller: Caller,
-  name: string | undefined,
+  { upstream: name, full }: { upstream?: string; full?: boolean },
 ): Promise<void> {
   requireWriter(caller, 'admin');
   const chosen = upstreams.filter((upstream) => name === undefined || upstream.name === name);
@@ -92,5 +101,7 @@ export async function requestSync(
       )}`,
     );
   }
-  await requestJobs(database.db, chosen.map(upstreamJob));
+  const fullReads = full ? chosen.map(fullReadJob) : [];
+  for (const job of fullReads) await registerJob(database.db, job, {});
+  await requestJobs(database.db, [...fullReads, ...chosen.map(upstreamJob)]);
 }
