@@ -36,7 +36,7 @@ const allOf = (parts: Comparison[]): Comparison => ({
 /** Releases at and just above each version in the text. Whatever its comparisons tell apart, one of these shows. */
 export function samplesOf(registryType: string, text: string): string[] {
   const numbers = (text.match(/(?:\d+!)?\d+(?:\.\d+)*/g) ?? []).map(withZeros);
-  const named = [...numbers, ...(text.match(/\d[\w.!-]*/g) ?? [])];
+  const named = [...numbers, ...(text.match(/\d[\w.!+-]*/g) ?? [])];
   const next = named.map((version) => version.replace(/\d+$/, (last) => String(Number(last) + 1)));
   const between = named.map((version) => `${version}.0.1`);
   const { formsOf } = notationOf(registryType);
@@ -80,7 +80,7 @@ function unspacedSpan(notation: Notation, operator: string, version: string): Te
   }
   // As in 1.4.0-3, for 1.4.0 to 1.4.3.
   const mayBeShortened = !operator && Number(to) > Number(from.split('.').at(-1));
-  if (!mayBeShortened && !/-v?\d+\.[\dx*]/i.test(version)) return undefined;
+  if (!mayBeShortened && !/-(?:v?\d+\.[\dx*]|latest$)/i.test(version)) return undefined;
   throw new UnreadableRange(
     `"${version}" may be one release or a span. Write "=${version}", or both ends in full with " - " between them`,
   );
