@@ -13,12 +13,13 @@ import { checkAdvisories } from '../jobs/advisories.js';
 import { deliver } from '../jobs/deliver.js';
 import { embed } from '../jobs/embed.js';
 import { indexSearch } from '../jobs/index-search.js';
-import { keepLessons } from '../jobs/learn.js';
+import { eraseLoggedGoals, keepLessons } from '../jobs/learn.js';
 import { mirror } from '../jobs/mirror.js';
 import { keepToPolicy } from '../jobs/policy.js';
 import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
 import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
+import { resumeBlocks } from '../registry/review/package-blocks.js';
 import { type AdminKey, adminKeyFor } from './admin-key.js';
 import { openEmbedder } from './embedder.js';
 import { listen } from './listener.js';
@@ -36,6 +37,7 @@ const JOBS = {
     if (settings.LOOKOUT_EMBEDDINGS !== 'off') await embed(registry, () => openEmbedder(settings, registry.stopping));
   },
   learn: keepLessons,
+  erase: eraseLoggedGoals,
   validator: probeDueRemotes,
   mirror,
   deliver,
@@ -101,6 +103,8 @@ export async function startLookout(
     // The MCP SDK is loaded at the first request for it.
     const mcp: McpEndpoint = async (...request) =>
       (await import('../mcp/endpoint.js')).answerMcp(registry, http.build.version, ...request);
+    // So that nothing is served that a stored block should cover. The policy job repeats it, and reports a failure.
+    await resumeBlocks(registry).catch((err) => logger.warn({ err }, 'Package blocks are not yet enforced'));
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
     listener.serve(createApp(registry, http, mcp, listener.classes, gateway?.routeFor));
