@@ -7,6 +7,7 @@ import { nameAndRelease, type Package } from '../domain/catalogue/packages.js';
 import { messageOf } from '../domain/errors.js';
 import { cut, storable } from '../domain/text.js';
 import type { AdvisoryAnswer } from '../domain/trust/advisories.js';
+import { type Affected, isSpared, type Release } from '../domain/trust/malware.js';
 import type { Schemas } from '../generated/api.js';
 import { configuredFetch, jsonOf, withDeadline } from './configured-fetch.js';
 
@@ -15,7 +16,20 @@ export interface AdvisoryService {
   token?: string;
 }
 
-const ECOSYSTEMS: Record<string, string> = { npm: 'npm', pypi: 'PyPI', nuget: 'NuGet' };
+/** By `registryType`. Beyond the official registry's kinds, an entry may use a package URL's word or OSV's. */
+const ECOSYSTEMS = new Map([
+  ['npm', 'npm'],
+  ['pypi', 'PyPI'],
+  ['nuget', 'NuGet'],
+  ['cargo', 'crates.io'],
+  ['maven', 'Maven'],
+  ['gem', 'RubyGems'],
+  ['rubygems', 'RubyGems'],
+  ['composer', 'Packagist'],
+  ['packagist', 'Packagist'],
+  ['hex', 'Hex'],
+  ['pub', 'Pub'],
+]);
 const QUERIES_A_BATCH = 1000;
 const MOST_PAGES = 100;
 const MOST_ADVISORIES = 100;
@@ -32,11 +46,21 @@ const details = z.object({
   summary: z.string().optional(),
   aliases: z.array(z.string()).nullish(),
   withdrawn: z.string().optional(),
+  affected: z
+    .array(
+      z.object({
+        package: z.object({ name: z.string(), ecosystem: z.string() }).optional(),
+        versions: z.array(z.string()).nullish(),
+      }),
+    )
+    .catch([]),
   database_specific: z.object({ cwe_ids: z.array(z.string()).catch([]) }).optional(),
 });
 
 type Mention = z.infer<typeof mention>;
-type Query = { package: { name: string; ecosystem: string }; version: string; page_token?: string };
+type Query = Release & { page_token?: string };
+/** `listed` is empty unless the record's list of releases counts in place of its ranges. */
+type Described = { advisory: Schemas['Advisory']; listed: Affected[] };
 
 class Refusal extends Error {
   constructor(readonly status: number) {
@@ -46,7 +70,7 @@ class Refusal extends Error {
 
 export class OsvClient {
   /** By id and time of modification. Empty for an advisory that has been withdrawn. */
-  private readonly known = new LRUCache<string, Promise<Schemas['Advisory'][]>>({ max: 10_000 });
+  private readonly known = new LRUCache<string, Promise<Described[]>>({ max: 10_000 });
   private readonly limit = pLimit(8);
 
   constructor(
@@ -58,20 +82,19 @@ export class OsvClient {
   async check(packages: Map<string, Package>): Promise<Map<string, AdvisoryAnswer>> {
     const answers = new Map<string, AdvisoryAnswer>();
     // One ecosystem that the service lacks fails its whole batch, so none is mixed with another.
-    const byEcosystem = new Map<string, [string, Query][]>(Object.values(ECOSYSTEMS).map((name) => [name, []]));
+    const byEcosystem = new Map<string, [string, Query][]>([...ECOSYSTEMS.values()].map((name) => [name, []]));
     for (const [key, one] of packages) {
-      const [ecosystem = '', { name, release }] = [ECOSYSTEMS[one.registryType.toLowerCase()], nameAndRelease(one)];
+      const ecosystem = ECOSYSTEMS.get(one.registryType.toLowerCase()) ?? '';
+      const { name, release } = nameAndRelease(one);
       const queries = byEcosystem.get(ecosystem);
-      if (!queries)
-        answers.set(key, { failure: 'The service has no advisories for this kind of package', lasting: true });
+      if (!queries) answers.set(key, { failure: 'Lookout does not look up this kind of package', lasting: true });
       else if (!release || !/^v?\d/.test(release))
         answers.set(key, { failure: 'The entry names no exact release', lasting: true });
-      // NuGet's names keep their letter case there.
-      else
-        queries.push([
-          key,
-          { package: { name: ecosystem === 'NuGet' ? one.identifier : name, ecosystem }, version: release },
-        ]);
+      else {
+        // NuGet's names keep their letter case there, and Maven's are `group:artifact`.
+        const spelled = { NuGet: one.identifier, Maven: name.replace('/', ':') }[ecosystem] ?? name;
+        queries.push([key, { package: { name: spelled, ecosystem }, version: release }]);
+      }
     }
     for (const queries of byEcosystem.values()) {
       while (queries.length > 0) {
@@ -100,34 +123,38 @@ export class OsvClient {
         item.query.page_token = next_page_token || undefined;
       }
     }
-    return Promise.all(found.map(({ mentions }) => this.describeAll(mentions).catch(failureOf)));
+    return Promise.all(found.map(({ query, mentions }) => this.describeAll(query, mentions).catch(failureOf)));
   }
 
-  private async describeAll(mentions: Mention[]): Promise<AdvisoryAnswer> {
+  private async describeAll(release: Release, mentions: Mention[]): Promise<AdvisoryAnswer> {
     const distinct = [...new Map(mentions.map((one) => [one.id, one])).values()];
-    const advisories = (await Promise.all(distinct.map((one) => this.describe(one)))).flat();
+    const described = (await Promise.all(distinct.map((one) => this.describe(one)))).flat();
+    const advisories = described.filter(({ listed }) => !isSpared(release, listed)).map(({ advisory }) => advisory);
     advisories.sort((a, b) => Number(b.malicious) - Number(a.malicious) || a.id.localeCompare(b.id));
     return { advisories: advisories.slice(0, MOST_ADVISORIES) };
   }
 
-  private describe({ id, modified }: Mention): Promise<Schemas['Advisory'][]> {
+  private describe({ id, modified }: Mention): Promise<Described[]> {
     const key = `${id} ${modified}`;
-    const read = async (): Promise<Schemas['Advisory'][]> => {
-      const { summary, aliases, withdrawn, database_specific } = details.parse(await this.request(`vulns/${id}`));
+    const read = async (): Promise<Described[]> => {
+      const { summary, aliases, withdrawn, affected, database_specific } = details.parse(
+        await this.request(`vulns/${id}`),
+      );
       const malicious =
         [id, ...(aliases ?? [])].some(isMalwareId) || !!database_specific?.cwe_ids.includes(MALWARE_WEAKNESS);
-      return withdrawn ? [] : [{ id, summary: summary && storable(cut(summary, 300)), malicious }];
+      const advisory = { id, summary: summary && storable(cut(summary, 300)), malicious };
+      return withdrawn ? [] : [{ advisory, listed: isMalwareId(id) ? affected : [] }];
     };
-    const advisory =
+    const described =
       this.known.get(key) ??
       this.limit(read).catch((error) => {
         this.known.delete(key);
-        // The id alone shows that the package is malicious, so the hold need not wait for the advisory's details.
-        if (isMalwareId(id)) return [{ id, malicious: true }];
+        // The service has matched the release with malware, and only the record could clear it.
+        if (isMalwareId(id)) return [{ advisory: { id, malicious: true }, listed: [] }];
         throw error;
       });
-    this.known.set(key, advisory);
-    return advisory;
+    this.known.set(key, described);
+    return described;
   }
 
   private async request(path: string, body?: object): Promise<unknown> {

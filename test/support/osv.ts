@@ -4,7 +4,7 @@ import { listenOnLoopback, sendJson } from '../../src/demo/loopback.js';
 
 /** As OSV documents it: results in order, ids only, a token for each query, and a 400 for a whole batch. */
 export async function startOsv(known = {}) {
-  const osv = { known, down: false, batches: [] };
+  const osv = { known, affected: {}, down: false, batches: [] };
   const listener = await listenOnLoopback(async (request, response) => {
     if (osv.down) return response.writeHead(503).end('<html>Unavailable</html>');
     const id = /^\/v1\/vulns\/(.+)/.exec(request.url)?.[1];
@@ -12,11 +12,15 @@ export async function startOsv(known = {}) {
       return sendJson(response, 200, {
         id,
         summary: `About ${id}`,
+        affected: osv.affected[id],
         withdrawn: id.includes('withdrawn') ? '2026-01-01T00:00:00Z' : undefined,
       });
     const { queries } = await json(request);
     osv.batches.push(queries);
-    if (queries.length > 1000 || queries.some((query) => !['npm', 'PyPI'].includes(query.package.ecosystem))) {
+    if (
+      queries.length > 1000 ||
+      queries.some((query) => !['npm', 'PyPI', 'crates.io', 'Maven'].includes(query.package.ecosystem))
+    ) {
       return sendJson(response, 400, { code: 3, message: 'Invalid ecosystem.' });
     }
     const results = queries.map(({ package: { name }, version, page_token = 0 }) => {

@@ -38,6 +38,47 @@ test('an ecosystem that it lacks, or a package without a release, is not checked
   expect(answers.get('A_b').advisories).toEqual([{ id: 'PYSEC-1', summary: 'About PYSEC-1', malicious: false }]);
 });
 
+test('crates and Maven artifacts are asked about under the names that OSV has for them', async () => {
+  const osv = await startOsv({ 'pad@1.0.0': ['RUSTSEC-1'], 'org.corp:pad@2.0': ['GHSA-1'] });
+  const answers = await check(osv, [
+    ['cargo', 'pad', '1.0.0'],
+    ['maven', 'org.corp/pad', '2.0'],
+  ]);
+  expect(osv.batches.flat().map((query) => query.package.ecosystem)).toEqual(['crates.io', 'Maven']);
+  expect([...answers.values()].map(({ advisories }) => advisories[0].id)).toEqual(['RUSTSEC-1', 'GHSA-1']);
+});
+
+test.each([
+  ['MAL-1', 'npm', 'pad', '1.0.1', true],
+  ['MAL-1', 'npm', 'pad', 'v1.0.1', true],
+  ['MAL-1', 'npm', 'pad', '1.0.0', false],
+  ['MAL-1', 'npm', 'pad', '1.0.10', false],
+  ['MAL-1', 'npm', 'pad', '1.0.1-rc.1', false],
+  ['MAL-1', 'npm', 'pad', '3.0.0', true],
+  ['MAL-1', 'npm', 'all-bad', '1.0.0', true],
+  ['MAL-1', 'npm', 'unmentioned', '1.0.0', true],
+  ['MAL-1', 'pypi', 'py-pad', '2.0.0', true],
+  ['MAL-1', 'pypi', 'py-pad', '2.1-RC1', true],
+  ['MAL-1', 'pypi', 'py-pad', '2.1', false],
+  ['MAL-1', 'cargo', 'pad', '1.0.1', false],
+  ['GHSA-1', 'npm', 'pad', '1.0.0', true],
+])('%s, with an open range beside its lists, counts for %s %s %s: %s', async (id, kind, name, version, counts) => {
+  const osv = await startOsv({ [`${name}@${version}`]: [id] });
+  osv.affected[id] = [
+    ['npm', 'pad', ['1.0.1']],
+    ['npm', 'pad', ['3.0.0']],
+    ['npm', 'all-bad', undefined],
+    ['PyPI', 'Py_Pad', ['2.0', '2.1rc1']],
+    ['crates.io', 'pad', ['0.1.0']],
+  ].map(([ecosystem, name, versions]) => ({
+    package: { ecosystem, name },
+    versions,
+    ranges: [{ type: 'ECOSYSTEM', events: [{ introduced: '0' }] }],
+  }));
+  const { advisories } = (await check(osv, [[kind, name, version]])).get(name);
+  expect(advisories.map((advisory) => advisory.id)).toEqual(counts ? [id] : []);
+});
+
 test('advisories are shown and refreshed, an outage reads as not checked, and malware places one hold', async () => {
   const osv = await startOsv();
   const { admin, key } = await registryForTest({ config: { advisories: { url: osv.url, intervalSeconds: 1 } } });
