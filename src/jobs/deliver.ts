@@ -11,6 +11,7 @@ import { type Lease, withLease } from './lease.js';
 import { backOffMs, pause, repeat } from './loop.js';
 
 const BATCH = 100;
+const SLACK_GAP_MS = 1000;
 /** For each HTTP status that may be caused by one bad event: the failures in a row before later events are tried. */
 const PATIENCE: Record<number, number> = { 400: 3, 403: 3, 409: 3, 413: 2, 422: 3, 500: 5 };
 
@@ -48,13 +49,13 @@ async function deliverBatch(
   const reached = head.seq;
   const events = await eventsAfter(database.db, progress.seq, webhook.events, BATCH);
   if (events.length === 0) await save({ ...progress, seq: reached });
-  const post: Post = (event) =>
-    send(
-      webhook,
-      `evt_${event.at}_${event.seq}`,
-      webhook.format === 'slack' ? slackMessage(event, publicUrl) : payloadOf(event),
-      signal,
-    );
+  const post: Post = async (event) => {
+    const isSlack = webhook.format === 'slack';
+    // Before each message and under the lease, so the gap holds whichever replica sent the last one.
+    if (isSlack) await pause(SLACK_GAP_MS, signal);
+    const payload = isSlack ? slackMessage(event, publicUrl) : payloadOf(event);
+    return send(webhook, `evt_${event.at}_${event.seq}`, payload, signal);
+  };
   for (const event of events) {
     let { taken, triedUpTo } = progress;
     const failure = event.seq === taken ? undefined : await post(event);
