@@ -63,6 +63,7 @@ components:
         [
           bad_request,
           duplicate_version,
+          version_already_exists,
           unauthenticated,
           forbidden,
           not_found,

@@ -59,8 +59,17 @@ paths:
       responses:
         "200":
           description: The caller
-          content: { application/json: { schema: { $ref: "#/components/schemas/Identity" } } }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Whoami" }
 schemas:
+  Whoami:
+    allOf:
+      - $ref: "#/components/schemas/Identity"
+      - type: object
+        properties:
+          publicUrl: { type: string, description: "The registry's own address" }
+          gatewayUrl: { type: string, description: The template of the URL that readers get in place of each remote }
   Role: { type: string, enum: [reader, inspector, publisher, reviewer, admin] }
   KeyRequest:
     type: object

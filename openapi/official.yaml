@@ -117,6 +117,9 @@ paths:
       tags: [Official]
       x-role: publisher
       summary: Publish a new version
+      description: >-
+        A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which
+        mcp-publisher calls, the code is `version_already_exists`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/ServerJson" } } }

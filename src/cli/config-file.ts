@@ -2,6 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
+import { parseDocument } from 'yaml';
 import { Failure, reasonOf } from './failure.js';
 import { labelOf, open, positionAfter } from './json-text.js';
 
@@ -10,7 +11,7 @@ export const readText = (file: string): Promise<string> =>
     throw new Failure(`Cannot read ${labelOf(file)}: ${reasonOf(error)}`);
   });
 
-/** TOML by the file's ending, or else JSON with comments and trailing commas. */
+/** TOML, YAML or an agent's front matter by the file's ending, or else JSON with comments and trailing commas. */
 export async function readConfig(file: string): Promise<unknown> {
   const content = (await readText(file)).replace(/\r\n?/g, '\n');
   const faultAt = (line: number, column: number, format: string): Failure =>
@@ -21,6 +22,13 @@ export async function readConfig(file: string): Promise<unknown> {
     } catch (error) {
       throw error instanceof TomlError ? faultAt(error.line, error.column, 'TOML') : error;
     }
+  }
+  const yaml = /\.md$/i.test(file) ? /^---\s.*?\n(?=---)/s.exec(content)?.[0] : /\.ya?ml$/i.test(file) && content;
+  if (yaml) {
+    const document = parseDocument(yaml, { merge: true });
+    const [error] = document.errors;
+    if (error) throw faultAt(error.linePos?.[0].line ?? 1, error.linePos?.[0].col ?? 1, 'YAML');
+    return document.toJS() ?? {};
   }
   const errors: ParseError[] = [];
   const tree = parseTree(content, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -83,7 +83,7 @@ export class Reader extends Connection {
     return data(this.read(call).GET('/v0.1/servers/{serverName}/versions/{version}', { params: { path, query } }));
   }
 
-  whoami(call?: CallOptions): Answer<'Identity'> {
+  whoami(call?: CallOptions): Answer<'Whoami'> {
     return data(this.read(call).GET(`${X}/whoami`));
   }
 

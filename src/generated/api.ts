@@ -742,7 +742,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Publish a new version */
+        /**
+         * Publish a new version
+         * @description A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.
+         */
         post: operations["publish"];
         delete?: never;
         options?: never;
@@ -1470,7 +1473,7 @@ export interface components {
             issues?: components["schemas"]["Issue"][];
         };
         /** @enum {string} */
-        ErrorCode: "bad_request" | "duplicate_version" | "unauthenticated" | "forbidden" | "not_found" | "method_not_allowed" | "conflict" | "cursor_expired" | "too_large" | "unsupported_media_type" | "invalid" | "rate_limited" | "internal" | "unavailable";
+        ErrorCode: "bad_request" | "duplicate_version" | "version_already_exists" | "unauthenticated" | "forbidden" | "not_found" | "method_not_allowed" | "conflict" | "cursor_expired" | "too_large" | "unsupported_media_type" | "invalid" | "rate_limited" | "internal" | "unavailable";
         Issue: {
             /** @enum {string} */
             type: "json" | "schema" | "semantic" | "linter";
@@ -1907,6 +1910,12 @@ export interface components {
             failures: number;
             lastDeliveredAt?: components["schemas"]["Timestamp"];
             error?: string;
+        };
+        Whoami: components["schemas"]["Identity"] & {
+            /** @description The registry's own address */
+            publicUrl?: string;
+            /** @description The template of the URL that readers get in place of each remote */
+            gatewayUrl?: string;
         };
         /** @enum {string} */
         Role: "reader" | "inspector" | "publisher" | "reviewer" | "admin";
@@ -3958,7 +3967,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Identity"];
+                    "application/json": components["schemas"]["Whoami"];
                 };
             };
             default: components["responses"]["Problem"];

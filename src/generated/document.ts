@@ -1471,7 +1471,7 @@ export const apiDocument: Record<string, unknown> = {
       "content": {
        "application/json": {
         "schema": {
-         "$ref": "#/components/schemas/Identity"
+         "$ref": "#/components/schemas/Whoami"
         }
        }
       }
@@ -2203,6 +2203,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "publisher",
     "summary": "Publish a new version",
+    "description": "A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.",
     "requestBody": {
      "required": true,
      "content": {
@@ -4075,6 +4076,7 @@ export const apiDocument: Record<string, unknown> = {
     "enum": [
      "bad_request",
      "duplicate_version",
+     "version_already_exists",
      "unauthenticated",
      "forbidden",
      "not_found",
@@ -5647,6 +5649,26 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string"
      }
     }
+   },
+   "Whoami": {
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/Identity"
+     },
+     {
+      "type": "object",
+      "properties": {
+       "publicUrl": {
+        "type": "string",
+        "description": "The registry's own address"
+       },
+       "gatewayUrl": {
+        "type": "string",
+        "description": "The template of the URL that readers get in place of each remote"
+       }
+      }
+     }
+    ]
    },
    "Role": {
     "type": "string",

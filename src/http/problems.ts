@@ -8,6 +8,7 @@ import type { Schemas } from '../generated/api.js';
 const STATUS_OF: Record<ErrorCode, number> = {
   bad_request: 400,
   duplicate_version: 400,
+  version_already_exists: 400,
   unauthenticated: 401,
   forbidden: 403,
   not_found: 404,
@@ -52,6 +53,9 @@ export function answerProblems(publicUrl: string, logger: Logger): ErrorRequestH
     }
     if (failure.details.retryAfterSeconds) response.setHeader('Retry-After', failure.details.retryAfterSeconds);
     const problem = problemOf(failure);
+    // mcp-publisher calls /v0 and needs the official registry's word. Lookout's released clients call /v0.1.
+    if (problem.code === 'duplicate_version' && /^\/v0\//.test(request.originalUrl))
+      problem.code = 'version_already_exists';
     response.setHeader('Cache-Control', 'no-store').status(problem.status).json(problem);
   };
 }

@@ -27,6 +27,7 @@ beforeAll(async () => {
   );
 });
 
+const WIKI = 'https://wiki.corp.example/mcp';
 const CONFIGS = {
   '.vscode/mcp.json': `{
     // Shared with the équipe
@@ -42,6 +43,18 @@ const CONFIGS = {
     "line": { "command": "npx -y @corp/files@1.2.0 /srv" },
     "unpinned": { "command": "npx", "args": ["@corp/files@latest"] },
     "leaky": { "url": "https://leaky.corp.example/mcp" } } }`,
+  '.github/mcp.json': `{ "copilot": { "type": "local", "command": "npx", "args": ["@corp/files@1.2.0"], "tools": ["*"] } }`,
+  '.github/agents/a.agent.md': `---\nmcp-servers:\n  copilot agent:\n    url: ${WIKI}\n---\nHelp.`,
+  '.github/agents/prose.md': '---\ndescription: a: b\n---\nNo servers.',
+  '.kiro/settings/mcp.json': `{ "mcpServers": { "kiro": { "url": "${WIKI}" } } }`,
+  'home/.kiro/settings/mcp.json': `{ "mcpServers": {}, "powers": { "mcpServers": { "power": { "command": "./a" } } } }`,
+  'home/.kiro/agents/a.json': `{ "name": "a", "mcpServers": { "kiro agent": { "url": "${WIKI}" } } }`,
+  '.gemini/settings.json': `{ "mcp": { "allowed": ["gemini"], "serverCommand": "node a.js" }, "mcpServers": { "gemini": { "httpUrl": "${WIKI}" } } }`,
+  'opencode.jsonc': `{ "formatter": { "a": { "command": ["npx", "prettier"] } },
+    "mcp": { "opencode": { "type": "local", "command": ["npx", "-y", "@corp/files@1.2.0"], "environment": { "A": "b" } } } }`,
+  'home/.config/opencode/opencode.json': `{ "mcp": { "servers": { "opencode 2": { "type": "remote", "url": "${WIKI}" } } } }`,
+  '.zed/settings.json': `{ "context_servers": { "zed": { "command": { "path": "uvx", "args": ["corp-clock@2025.1"] } } } }`,
+  'home/.config/zed/settings.json': `{ "context_servers": { "extension": { "settings": {} }, "zed remote": { "url": "${WIKI}" } } }`,
   '.mcp.json': '{ "mcpServers": { "default": { "type": "http", "url": "${WIKI:-https://wiki.corp.example}/mcp" } } }',
   'home/.claude.json': `{ "numStartups": 3, "projects": { "/srv/shop": { "mcpServers": {
     "image": { "type": "stdio", "command": "docker", "args": ["run", "-i", "--rm", "-e", "TOKEN", "-v", "/a:/b", "images.corp.example/convert:0.3.5"] } } } } }`,
@@ -82,6 +95,18 @@ const STATUSES = {
     clock: 'approved',
     'home made': 'unknown',
   },
+  copilot: 'approved',
+  'copilot agent': 'approved',
+  kiro: 'approved',
+  power: 'unknown',
+  'kiro agent': 'approved',
+  gemini: 'approved',
+  serverCommand: 'unknown',
+  opencode: 'approved',
+  'opencode 2': 'approved',
+  zed: 'approved',
+  extension: 'unknown',
+  'zed remote': 'approved',
 };
 const SAVED = {
   'as UTF-8': (text) => text,
@@ -105,7 +130,7 @@ async function scanUsualPlaces(caller, save = SAVED['as UTF-8']) {
 }
 
 test.each(Object.keys(SAVED))(
-  'the settings of five editors are read from their usual places, saved %s',
+  'the settings of each editor are read from their usual places, saved %s',
   async (form) => {
     expect(await scanUsualPlaces(registry.admin, SAVED[form])).toEqual(STATUSES);
   },

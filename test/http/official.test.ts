@@ -54,6 +54,16 @@ onBothStacks('the official API', (stack) => {
     expect([status, body.error]).toEqual([400, expect.stringMatching(/cannot publish duplicate version.*deleted/)]);
   });
 
+  test('a repeated version has the code that mcp-publisher needs, and the one that released clients know', async () => {
+    await registry.admin.publish('com.example/again');
+    const answerAt = async (path) => {
+      const { status, body } = await registry.admin.send('post', path, server('com.example/again'));
+      return [status, body.code];
+    };
+    expect(await answerAt('/v0/publish')).toEqual([400, 'version_already_exists']);
+    expect(await answerAt('/v0.1/publish')).toEqual([400, 'duplicate_version']);
+  });
+
   test('latest is the highest live version, and moves when that is deleted', async () => {
     const name = 'com.example/latest';
     await publishAll(name, ['1.10.0', '1.9.0', '1.10.1-rc.1', 'nightly']);

@@ -32,14 +32,18 @@ async function scan(given: string[], options: Options): Promise<void> {
   for (const path of given.length > 0 ? new Set(given) : usualConfigs()) {
     const file = labelOf(path);
     try {
-      for (const server of serversIn(await readConfig(path), file)) configured.push({ ...server, file });
-      files.push(file);
+      const { servers, unread } = serversIn(await readConfig(path), path);
+      for (const server of servers) configured.push({ ...server, file });
+      // The usual places hold known formats, whose other commands and URLs are no servers.
+      const isUnread = given.length > 0 && unread.length > 0;
+      if (isUnread) errors.push(`${file}: ${unread[0]} may be a server, under a key that no known editor uses`);
+      if (!isUnread || servers.length > 0) files.push(file);
     } catch (error) {
       errors.push(error instanceof Failure ? error.message : `Cannot read ${file}: ${reasonOf(error)}`);
     }
   }
-  const catalogue = configured.length > 0 ? await fetchCatalogue(connect()) : [];
-  const standings = configured.map(({ launch }) => standingOf(launch, catalogue, registryUrl()));
+  const catalogue = configured.length > 0 ? await fetchCatalogue(connect(), registryUrl()) : undefined;
+  const standings = catalogue ? configured.map(({ launch }) => standingOf(launch, catalogue)) : [];
   const unknown = configured.filter((_, index) => standings[index]?.status === 'unknown');
   const drafts = options.draft ? writeDrafts(unknown, options.draft, options.namespace) : [];
   const servers = configured.map((server, index) => {

@@ -1,7 +1,9 @@
-// Where VS Code, Cursor, Claude Code, Claude Desktop and Codex keep their MCP servers.
-import { existsSync, readdirSync } from 'node:fs';
+// Where each editor keeps its MCP servers.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+
+const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
 
 const IN_PROJECT = [
   '.vscode/mcp.json',
@@ -11,10 +13,34 @@ const IN_PROJECT = [
   '.cursor/mcp.json',
   '.mcp.json',
   '.codex/config.toml',
+  '.github/mcp.json',
+  '.kiro/settings/mcp.json',
+  '.gemini/settings.json',
+  '.zed/settings.json',
+  ...OPENCODE_FILES,
 ];
 
-const foldersIn = (folder: string): string[] =>
-  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+/** A path that cannot be looked at counts as present, so that reading it reports the fault. */
+function isPresent(path: string): boolean {
+  try {
+    return Boolean(statSync(path));
+  } catch (error) {
+    return !['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+  }
+}
+
+const pathsIn = (folder: string): string[] =>
+  isPresent(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+
+/** Most agents in Markdown are prose alone, with front matter that only their own editor can read. */
+const agentsIn = (folder: string): string[] =>
+  pathsIn(join(folder, 'agents')).filter(
+    (file) =>
+      file.endsWith('.json') ||
+      (file.endsWith('.md') && isPresent(file) && /mcp[-_]?servers["']?\s*:/i.test(frontOf(file))),
+  );
+
+const frontOf = (file: string): string => readFileSync(file, 'latin1').replaceAll('\0', '').split(/\n---/)[0] ?? '';
 
 function applicationData(home: string): string {
   if (process.platform === 'darwin') return join(home, 'Library', 'Application Support');
@@ -22,31 +48,74 @@ function applicationData(home: string): string {
   return process.env.XDG_CONFIG_HOME || join(home, '.config');
 }
 
+/** Where an administrator puts a program's settings for every user. */
+function systemFolder(name: string, nameOnMac = name): string {
+  if (process.platform === 'darwin') return join('/Library/Application Support', nameOnMac);
+  return join(process.platform === 'win32' ? process.env.ProgramData || 'C:\\ProgramData' : '/etc', name);
+}
+
+function ofVsCode(home: string): string[] {
+  const users = ['Code', 'Code - Insiders'].map((name) => join(applicationData(home), name, 'User'));
+  return [...users, join(home, '.vscode-server', 'data', 'User')]
+    .flatMap((user) => [user, ...pathsIn(join(user, 'profiles'))])
+    .flatMap((profile) => [join(profile, 'mcp.json'), join(profile, 'settings.json')]);
+}
+
+function ofClaudeDesktop(home: string): string[] {
+  const { LOCALAPPDATA } = process.env;
+  // Installed as an MSIX package, it has application data of its own.
+  const packaged = LOCALAPPDATA
+    ? pathsIn(join(LOCALAPPDATA, 'Packages')).filter((folder) => /[\\/]Claude_\w+$/.test(folder))
+    : [];
+  return [applicationData(home), ...packaged.map((folder) => join(folder, 'LocalCache', 'Roaming'))].map((folder) =>
+    join(folder, 'Claude', 'claude_desktop_config.json'),
+  );
+}
+
+function ofGemini(home: string): string[] {
+  const { GEMINI_CLI_HOME, GEMINI_CLI_SYSTEM_SETTINGS_PATH, GEMINI_CLI_SYSTEM_DEFAULTS_PATH } = process.env;
+  const folder = join(GEMINI_CLI_HOME || home, '.gemini');
+  const system = GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder('gemini-cli', 'GeminiCli'), 'settings.json');
+  return [
+    join(folder, 'settings.json'),
+    ...pathsIn(join(folder, 'extensions')).map((extension) => join(extension, 'gemini-extension.json')),
+    ...['.gemini', folder].flatMap(agentsIn),
+    system,
+    GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),
+  ];
+}
+
+function ofOpencode(home: string): string[] {
+  const { XDG_CONFIG_HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = process.env;
+  const user = join(XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const folders = ['.opencode', user, join(home, '.opencode'), OPENCODE_CONFIG_DIR || user, systemFolder('opencode')];
+  return [
+    ...folders.flatMap((folder) => OPENCODE_FILES.map((name) => join(folder, name))),
+    join(user, 'config.json'),
+    ...(OPENCODE_CONFIG ? [OPENCODE_CONFIG] : []),
+  ];
+}
+
+function ofZed(home: string): string[] {
+  const base = process.platform === 'darwin' ? join(home, '.config') : applicationData(home);
+  return [join(base, process.platform === 'win32' ? 'Zed' : 'zed', 'settings.json')];
+}
+
 /** Those that exist, for this folder and for the user. */
 export function usualConfigs(): string[] {
-  const [home, { CLAUDE_CONFIG_DIR, CODEX_HOME, COPILOT_HOME, LOCALAPPDATA }] = [homedir(), process.env];
-  const data = applicationData(home);
-  const codeUsers = [
-    join(data, 'Code', 'User'),
-    join(data, 'Code - Insiders', 'User'),
-    join(home, '.vscode-server', 'data', 'User'),
-  ];
-  // Installed as an MSIX package, Claude Desktop has application data of its own.
-  const packaged = LOCALAPPDATA
-    ? foldersIn(join(LOCALAPPDATA, 'Packages')).filter((folder) => /[\\/]Claude_\w+$/.test(folder))
-    : [];
+  const home = homedir();
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME, COPILOT_HOME, KIRO_HOME } = process.env;
+  const copilot = COPILOT_HOME || join(home, '.copilot');
+  const kiro = KIRO_HOME || join(home, '.kiro');
   const files = [
     ...IN_PROJECT,
-    ...codeUsers
-      .flatMap((user) => [user, ...foldersIn(join(user, 'profiles'))])
-      .flatMap((profile) => [join(profile, 'mcp.json'), join(profile, 'settings.json')]),
-    join(COPILOT_HOME || join(home, '.copilot'), 'mcp-config.json'),
+    join(copilot, 'mcp-config.json'),
+    join(kiro, 'settings', 'mcp.json'),
+    ...['.github', copilot, '.kiro', kiro].flatMap(agentsIn),
     join(home, '.cursor', 'mcp.json'),
     join(CLAUDE_CONFIG_DIR || home, '.claude.json'),
-    ...[data, ...packaged.map((folder) => join(folder, 'LocalCache', 'Roaming'))].map((folder) =>
-      join(folder, 'Claude', 'claude_desktop_config.json'),
-    ),
     join(CODEX_HOME || join(home, '.codex'), 'config.toml'),
+    ...[ofVsCode, ofClaudeDesktop, ofGemini, ofOpencode, ofZed].flatMap((placesOf) => placesOf(home)),
   ];
-  return [...new Map(files.filter((file) => existsSync(file)).map((file) => [resolve(file), file])).values()];
+  return [...new Map(files.filter(isPresent).map((file) => [resolve(file), file])).values()];
 }

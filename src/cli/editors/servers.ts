@@ -1,9 +1,11 @@
 // The servers in an editor's settings.
 import { isObject, type JsonObject } from '../../domain/document/json.js';
 import type { Launch } from '../../domain/recognise/launch.js';
-import { withoutBridge } from '../../domain/recognise/runners.js';
+import { runOf } from '../../domain/recognise/runners.js';
 import { Failure } from '../failure.js';
+import { labelOf } from '../json-text.js';
 import { maskedLabel } from '../recognise/draft.js';
+import { launchesOf } from './launches.js';
 
 export interface ConfiguredServer {
   label: string;
@@ -12,61 +14,70 @@ export interface ConfiguredServer {
   disabled: boolean;
 }
 
-const TABLES = [
-  ['servers'], // VS Code's mcp.json
-  ['mcp', 'servers'], // its settings.json
-  ['mcp.servers'],
-  ['settings', 'mcp', 'servers'], // a .code-workspace file
-  ['customizations', 'vscode', 'mcp', 'servers'], // devcontainer.json
-  ['mcpServers'], // Cursor, Claude Code and Claude Desktop
-  ['mcp_servers'], // Codex
-];
+/** The paths, joined by dots, at which every member is a server. Editors nest them in profiles, projects and agents. */
+const TABLE = /^servers$|(?:^|\.)(?:mcp[._-]?servers|context_servers)$/i;
+/** opencode has its servers directly under `mcp`, where other editors have these settings. */
+const SETTINGS_UNDER_MCP = ['servers', 'inputs', 'timeout', 'discovery'];
+const ABOUT_MCP = /mcp|context.?server/i;
+const TRANSPORT = /^(?:stdio|sse|streamable.?http)$/i;
+const LAUNCH_KEY = /^(?:command|cmd|args|endpoint|(?:server|http|base)?_?ur[il])$/i;
+/** Editors' settings that hold commands or URLs for other purposes. */
+const OTHER_PURPOSE =
+  /^(?:hooks|formatter|lsp|agent_servers|languages|terminal|tasks|launch|inputs|commands?|statusLine|provider|model_providers|language_models|json\.schemas|\w+Command)(?:\.|$)/;
 
-const keysOf = (...tables: unknown[]): string[] =>
-  tables.flatMap((table) => (isObject(table) ? Object.keys(table) : []));
-
-/** Claude Code reads `${NAME:-default}`. The variable is not looked up, since the editor may run with another value. */
-const withDefaults = (text: unknown): string => String(text).replace(/\$\{\w+:-([^}]*)\}/g, '$1');
-
-function launchOf(server: JsonObject): Launch | undefined {
-  const { type, url, command, args, env, env_vars } = server;
-  // Given both, editors differ, and a command is the one that must not pass unseen.
-  if (typeof command === 'string' && command.trim() && !(url && /http|sse/i.test(String(type)))) {
-    const passedOn = Array.isArray(env_vars)
-      ? env_vars.map((item) => (isObject(item) ? item.name : item)).map(String)
-      : [];
-    const words = [command.trim(), ...(Array.isArray(args) ? args : [])].map(withDefaults);
-    return withoutBridge({ words, variables: [...keysOf(env), ...passedOn] });
-  }
-  if (typeof url !== 'string') return undefined;
-  const headers = [
-    ...keysOf(server.headers, server.http_headers, server.env_http_headers),
-    ...(server.bearer_token_env_var ? ['Authorization'] : []),
-  ];
-  const isSse = type === 'sse' || (type === undefined && /\/sse\/?(?:\?|$)/.test(url));
-  return { url: withDefaults(url).trim(), type: isSse ? 'sse' : 'streamable-http', headers };
+function mayBeServer(node: unknown): boolean {
+  if (isObject(node)) return Object.keys(node).some((key) => LAUNCH_KEY.test(key));
+  const words = [node].flat();
+  if (!words.every((word) => typeof word === 'string')) return false;
+  return /^https?:\S+\/(?:mcp|sse)\b/.test(words[0] ?? '') || runOf({ words, variables: [] }) !== undefined;
 }
 
-function serversAt(root: unknown, path: string[], file: string, suffix = ''): ConfiguredServer[] {
-  const table = path.reduce((node, key) => (isObject(node) ? node[key] : undefined), root);
-  if (table === undefined || table === null) return [];
-  if (!isObject(table)) throw new Failure(`${file}: ${path.join('.')} must hold the servers by their names`);
-  return Object.entries(table).map(([name, server]) => ({
-    label: maskedLabel(name) + suffix,
-    launch: isObject(server) ? launchOf(server) : undefined,
-    disabled: isObject(server) && (server.disabled === true || server.enabled === false),
-  }));
-}
-
-export function serversIn(config: unknown, file: string): ConfiguredServer[] {
+/** `unread` has the places of what may be servers in a form that is not known. */
+export function serversIn(config: unknown, configPath: string): { servers: ConfiguredServer[]; unread: string[] } {
+  const file = labelOf(configPath);
   if (!isObject(config)) throw new Failure(`${file} must hold one object`);
-  // Claude Code keeps each project's private servers in the user's file.
-  const projects = isObject(config.projects) ? Object.entries(config.projects) : [];
+  const servers: ConfiguredServer[] = [];
+  const unread: string[] = [];
+  const placeOf = (path: string[]): string => path.map(maskedLabel).join('.');
+
+  function add(server: unknown, path: string[]): void {
+    // Claude Code keeps each project's private servers in the user's file.
+    const label = maskedLabel(path.at(-1) ?? '') + (path[0] === 'projects' ? ` (${path[1]})` : '');
+    const disabled = isObject(server) && (server.disabled === true || server.enabled === false);
+    const launches = launchesOf(server, configPath);
+    for (const launch of launches.length > 0 ? launches : [undefined]) servers.push({ label, launch, disabled });
+  }
+
+  function isServer(node: JsonObject, path: string[]): boolean {
+    const [first, second = ''] = path;
+    if (path.length === 2 && first === 'mcp' && !SETTINGS_UNDER_MCP.includes(second)) return true;
+    const isAboutMcp = path.some((key) => ABOUT_MCP.test(key)) || TRANSPORT.test(String(node.type));
+    return path.length > 0 && isAboutMcp && launchesOf(node, configPath).length > 0;
+  }
+
+  function visit(node: unknown, path: string[]): void {
+    if (node === null) return;
+    const dotted = path.join('.');
+    if (TABLE.test(dotted)) {
+      if (!isObject(node)) throw new Failure(`${file}: ${placeOf(path)} must hold the servers by their names`);
+      for (const [name, server] of Object.entries(node)) add(server, [...path, name]);
+    } else if (dotted === 'mcp.serverCommand') add({ command: node }, path);
+    else if (isObject(node) && isServer(node, path)) add(node, path);
+    else {
+      if (mayBeServer(node) && !path.some((key) => OTHER_PURPOSE.test(key)) && path.length > 0)
+        unread.push(placeOf(path));
+      if (typeof node === 'object')
+        for (const [key, member] of Object.entries(node ?? {})) visit(member, [...path, key]);
+    }
+  }
+
   // A plugin's .mcp.json may hold its servers with nothing around them.
-  const members = Object.values(config);
-  const isFlat = members.length > 0 && members.every((member) => isObject(member) && launchOf(member));
-  return [
-    ...(isFlat ? [[]] : TABLES).flatMap((path) => serversAt(config, path, file)),
-    ...projects.flatMap(([folder, project]) => serversAt(project, ['mcpServers'], file, ` (${folder})`)),
-  ];
+  const members = Object.entries(config);
+  const isFlat = members.every(
+    ([key, member]) => !OTHER_PURPOSE.test(key) && launchesOf(member, configPath).length > 0,
+  );
+  if (isFlat) for (const [name, server] of members) add(server, [name]);
+  else visit(config, []);
+  if (launchesOf(config, configPath).length > 0) unread.unshift('its top level');
+  return { servers, unread };
 }

@@ -1,10 +1,12 @@
 // How a configured server stands in the catalogue. The catalogue is fetched whole, so the registry learns nothing of a config.
+import { realpathSync } from 'node:fs';
 import type { LookoutClient, Schemas } from '../../client/index.js';
+import { filledGatewayUrl } from '../../domain/access/disclosure.js';
 import type { Launch } from '../../domain/recognise/launch.js';
 import { comparePackage, isRemoteOf } from '../../domain/recognise/matching.js';
-import { programOf, runOf, unwrapped } from '../../domain/recognise/runners.js';
+import { programOf, type Run, runOf, unwrapped } from '../../domain/recognise/runners.js';
 import { officialOf, synopsisOf } from '../output/entry.js';
-import { maskedUrl, readsAsName } from '../recognise/draft.js';
+import { maskedLabel, maskedUrl, readsAsName } from '../recognise/draft.js';
 
 export type Status = 'approved' | 'waiting' | 'held' | 'other-version' | 'unknown';
 
@@ -19,7 +21,15 @@ export interface Standing {
 export type Listed = Pick<Schemas['ServerJson'], 'remotes' | 'packages'> &
   Standing & { wholeName: boolean; isLatest: boolean };
 
-function listedOf(entry: Schemas['Entry']): Listed {
+export interface Catalogue {
+  versions: Listed[];
+  /** The addresses of the registry: the one that this command uses, and its public one. */
+  ownUrls: string[];
+  /** Undefined where the caller may not list them. */
+  collectionIds?: string[];
+}
+
+function listedOf(entry: Schemas['Entry'], gatewayUrl: string | undefined): Listed {
   const { name, version, remotes, packages } = entry.server;
   const { trust, successor } = synopsisOf(entry) ?? {};
   const { status: lifecycle, isLatest } = officialOf(entry);
@@ -30,7 +40,10 @@ function listedOf(entry: Schemas['Entry']): Listed {
   return {
     name,
     version,
-    remotes,
+    // Readers are given the operator's gateway in place of the remotes, so it stands as they do.
+    remotes: remotes?.flatMap((remote) =>
+      gatewayUrl ? [remote, { ...remote, url: filledGatewayUrl(gatewayUrl, name) }] : remote,
+    ),
     packages,
     status,
     remark: withdrawal ?? deprecation,
@@ -39,16 +52,22 @@ function listedOf(entry: Schemas['Entry']): Listed {
   };
 }
 
-export async function fetchCatalogue(client: LookoutClient): Promise<Listed[]> {
-  const catalogue: Listed[] = [];
-  for await (const entry of client.iterateServers({ limit: 100 })) catalogue.push(listedOf(entry));
-  const { roles } = await client
-    .whoami()
-    .catch((error) => (error.code === 'unauthenticated' ? { roles: [] } : Promise.reject(error)));
+const unlessRefused = (error: { code?: string }): Promise<undefined> | undefined =>
+  error.code === 'unauthenticated' || error.code === 'forbidden' ? undefined : Promise.reject(error);
+
+export async function fetchCatalogue(client: LookoutClient, registryUrl: string): Promise<Catalogue> {
+  const { roles = [], publicUrl = registryUrl, gatewayUrl } = (await client.whoami().catch(unlessRefused)) ?? {};
+  const versions: Listed[] = [];
+  for await (const entry of client.iterateServers({ limit: 100 })) versions.push(listedOf(entry, gatewayUrl));
   if (roles.some((role) => role !== 'reader' && role !== 'inspector')) {
-    for await (const entry of client.iterateWithheld({ limit: 100 })) catalogue.push(listedOf(entry));
+    for await (const entry of client.iterateWithheld({ limit: 100 })) versions.push(listedOf(entry, gatewayUrl));
   }
-  return catalogue.sort((a, b) => Number(b.isLatest) - Number(a.isLatest));
+  const listing = await client.listCollections().catch(unlessRefused);
+  return {
+    versions: versions.sort((a, b) => Number(b.isLatest) - Number(a.isLatest)),
+    ownUrls: [registryUrl, publicUrl],
+    collectionIds: listing?.collections.map(({ id }) => id),
+  };
 }
 
 /** What is run or called, in a form that holds no secret. */
@@ -63,29 +82,52 @@ export function describe(launch: Launch | undefined): string {
     : 'a command';
 }
 
-function isRegistryItself(launch: Launch, registryUrl: string): boolean {
-  if ('url' in launch) return isRemoteOf({ url: `${registryUrl}/mcp` }, launch.url);
-  const [command, first] = unwrapped(launch.words);
-  return programOf(command) === 'lookout' && first === 'gateway';
+/** The path after the registry's address, if the launch calls the registry. */
+function ownPathOf(launch: Launch, ownUrls: string[]): string {
+  if (!('url' in launch) || !URL.canParse(launch.url)) return '';
+  const { origin, pathname } = new URL(launch.url);
+  const address = origin + pathname.replace(/%2f/gi, '/').replace(/\/$/, '');
+  const own = ownUrls.find((url) => address.startsWith(`${url}/`));
+  return own ? address.slice(own.length) : '';
+}
+
+/** These give a client only what is approved. */
+function isRegistryItself(launch: Launch, { ownUrls, collectionIds }: Catalogue): boolean {
+  if ('words' in launch) {
+    const [command, ...args] = unwrapped(launch.words);
+    // `gateway --print-config` names Node and this very script.
+    if (command === process.execPath && args[0] === realpathSync(process.argv[1] ?? '')) return args[1] === 'gateway';
+    return programOf(command) === 'lookout' && args[0] === 'gateway';
+  }
+  const [endpoint, id] = /^(?:\/gateway(?:\/collections\/([\w.-]+))?)?\/mcp$/.exec(ownPathOf(launch, ownUrls)) ?? [];
+  return endpoint !== undefined && (id === undefined || (collectionIds?.includes(id) ?? true));
 }
 
 const standingAs = (status: Status, { name, version, remark }: Listed): Standing => ({ status, name, version, remark });
 
-export function standingOf(launch: Launch | undefined, catalogue: Listed[], registryUrl: string): Standing {
+export function standingOf(launch: Launch | undefined, catalogue: Catalogue): Standing {
   if (!launch) return { status: 'unknown' };
-  if (isRegistryItself(launch, registryUrl)) return { status: 'approved', remark: 'Lookout itself' };
+  if (isRegistryItself(launch, catalogue)) return { status: 'approved', remark: 'Lookout itself' };
   const run = 'words' in launch ? runOf(launch) : undefined;
+  const standing = standingAmong(catalogue, launch, run);
+  if (!run?.redirectedBy || standing.status === 'held' || standing.status === 'waiting') return standing;
+  return { status: 'unknown', remark: `${maskedLabel(run.redirectedBy)} may change where the package comes from` };
+}
+
+function standingAmong({ versions, ownUrls }: Catalogue, launch: Launch, run: Run | undefined): Standing {
+  const [, hostedName] = /^\/gateway\/servers\/(.+)\/mcp$/.exec(ownPathOf(launch, ownUrls)) ?? [];
   const hostname =
     'url' in launch && URL.canParse(launch.url) ? new URL(launch.url).hostname.split('.').at(-2) : undefined;
   const using = (fit: 'same' | 'other-release'): Listed[] =>
-    catalogue.filter(({ remotes, packages }) =>
+    versions.filter(({ name, remotes, packages }) =>
       'url' in launch
         ? fit === 'same' &&
-          remotes?.some(
-            (remote) =>
-              remote.url.toLowerCase().includes(hostname?.startsWith('xn--') ? '' : (hostname ?? '')) &&
-              isRemoteOf(remote, launch.url),
-          )
+          (name === hostedName ||
+            remotes?.some(
+              (remote) =>
+                remote.url.toLowerCase().includes(hostname?.startsWith('xn--') ? '' : (hostname ?? '')) &&
+                isRemoteOf(remote, launch.url),
+            ))
         : run && packages?.some((one) => comparePackage(one, run) === fit),
     );
   const [same, others] = [using('same'), using('other-release')];

@@ -70,7 +70,11 @@ export const timestamp = (time: number | null): string | undefined =>
 /** The URL that stands in for every remote of this name, where the caller may not see the backend's. */
 export function gatewayUrlFor(name: string, caller: Caller, { gatewayUrl }: Policy): string | undefined {
   if (gatewayUrl === undefined || caller.roles.some((role) => role !== 'reader')) return undefined;
-  return gatewayUrl
+  return filledGatewayUrl(gatewayUrl, name);
+}
+
+export function filledGatewayUrl(template: string, name: string): string {
+  return template
     .replaceAll('{name}', encodeURIComponent(name))
     .replaceAll('{namespace}', namespaceOf(name))
     .replaceAll('{server}', name.slice(name.indexOf('/') + 1));

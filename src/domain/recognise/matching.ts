@@ -33,16 +33,21 @@ export function isRemoteOf(remote: Pick<Schemas['Remote'], 'url'>, address: stri
   );
 }
 
+/** One host serves many people's feeds, so the path counts. What a runner needs added to it does not. */
+function feedAt(address = ''): string | undefined {
+  const url = parsed(address);
+  return url && url.origin + url.pathname.replace(/(?:\/simple|(?:\/v3)?\/index\.json|\/v3)?\/*$/, '') + url.search;
+}
+
 /** `same` where the release is the entry's too. */
 export function comparePackage(
   listed: Schemas['ServerPackage'],
   { package: run, registry }: Run,
 ): 'same' | 'other-release' | undefined {
-  if (listed.registryType.toLowerCase() !== run.registryType || !namesOf(listed).includes(namesOf(run)[0] as string))
-    return undefined;
-  // The same name in another registry is another package.
-  if (registry !== undefined && parsed(registry)?.host !== (parsed(listed.registryBaseUrl ?? '')?.host ?? null))
-    return undefined;
+  // The same name in another registry is another package. An image with no host in its name comes from Docker's.
+  const name = namesOf(listed).at(/^[^/]*[.:][^/]*\//.test(listed.identifier) ? 0 : -1);
+  if (listed.registryType.toLowerCase() !== run.registryType || name !== namesOf(run)[0]) return undefined;
+  if (registry !== undefined && feedAt(registry) !== (feedAt(listed.registryBaseUrl) ?? null)) return undefined;
   const [wanted, given] = [listed, run].map((one) => nameAndRelease(one).release?.replace(/^v(?=\d)/, ''));
   return wanted === undefined || wanted === (given ?? (run.registryType === 'oci' ? 'latest' : undefined))
     ? 'same'

@@ -7,7 +7,7 @@ import { getStatus, reindex } from '../../registry/operations/status.js';
 import { Download, type Handlers, Text } from '../operations.js';
 
 export const administration = {
-  whoami: ({ caller }) => caller,
+  whoami: ({ registry: { publicUrl, policy }, caller }) => ({ ...caller, publicUrl, gatewayUrl: policy.gatewayUrl }),
   createKey: ({ registry, caller, body }) => createKey(registry, caller, body),
   listKeys: async ({ registry, caller }) => ({ keys: await listKeys(registry, caller) }),
   rotateKey: ({ registry, caller, path, body }) => rotateKey(registry, caller, path.id, body),
