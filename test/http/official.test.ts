@@ -64,6 +64,12 @@ onBothStacks('the official API', (stack) => {
     expect(await answerAt('/v0.1/publish')).toEqual([400, 'duplicate_version']);
   });
 
+  test.each(['.', '..'])('a package named %s is refused', async (identifier) => {
+    const packages = [{ registryType: 'npm', identifier, version: '1.0.0', transport: { type: 'stdio' } }];
+    const { body } = await registry.admin.send('post', '/v0/publish', server('com.example/dots', { packages }));
+    expect(body).toMatchObject({ code: 'invalid', issues: [{ path: 'packages[0].identifier' }] });
+  });
+
   test('latest is the highest live version, and moves when that is deleted', async () => {
     const name = 'com.example/latest';
     await publishAll(name, ['1.10.0', '1.9.0', '1.10.1-rc.1', 'nightly']);

@@ -113,6 +113,9 @@ function checkPackage(pack: Part): Issue[] {
   const where = 'no argument or environment variable of this package declares';
   return [
     ...checkVersion(pack),
+    ...(pack.node.identifier === '.' || pack.node.identifier === '..'
+      ? [fault('package-name', childPath(pack.path, 'identifier'), 'must name a package, not a folder')]
+      : []),
     ...objectAt(pack, 'transport').flatMap((transport) => checkEndpoint(transport, new Set(names), where)),
   ];
 }
