@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LookoutError } from '../client/index.js';
+import { syncFolder } from '../files/durable.js';
 import { Failure, reasonOf } from './failure.js';
 
 type Content = AsyncIterable<string | Uint8Array>;
@@ -22,6 +24,7 @@ async function replace(file: string, content: Content): Promise<void> {
   try {
     await pipeline(content, output);
     renameSync(partial, target);
+    syncFolder(dirname(target));
   } finally {
     await closed;
     rmSync(partial, { force: true });

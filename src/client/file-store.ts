@@ -1,3 +1,4 @@
+import { writePrivateFile } from '../files/durable.js';
 import type { MemoryRecord, MemoryStore } from './memory-store.js';
 
 const FORMAT = 1;
@@ -16,7 +17,6 @@ const isSound = (record: MemoryRecord | null): boolean =>
 export function fileStore(path: string): MemoryStore {
   // Not imported, so that a browser's bundler has nothing to resolve.
   const fs = process.getBuiltinModule('node:fs');
-  const { dirname } = process.getBuiltinModule('node:path');
 
   function load(): Scopes {
     if (!fs.existsSync(path)) return {};
@@ -36,10 +36,7 @@ export function fileStore(path: string): MemoryStore {
     // Synchronous, so that two memories in one process cannot lose each other's writes.
     async write(scope, records) {
       const scopes = { ...load(), [scope]: records.length > 0 ? records : undefined };
-      const draft = `${path}.${process.pid}.tmp`;
-      fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      fs.writeFileSync(draft, JSON.stringify({ format: FORMAT, scopes }), { mode: 0o600 });
-      fs.renameSync(draft, path);
+      writePrivateFile(path, JSON.stringify({ format: FORMAT, scopes }));
     },
     scopes: async () => Object.keys(load()),
   };

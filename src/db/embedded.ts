@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
 import { lock } from 'proper-lockfile';
+import { makeFolder, syncFolder, syncTree } from '../files/durable.js';
 import { type Database, type Db, DRIZZLE_OPTIONS, type Opening } from './database.js';
 import { openLog } from './events.js';
 import { openGuarded } from './guarded-pglite.js';
@@ -15,7 +16,7 @@ const STALE_LOCK_MS = 10_000;
 
 /** Two processes on one folder would silently lose each other's rows. */
 async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(folder));
   // The lock of a killed process has to go stale before it can be taken, so the retries outlast that.
   const retries = { retries: 24, minTimeout: 500, maxTimeout: 500 };
   return lock(folder, { realpath: false, stale: STALE_LOCK_MS, update: 1000, retries }).catch((error) => {
@@ -29,12 +30,16 @@ async function initialise(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
   await (await openGuarded(draft)).client.close();
+  // PGlite writes the first files itself, and PostgreSQL syncs only those that it changes.
+  syncTree(draft);
   await rename(draft, folder);
 }
 
 async function openLocked(folder: string, fresh?: boolean): Promise<Database> {
   if (fresh) await rm(folder, { recursive: true, force: true });
   if (!existsSync(folder)) await initialise(folder);
+  // At every start, because the one that renamed the folder may have been killed just then.
+  syncFolder(dirname(folder));
   const { client, crashed } = await openGuarded(folder);
   function asOutage(error: { code?: unknown }): never {
     if (crashed.aborted) throw outageFrom(crashed.reason);

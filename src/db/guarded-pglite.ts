@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { PGlite } from '@electric-sql/pglite';
+import { WITH_SYNCS } from './pglite-syncs.js';
 
 /** PGlite's status for a statement's ordinary error. */
 const STATEMENT_FAILED = 100;
@@ -33,7 +34,7 @@ export async function openGuarded(folder: string): Promise<GuardedPGlite> {
       `The embedded database in ${folder} ${what}: ${lastWords ?? describe(error)}. ` +
         'If its disk is full, free some space and start again.',
     );
-  const client = await PGlite.create(folder, { onStderr }).catch((error) => {
+  const client = await PGlite.create(folder, { ...WITH_SYNCS, onStderr }).catch((error) => {
     throw failure('cannot start', error);
   });
 

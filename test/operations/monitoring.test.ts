@@ -80,9 +80,12 @@ describe('the doctor', () => {
     const registry = await registryForTest({ stack: 'embedded', config, env: { LOOKOUT_RATE_LIMIT: '6000' } });
     await registry.indexed();
     const { code, stdout } = await doctor(registry.url);
-    expect([code, stdout.split('\n').at(-2)]).toEqual([0, '0 failures, 1 warning.']);
-    expect(stdout).toContain('warning  Database: It is embedded');
+    expect([code, stdout.split('\n').at(-2)]).toEqual([0, '0 failures, 0 warnings.']);
+    expect(stdout).toContain('ok       Database: Embedded');
     expect(stdout).toContain(`ok       Issuer ${oidc.url}`);
+    expect((await doctor(registry.url, ['--strict'])).code).toBe(0);
+    await registry.key('reader', { expiresAt: new Date(Date.now() + 86_400_000).toISOString() });
+    expect((await doctor(registry.url)).code).toBe(0);
     expect((await doctor(registry.url, ['--strict'])).code).toBe(1);
   });
 

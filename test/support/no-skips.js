@@ -9,6 +9,7 @@ const NEEDS = [
   ['hasServices|onBothStacks', !hasServices, 'PostgreSQL and Meilisearch'],
   ['inBrowser', !findProgram('chromium'), 'Chromium'],
   ['pgbouncer', !findProgram('pgbouncer'), 'PgBouncer'],
+  ['strace', !findProgram('strace'), 'strace'],
   ['PYTHON|hasPython|UV_CACHE', true, 'Python servers'],
 ];
 

@@ -1,5 +1,6 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { createFile } from '../../files/durable.js';
 import { Failure, reasonOf } from '../failure.js';
 import { lookAt, type TargetOptions, withTarget } from '../inspect/target.js';
 import { count, inertJson, section, show } from '../output/text.js';
@@ -15,7 +16,7 @@ export function initCommand(program: Command): void {
       const [look, { entryFrom }] = [await lookAt(words, options), await import('../inspect/entry.js')];
       const { server, missing } = await entryFrom(look, options.name);
       try {
-        writeFileSync(file, `${inertJson(server, 2)}\n`, { flag: 'wx' });
+        createFile(file, `${inertJson(server, 2)}\n`);
       } catch (error) {
         throw new Failure(`Cannot write ${file}: ${reasonOf(error)}`);
       }

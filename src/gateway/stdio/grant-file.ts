@@ -1,10 +1,11 @@
 // The person's OAuth grants between starts: a file for each server and URL, which only they can read.
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import type { Grant } from '../../connector/oauth/grants.js';
+import { makeFolder, syncFolder, writePrivateFile } from '../../files/durable.js';
 import type { Surroundings } from './credentials.js';
 
 const FORMAT = 1;
@@ -28,18 +29,16 @@ export async function changeGrant(
   file: string,
   change: (stored: Grant | undefined) => Promise<Grant | undefined>,
 ): Promise<Grant | undefined> {
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(file));
   const retries = { retries: 300, minTimeout: 100, maxTimeout: 100 };
   const unlock = await lockfile.lock(file, { realpath: false, retries, onCompromised() {} });
   try {
     const stored = await readGrant(file);
     const grant = await change(stored);
-    if (!grant) await rm(file, { force: true });
-    else if (grant !== stored) {
-      const draft = `${file}.${process.pid}.tmp`;
-      await writeFile(draft, JSON.stringify({ format: FORMAT, grant }), { mode: 0o600, flush: true });
-      await rename(draft, file);
-    }
+    if (!grant) {
+      await rm(file, { force: true });
+      syncFolder(dirname(file));
+    } else if (grant !== stored) writePrivateFile(file, JSON.stringify({ format: FORMAT, grant }));
     return grant;
   } finally {
     await unlock().catch(() => {});

@@ -7,11 +7,9 @@ const OLDEST_POSTGRES = 15;
 const LARGEST_SKEW_MS = 2000;
 
 export async function checkDatabase({ database }: Registry): Promise<Check[]> {
-  if (database.kind === 'embedded') {
-    const remedy = 'For production, move to PostgreSQL with `lookout backup` and `lookout restore`.';
-    return judge('Database', '', warning('It is embedded, and a power loss can ruin it', remedy));
-  }
   const { version, encoding, fsync, autovacuum, aheadMs } = await inspectServer(database.db);
+  const unsynced = !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.');
+  if (database.kind === 'embedded') return judge('Database', 'Embedded, for one replica', unsynced);
   const grants = await readGrants(database.db);
   const open = rolesOf(grants.filter(({ unintended }) => unintended)).join(', ');
   const writers = rolesOf(grants.filter(({ unintended, writes }) => writes && !unintended)).join(', ');
@@ -29,7 +27,7 @@ export async function checkDatabase({ database }: Registry): Promise<Check[]> {
       warning(database.weakness, "Set sslmode=verify-full, and sslrootcert to the file of your provider's authority."),
     version < OLDEST_POSTGRES && failure(`PostgreSQL ${version} is too old`, `Upgrade to ${OLDEST_POSTGRES} or later.`),
     encoding !== 'UTF8' && failure(`Its encoding is ${encoding}`, 'Restore a backup into a UTF8 database.'),
-    !fsync && warning('fsync is off, so a power loss can ruin it', 'Turn fsync on.'),
+    unsynced,
     !autovacuum && warning('autovacuum is off, so reads will slow down', 'Turn autovacuum on.'),
     Math.abs(aheadMs) > LARGEST_SKEW_MS &&
       warning(
