@@ -2,37 +2,31 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { messageOf } from '../domain/errors.js';
-import { type Protection, planTls } from './tls-modes.js';
+import { planTls } from './tls-modes.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const BAD_CERTIFICATE = /CERT|UNABLE_TO_VERIFY|INVALID_(CA|PURPOSE)/;
-const NO_TLS = 'The server does not support SSL connections';
-/** Among others, pg_hba.conf's refusal of a connection for having TLS, or for lacking it. */
+/** Among others, pg_hba.conf's refusal of a connection for having TLS. */
 const NOT_ADMITTED = '28000';
 
-const WEAKNESSES: Partial<Record<Protection, string>> = {
-  authority: 'does not check the name in the certificate',
-  encrypted: 'is encrypted, but the server is not verified',
-  plain: 'is not encrypted',
-};
+class NoTls extends Error {}
 
 type Failure = NodeJS.ErrnoException;
 
 export interface Connection {
   client: pg.Client;
   config: pg.ClientConfig;
-  /** Set if verification was tried and given up. */
+  /** How it falls short of a verified connection, unless that was asked for. */
   weakness?: string;
 }
 
-/** Whether the server's answer to one kind of connection is a reason to try another. An outage is none. */
-function leadsTo(next: Protection, tried: Protection, { code = '', message }: Failure): boolean {
-  if (tried === 'plain') return code === NOT_ADMITTED || /SSL required/i.test(message);
-  return next === 'plain' ? message === NO_TLS || code === NOT_ADMITTED : BAD_CERTIFICATE.test(code);
-}
+/** Whether the server turned this way of connecting down, so that the other is worth a try. An outage is no reason. */
+const isTurnedDown = (mode: string, error: Failure): boolean =>
+  mode === 'disable' ? error instanceof pg.DatabaseError : error instanceof NoTls || error.code === NOT_ADMITTED;
 
-function adviceFor({ code = '', message }: Failure): string {
-  if (message === NO_TLS) return '. Turn TLS on there, or set sslmode=disable.';
+function adviceFor(error: Failure): string {
+  const { code = '' } = error;
+  if (error instanceof NoTls) return '. Turn TLS on there, or set sslmode=disable.';
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
     return '. Use the name in its certificate, or sslmode=verify-ca with sslrootcert.';
   if (!BAD_CERTIFICATE.test(code)) return '';
@@ -45,6 +39,11 @@ async function open(config: pg.ClientConfig, signal?: AbortSignal): Promise<pg.C
   const cut = (): void => void socket.destroy();
   signal?.addEventListener('abort', cut);
   socket.once('close', () => signal?.removeEventListener('abort', cut));
+  // A server without TLS answers the request for it with N, and pg's error for that has no code.
+  let hasNoTls = false;
+  socket.once('data', (answer) => {
+    hasNoTls = String(answer) === 'N';
+  });
   // Without a name it would take over that of the last client of a pooler's session, and pass for a running replica.
   const client = new pg.Client({
     ...config,
@@ -58,26 +57,23 @@ async function open(config: pg.ClientConfig, signal?: AbortSignal): Promise<pg.C
     return client;
   } catch (error) {
     cut();
-    throw error;
+    throw hasNoTls ? new NoTls(messageOf(error)) : error;
   }
 }
 
 /** The signal cuts the connection, also once it is made. */
 export async function connect(url: string, signal?: AbortSignal): Promise<Connection> {
-  const { allowed, configFor } = planTls(url);
-  let last: { tried: Protection; error: Failure } | undefined;
+  const { modes, configFor, weaknessOf } = planTls(url);
   let cause: Failure | undefined;
-  for (const protection of allowed) {
-    if (last && !leadsTo(protection, last.tried, last.error)) continue;
+  for (const mode of modes) {
     try {
-      const config = configFor(protection);
-      const weaker = cause && WEAKNESSES[protection];
-      const weakness = weaker && `The connection to PostgreSQL ${weaker} (${cause?.message})`;
-      return { client: await open(config, signal), config, weakness };
+      const config = configFor(mode);
+      const lack = weaknessOf(mode);
+      return { client: await open(config, signal), config, weakness: lack && `The connection to PostgreSQL ${lack}` };
     } catch (error) {
-      last = { tried: protection, error: error as Failure };
       // A server without TLS refused the plain connection for another reason, and that one is worth telling.
-      if (last.error.message !== NO_TLS || !cause) cause = last.error;
+      if (!(cause && error instanceof NoTls)) cause = error as Failure;
+      if (!isTurnedDown(mode, error as Failure)) break;
     }
   }
   const reason = `${messageOf(cause) || cause?.code}${adviceFor(cause as Failure)}`;

@@ -1,47 +1,49 @@
-// What libpq's TLS parameters allow. pg takes each mode for `verify-full`, or with its own switch never tries to verify.
-import { readFileSync } from 'node:fs';
+// Reads libpq's TLS parameters. pg has libpq's modes, but reads neither the PGSSL variables nor `sslrootcert=system`
+// with them, and never tries a second way.
 import type { ClientConfig } from 'pg';
-
-/** How the server is known: by its authority and name, by its authority, not at all, or not at all and in the clear. */
-export type Protection = 'verified' | 'authority' | 'encrypted' | 'plain';
-
-export interface TlsPlan {
-  /** In the order in which they are tried. */
-  allowed: Protection[];
-  configFor(protection: Protection): ClientConfig;
-}
+import { parse } from 'pg-connection-string';
 
 /** Left in the URL, any of these makes pg ignore the `ssl` option. */
 const TLS_PARAMETER = /^(ssl|sslmode|sslrootcert|sslcert|sslkey|uselibpqcompat)=/;
+const FILES = ['sslrootcert', 'sslcert', 'sslkey'];
 
-function modeOf(parameters: URLSearchParams): string | undefined {
-  const [mode, ssl] = [parameters.get('sslmode'), parameters.get('ssl')];
-  if (parameters.get('sslrootcert') === 'system' && mode !== 'disable') return 'verify-full';
+export interface TlsPlan {
+  /** The driver's modes, in the order in which they are tried. */
+  modes: string[];
+  configFor(mode: string): ClientConfig;
+  /** What a connection in this mode lacks, unless it was asked to lack it. */
+  weaknessOf(mode: string): string | undefined;
+}
+
+function askedMode(parameters: URLSearchParams): string | undefined {
+  const mode = parameters.get('sslmode');
+  const ssl = parameters.get('ssl');
   if (mode) return mode;
-  if (['sslrootcert', 'sslcert', 'sslkey'].some((name) => parameters.get(name))) return 'verify-full';
+  if (FILES.some((name) => parameters.get(name))) return 'verify-full';
   if (ssl) return ['0', 'false'].includes(ssl) ? 'disable' : ssl;
   return parameters.get('sslnegotiation') === 'direct' ? 'verify-full' : process.env.PGSSLMODE || undefined;
 }
 
-function allowedBy(mode: string | undefined, root: string | undefined): Protection[] {
-  // As in libpq, a root certificate that is given is always checked. Anyone can get a public authority's signature.
-  const unnamed: Protection[] = root === 'system' ? [] : [root ? 'authority' : 'encrypted'];
-  switch (mode) {
+function modesFor(asked: string | undefined, root: string | undefined): string[] {
+  // Anyone can get a public authority's signature, so with those the name is checked too.
+  const encrypted = root === 'system' ? 'verify-full' : root ? 'verify-ca' : 'require';
+  switch (asked) {
     case undefined:
-      return ['plain', 'verified', ...unnamed];
+      return ['disable', encrypted];
     case 'disable':
-      return ['plain'];
+      return ['disable'];
     case 'no-verify':
-      return ['encrypted'];
+      // The driver's `prefer` insists on TLS, and checks nothing even with a root certificate.
+      return ['prefer'];
     case 'allow':
     case 'prefer':
-      return ['verified', ...unnamed, 'plain'];
+      return [encrypted, 'disable'];
     case 'require':
-      return ['verified', ...unnamed];
+      return [encrypted];
     case 'verify-ca':
-      return root ? ['verified', ...unnamed] : ['verified'];
+      return [root ? encrypted : 'verify-full'];
     default:
-      return ['verified'];
+      return ['verify-full'];
   }
 }
 
@@ -50,21 +52,26 @@ export function planTls(url: string): TlsPlan {
   const [, address, query = ''] = /^([^?]*)\??([^#]*)/.exec(url) ?? [];
   const parameters = new URLSearchParams(query);
   const others = query.split('&').filter((pair) => !TLS_PARAMETER.test(pair));
-  const pathOf = (name: string): string | undefined =>
-    parameters.get(name) || process.env[`PG${name.toUpperCase()}`] || undefined;
-  const read = (path?: string): string | undefined => (path ? readFileSync(path, 'utf8') : undefined);
-  const root = pathOf('sslrootcert');
+  const files = Object.fromEntries(
+    FILES.map((name) => [name, parameters.get(name) || process.env[`PG${name.toUpperCase()}`] || '']),
+  );
+  const root = files.sslrootcert;
+  if (root === 'system') files.sslrootcert = '';
+  const asked = askedMode(parameters);
+  const mustVerify = parameters.get('sslrootcert') === 'system' && asked !== 'disable';
+  const modes = mustVerify ? ['verify-full'] : modesFor(asked, root);
   return {
-    allowed: allowedBy(modeOf(parameters), root),
-    configFor: (protection) => ({
-      connectionString: `${address}?${others.join('&')}`,
-      ssl: protection !== 'plain' && {
-        ca: root === 'system' ? undefined : read(root),
-        cert: read(pathOf('sslcert')),
-        key: read(pathOf('sslkey')),
-        ...(protection === 'encrypted' && { rejectUnauthorized: false }),
-        ...(protection === 'authority' && { checkServerIdentity: () => undefined }),
-      },
-    }),
+    modes,
+    configFor(sslmode) {
+      const tls = new URLSearchParams({ uselibpqcompat: 'true', sslmode, ...(sslmode !== 'disable' && files) });
+      // Parsed here, or the pool would read the files again for each connection.
+      const { ssl } = parse(`postgres://?${tls}`);
+      return { connectionString: `${address}?${others.join('&')}`, ssl: ssl as ClientConfig['ssl'] };
+    },
+    weaknessOf(mode) {
+      if (mode === 'require') return 'is encrypted, but the server is not verified';
+      if (mode === 'verify-ca') return 'does not check the name in the certificate';
+      return mode === 'disable' && mode !== modes[0] ? 'is not encrypted' : undefined;
+    },
   };
 }

@@ -1,8 +1,12 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createConnection, createServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../../src/db/connect.js';
 import { issueCertificate } from '../support/private-ca.js';
+import { environmentForTest, serveProcess } from '../support/process.js';
 import { registryForTest } from '../support/registry.js';
 import { hasServices, runSql, startPostgres } from '../support/services.js';
 import { databaseChecks } from './databases.js';
@@ -47,17 +51,28 @@ describe.skipIf(!hasServices)('sslmode', () => {
     ['clear@localhost', 'sslmode=prefer', false, CLEAR],
     ['postgres@localhost', 'sslmode=require', true, UNVERIFIED],
     ['postgres@localhost', 'uselibpqcompat=true&sslmode=require', true, UNVERIFIED],
-    ['postgres@localhost', 'sslmode=require&sslrootcert=ours', true, undefined],
+    ['postgres@localhost', 'sslmode=require&sslrootcert=ours', true, UNNAMED],
+    ['postgres@ip', 'sslmode=prefer&sslrootcert=ours', true, UNNAMED],
+    ['postgres@localhost', 'sslrootcert=ours', true, undefined],
+    ['postgres@localhost', 'sslmode=disable&sslrootcert=/no/such/file', false, undefined],
+    ['postgres@localhost', 'ssl=false', false, undefined],
+    ['postgres@localhost', 'ssl=no-verify', true, undefined],
+    ['postgres@localhost', 'sslmode=no-verify&sslrootcert=foreign', true, undefined],
     ['postgres@ip', 'sslmode=require&sslrootcert=ours', true, UNNAMED],
     ['postgres@ip', 'sslmode=verify-ca&sslrootcert=ours', true, UNNAMED],
     ['postgres@localhost', 'sslmode=verify-full&sslrootcert=ours', true, undefined],
     ['postgres@localhost', 'sslmode=no-verify', true, undefined],
-  ])('%s?%s connects, and says what it gave up', async (target, query, encrypted, weakness) => {
+  ])('%s?%s connects, and says what it lacks', async (target, query, encrypted, weakness) => {
     expect(await outcomeOf(urlOf(target, query))).toEqual([encrypted, weakness && expect.stringContaining(weakness)]);
   });
 
   test.each([
     ['postgres@no-tls', 'sslmode=require', 'Turn TLS on'],
+    ['postgres@no-tls', 'sslmode=no-verify', 'Turn TLS on'],
+    ['postgres@no-tls', 'sslmode=verify-full', 'Turn TLS on'],
+    ['postgres@no-tls', 'sslmode=prefer&sslrootcert=system', 'Turn TLS on'],
+    ['postgres@localhost', 'sslmode=verify-ca&sslrootcert=foreign', 'Set sslrootcert'],
+    ['postgres@localhost', 'sslmode=verify-full&sslrootcert=/no/such/file', '/no/such/file'],
     ['nobody@no-tls', '', 'role "nobody" does not exist'],
     ['strict@localhost', 'sslmode=disable', 'pg_hba.conf rejects'],
     ['postgres@localhost', 'sslmode=prefer&sslrootcert=foreign', 'Set sslrootcert'],
@@ -71,6 +86,25 @@ describe.skipIf(!hasServices)('sslmode', () => {
     ['postgres@ip', 'sslmode=verify-full&sslrootcert=ours', 'Use the name in its certificate'],
   ])('%s?%s is refused with the reason', async (target, query, advice) => {
     await expect(connect(urlOf(target, query))).rejects.toThrow(advice);
+  });
+
+  test('a mode that does not verify connects once', async () => {
+    let connections = 0;
+    const relay = createServer((socket) => {
+      connections += 1;
+      pipeline(socket, createConnection(new URL(postgres.url).port, '127.0.0.1'), socket, () => {});
+    });
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void relay.close());
+    await outcomeOf(`postgres://postgres@127.0.0.1:${relay.address().port}/postgres?sslmode=require`);
+    expect(connections).toBe(1);
+  });
+
+  test.each(['sslrootcert=system', 'sslmode=verify-ca', 'ssl=true'])("%s trusts Node's authorities", async (query) => {
+    const DATABASE_URL = urlOf('postgres@localhost', query);
+    const env = await environmentForTest({ env: { DATABASE_URL, NODE_EXTRA_CA_CERTS: join(postgres.folder, 'ours') } });
+    const checks = await databaseChecks(await serveProcess(env));
+    expect(checks.map(({ finding }) => finding)).toEqual([expect.stringContaining('fsync is off')]);
   });
 
   test('may come from the environment', async () => {
