@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
+import { writeNotices } from './notices.js';
 import { buildVendor, pointAtVendor } from './vendor.js';
 
 const packaging = process.argv.includes('--types');
@@ -22,33 +23,26 @@ await build({
   target: 'node20',
   logLevel: 'warning',
 });
-await buildVendor();
+const vendor = await buildVendor();
 chmodSync('dist/main.js', 0o755);
 
 const { resolve } = createRequire(import.meta.url);
-await build({
+const web = await build({
   entryPoints: [
     { in: 'src/web/main.tsx', out: 'console' },
     { in: 'src/web/styles/console.css', out: 'console' },
     { in: 'src/web/reference.ts', out: 'reference' },
     { in: 'src/web/styles/reference.css', out: 'reference' },
+    { in: 'swagger-ui/dist/swagger-ui.css', out: 'swagger-ui' },
   ],
   outdir: 'dist/web',
   bundle: true,
   minify: true,
-  mainFields: ['module', 'main'],
+  metafile: true,
   logLevel: 'warning',
 });
 cpSync('src/web/static', 'dist/web', { recursive: true });
-for (const file of [
-  'swagger-ui-bundle.js',
-  'swagger-ui-bundle.js.LICENSE.txt',
-  'swagger-ui.css',
-  'LICENSE',
-  'NOTICE',
-]) {
-  cpSync(resolve(`swagger-ui-dist/${file}`), `dist/web/${file}`);
-}
+writeNotices([vendor.metafile, web.metafile]);
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const commit = spawnSync('git', ['rev-parse', 'HEAD'], { encoding: 'utf8' }).stdout?.trim() || 'unknown';

@@ -2,12 +2,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import ts from 'typescript';
 
 const PROGRAM = `
 import { createClient, type Schemas } from 'mcp-lookout/client';
@@ -21,7 +23,7 @@ export async function bestMatch(url: string, token: string): Promise<string | un
 export const wrong = () => createClient({ url: '' }).search({ limit: 'five' });
 `;
 
-const MOST_MEGABYTES = 100;
+const MOST_MEGABYTES = 170;
 
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
@@ -60,12 +62,53 @@ async function searchByMeaning(url, key) {
   assert.fail('No search by meaning found the server');
 }
 
+/** Every library that is run must be seen by a scanner: in npm's list, or else in the list of what is copied. */
+function checkInventory(folder) {
+  const read = (file) => readFileSync(join(folder, 'node_modules/mcp-lookout', file), 'utf8');
+  const namesIn = (sbom) => JSON.parse(sbom).components.map(({ purl }) => /^pkg:npm\/([^@?]+)/.exec(purl)[1]);
+  const installed = namesIn(run(folder, 'npm', 'sbom', '--omit=dev', '--sbom-format=cyclonedx')).map(
+    decodeURIComponent,
+  );
+  for (const name of ['zod', 'drizzle-orm', '@modelcontextprotocol/client', '@modelcontextprotocol/server'])
+    assert.ok(installed.includes(name), `npm sbom lacks ${name}`);
+
+  const dist = readdirSync(join(folder, 'node_modules/mcp-lookout/dist'), { recursive: true });
+  for (const file of dist.filter((path) => path.endsWith('.js') && !path.startsWith('web'))) {
+    const code = read(`dist/${file}`);
+    // esbuild names each module that it copies in a comment.
+    assert.doesNotMatch(
+      code,
+      /^\/\/ .*node_modules\/(?!onnxruntime-)[^/]+\/(?!.*onnxruntime-)/m,
+      `${file} holds a copy`,
+    );
+    for (const { fileName } of ts.preProcessFile(code).importedFiles) {
+      if (fileName.startsWith('.') || isBuiltin(fileName)) continue;
+      const [name] = /^(?:@[^/]+\/)?[^/]+/.exec(fileName);
+      assert.ok(installed.includes(name), `${file} imports ${name}, which npm sbom lacks`);
+    }
+  }
+
+  const copied = namesIn(read('dist/bundled.cdx.json')).map(decodeURIComponent);
+  for (const name of ['onnxruntime-web', 'onnxruntime-common', 'preact', 'swagger-ui', 'dompurify', 'readable-stream'])
+    assert.ok(copied.includes(name), `bundled.cdx.json lacks ${name}`);
+  const licences = read('dist/LICENSES.txt').split(/^={80}\n/m);
+  for (const name of copied) {
+    const text = licences.find((part) => part.startsWith(`${name} `)) ?? '';
+    assert.match(
+      text,
+      /permission|redistribut|public domain|apache license/i,
+      `LICENSES.txt lacks the terms of ${name}`,
+    );
+  }
+}
+
 async function check(folder, source) {
   mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
+  writeFileSync(join(folder, 'package.json'), '{"name": "newcomer", "version": "1.0.0", "type": "module"}');
   run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', source);
   const megabytes = (Number.parseInt(run(folder, 'du', '-sk', 'node_modules'), 10) * 1024) / 1e6;
   assert.ok(megabytes <= MOST_MEGABYTES, `The install takes ${megabytes} MB`);
+  checkInventory(folder);
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
   run(folder, resolve('node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'program.ts');
 

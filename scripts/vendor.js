@@ -1,58 +1,47 @@
-// Some libraries weigh 200 MB as packages, of which Lookout runs a few. The build copies just that code into dist/vendor.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+// The ONNX runtime weighs 145 MB as a package, most of it for browsers. The build copies what Lookout runs.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 const FOLDER = 'dist/vendor';
-const IS_VENDORED = /^(?:onnxruntime-web|drizzle-orm|zod|@modelcontextprotocol\/[\w-]+)(?:\/|$)/;
-const WASM = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
-/** Bundled CommonJS code still calls `require` for Node's own modules. */
-const BANNER =
-  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+const RUNTIME = 'onnxruntime-web';
+const WASM = `node_modules/${RUNTIME}/dist/ort-wasm-simd-threaded`;
+/** Its program is kept compressed, which takes 10 MB off an install. */
+const ENTRY = `
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { env } from '${RUNTIME}';
+export * from '${RUNTIME}';
+env.wasm.wasmBinary = gunzipSync(readFileSync(new URL('ort.wasm.gz', import.meta.url)));
+env.wasm.wasmPaths = { mjs: new URL('ort.mjs', import.meta.url).href };
+`;
 
-const imported = new Set();
-const fileOf = (specifier) => specifier.replace(/\.js$/, '').replace('@', '').replaceAll('/', '-');
-
-/** Leaves every import as it is, but those of a vendored library, which it points at the copy. */
+/** Leaves every import as it is, but that of the runtime, which it points at the copy. */
 export const pointAtVendor = {
   name: 'point-at-vendor',
   setup({ onResolve }) {
     onResolve({ filter: /./ }, ({ kind, path, importer }) => {
       if (kind === 'entry-point') return undefined;
-      if (!IS_VENDORED.test(path)) return { path, external: true };
-      imported.add(path);
+      if (path !== RUNTIME) return { path, external: true };
       const up = relative(dirname(importer), 'src').replaceAll('\\', '/') || '.';
-      return { path: `${up}/vendor/${fileOf(path)}.js`, external: true };
+      return { path: `${up}/vendor/${RUNTIME}.js`, external: true };
     });
   },
 };
 
-function licenceOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
-    '\n\n',
-  );
-}
-
-export async function buildVendor() {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const { metafile } = await build({
-    entryPoints: [...imported].map((specifier) => ({ in: specifier, out: fileOf(specifier) })),
-    outdir: FOLDER,
+export function buildVendor() {
+  cpSync(`${WASM}.mjs`, `${FOLDER}/ort.mjs`);
+  // The quickest level, because `npm start` builds each time.
+  writeFileSync(`${FOLDER}/ort.wasm.gz`, gzipSync(readFileSync(`${WASM}.wasm`), { level: 1 }));
+  return build({
+    stdin: { contents: ENTRY, resolveDir: '.' },
+    outfile: `${FOLDER}/${RUNTIME}.js`,
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: Object.keys(dependencies),
-    banner: { js: BANNER },
     metafile: true,
     logLevel: 'error',
   });
-  for (const file of WASM) cpSync(`node_modules/onnxruntime-web/dist/${file}`, `${FOLDER}/${file}`);
-  const packages = new Set(
-    Object.keys(metafile.inputs).map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]),
-  );
-  writeFileSync(`${FOLDER}/LICENSES.txt`, [...packages].filter(Boolean).sort().map(licenceOf).join('\n\n---\n\n'));
 }

@@ -1,10 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { Server as LegacyServer } from '@modelcontextprotocol/sdk/server/index.js';
-import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { createMcpHandler, Server, type Tool } from '@modelcontextprotocol/server';
+import { json } from 'node:stream/consumers';
+import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
+import {
+  createMcpHandler,
+  isSpecType,
+  type JSONRPCMessage,
+  Server,
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { sendJson } from './loopback.js';
 
 export type ToolResult = { content: { type: 'text'; text: string }[]; isError?: boolean };
@@ -23,28 +28,24 @@ export interface Endpoint {
   announceToolChange?(): void;
 }
 
-const serverArguments = ({ name, instructions }: Toolbox) =>
+export const serverArguments = ({ name, instructions }: Toolbox) =>
   [
     { name, version: '1.0.0' },
     { instructions, capabilities: { tools: { listChanged: true } } },
   ] as const;
 
-/** Answers `server/discover`, and older clients too. */
-export function currentEndpoint(toolbox: Toolbox): Endpoint {
-  const handler = createMcpHandler(() => {
-    const server = new Server(...serverArguments(toolbox));
-    server.setRequestHandler('tools/list', ({ params }) => toolbox.list(params?.cursor));
-    server.setRequestHandler('tools/call', ({ params }) => toolbox.call(params.name, params.arguments ?? {}));
-    return server;
-  });
-  return { handle: toNodeHandler(handler), announceToolChange: () => handler.notify.toolsChanged() };
+/** Connected straight to a transport, it speaks the protocol of 2025. */
+export function serverOf(toolbox: Toolbox): Server {
+  const server = new Server(...serverArguments(toolbox));
+  server.setRequestHandler('tools/list', ({ params }) => toolbox.list(params?.cursor));
+  server.setRequestHandler('tools/call', ({ params }) => toolbox.call(params.name, params.arguments ?? {}));
+  return server;
 }
 
-export function legacyServer(toolbox: Toolbox): LegacyServer {
-  const server = new LegacyServer(...serverArguments(toolbox));
-  server.setRequestHandler(ListToolsRequestSchema, ({ params }) => toolbox.list(params?.cursor));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => toolbox.call(params.name, params.arguments ?? {}));
-  return server;
+/** Answers `server/discover`, and older clients too. */
+export function currentEndpoint(toolbox: Toolbox): Endpoint {
+  const handler = createMcpHandler(() => serverOf(toolbox));
+  return { handle: toNodeHandler(handler), announceToolChange: () => handler.notify.toolsChanged() };
 }
 
 /** Streamable HTTP as in 2025, without sessions. */
@@ -52,32 +53,44 @@ export function legacyEndpoint(toolbox: Toolbox): Endpoint {
   return {
     async handle(request, response, body) {
       if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
-      const server = legacyServer(toolbox);
-      const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-      response.on('close', () => server.close());
-      await server.connect(transport);
+      const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+      response.on('close', () => transport.close());
+      await serverOf(toolbox).connect(transport);
       await transport.handleRequest(request, response, body);
     },
   };
 }
 
-/** The HTTP+SSE transport of 2024. */
-export function sseEndpoint(toolbox: Toolbox, messagePath = '/messages'): Endpoint {
-  const sessions = new Map<string, { server: LegacyServer; transport: SSEServerTransport }>();
+function eventStream(response: ServerResponse, messageUrl: string): Transport {
+  const emit = (event: string, data: string): void => void response.write(`event: ${event}\ndata: ${data}\n\n`);
+  return {
+    async start() {
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).on('close', () => this.onclose?.());
+      emit('endpoint', messageUrl);
+    },
+    send: async (message) => emit('message', JSON.stringify(message)),
+    close: async () => void response.end(),
+  };
+}
+
+/** The HTTP+SSE transport of 2024, which the SDK no longer has. */
+export function sseEndpoint(toolbox: Toolbox): Endpoint {
+  const sessions = new Map<string | undefined, Transport>();
   return {
     async handle(request, response, body) {
       if (request.method === 'GET') {
-        const session = { server: legacyServer(toolbox), transport: new SSEServerTransport(messagePath, response) };
-        sessions.set(session.transport.sessionId, session);
-        response.on('close', () => sessions.delete(session.transport.sessionId));
-        return session.server.connect(session.transport);
+        const messageUrl = `/messages?sessionId=${randomUUID()}`;
+        const transport = eventStream(response, messageUrl);
+        sessions.set(messageUrl, transport);
+        response.on('close', () => sessions.delete(messageUrl));
+        return serverOf(toolbox).connect(transport);
       }
-      const session = sessions.get(new URLSearchParams(request.url?.split('?')[1]).get('sessionId') ?? '');
-      if (!session) return void response.writeHead(404).end();
-      await session.transport.handlePostMessage(request, response, body);
-    },
-    announceToolChange() {
-      for (const { server } of sessions.values()) server.sendToolListChanged().catch(() => {});
+      const transport = sessions.get(request.url);
+      if (!transport) return void response.writeHead(404).end();
+      const message = body ?? (await json(request).catch(() => undefined));
+      if (!isSpecType.JSONRPCMessage(message)) return void response.writeHead(400).end();
+      transport.onmessage?.(message as JSONRPCMessage);
+      response.writeHead(202).end();
     },
   };
 }

@@ -1,7 +1,8 @@
 // Two small servers for trying Lookout by hand. Each can be made to drift.
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+
 import type { Tool } from '@modelcontextprotocol/server';
-import { currentEndpoint, legacyServer } from './endpoints.js';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { currentEndpoint, serverOf } from './endpoints.js';
 import { listenOnLoopback } from './loopback.js';
 import { workingDays } from './toolboxes.js';
 
@@ -10,7 +11,7 @@ const tool = (name: string, description: string): Tool => ({ name, description, 
 export async function serveWorkingDays(misbehaves: boolean): Promise<void> {
   const toolbox = workingDays();
   const tools = [...toolbox.list().tools, ...(misbehaves ? [tool('clear_calendar', 'Deletes every appointment')] : [])];
-  await legacyServer({ ...toolbox, list: () => ({ tools }) }).connect(new StdioServerTransport());
+  await serverOf({ ...toolbox, list: () => ({ tools }) }).connect(new StdioServerTransport());
 }
 
 /** A POST to `/misbehave` adds a tool, as a careless or hostile release would. */

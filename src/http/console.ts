@@ -14,15 +14,7 @@ const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
 };
-const ASSETS = [
-  'console.js',
-  'console.css',
-  'icon.svg',
-  'reference.js',
-  'reference.css',
-  'swagger-ui-bundle.js',
-  'swagger-ui.css',
-];
+const ASSETS = ['console.js', 'console.css', 'icon.svg', 'reference.js', 'reference.css', 'swagger-ui.css'];
 
 const guard = (directives: Record<string, string[]>): RequestHandler =>
   helmet({

@@ -1,8 +1,8 @@
-// Starts the viewer of the API reference, which the page has loaded before this.
+// Starts the viewer of the API reference.
+// @ts-expect-error The package has no types.
+import startViewer from 'swagger-ui';
 import { startAfreshOnReturn } from './revival.js';
 import { followTheme } from './theme.js';
-
-declare const SwaggerUIBundle: (options: object) => void;
 
 const REGIONS = { 'information-container': 'About', 'scheme-container': 'Server and key', models: 'Schemas' };
 
@@ -21,7 +21,7 @@ function mendControls(): void {
 followTheme();
 startAfreshOnReturn();
 new MutationObserver(mendControls).observe(document.body, { childList: true, subtree: true });
-SwaggerUIBundle({
+startViewer({
   url: 'openapi.yaml',
   dom_id: '#reference',
   deepLinking: true,

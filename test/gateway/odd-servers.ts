@@ -1,7 +1,7 @@
 // Servers that stray from the protocol in ways that public bug reports describe. Each is written by hand, to be able to.
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { sseEndpoint } from '../../src/demo/endpoints.js';
+import { sseEndpoint } from '../support/legacy-endpoints.js';
 
 export const tool = (name, more = {}) => ({
   name,

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { sseEndpoint } from '../../src/demo/endpoints.js';
 import { sendJson } from '../../src/demo/loopback.js';
 import { handbook } from '../../src/demo/toolboxes.js';
 import { credentialFor } from '../../src/outbound/probe/credentials.js';
 import { listingTools, redirectingTo, serve, startIssuer } from '../support/http-servers.js';
+import { sseEndpoint } from '../support/legacy-endpoints.js';
 import { mcpServer, probeUrl, toolNamed } from '../support/probing.js';
 
 const namespaces = ['com.example'];

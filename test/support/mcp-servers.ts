@@ -3,16 +3,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import {
-  currentEndpoint,
-  type Endpoint,
-  legacyEndpoint,
-  legacyServer,
-  lockedEndpoint,
-  sseEndpoint,
-  type Toolbox,
-} from '../../src/demo/endpoints.js';
+import { currentEndpoint, type Endpoint, lockedEndpoint, type Toolbox } from '../../src/demo/endpoints.js';
 import { listenOnLoopback } from '../../src/demo/loopback.js';
+import { legacyEndpoint, legacyServer, sseEndpoint } from './legacy-endpoints.js';
 
 export type ToolDefinition = { name: string; [field: string]: unknown };
 
