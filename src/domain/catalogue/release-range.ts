@@ -120,7 +120,7 @@ function alternativesOf(terms: Term[], samples: string[]): Comparison[] {
   const canHold = (parts: Comparison[]): boolean => samples.some(allOf(parts).holds);
   const count = (among: Term[], kind: Term['kind']): number => among.filter((term) => term.kind === kind).length;
   const isList = count(terms, 'whole') + count(terms, 'family') === terms.length;
-  if (count(terms, 'whole') === 0 && canHold(terms)) {
+  if (count(terms, 'whole') === 0 && count(terms, 'family') < 2 && canHold(terms)) {
     if (count(terms, 'lower') < 2 && count(terms, 'upper') < 2) return [allOf(terms)];
     throw new UnreadableRange('it has two bounds on one side. Leave one out, or put "or" between the alternatives');
   }
