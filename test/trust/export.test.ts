@@ -60,6 +60,17 @@ test('a version that is imported without the entry that has its pins approves no
   expect(await toolsAt(copy)).toEqual([]);
 });
 
+test('what a server shows waits too if it had drift on the saved page that it is imported from', async () => {
+  const origin = await registryForTest(STILL);
+  await drifted(origin);
+  const copy = await registryForTest(STILL);
+  const { servers: entries } = await origin.admin.read('/v0.1/servers');
+  const { results } = await copy.admin.ok('post', `${X}/import`, { entries });
+  expect(results).toMatchObject([{ issues: [] }, { outcome: 'imported', issues: [{ reference: 'no-pin' }] }]);
+  expect(await probe(copy)).toMatchObject({ remotes: [{ drift: 'major' }] });
+  expect(await toolsAt(copy)).toEqual([]);
+});
+
 test.skipIf(!hasRelease).each(['0.1.0', '0.2.0'])('after an export of %s, what is seen next waits', async (release) => {
   const origin = await releaseForTest(release, STILL);
   await drifted(origin);

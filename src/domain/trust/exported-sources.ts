@@ -47,8 +47,8 @@ export function takeSources(record: ServerRecord, sources: Exported[], actor: Ac
 }
 
 /**
- * An export without pins does not tell whether a server had drifted. With an empty pin, all that a remote shows next is
- * drift, and waits for a reviewer.
+ * For a server that may have drifted where it came from, and brings no pins. With an empty pin, all that a remote shows
+ * next is drift, and waits for a reviewer.
  */
 export function distrustUnnamedRemotes(record: ServerRecord, version: VersionRecord, exported?: Exported[]): Issue[] {
   const unnamed = sourcesOf(record, version.outline).filter(
@@ -56,6 +56,6 @@ export function distrustUnnamedRemotes(record: ServerRecord, version: VersionRec
   );
   for (const source of unnamed) keep(record, source).pin = {};
   return unnamed.map(({ url }) =>
-    warning('no-pin', 'remotes', `the export has no pin for ${url}, so what it shows next waits for a reviewer`),
+    warning('no-pin', 'remotes', `no pin came along for ${url}, so what it shows next waits for a reviewer`),
   );
 }

@@ -46,7 +46,7 @@ const DOCUMENT_BYTES = 2 ** 20;
 const SOURCE_BOUNDS = { maxDepth: 128, allowsNul: true };
 
 type Result = Schemas['ImportResult'];
-type Importable = IncomingEntry & { exported?: Schemas['ExportedState']; revision?: IncomingEntry };
+type Importable = IncomingEntry & { exported?: Schemas['ExportedState']; revision?: IncomingEntry; hadDrift?: boolean };
 
 function refusal(entry: unknown, error: unknown): Result {
   if (!(error instanceof RegistryError)) throw error;
@@ -83,7 +83,8 @@ async function read(registry: Registry, entry: unknown): Promise<Importable> {
   const exported = objectAt(meta, EXPORT_KEY) as Schemas['ExportedState'] | undefined;
   const rest = exported && { ...(entry as object), _meta: { ...meta, [EXPORT_KEY]: { ...exported, sources: [] } } };
   const incoming = await takeIn(registry, rest ?? entry, DOCUMENT_BYTES);
-  if (!exported) return incoming;
+  const { drift = 'none' } = objectAt(servedSynopsisIn(entry), 'trust') ?? {};
+  if (!exported) return { ...incoming, hadDrift: drift !== 'none' };
   const path = `_meta["${EXPORT_KEY}"]`;
   requireValid(checkSources(exported.sources, path));
   requireValid(checkSchema('ExportedState', exported, path));
@@ -118,7 +119,7 @@ function revisit(record: ServerRecord, stored: VersionRecord, item: Importable, 
 }
 
 function add(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Issue[] {
-  const { exported, revision, ...incoming } = item;
+  const { exported, revision, hadDrift, ...incoming } = item;
   const isNewName = record.versions.length === 0;
   if (exported && !isNewName && !isWithin(exported.access, record.state.access)) {
     throw invalid([
@@ -128,7 +129,7 @@ function add(record: ServerRecord, item: Importable, caller: Caller, neighbours:
   const origin = { ...incoming.official, trust: exported?.trust, trustReason: exported?.reason };
   const by = { author: caller, neighbours };
   const version = addVersion(record, { ...incoming, ...by, autoApprove: true }, origin);
-  if (!exported) return [];
+  if (!exported) return hadDrift ? distrustUnnamedRemotes(record, version) : [];
   if (isNewName) changeAccess(record, exported.access, caller);
   if (exported.reviewedAt) record.state.reviewedAt ??= Date.parse(exported.reviewedAt);
   if (exported.trust === 'approved') acceptFindings(record.state, incoming.findings);
