@@ -1,7 +1,7 @@
 // A finding is accepted only by a decision that was shown it.
 import { expect, test } from 'vitest';
 import { toolDigest } from '../../src/client/index.js';
-import { remote, server, X, x } from '../support/api.js';
+import { at, remote, server, X, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { balance, booking, pinnedServer } from '../support/gateway.js';
 import { STILL } from '../support/history.js';
@@ -68,4 +68,28 @@ test('approving a version with a finding shows it first, and takes the digest', 
   expect((await offerOf(name)).status).toBe('undecided');
   expect((await lookout('review', 'approve', name, '--digest', /--digest (\S+)/.exec(stderr)[1])).code).toBe(0);
   expect((await offerOf(name)).status).toBe('approved');
+});
+
+test('a review that was read while an edit moves elsewhere accepts no later finding at the served remote', async () => {
+  const live = await pinnedServer(registry, 'com.example/moving');
+  const { name } = live;
+  const owner = await registry.key('publisher', { namespaces: ['com.example'] });
+  await owner.ok('put', at(name, '1.0.0'), server(name, remote('https://elsewhere.invalid/mcp')));
+  const { digest: stale } = await review(name);
+  live.setTools([balance, booking, tidy]);
+  await registry.admin.ok('post', `${x(name)}/validate`);
+  expect((await decide(name, { status: 'approved', digest: stale })).body.code).toBe('conflict');
+  expect((await decide(name, { status: 'approved', digest: (await review(name)).digest })).status).toBe(200);
+});
+
+test("an older version's review does not unblock a finding that was declared since", async () => {
+  const name = 'com.example/redeclared';
+  await registry.admin.publish(name, { declared: { tools: [{ name: 'tidy' }] } });
+  await decide(name, { status: 'blocked' });
+  const { digest } = await review(name);
+  await registry.admin.publish(name, { version: '2.0.0', declared: { tools: [tidy] } });
+  await registry.admin.approve(name, '2.0.0');
+  expect((await decide(name, { status: 'approved', digest })).body.code).toBe('conflict');
+  const latest = await registry.admin.read(`${x(name, '2.0.0')}/review`);
+  expect((await decide(name, { status: 'approved', digest: latest.digest })).status).toBe(200);
 });

@@ -161,6 +161,7 @@ export class Model {
     const { source } = underReview(version);
     if (!view && status === 'approved' && this.decides(version, source) && this.findingsAt(source).length > 0)
       return 409;
+    if (status === 'rejected' && version.status === 'revoked') status = 'revoked';
     version.decisions.push({ at: this.clock, by, status });
 
     if (status === 'rejected' && version.edit) version.edit.rejected = true;

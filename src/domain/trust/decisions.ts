@@ -24,6 +24,11 @@ import { addressesIn, isRemote, keep, sourcesOf } from './sources.js';
 
 const EVENT_OF = { approved: 'approved', rejected: 'rejected', revoked: 'revoked', pending: 'reopened' } as const;
 
+/** While an edit that moves elsewhere waits, tools are still decided at the sources that are served. */
+export const urlsReviewedWith = (version: VersionRecord): string[] => [
+  ...addressesIn([outlineUnderReview(version), ...(version.isLatest ? [version.outline] : [])]).keys(),
+];
+
 /** What a review shows of a version, and a decision on it therefore rests on. */
 export function shownOf(
   record: ServerRecord,
@@ -31,10 +36,11 @@ export function shownOf(
   decided = sourcesDecidedBy(record, version),
 ): unknown {
   const outline = outlineUnderReview(version);
+  const stored = new Map(record.sources.map((source) => [source.url, source]));
   // Approval accepts the findings, and one can be in a field that the fingerprint leaves out.
-  const observed = sourcesOf(record, outline).map(({ fingerprint, findings }) => [
-    fingerprint,
-    findings.map(({ id }) => id),
+  const observed = urlsReviewedWith(version).map((url) => [
+    stored.get(url)?.fingerprint ?? null,
+    stored.get(url)?.findings.map(({ id }) => id) ?? [],
   ]);
   return [version.version, outline.digest, waitingRevision(version) !== null, observed, decided.map(({ url }) => url)];
 }
@@ -111,9 +117,11 @@ export function requireUnblockedEdit(version: VersionRecord, blocks: Schemas['Pa
 export function decideTrust(
   record: ServerRecord,
   version: VersionRecord,
-  { status, productionApproved, reason }: Omit<Schemas['TrustDecision'], 'digest' | 'block'>,
+  { status: asked, productionApproved, reason }: Omit<Schemas['TrustDecision'], 'digest' | 'block'>,
   reviewer: Caller,
 ): void {
+  // A rejected version can be edited again, so a rejection would undo a part of the revocation.
+  const status = asked === 'rejected' && version.trust === 'revoked' ? 'revoked' : asked;
   if (productionApproved && status !== 'approved') {
     throw new RegistryError('invalid', 'productionApproved: can be true only with the status approved');
   }
@@ -124,7 +132,9 @@ export function decideTrust(
     productionApproved: keepsProduction(record, version, version.outline),
   });
   const before = describe();
-  const isRepeated = status !== 'approved' && (version.revision ?? version).trust === status;
+  const isRepeated =
+    (status !== 'approved' && (version.revision ?? version).trust === status) ||
+    (status === 'revoked' && version.trust === 'rejected');
 
   if (status === 'approved') approve(record, version, reviewer);
   // Also when the revision is rejected already: a repeated rejection must not fall on the text that is being served.

@@ -14,7 +14,7 @@ import { suggest } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import { RegistryError } from '../errors.js';
 import { hasDigest, normalDigest } from '../observation/digests.js';
-import { shownOf } from './decisions.js';
+import { shownOf, urlsReviewedWith } from './decisions.js';
 import { openFindings } from './drift.js';
 import { isAbout, type OfferId, ruleOn, type Tool } from './offers.js';
 import { pinOffers } from './pins.js';
@@ -26,7 +26,7 @@ import {
   requireUnmoved,
   versionReviewed,
 } from './preconditions.js';
-import { addressesIn, sourcesOf } from './sources.js';
+import { sourcesOf } from './sources.js';
 
 const MOST_RULES = 3000;
 
@@ -152,10 +152,13 @@ function requireUnmovedOffer(
   const reviewed = versionReviewed(record, digest);
   const shown = reviewed ? shownOf(record, reviewed) : shownOfOffers(record)(id);
   requireUnmoved(record, digest, { label, last: rule?.decision, shown: [shown] });
-  if (!reviewed || status === 'blocked' || !hasNews(record, id)) return;
-  // Another version's review may show other sources than the served ones, and then cannot stand for their forms.
-  const own = addressesIn([reviewed.outline]);
-  if (servedSources(record).every(({ url }) => own.has(url))) return;
+  if (!reviewed || reviewed.isLatest || status === 'blocked') return;
+  // Another version's digest covers neither the latest one's declarations nor sources that only the latest one has.
+  const own = new Set(urlsReviewedWith(reviewed));
+  const coversForms = !hasNews(record, id) || servedSources(record).every(({ url }) => own.has(url));
+  const unblocksFinding =
+    rule?.status === 'blocked' && latestOf(record)?.provenance.findings.some((finding) => isAbout(finding, id));
+  if (coversForms && !unblocksFinding) return;
   throw new RegistryError(
     'conflict',
     `This would also approve ${label} as version ${record.state.latestVersion} shows it. Decide it in that version's review`,
