@@ -2452,6 +2452,8 @@ export interface components {
             pinned: boolean;
             /** @description False where the last look got no list of tools, as behind a 401. `drift` is then about what was seen before. */
             toolsSeen?: boolean;
+            /** @description In a probe's report, the kinds that the server announced and failed to list. Their earlier lists are kept. */
+            unlisted?: components["schemas"]["OfferKind"][];
             drift: components["schemas"]["DriftGrade"];
             differences: components["schemas"]["Difference"][];
             findings: components["schemas"]["Finding"][];

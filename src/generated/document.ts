@@ -7521,6 +7521,13 @@ export const apiDocument: Record<string, unknown> = {
       "type": "boolean",
       "description": "False where the last look got no list of tools, as behind a 401. `drift` is then about what was seen before."
      },
+     "unlisted": {
+      "type": "array",
+      "description": "In a probe's report, the kinds that the server announced and failed to list. Their earlier lists are kept.",
+      "items": {
+       "$ref": "#/components/schemas/OfferKind"
+      }
+     },
      "drift": {
       "$ref": "#/components/schemas/DriftGrade"
      },

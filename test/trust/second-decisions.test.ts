@@ -1,9 +1,11 @@
 // A decision does what it says, and leaves the decisions before it standing.
 import { expect, test } from 'vitest';
+import { scripted } from '../gateway/odd-servers.js';
 import { at, remote, server, synopsis, X, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { balance, booking, pinnedServer } from '../support/gateway.js';
 import { STILL } from '../support/history.js';
+import { serve } from '../support/http-servers.js';
 import { using } from '../support/packages.js';
 import { registryForSuite } from '../support/registry.js';
 
@@ -78,6 +80,17 @@ test('a second hold, revocation or block keeps the first reason and the stricter
   expect(await review(name)).toMatchObject({ reason: 'Leaks; Slow', offers: [{ reason: 'Leaks; Slow' }, {}] });
 });
 
+test('a rejection leaves a revoked version revoked, and neither erases the reason of the other', async () => {
+  const name = 'com.example/turned-down';
+  const owner = await publisher();
+  await owner.publish(name);
+  await registry.admin.trust(name, '1.0.0', 'rejected', { reason: 'Vague' });
+  await registry.admin.trust(name, '1.0.0', 'revoked', { reason: 'Leaks' });
+  await registry.admin.trust(name, '1.0.0', 'rejected', { reason: 'Slow' });
+  expect(await review(name)).toMatchObject({ trust: 'revoked', reason: 'Vague; Leaks; Slow' });
+  expect((await owner.send('put', at(name, '1.0.0'), server(name, { title: 'Again' }))).body.code).toBe('conflict');
+});
+
 test.each([
   ['an older', '1.0.0'],
   ['a rejected', '3.0.0'],
@@ -110,4 +123,12 @@ test('a probe that a 401 kept from the tools says that they were not seen', asyn
   expect((await lookout('probe', live.name)).stdout).toMatch(/Drift +not known: its tools were not seen/);
   expect((await review(live.name)).remotes).toMatchObject([{ toolsSeen: false }]);
   expect((await lookout('drift', live.name)).stdout).toContain(`${live.name}: its tools were not seen`);
+});
+
+test('so does a probe at which the list of prompts failed', async () => {
+  const name = 'com.example/promptless';
+  const failing = (response) => response.writeHead(500).end();
+  const { origin } = await serve(scripted({ capabilities: { tools: {}, prompts: {} }, 'prompts/list': failing }));
+  await registry.admin.publish(name, remote(origin));
+  expect((await lookout('probe', name)).stdout).toMatch(/Drift +not known: its prompts were not seen/);
 });

@@ -1,5 +1,6 @@
 import type { Schemas } from '../../client/index.js';
 import { isObject } from '../../domain/document/json.js';
+import { NOUNS } from '../../offers/forms.js';
 import { healthText } from './entry.js';
 import { fields, indent, section } from './text.js';
 
@@ -36,9 +37,11 @@ export const findingLines = ({ rule, certainty, path, excerpt }: Schemas['Findin
 export const whyUnseen = ({ status }: Schemas['Health']): string =>
   status === 'auth_required' ? 'its tools were not seen, as it asks for a sign-in' : 'its tools were not seen';
 
-function driftText({ drift, pinned, toolsSeen, health }: Schemas['RemoteReport']): string {
-  if (toolsSeen !== false) return pinned || drift !== 'none' ? drift : 'nothing is pinned yet';
-  return drift === 'none' ? `not known: ${whyUnseen(health)}` : `${drift}, as far as is known: ${whyUnseen(health)}`;
+function driftText({ drift, pinned, toolsSeen, unlisted, health }: Schemas['RemoteReport']): string {
+  const failed = unlisted?.map((kind) => `${NOUNS[kind]}s`).join(' and ');
+  const unseen = toolsSeen === false ? whyUnseen(health) : failed && `its ${failed} were not seen`;
+  if (!unseen) return pinned || drift !== 'none' ? drift : 'nothing is pinned yet';
+  return drift === 'none' ? `not known: ${unseen}` : `${drift}, as far as is known: ${unseen}`;
 }
 
 export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = []): string[] {

@@ -78,10 +78,11 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
   const limit = pLimit(PROBES_A_REQUEST);
   const results = new Map(
     await Promise.all(
-      probeable.map(
-        async ({ type, url }) =>
-          [url, (await limit(() => probeOnRequest(registry, { name, type, url, startedAt })))?.health] as const,
-      ),
+      probeable.map(async ({ type, url }) => {
+        const { health, unlisted } =
+          (await limit(() => probeOnRequest(registry, { name, type, url, startedAt }))) ?? {};
+        return [url, { health, unlisted }] as const;
+      }),
     ),
   );
   return onNames(db, [name], () => probeReport(db, name, results));
@@ -90,13 +91,13 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
 async function probeReport(
   db: Db,
   name: string,
-  results: Map<string, Schemas['HealthStatus'] | undefined>,
+  results: Map<string, Partial<Pick<ProbeResult, 'health' | 'unlisted'>>>,
 ): Promise<Schemas['ProbeReport']> {
   const stored = await loadRecord(db, name);
   await digestAhead(observationsIn(stored));
   await takeTurn();
   const healthOf = ({ url, health }: SourceRecord): Schemas['HealthStatus'] =>
-    results.get(url) === 'unknown' ? health : (results.get(url) ?? health);
+    results.get(url)?.health === 'unknown' ? health : (results.get(url)?.health ?? health);
   const declared = await declaredTools(db, stored);
   const active = stored.sources.filter((source) => source.active && isRemote(source));
   return {
@@ -108,7 +109,8 @@ async function probeReport(
     // Whoever asks for a probe is told of a failure at once, and not at the third.
     remotes: active.map((remote) => ({
       ...reportOn(stored, { ...remote, health: healthOf(remote) }, declared),
-      toolsSeen: results.get(remote.url) === 'ok',
+      toolsSeen: results.get(remote.url)?.health === 'ok',
+      unlisted: results.get(remote.url)?.unlisted,
     })),
   };
 }
