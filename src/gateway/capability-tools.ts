@@ -4,12 +4,12 @@ import type { Schemas } from '../client/index.js';
 import type { Fields, Result } from '../connector/messages.js';
 import { WEAK_FIT_ADVICE } from '../offers/fit.js';
 import type { Offer } from '../offers/forms.js';
-import { requireConnected, useOffer } from './calls.js';
-import type { Desk, OwnTool } from './desk.js';
-import type { Exchange } from './exchange.js';
-import type { Link } from './link.js';
-import { Refusal } from './refusal.js';
-import { faultInArguments } from './schemas.js';
+import { requireConnected, useOffer } from './call/resolve.js';
+import type { Desk, OwnTool } from './endpoint.js';
+import { Refusal } from './errors.js';
+import type { Exchange } from './protocol/request.js';
+import { faultInArguments } from './protocol/schemas.js';
+import type { Link } from './upstream/upstream.js';
 
 /** What the tools need of their host. */
 export interface Switches {

@@ -2,11 +2,11 @@
 import type { ListKind } from '../connector/lists.js';
 import type { Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
-import type { Desk } from './desk.js';
-import type { Exchange } from './exchange.js';
-import type { Link } from './link.js';
-import { invalidParams, NotConnected } from './refusal.js';
+import type { Desk } from './endpoint.js';
+import { invalidParams, NotConnected } from './errors.js';
+import type { Exchange } from './protocol/request.js';
 import { qualified, reachOf } from './resources.js';
+import type { Link } from './upstream/upstream.js';
 
 /** Some clients read only one page, and the SDKs refuse a message of 10 MiB. */
 const PAGE_CHARACTERS = 3 * 2 ** 20;

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Fields, hasFields, type Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
-import type { Link } from './link.js';
+import type { Link } from './upstream/upstream.js';
 
 export interface Owned {
   link: Link;

@@ -3,15 +3,24 @@ import { randomUUID } from 'node:crypto';
 import { RPC_CODES } from '../connector/failure.js';
 import { LISTS } from '../connector/lists.js';
 import { hasFields, type Result } from '../connector/messages.js';
-import { complete, linkWith, NoSuchOffer, pass, requireConnected, textIn, useOffer, useResource } from './calls.js';
+import {
+  complete,
+  linkWith,
+  NoSuchOffer,
+  pass,
+  requireConnected,
+  textIn,
+  useOffer,
+  useResource,
+} from './call/resolve.js';
+import { answerAboutTasks, noteTask } from './call/steps/track-tasks.js';
 import { answerOf, describeTools } from './capability-tools.js';
-import type { Desk } from './desk.js';
-import { type Exchange, isModern, LOG_LEVELS, opensLinks } from './exchange.js';
-import { KINDS } from './link.js';
+import type { Desk } from './endpoint.js';
+import { CallError, explain, invalidParams, NotConnected, noSuchMethod } from './errors.js';
 import { listOf, placeholderName } from './lists.js';
-import { parkedCallOf, resumeParked, withParking } from './parked.js';
-import { CallError, explain, invalidParams, NotConnected, noSuchMethod } from './refusal.js';
-import { answerAboutTasks, noteTask } from './tasks.js';
+import { parkedCallOf, resumeParked, withParking } from './protocol/continuation.js';
+import { type Exchange, isModern, LOG_LEVELS, opensLinks } from './protocol/request.js';
+import { KINDS } from './upstream/upstream.js';
 import { ignore, waitFor } from './waiting.js';
 
 type Handler = (desk: Desk, exchange: Exchange) => Promise<Result>;

@@ -1,8 +1,8 @@
 // A modern client's `subscriptions/listen`: one long request, on which it gets the notices that it has named.
 import { type Fields, hasFields, type Id, META, type Params, type Result } from '../connector/messages.js';
-import type { Desk } from './desk.js';
-import type { Audience, Exchange } from './exchange.js';
-import { invalidParams } from './refusal.js';
+import type { Desk } from './endpoint.js';
+import { invalidParams } from './errors.js';
+import type { Audience, Exchange } from './protocol/request.js';
 import { setSubscribed } from './router.js';
 import { ignore } from './waiting.js';
 

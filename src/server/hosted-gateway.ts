@@ -1,5 +1,5 @@
 // Starts the hosted gateway's part of a replica. It is loaded only where the gateway is on.
-import { Hub } from '../gateway/hosted/hub.js';
+import { Hub } from '../gateway/hosted/gateway.js';
 import type { Gate } from '../http/admission.js';
 import type { GatewayRoute } from '../http/app.js';
 import { gatewayRoute } from '../http/gateway-route.js';

@@ -7,8 +7,8 @@ import type { Approval } from '../../registry/gateway/approval.js';
 import { credentialOf, isGoodAt, renewCredential, type Secret } from '../../registry/gateway/grants.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
-import { Refusal } from '../refusal.js';
-import type { Credential } from '../remote.js';
+import { Refusal } from '../errors.js';
+import type { Credential } from '../upstream/remote.js';
 
 type Remote = Approval['remotes'][number];
 

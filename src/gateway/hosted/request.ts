@@ -3,9 +3,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { RPC_CODES } from '../../connector/failure.js';
 import { decodedHeader, mirroredArguments, subjectOf } from '../../connector/headers.js';
 import { LEGACY_VERSIONS, META, type Message, MODERN_VERSION, type Params } from '../../connector/messages.js';
-import type { ClientTerms } from '../exchange.js';
-import { legacyTermsOf, modernTermsOf, unsupportedVersion } from '../front.js';
-import { CallError, invalidParams } from '../refusal.js';
+import { CallError, invalidParams } from '../errors.js';
+import { legacyTermsOf, modernTermsOf, unsupportedVersion } from '../protocol/decode.js';
+import type { ClientTerms } from '../protocol/request.js';
 import type { Session } from './sessions.js';
 
 /** A client that sends no version speaks this one. */

@@ -9,10 +9,10 @@ import type { Approval } from '../../registry/gateway/approval.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import { connectPageFor } from '../../registry/gateway/sign-in.js';
 import type { Registry } from '../../registry/registry.js';
-import type { ClientTerms } from '../exchange.js';
-import type { Route } from '../line.js';
-import { NotConnected, Refusal } from '../refusal.js';
-import { sendWith, targetOf } from '../remote.js';
+import { NotConnected, Refusal } from '../errors.js';
+import type { ClientTerms } from '../protocol/request.js';
+import type { Route } from '../upstream/reconnector.js';
+import { sendWith, targetOf } from '../upstream/remote.js';
 import { ownCredential, sharedCredential } from './credentials.js';
 import type { ServerSession } from './sessions.js';
 

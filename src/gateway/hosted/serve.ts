@@ -14,20 +14,20 @@ import {
 import { Stopper } from '../../connector/stopper.js';
 import { expectedIn, RegistryError, rootOf } from '../../domain/errors.js';
 import { type Approval, approvalFor } from '../../registry/gateway/approval.js';
-import { takeAnswer } from '../asking.js';
-import { type Exchange, isModern } from '../exchange.js';
-import { type Face, faultResponse, greet, isGreeting, resultResponse } from '../front.js';
-import { CallError, isExpected, Refusal } from '../refusal.js';
+import { CallError, isExpected, Refusal } from '../errors.js';
+import { type Face, faultResponse, greet, isGreeting, resultResponse } from '../protocol/decode.js';
+import { takeAnswer } from '../protocol/legacy.js';
+import { type Exchange, isModern } from '../protocol/request.js';
 import { recover, route } from '../router.js';
 import { listen } from '../subscription.js';
 import { ignore } from '../waiting.js';
-import { deskFor, exchangeOf, linksOf } from './desk.js';
-import { faceOf } from './face.js';
-import type { Hub } from './hub.js';
+import { deskFor, exchangeOf, linksOf } from './endpoint.js';
+import type { Hub } from './gateway.js';
+import type { Visit } from './http-request.js';
 import { modernStatusOf } from './request.js';
+import { faceOf } from './server-info.js';
 import { Sessions } from './sessions.js';
 import { asStream, attend, streamSession } from './streams.js';
-import type { Visit } from './visit.js';
 
 const LONGEST_BATCH = 20;
 const LONGEST_NEWS = 2000;

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Greeting } from '../../connector/connection.js';
 import type { Sealer } from '../../domain/access/sealer.js';
 import { RegistryError } from '../../domain/errors.js';
-import type { ClientTerms } from '../exchange.js';
+import type { ClientTerms } from '../protocol/request.js';
 
 /** The server's own session, which all replicas then share. */
 export interface ServerSession {

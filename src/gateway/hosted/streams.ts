@@ -2,16 +2,16 @@
 import type { Message } from '../../connector/messages.js';
 import { Stopper } from '../../connector/stopper.js';
 import { RegistryError } from '../../domain/errors.js';
-import type { Audience, Exchange } from '../exchange.js';
-import type { Link } from '../link.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../errors.js';
+import type { Audience, Exchange } from '../protocol/request.js';
 import { route } from '../router.js';
 import { whenAborted } from '../subscription.js';
+import type { Link } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
-import { deskFor, exchangeOf, linksOf } from './desk.js';
-import type { Hub } from './hub.js';
-import { Listener } from './listener.js';
-import { stop, type Visit } from './visit.js';
+import { deskFor, exchangeOf, linksOf } from './endpoint.js';
+import type { Hub } from './gateway.js';
+import { stop, type Visit } from './http-request.js';
+import { Listener } from './watcher.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { holdsRegistryKey, startProcess } from '../../connector/process.js';
 import { readText } from '../../connector/reading.js';
-import { NotConnected } from '../refusal.js';
-import type { Credential } from '../remote.js';
+import { NotConnected } from '../errors.js';
+import type { Credential } from '../upstream/remote.js';
 import { waitFor } from '../waiting.js';
 import type { CredentialRule } from './profile.js';
 

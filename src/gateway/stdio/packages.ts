@@ -9,10 +9,10 @@ import { comparePackage } from '../../domain/recognise/matching.js';
 import { runOf } from '../../domain/recognise/runners.js';
 import { type Blank, fill, isBlank } from '../../launch/text.js';
 import { waysOf } from '../../launch/ways.js';
-import type { Approval, LinkSettings } from '../link.js';
-import { NotConnected, Refusal } from '../refusal.js';
-import { readLimitOf } from '../remote.js';
-import { withoutSecrets } from '../secrets.js';
+import { NotConnected, Refusal } from '../errors.js';
+import { withoutSecrets } from '../redact.js';
+import { readLimitOf } from '../upstream/remote.js';
+import type { Approval, LinkSettings } from '../upstream/upstream.js';
 import type { Surroundings } from './credentials.js';
 import type { Profile, Rule } from './profile.js';
 

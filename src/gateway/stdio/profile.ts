@@ -7,7 +7,7 @@ import type { ListKind } from '../../connector/lists.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
 import type { Offer } from '../../offers/forms.js';
 import { faultsOf } from '../capability-tools.js';
-import { defaultPrefixOf } from '../link.js';
+import { defaultPrefixOf } from '../upstream/upstream.js';
 
 const origin = z
   .url({ protocol: /^https?$/, error: 'must be an origin, such as https://staff.corp.example' })

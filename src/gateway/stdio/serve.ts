@@ -4,9 +4,8 @@ import { createInterface } from 'node:readline';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { RPC_CODES } from '../../connector/failure.js';
 import { type Id, isRequest, isResponse, type Message, messagesIn } from '../../connector/messages.js';
-import { askThrough, takeAnswer } from '../asking.js';
 import { INSTRUCTIONS } from '../capability-tools.js';
-import { type Audience, type Exchange, isModern } from '../exchange.js';
+import { CallError, noSuchMethod } from '../errors.js';
 import {
   ALL_CAPABILITIES,
   faultResponse,
@@ -15,12 +14,13 @@ import {
   legacyTermsOf,
   modernTermsOf,
   resultResponse,
-} from '../front.js';
-import { LocalMail } from '../mail.js';
-import { CallError, noSuchMethod } from '../refusal.js';
+} from '../protocol/decode.js';
+import { askThrough, takeAnswer } from '../protocol/legacy.js';
+import { LocalMail } from '../protocol/mailbox.js';
+import { type Audience, type Exchange, isModern } from '../protocol/request.js';
 import { ignore, waitFor } from '../waiting.js';
-import { Session } from './session.js';
-import type { Host } from './switchboard.js';
+import type { Host } from './enabled-servers.js';
+import { Session } from './endpoint.js';
 
 /** A client that does not read loses notices from here on, and never an answer. */
 const MOST_UNREAD_BYTES = 4 * 2 ** 20;

@@ -3,17 +3,17 @@ import type { Message, Params } from '../../connector/messages.js';
 import { RegistryError } from '../../domain/errors.js';
 import { recordCall } from '../../registry/gateway/usage.js';
 import { learn } from '../../registry/search/learning.js';
-import { askThrough } from '../asking.js';
 import { capabilityTools } from '../capability-tools.js';
-import type { Desk, Use } from '../desk.js';
-import { type ClientTerms, type Exchange, isModern, narrowed } from '../exchange.js';
-import type { Link } from '../link.js';
-import { failedOutcome } from '../refusal.js';
+import type { Desk, Use } from '../endpoint.js';
+import { failedOutcome } from '../errors.js';
+import { askThrough } from '../protocol/legacy.js';
+import { type ClientTerms, type Exchange, isModern, narrowed } from '../protocol/request.js';
+import type { Link } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
-import { linksAt, switchesFor } from './endpoints.js';
-import type { Hub } from './hub.js';
+import { linksAt, switchesFor } from './directory.js';
+import type { Hub } from './gateway.js';
+import type { Visit } from './http-request.js';
 import { requireMirroredArguments, termsOf, traceIn } from './request.js';
-import type { Visit } from './visit.js';
 
 const LOGGED = /^(?:tools\/call|prompts\/get|resources\/read)$/;
 

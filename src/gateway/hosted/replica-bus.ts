@@ -8,7 +8,7 @@ import { deleteOldLetters, insertLetter, lettersFor } from '../../db/letters.js'
 import { RegistryError } from '../../domain/errors.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
-import { LocalMail, type Mail } from '../mail.js';
+import { LocalMail, type Mail } from '../protocol/mailbox.js';
 
 /** A message with no box is broadcast to every replica. */
 interface Letter {

@@ -1,9 +1,9 @@
 // Reaching a remote, with a credential that goes to its own origin and nowhere else.
-import type { Schemas } from '../client/index.js';
-import type { RemoteTarget } from '../connector/connect.js';
-import { discard, type HttpAnswer, type Send } from '../connector/send.js';
-import { type ClientTerms, isModern } from './exchange.js';
-import type { Limits } from './link.js';
+import type { Schemas } from '../../client/index.js';
+import type { RemoteTarget } from '../../connector/connect.js';
+import { discard, type HttpAnswer, type Send } from '../../connector/send.js';
+import { type ClientTerms, isModern } from '../protocol/request.js';
+import type { Limits } from './upstream.js';
 
 export type Remote = Schemas['DiscoveredRemote'];
 

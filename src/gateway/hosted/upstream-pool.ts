@@ -6,12 +6,12 @@ import { type Approval, approvalFor, approvedWordingFor, isWithdrawal } from '..
 import { credentialOf } from '../../registry/gateway/grants.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
-import type { ClientTerms } from '../exchange.js';
-import { Link, type LinkSettings } from '../link.js';
+import type { ClientTerms } from '../protocol/request.js';
+import { Link, type LinkSettings } from '../upstream/upstream.js';
 import { ignore, waitFor } from '../waiting.js';
+import { Witness } from './list-reporter.js';
 import { bindingOf, routeTo, type Traveller } from './route.js';
 import type { ServerSession, Session } from './sessions.js';
-import { Witness } from './witness.js';
 
 /** Whom a link is for. */
 export interface Visitor {

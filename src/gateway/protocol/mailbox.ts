@@ -1,6 +1,6 @@
 // Carries a message to the request that waits for it, which in a hosted gateway may be on another replica.
 import { LRUCache } from 'lru-cache';
-import type { Message } from '../connector/messages.js';
+import type { Message } from '../../connector/messages.js';
 
 export interface Mail {
   post(box: string, message: Message): Promise<void>;

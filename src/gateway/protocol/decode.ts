@@ -1,6 +1,6 @@
 // What the gateway answers by itself as an MCP server, to clients of both eras.
-import type { Identity } from '../connector/connection.js';
-import { RPC_CODES } from '../connector/failure.js';
+import type { Identity } from '../../connector/connection.js';
+import { RPC_CODES } from '../../connector/failure.js';
 import {
   type Fields,
   hasFields,
@@ -11,9 +11,9 @@ import {
   MODERN_VERSION,
   type Params,
   type Result,
-} from '../connector/messages.js';
-import { type ClientTerms, type Exchange, isModern, LOG_LEVELS } from './exchange.js';
-import { CallError, explain, invalidParams } from './refusal.js';
+} from '../../connector/messages.js';
+import { CallError, explain, invalidParams } from '../errors.js';
+import { type ClientTerms, type Exchange, isModern, LOG_LEVELS } from './request.js';
 
 /** What the gateway says of itself at one endpoint. */
 export interface Face {

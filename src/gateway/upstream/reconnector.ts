@@ -1,10 +1,10 @@
 // The connection to one server. It is opened when needed, and gets its log level and subscriptions again after a loss.
-import type { Schemas } from '../client/index.js';
-import type { Connecting } from '../connector/connect.js';
-import type { Connection } from '../connector/connection.js';
-import type { ServerFailure } from '../connector/failure.js';
-import { Refusal } from './refusal.js';
-import { ignore, waitFor } from './waiting.js';
+import type { Schemas } from '../../client/index.js';
+import type { Connecting } from '../../connector/connect.js';
+import type { Connection } from '../../connector/connection.js';
+import type { ServerFailure } from '../../connector/failure.js';
+import { Refusal } from '../errors.js';
+import { ignore, waitFor } from '../waiting.js';
 
 /** How one source of a server is reached. */
 export interface Route {

@@ -1,8 +1,8 @@
 // A client with an open stream. It gets the notices of its servers, and is told when that set of servers changes.
 import { LISTS } from '../../connector/lists.js';
 import { isWithdrawal } from '../../registry/gateway/approval.js';
-import type { Audience } from '../exchange.js';
-import { changeNoticeOf, type Link } from '../link.js';
+import type { Audience } from '../protocol/request.js';
+import { changeNoticeOf, type Link } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
 
 export class Listener {

@@ -2,11 +2,11 @@
 // hosted gateway each build their own.
 import type { Fields, Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
-import type { Exchange } from './exchange.js';
-import type { Link } from './link.js';
-import type { Mail } from './mail.js';
-import type { Passing } from './relay.js';
-import type { Tasks } from './tasks.js';
+import type { Passing } from './call/relay.js';
+import type { Tasks } from './call/steps/track-tasks.js';
+import type { Mail } from './protocol/mailbox.js';
+import type { Exchange } from './protocol/request.js';
+import type { Link } from './upstream/upstream.js';
 
 export interface OwnTool {
   definition: Offer;

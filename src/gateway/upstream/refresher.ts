@@ -1,5 +1,5 @@
 // When one of a server's lists is read again. Reads never overlap or queue up, however many callers and notices come.
-import { ignore, waitFor } from './waiting.js';
+import { ignore, waitFor } from '../waiting.js';
 
 /** A list is read before each call until calls come faster than this. */
 const [BURST, READS_A_SECOND] = [20, 10];

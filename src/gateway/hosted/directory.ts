@@ -11,10 +11,10 @@ import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
 import { search } from '../../registry/search/search.js';
 import type { Switches } from '../capability-tools.js';
-import { defaultPrefixOf, type Link } from '../link.js';
+import { NotConnected, Refusal } from '../errors.js';
 import { foundIn } from '../recent-goals.js';
-import { NotConnected, Refusal } from '../refusal.js';
-import type { Links, Visitor } from './links.js';
+import { defaultPrefixOf, type Link } from '../upstream/upstream.js';
+import type { Links, Visitor } from './upstream-pool.js';
 
 /** With neither a server nor a collection, it has what the caller has enabled. */
 export interface Endpoint {

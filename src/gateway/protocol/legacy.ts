@@ -1,9 +1,9 @@
 // A server's request to a legacy client, whose answer comes back as a message of its own.
 import { randomUUID } from 'node:crypto';
-import { RpcFailure } from '../connector/failure.js';
-import type { Message } from '../connector/messages.js';
-import type { Ask } from './exchange.js';
-import type { Mail } from './mail.js';
+import { RpcFailure } from '../../connector/failure.js';
+import type { Message } from '../../connector/messages.js';
+import type { Mail } from './mailbox.js';
+import type { Ask } from './request.js';
 
 export function askThrough(write: (message: Message) => void, mail: Mail): Ask {
   return async (method, params, signal) => {

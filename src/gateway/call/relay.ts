@@ -1,12 +1,12 @@
 // Passes one request on to a server, and all that belongs to it back, between clients and servers of either era.
 import { randomUUID } from 'node:crypto';
-import type { Connection, Requesting } from '../connector/connection.js';
-import { RpcFailure, ServerFailure } from '../connector/failure.js';
-import { type Fields, hasFields, META, type Params, type Result } from '../connector/messages.js';
-import { Stopper } from '../connector/stopper.js';
-import { type Exchange, isModern, LOG_LEVELS, narrowed, takesQuestion } from './exchange.js';
-import { type Call, type Link, notOffered } from './link.js';
-import { CallError, Mishap, Refusal } from './refusal.js';
+import type { Connection, Requesting } from '../../connector/connection.js';
+import { RpcFailure, ServerFailure } from '../../connector/failure.js';
+import { type Fields, hasFields, META, type Params, type Result } from '../../connector/messages.js';
+import { Stopper } from '../../connector/stopper.js';
+import { CallError, Mishap, Refusal } from '../errors.js';
+import { type Exchange, isModern, LOG_LEVELS, narrowed, takesQuestion } from '../protocol/request.js';
+import { type Call, type Link, notOffered } from '../upstream/upstream.js';
 
 export interface Passing extends Pick<Call, 'uses'>, Pick<Requesting, 'inputSchema' | 'spentMs'> {
   /** The request's parameters, with names and URIs as the server knows them. */

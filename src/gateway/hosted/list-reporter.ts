@@ -5,8 +5,8 @@ import { rootOf } from '../../domain/errors.js';
 import type { OfferKind } from '../../offers/forms.js';
 import { recordSight, type UserSight } from '../../registry/gateway/sights.js';
 import type { Registry } from '../../registry/registry.js';
-import type { LiveList } from '../admission.js';
-import type { Link } from '../link.js';
+import type { LiveList } from '../upstream/approved-list.js';
+import type { Link } from '../upstream/upstream.js';
 
 /** A server whose list changes at each reading is recorded no faster than this. */
 const PAUSE_MS = 500;

@@ -1,12 +1,12 @@
 // The legacy protocol's tasks: a call that returns a handle, which the client then asks about. A server that is given one
 // credential for many callers cannot tell whose task is whose, so the gateway keeps track.
 import { LRUCache } from 'lru-cache';
-import { hasFields, type Result } from '../connector/messages.js';
-import { pass, textIn } from './calls.js';
-import type { Desk } from './desk.js';
-import type { Exchange } from './exchange.js';
-import type { Link } from './link.js';
-import { invalidParams } from './refusal.js';
+import { hasFields, type Result } from '../../../connector/messages.js';
+import type { Desk } from '../../endpoint.js';
+import { invalidParams } from '../../errors.js';
+import type { Exchange } from '../../protocol/request.js';
+import type { Link } from '../../upstream/upstream.js';
+import { pass, textIn } from '../resolve.js';
 
 /** By task id, the server that runs it and the tool that began it. */
 export interface Tasks {

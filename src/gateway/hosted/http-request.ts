@@ -2,10 +2,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Stopper } from '../../connector/stopper.js';
 import type { Caller } from '../../domain/access/caller.js';
-import type { Endpoint } from './endpoints.js';
-import type { Listener } from './listener.js';
+import type { Endpoint } from './directory.js';
 import type { Reply } from './reply.js';
 import type { Session } from './sessions.js';
+import type { Listener } from './watcher.js';
 
 export interface Visit {
   endpoint: Endpoint;

@@ -1,12 +1,12 @@
 // A legacy server asks its questions in the middle of a call, and a modern client takes none. So the client is given the
 // question as a result, and the call stays parked until the client sends the request again with its answer.
 import { randomUUID } from 'node:crypto';
-import { RPC_CODES, RpcFailure } from '../connector/failure.js';
-import { hasFields, type Message, type Result } from '../connector/messages.js';
-import type { Exchange } from './exchange.js';
-import type { Mail } from './mail.js';
-import { CallError, explain, invalidParams, Refusal } from './refusal.js';
-import { ignore, waitFor } from './waiting.js';
+import { RPC_CODES, RpcFailure } from '../../connector/failure.js';
+import { hasFields, type Message, type Result } from '../../connector/messages.js';
+import { CallError, explain, invalidParams, Refusal } from '../errors.js';
+import { ignore, waitFor } from '../waiting.js';
+import type { Mail } from './mailbox.js';
+import type { Exchange } from './request.js';
 
 const STATE = /^lookout:([\w-]{36})$/;
 /** How long to wait for a parked call to confirm an answer. It does so at once, unless it has ended. */

@@ -1,14 +1,14 @@
 // Using a tool, a prompt or a resource: each is checked against the live list first.
-import { RPC_CODES, ServerFailure } from '../connector/failure.js';
-import { type Fields, hasFields, type Result } from '../connector/messages.js';
-import type { Offer } from '../offers/forms.js';
-import type { Desk } from './desk.js';
-import { type Exchange, isModern } from './exchange.js';
-import type { Link } from './link.js';
-import { placeholderName } from './lists.js';
-import { CallError, invalidParams, NotConnected, Refusal } from './refusal.js';
+import { RPC_CODES, ServerFailure } from '../../connector/failure.js';
+import { type Fields, hasFields, type Result } from '../../connector/messages.js';
+import type { Offer } from '../../offers/forms.js';
+import type { Desk } from '../endpoint.js';
+import { CallError, invalidParams, NotConnected, Refusal } from '../errors.js';
+import { placeholderName } from '../lists.js';
+import { type Exchange, isModern } from '../protocol/request.js';
+import { type Owned, ownerOf, reachOf, withOwnLinks, withUri } from '../resources.js';
+import type { Link } from '../upstream/upstream.js';
 import { type Passing, relay } from './relay.js';
-import { type Owned, ownerOf, reachOf, withOwnLinks, withUri } from './resources.js';
 
 type Named = 'tools' | 'prompts';
 

@@ -1,9 +1,9 @@
 import type { Approval } from '../../registry/gateway/approval.js';
 import { INSTRUCTIONS } from '../capability-tools.js';
-import { ALL_CAPABILITIES, type Face } from '../front.js';
-import type { Link } from '../link.js';
+import { ALL_CAPABILITIES, type Face } from '../protocol/decode.js';
+import type { Link } from '../upstream/upstream.js';
 import { ignore, waitFor } from '../waiting.js';
-import type { Visit } from './visit.js';
+import type { Visit } from './http-request.js';
 
 const GREETING_MS = 5000;
 

@@ -1,5 +1,5 @@
 // The client's side of a gateway, whichever transport carries it.
-import { type Fields, hasFields, MODERN_VERSION, type Params, type Result } from '../connector/messages.js';
+import { type Fields, hasFields, MODERN_VERSION, type Params, type Result } from '../../connector/messages.js';
 
 /** What a client says of itself, cut down to the capabilities that servers may use. */
 export interface ClientTerms {

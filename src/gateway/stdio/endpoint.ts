@@ -1,16 +1,16 @@
 // The one client of a stdio gateway, and the servers that it has enabled.
 import { subjectOf } from '../../connector/headers.js';
 import type { Fields, Id, Result } from '../../connector/messages.js';
+import { taskStore } from '../call/steps/track-tasks.js';
 import { capabilityTools } from '../capability-tools.js';
-import type { Desk } from '../desk.js';
-import type { Audience, ClientTerms, Exchange } from '../exchange.js';
-import { LocalMail } from '../mail.js';
-import { failedOutcome } from '../refusal.js';
+import type { Desk } from '../endpoint.js';
+import { failedOutcome } from '../errors.js';
+import { LocalMail } from '../protocol/mailbox.js';
+import type { Audience, ClientTerms, Exchange } from '../protocol/request.js';
 import { recover, route } from '../router.js';
 import { listen, whenAborted } from '../subscription.js';
-import { taskStore } from '../tasks.js';
 import { ignore, waitFor } from '../waiting.js';
-import { type Host, Switchboard } from './switchboard.js';
+import { type Host, Switchboard } from './enabled-servers.js';
 
 /** How long the first request waits for the servers that are on from the start. Later ones are announced. */
 const START_MS = 5000;

@@ -5,8 +5,8 @@ import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
-import { type Fields, hasFields } from '../connector/messages.js';
-import type { Offer } from '../offers/forms.js';
+import { type Fields, hasFields } from '../../connector/messages.js';
+import type { Offer } from '../../offers/forms.js';
 
 const TYPES = new Set<unknown>(['string', 'number', 'integer', 'boolean', 'null', 'array', 'object']);
 const NESTED = /^(?:items|prefixItems|additionalProperties|(?:any|one|all)Of|not|if|then|else|contains)$/;

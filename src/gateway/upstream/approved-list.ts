@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import { isSpecType } from '@modelcontextprotocol/client';
 import { LRUCache } from 'lru-cache';
-import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../client/index.js';
-import type { ListKind } from '../connector/lists.js';
-import { hasFields } from '../connector/messages.js';
-import { definitionOf, type Offer } from '../offers/forms.js';
-import { fitTool } from './schemas.js';
+import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../../client/index.js';
+import type { ListKind } from '../../connector/lists.js';
+import { hasFields } from '../../connector/messages.js';
+import { definitionOf, type Offer } from '../../offers/forms.js';
+import { fitTool } from '../protocol/schemas.js';
 
 export interface LiveList {
   items: Offer[];

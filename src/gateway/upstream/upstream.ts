@@ -1,19 +1,11 @@
 // One server as one caller has it: what the registry approved, what the server lists now, and the calls under way.
-import type { Schemas } from '../client/index.js';
-import type { Connection } from '../connector/connection.js';
-import { RPC_CODES, RpcFailure, ServerFailure, timedOut } from '../connector/failure.js';
-import { LISTS, type ListKind, readList } from '../connector/lists.js';
-import type { Params, Result } from '../connector/messages.js';
-import type { Stopper } from '../connector/stopper.js';
-import {
-  type Admitted,
-  type Admitting,
-  admit,
-  EMPTY_LIST,
-  type LiveList,
-  liveListOf,
-  NOTHING_ADMITTED,
-} from './admission.js';
+import type { Schemas } from '../../client/index.js';
+import type { Connection } from '../../connector/connection.js';
+import { RPC_CODES, RpcFailure, ServerFailure, timedOut } from '../../connector/failure.js';
+import { LISTS, type ListKind, readList } from '../../connector/lists.js';
+import type { Params, Result } from '../../connector/messages.js';
+import type { Stopper } from '../../connector/stopper.js';
+import { Mishap, NotConnected, Refusal } from '../errors.js';
 import {
   type Ask,
   type Audience,
@@ -22,12 +14,20 @@ import {
   narrowed,
   type Question,
   takesQuestion,
-} from './exchange.js';
-import { Line, type Route } from './line.js';
+} from '../protocol/request.js';
+import { withoutSecrets } from '../redact.js';
+import { ignore, waitFor } from '../waiting.js';
+import {
+  type Admitted,
+  type Admitting,
+  admit,
+  EMPTY_LIST,
+  type LiveList,
+  liveListOf,
+  NOTHING_ADMITTED,
+} from './approved-list.js';
+import { Line, type Route } from './reconnector.js';
 import { Refresher } from './refresher.js';
-import { Mishap, NotConnected, Refusal } from './refusal.js';
-import { withoutSecrets } from './secrets.js';
-import { ignore, waitFor } from './waiting.js';
 
 /** What the registry has approved of a server, for this caller. */
 export type Approval = Pick<Schemas['Discovery'], 'serverId' | 'remotes' | 'packages'>;
