@@ -101,6 +101,17 @@ schemas:
       withheldNameDigests:
         description: Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in
         $ref: "#/components/schemas/Strings"
+      withheldUriPatterns:
+        description: The URIs of each such resource template, whether or not the server still lists it
+        type: array
+        items: { $ref: "#/components/schemas/UriPattern" }
+  UriPattern:
+    description: The parts of a URI template between its variables, each in its plain form and told by its SHA-256
+    type: array
+    items:
+      type: object
+      required: [length, digest]
+      properties: { length: { type: integer }, digest: { type: string } }
   DiscoveredRemote:
     allOf:
       - { $ref: "#/components/schemas/DiscoveredSource" }

@@ -98,6 +98,7 @@ schemas:
             groups: { $ref: "#/components/schemas/Labels" }
             reason: { type: string }
             appliedSet: { type: string }
+            uriTemplates: { $ref: "#/components/schemas/Strings" }
       productionApproved: { type: boolean }
       followsRejection: { type: boolean, description: Edits wait until a reviewer approves one }
       authors:

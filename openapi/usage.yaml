@@ -47,7 +47,10 @@ paths:
           description: A page
           content: { application/json: { schema: { $ref: "#/components/schemas/CallPage" } } }
 schemas:
-  CallOutcome: { type: string, enum: [ok, tool_error, failed, refused, cancelled, input_required] }
+  CallOutcome:
+    description: "`unknown` is a call that was begun, and is still running or was cut off by a crash"
+    type: string
+    enum: [ok, tool_error, failed, refused, cancelled, input_required, unknown]
   Call:
     type: object
     required: [id, at, caller, serverId, method, outcome, ms]
@@ -58,8 +61,16 @@ schemas:
       serverId: { type: string }
       method: { type: string, description: "`tools/call`, `prompts/get` or `resources/read`" }
       tool: { type: string, description: Or the prompt }
+      uri: { type: string, description: Of the resource }
       outcome: { $ref: "#/components/schemas/CallOutcome" }
+      reason: { type: string, description: "Why it was refused or failed, such as `on_hold`" }
       ms: { type: integer }
+      client:
+        type: object
+        properties:
+          name: { type: string, description: As the client says }
+          address: { type: string, description: For reviewers }
+      requestId: { type: string, description: The `X-Request-Id` of its HTTP request }
   CallPage:
     type: object
     required: [calls, metadata]

@@ -39,6 +39,9 @@ const mayImport = {
 };
 const homes = { express: 'http', 'drizzle-orm': 'db', pg: 'db', '@electric-sql/pglite': 'db', meilisearch: 'search' };
 
+/** These have no cycle among their files, not even of types. */
+const ACYCLIC = ['gateway'];
+
 const layerOf = (file) => file.split('/')[0];
 
 function* faultsIn(file) {
@@ -56,11 +59,32 @@ function* faultsIn(file) {
   }
 }
 
+function cycleFrom(file, finished, trail = []) {
+  if (trail.includes(file)) return [...trail.slice(trail.indexOf(file)), file];
+  if (finished.has(file)) return undefined;
+  for (const { fileName: target } of ts.preProcessFile(readFileSync(`src/${file}`, 'utf8')).importedFiles) {
+    const next = posix.join(posix.dirname(file), target).replace(/\.js$/, '.ts');
+    const cycle =
+      target.startsWith('.') && layerOf(next) === layerOf(file) && cycleFrom(next, finished, [...trail, file]);
+    if (cycle) return cycle;
+  }
+  finished.add(file);
+  return undefined;
+}
+
 const files = readdirSync('src', { recursive: true }).filter((file) => /\.tsx?$/.test(file));
 for (const file of files) {
   for (const fault of faultsIn(file.replaceAll('\\', '/'))) {
     console.error(`src/${file} ${fault}`);
     process.exitCode = 1;
   }
+}
+const finished = new Set();
+for (const file of files.map((name) => name.replaceAll('\\', '/')).filter((name) => ACYCLIC.includes(layerOf(name)))) {
+  const cycle = cycleFrom(file, finished);
+  if (!cycle) continue;
+  console.error(`These files import each other: ${cycle.join(', ')}`);
+  process.exitCode = 1;
+  break;
 }
 if (!process.exitCode) console.log(`Imports run one way in ${files.length} files.`);

@@ -113,6 +113,22 @@ export class Connection {
     await Promise.race([this.listen(), sleep(asking.timeoutMs, null, { ref: false })]);
   }
 
+  /** A modern server is told the level with each request instead. */
+  async setLogLevel(level: string, asking: Asking): Promise<void> {
+    if (!this.isModern && this.announces('logging')) await this.request('logging/setLevel', { level }, asking);
+  }
+
+  /** A modern server asks for the roots whenever it needs them. */
+  async tellRootsChanged(): Promise<void> {
+    if (!this.isModern && this.introduction.capabilities.roots)
+      await this.peer.notify('notifications/roots/list_changed');
+  }
+
+  /** The modern protocol's tasks are another thing, which is not passed on. */
+  get runsTasks(): boolean {
+    return !this.isModern && this.announces('tasks');
+  }
+
   /** With `keepsSession` the server is not told, since another replica may go on with the session. */
   close({ keepsSession = false } = {}): Promise<void> {
     this.stopListening();

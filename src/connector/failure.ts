@@ -81,8 +81,13 @@ export const notMcp = (): ServerFailure => new ServerFailure('invalid', 'The ans
 
 export const closedEarly = (): ServerFailure => new ServerFailure('ended', 'The connection was closed early');
 
-export const timedOut = (ms: number): ServerFailure =>
-  new ServerFailure('timeout', `No complete answer within ${ms / 1000} s`);
+export class Timeout extends ServerFailure {
+  constructor(readonly ms: number) {
+    super('timeout', `No complete answer within ${ms / 1000} s`);
+  }
+}
+
+export const timedOut = (ms: number): ServerFailure => new Timeout(ms);
 
 const NETWORK_FAULTS: [RegExp, FailureKind, string][] = [
   [/^(ENOTFOUND|EAI_)/, 'network', 'The host name does not resolve'],

@@ -11,7 +11,7 @@ import {
   messagesIn,
   type Sending,
 } from './messages.js';
-import { readEvents, readText } from './reading.js';
+import { type Meter, readEvents, readText } from './reading.js';
 import { discard, type HttpAnswer, headerOf, type Send } from './send.js';
 
 export interface HttpTarget {
@@ -19,6 +19,8 @@ export interface HttpTarget {
   send: Send;
   /** For one message. */
   maxBytes: number;
+  /** Makes a meter for one answer. */
+  meter?(): Meter;
 }
 
 /** How far an event stream has come, so that it can be taken up again. */
@@ -81,7 +83,8 @@ export class HttpChannel implements Channel {
     if (message.method === 'initialize') this.sessionId = headerOf(answer, 'mcp-session-id') || undefined;
     if (!isRequest(message)) return drain(answer);
     if (isEventStream(answer)) return this.#readAnswer(answer, message.id, signal);
-    const messages = messagesIn(await readText(answer.body, maxBytes));
+    const meter = this.target.meter?.();
+    const messages = messagesIn(await readText(answer.body, maxBytes, meter).finally(() => meter?.(0)));
     // Some servers accept a request, and answer it on the session's own stream.
     if (messages.length === 0 && answer.status === 202 && this.sessionId) return this.listen();
     for (const each of messages) this.inbox.receive(each, message.id);
@@ -129,6 +132,7 @@ export class HttpChannel implements Channel {
 
   async #readStream(answer: HttpAnswer, position: Position, during?: Id): Promise<void> {
     let patience: NodeJS.Timeout | undefined;
+    const meter = this.target.meter?.();
     await readEvents(
       answer.body,
       this.target.maxBytes,
@@ -145,7 +149,11 @@ export class HttpChannel implements Channel {
       (ms) => {
         position.retryMs = Math.min(Math.max(ms, SHORTEST_RETRY_MS), LONGEST_RETRY_MS);
       },
-    ).finally(() => clearTimeout(patience));
+      meter,
+    ).finally(() => {
+      clearTimeout(patience);
+      meter?.(0);
+    });
   }
 
   /** A legacy server may close the stream before the answer, for the client to come back with the last event's id. */

@@ -1,7 +1,6 @@
 // Requests and answers over a channel: ids, deadlines, progress, cancellation, and the server's own requests.
 import { RPC_CODES, RpcFailure, type RpcFault, ServerFailure, timedOut } from './failure.js';
 import { type Channel, type Id, type Inbox, isRequest, type Message, type Params, type Result } from './messages.js';
-import { Stopper } from './stopper.js';
 
 /** Takes what a server says besides its answers. */
 export interface Listener {
@@ -57,7 +56,7 @@ export class Peer<Way extends Channel = Channel> implements Inbox {
     if (this.ending || signal?.aborted) return Promise.reject(this.ending ?? signal?.reason);
     const id = this.nextId++;
     const params = longestMs ? { ...given, _meta: { ...given._meta, progressToken: id } } : given;
-    const stream = new Stopper();
+    const stream = new AbortController();
     return new Promise((resolve, reject) => {
       const finish = (): boolean => {
         clearTimeout(idle);

@@ -38,7 +38,10 @@ export async function readPaced(bytes: Bytes, take: (part: Uint8Array) => number
   }
 }
 
-export function readText(stream: Readable, maxBytes: number): Promise<string> {
+/** Is told how many bytes of an answer are held so far, and 0 once they are passed on. It throws where there is no room. */
+export type Meter = (bytes: number) => void;
+
+export function readText(stream: Readable, maxBytes: number, meter?: Meter): Promise<string> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   return new Promise((resolve, reject) => {
@@ -46,8 +49,13 @@ export function readText(stream: Readable, maxBytes: number): Promise<string> {
     stream
       .on('data', (chunk: Uint8Array) => {
         length += chunk.length;
-        if (length > maxBytes) stream.destroy(tooLarge(maxBytes));
-        else chunks.push(chunk);
+        try {
+          if (length > maxBytes) throw tooLarge(maxBytes);
+          meter?.(length);
+          chunks.push(chunk);
+        } catch (failure) {
+          stream.destroy(failure as Error);
+        }
       })
       .on('end', () => resolve(decoder.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))))
       .on('error', (error) => reject(failureOfNetwork(error)))
@@ -61,6 +69,7 @@ export function readEvents(
   maxBytes: number,
   onEvent: (event: EventSourceMessage) => void,
   onRetry?: (ms: number) => void,
+  meter?: Meter,
 ): Promise<void> {
   const streaming = new TextDecoder();
   let [length, lines] = [0, 0];
@@ -75,6 +84,7 @@ export function readEvents(
     [length, lines] = [length + part.length, 0];
     parser.feed(streaming.decode(part, { stream: true }));
     if (length > maxBytes) throw tooLarge(maxBytes);
+    meter?.(length);
     return lines;
   });
 }

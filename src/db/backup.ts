@@ -29,8 +29,8 @@ export async function* backupLines(tx: Db): AsyncGenerator<string> {
   const migrations = readMigrationFiles(MIGRATIONS).length;
   yield `${JSON.stringify({ format: FORMAT, migrations, createdAt: new Date().toISOString() })}\n`;
   let total = 0;
-  // Letters hold what people have just typed, and are of no use a moment later.
-  for (const table of TABLES.filter((name) => name !== getTableName(schema.letters))) {
+  // Messages between replicas hold what people have just typed, and are of no use a moment later.
+  for (const table of TABLES.filter((name) => name !== getTableName(schema.replicaMessages))) {
     await tx.execute(
       sql`declare backup cursor for select row_to_json(t)::text as json from ${sql.identifier(table)} t`,
     );

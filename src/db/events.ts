@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { and, desc, eq, getTableColumns, gt, gte, inArray, lt, lte, or, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { NewEvent } from '../domain/catalogue/record.js';
 import type { Schemas } from '../generated/api.js';
 import { insertAll } from './bulk.js';
@@ -68,13 +69,17 @@ export const eventHeadsAfter = (
   db: Db,
   seq: number,
   limit: number,
-): Promise<(Pick<StoredEvent, 'seq' | 'type' | 'name'> & { userId: string | null })[]> =>
+): Promise<(Pick<StoredEvent, 'seq' | 'type' | 'name'> & { callerId: string | null })[]> =>
   db
     .select({
       seq: events.seq,
       type: events.type,
       name: events.name,
-      userId: sql<string | null>`case when type = 'connection' then change::json #>> '{after,user,id}' end`,
+      // Whose account or key it is about.
+      callerId: sql<string | null>`case type
+        when 'connection' then change::json #>> '{after,user,id}'
+        when 'key_rotated' then change::json #>> '{after,id}'
+        when 'key_deleted' then change::json #>> '{before,id}' end`,
     })
     .from(events)
     .where(gt(events.seq, seq))
@@ -155,14 +160,21 @@ export interface AuditFilter {
   limit: number;
 }
 
+/** An actor is given by its id, its name, or the subject of its tokens. */
+export const byActor = (
+  { actorId, actorName }: Record<'actorId' | 'actorName', PgColumn | SQL>,
+  actor?: string,
+): SQL | undefined =>
+  actor === undefined
+    ? undefined
+    : or(sql`${actorId} = ${actor}`, sql`${actorName} = ${actor}`, endsWith(actorId, `#${actor}`));
+
 export const byActorAndTime = (
   table: typeof events | typeof reads | typeof calls,
   { actor, actorId, since, until }: Omit<AuditFilter, 'limit'>,
 ): SQL | undefined =>
   and(
-    actor === undefined
-      ? undefined
-      : or(eq(table.actorId, actor), eq(table.actorName, actor), endsWith(table.actorId, `#${actor}`)),
+    byActor(table, actor),
     actorId === undefined ? undefined : eq(table.actorId, actorId),
     since === undefined ? undefined : gte(table.at, since),
     until === undefined ? undefined : lte(table.at, until),

@@ -1,16 +1,16 @@
 // Reads served latest versions with all that is approved about them, for search and for discovery.
-import { and, eq, gt, sql } from 'drizzle-orm';
-import type { Reach } from '../domain/access/access.js';
+import { and, eq, gt, or, sql } from 'drizzle-orm';
+import type { Access, Reach } from '../domain/access/access.js';
 import { submissionOf } from '../domain/catalogue/content.js';
 import type { ListedSource, Listing } from '../domain/catalogue/listing.js';
 import { packageUrl } from '../domain/catalogue/packages.js';
 import { blankSource } from '../domain/trust/sources.js';
 import { isAnyOf } from './bulk.js';
 import type { Db } from './database.js';
-import { isServedLatest } from './entries.js';
+import { isServedLatest, ofItsName } from './entries.js';
 import { selectEntries } from './entry-rows.js';
 import { servers, sources, versions } from './schema.js';
-import { admits } from './visibility.js';
+import { admits, fitsPattern } from './visibility.js';
 
 /** Choose the names with `onEachPart`: their pins may be large. */
 export async function listingsOf(db: Db, names: string[]): Promise<Listing[]> {
@@ -66,3 +66,25 @@ export async function servedNamesAfter(db: Db, name: string, limit: number, reac
 
 export const healthHistoryOf = async (db: Db, name: string): Promise<(typeof servers.$inferSelect)['healthHistory']> =>
   (await db.select({ history: servers.healthHistory }).from(servers).where(eq(servers.name, name)))[0]?.history ?? [];
+
+/** The served names with a remote that fit any of the patterns, with who may see each. */
+export const remoteNamesLike = (db: Db, patterns: string[]): Promise<{ name: string; access: Access }[]> =>
+  db
+    .select({ name: servers.name, access: servers.access })
+    .from(versions)
+    .innerJoin(servers, ofItsName)
+    .where(
+      and(
+        isServedLatest,
+        or(sql`false`, ...patterns.map((pattern) => fitsPattern(servers.name, pattern))),
+        sql`json_array_length(traits::json -> 'remotes') > 0`,
+      ),
+    )
+    .orderBy(servers.name);
+
+/** Why a name has no listing. */
+export async function whyNotServed(db: Db, name: string): Promise<'no_such_server' | 'on_hold' | 'not_approved'> {
+  const [row] = await db.select({ hold: servers.hold }).from(servers).where(eq(servers.name, name));
+  if (!row) return 'no_such_server';
+  return row.hold ? 'on_hold' : 'not_approved';
+}

@@ -201,16 +201,62 @@ export const calls = pgTable(
   'gateway_calls',
   {
     id: bigserial(NUMBER).primaryKey(),
+    /** Made by the replica, so that writing a row again changes it and adds none. */
+    callId: ordered().unique(),
     at: bigint(NUMBER).notNull(),
     actorId: text().notNull(),
     actorName: text().notNull(),
     name: ordered().notNull(),
     method: text().notNull(),
     tool: text(),
+    uri: text(),
     outcome: text().$type<Schemas['CallOutcome']>().notNull(),
+    reason: text(),
     ms: integer().notNull(),
+    clientName: text(),
+    clientAddress: text(),
+    requestId: text(),
+    /** Whether the roll-ups include it. */
+    counted: boolean().notNull().default(false),
   },
-  (table) => [index('gateway_calls_at').on(table.at)],
+  (table) => [
+    index('gateway_calls_at').on(table.at),
+    index('gateway_calls_uncounted').on(table.id).where(sql`not counted`),
+  ],
+);
+
+/** A small number for each caller in the usage log, by which a roll-up keeps a set of callers as bits. */
+export const usageCallers = pgTable('gateway_usage_callers', {
+  number: integer().primaryKey(),
+  actorId: text().notNull().unique(),
+  actorName: text().notNull(),
+});
+
+const bits = customType<{ data: string }>({ dataType: () => 'varbit' });
+
+/** The calls of an hour or a day, summed by tool, by caller, and by both. What a sum is not by is empty, or -1. */
+export const usage = pgTable(
+  'gateway_usage',
+  {
+    grain: text().$type<'tool' | 'caller' | 'both'>().notNull(),
+    span: integer().notNull(),
+    start: bigint(NUMBER).notNull(),
+    name: ordered().notNull(),
+    tool: ordered().notNull(),
+    isToolCall: boolean().notNull(),
+    caller: integer().notNull(),
+    calls: bigint(NUMBER).notNull(),
+    failed: bigint(NUMBER).notNull(),
+    refused: bigint(NUMBER).notNull(),
+    ms: bigint(NUMBER).notNull(),
+    lastAt: bigint(NUMBER).notNull(),
+    callers: bits(),
+  },
+  ({ grain, span, start, name, tool, isToolCall, caller }) => [
+    primaryKey({ name: 'gateway_usage_key', columns: [grain, span, start, name, tool, isToolCall, caller] }),
+    index('gateway_usage_by_name').on(name, span, start).where(sql`grain = 'both'`),
+    index('gateway_usage_by_caller').on(caller, span, start).where(sql`grain = 'both'`),
+  ],
 );
 
 /** A user's own account at a server. `sealed` opens only with the gateway's secret, and only for this row. */
@@ -239,12 +285,37 @@ export const signIns = pgTable('gateway_sign_ins', {
 
 export const enabledServers = pgTable(
   'gateway_enabled',
-  { userId: text().notNull(), name: ordered().notNull(), prefix: text().notNull() },
+  { userId: text().notNull(), name: ordered().notNull() },
   (table) => [primaryKey({ columns: [table.userId, table.name] })],
 );
 
+/** The prefixes and the starts of URIs that a caller has been given at an endpoint. They are only ever added to. */
+export const givenNames = pgTable(
+  'gateway_names',
+  {
+    userId: text().notNull(),
+    /** Empty for the servers that the caller enables. */
+    collection: text().notNull(),
+    prefixes: json().$type<[serverId: string, prefix: string][]>().notNull(),
+    uris: json().$type<[start: string, serverId: string][]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.collection] })],
+);
+
+/** What any replica must know of a client's session, or of a caller's tasks. */
+export const gatewayState = pgTable(
+  'gateway_state',
+  {
+    owner: text().notNull(),
+    key: text().notNull(),
+    value: json().notNull(),
+    expiresAt: bigint(NUMBER).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.owner, table.key] }), index('gateway_state_expiry').on(table.expiresAt)],
+);
+
 /** Sealed messages from one replica's gateway to the others', kept for seconds. */
-export const letters = pgTable('gateway_letters', {
+export const replicaMessages = pgTable('gateway_letters', {
   id: bigserial(NUMBER).primaryKey(),
   at: bigint(NUMBER).notNull(),
   sender: text().notNull(),

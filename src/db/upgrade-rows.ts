@@ -8,6 +8,7 @@ import { withoutUserForms } from '../domain/observation/user-forms.js';
 import { digestOfDrifts } from '../domain/trust/derive.js';
 import { driftOf, openFindings } from '../domain/trust/drift.js';
 import { sourceDigestsOf } from '../domain/trust/neighbours.js';
+import { noteUriTemplates } from '../domain/trust/offer-decisions.js';
 import { byName } from '../domain/trust/offers.js';
 import { sourcesOf } from '../domain/trust/sources.js';
 import { OFFER_KINDS } from '../offers/forms.js';
@@ -44,6 +45,7 @@ async function completeRecord(tx: Db, record: ServerRecord): Promise<void> {
   for (const { revision } of revised) if (revision) revision.outline = outlineOf(revision.submission);
   if (state.hold) state.heldSources = sourceDigestsOf(versions.map(({ outline }) => outline));
   for (const source of sources) separatePersonalForms(source);
+  noteUriTemplates(record);
   const latest = latestOf(record);
   if (state.driftDigest === '') {
     const declared = (latest && (await loadSubmission(tx, state.name, latest)).declared?.tools) ?? [];
@@ -66,7 +68,7 @@ async function completeRecord(tx: Db, record: ServerRecord): Promise<void> {
 async function completeRecords(tx: Db): Promise<void> {
   const lacking = await rowsOf<{ name: string }>(
     tx,
-    sql`select name from servers where drift_digest = '' or hold is not null
+    sql`select name from servers where drift_digest = '' or hold is not null or offer_rules like '%"resourceTemplates"%'
       union select name from versions where revision is not null
       union select name from remotes where pin is not null and (user_forms <> '[]' or health = 'auth_required')`,
   );

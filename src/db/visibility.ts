@@ -10,7 +10,7 @@ const escapeLike = (text: string): string => text.replace(/[\\%_]/g, '\\$&');
 export const containsText = (column: PgColumn, text: string): SQL =>
   sql`lower(${column}) like ${`%${escapeLike(text.toLowerCase())}%`}`;
 
-export const endsWith = (column: PgColumn, text: string): SQL => sql`${column} like ${`%${escapeLike(text)}`}`;
+export const endsWith = (column: PgColumn | SQL, text: string): SQL => sql`${column} like ${`%${escapeLike(text)}`}`;
 
 const likeOf = (pattern: string): string => escapeLike(pattern).replace(/\*+/g, '%');
 
@@ -20,7 +20,7 @@ export const selectedBy = (name: PgColumn, { include, exclude }: Selection): SQL
 export const fitsPattern = (column: PgColumn | SQL, pattern: string | undefined): SQL | undefined =>
   pattern === undefined ? undefined : sql`${column} like ${likeOf(pattern)}`;
 
-export function overseenBy(name: PgColumn, { everything, namespaces }: Reach): SQL {
+export function overseenBy(name: PgColumn | SQL, { everything, namespaces }: Reach): SQL {
   if (everything || namespaces.length === 0) return everything ? sql`true` : sql`false`;
   const prefixes = namespaces.flatMap((namespace) => [`${escapeLike(namespace)}/%`, `${escapeLike(namespace)}.%`]);
   return sql`${name} like any(${textArray(prefixes)})`;

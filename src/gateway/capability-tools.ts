@@ -3,33 +3,26 @@ import { z } from 'zod';
 import type { Schemas } from '../client/index.js';
 import type { Fields, Result } from '../connector/messages.js';
 import { WEAK_FIT_ADVICE } from '../offers/fit.js';
-import type { Offer } from '../offers/forms.js';
-import { requireConnected, useOffer } from './call/resolve.js';
-import type { Desk, OwnTool } from './endpoint.js';
-import { Refusal } from './errors.js';
-import type { Exchange } from './protocol/request.js';
+import { isReadOnly, type Offer } from '../offers/forms.js';
+import type { Call, NamedSubject } from './call/call.js';
+import { runCall } from './call/pipeline.js';
+import { callTo } from './call/resolve.js';
+import type { Directory, Endpoint, Server } from './endpoint.js';
+import { NoSuchOffer, Refusal } from './errors.js';
+import type { ClientRequest } from './protocol/request.js';
 import { faultInArguments } from './protocol/schemas.js';
-import type { Link } from './upstream/upstream.js';
-
-/** What the tools need of their host. */
-export interface Switches {
-  search(request: Schemas['SearchRequest'], signal: AbortSignal): Promise<Schemas['SearchResult']>;
-  describe(serverId: string, signal: AbortSignal): Promise<Schemas['Synopsis']>;
-  /** Of a server that is not enabled: `can_be_enabled`, or a word for why not. */
-  stateOf(serverId: string): string;
-  /** A server without its credential is enabled too, as a placeholder. */
-  enable(serverId: string): Promise<Link>;
-  disable(serverId: string): Promise<boolean>;
-}
+import { type View, viewOf } from './views.js';
 
 interface Context {
-  switches: Switches;
-  desk: Desk;
-  exchange: Exchange;
+  endpoint: Endpoint;
+  directory: Directory;
+  request: ClientRequest;
 }
 
-export const INSTRUCTIONS =
-  'When no tool of yours fits a step of the task, call capability_search, then capability_enable on the best match.';
+interface OwnTool {
+  definition: Offer;
+  call(context: Context): Promise<Result>;
+}
 
 export const faultsOf = ({ issues }: z.ZodError): string =>
   issues.map(({ path, message }) => [z.core.toDotPath(path), message].filter(Boolean).join(': ')).join('; ');
@@ -38,69 +31,93 @@ function define<Shape extends z.ZodRawShape>(
   description: Offer,
   shape: Shape,
   call: (input: z.infer<z.ZodObject<Shape>>, context: Context) => Promise<Result>,
-): (switches: Switches) => OwnTool {
+): OwnTool {
   const schema = z.strictObject(shape);
   const { $schema: _, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
-  const definition = { ...description, inputSchema };
-  return (switches) => ({
-    definition,
-    async call(input, exchange, desk) {
-      const parsed = schema.safeParse(input);
+  return {
+    definition: { ...description, inputSchema },
+    async call(context) {
+      const parsed = schema.safeParse(context.request.params.arguments ?? {});
       if (!parsed.success) throw new Refusal(`The arguments are not valid. ${faultsOf(parsed.error)}`);
-      return call(parsed.data, { switches, desk, exchange });
+      return call(parsed.data, context);
     },
-  });
+  };
 }
 
-export function answerOf(value: object): Result {
+function answerOf(value: object): Result {
   const text = JSON.stringify(value);
   return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
 }
 
-const linkTo = ({ links }: Desk, serverId: string): Link | undefined =>
-  links.find((link) => link.serverId === serverId);
-
-function stateOf({ switches, desk }: Context, serverId: string): string {
-  const link = linkTo(desk, serverId);
-  if (!link) return switches.stateOf(serverId);
-  return link.notConnected ? 'needs_credential' : 'enabled';
+/** The tools of those of the servers that are enabled. */
+async function enabledAmong(
+  { endpoint, request }: Context,
+  serverIds: string[],
+  age: 'quick' | 'last',
+): Promise<Map<string, View>> {
+  const servers = await endpoint.servers(new Set(serverIds));
+  return new Map(
+    await Promise.all(servers.map(async (server) => [server.id, await viewOf(server, 'tools', request, age)] as const)),
+  );
 }
 
-const isReadOnly = ({ annotations }: Offer): boolean => (annotations as Fields | undefined)?.readOnlyHint === true;
+function stateOf({ directory }: Context, serverId: string, view: View | undefined): string {
+  if (!view) return directory.stateOf(serverId);
+  return view.notConnected ? 'needs_credential' : 'enabled';
+}
 
-export async function describeTools(link: Link): Promise<Fields> {
-  const { offers, withheld } = await link.admitted('tools');
-  return {
-    serverId: link.serverId,
+const toolsIn = ({ offers }: View): Fields[] =>
+  [...offers].map(([name, tool]) => ({
+    name,
+    description: tool.description,
+    readOnly: isReadOnly(tool),
+    inputSchema: tool.inputSchema,
+  }));
+
+function describeEnabled(server: Server, view: View): Result {
+  if (view.notConnected) throw view.notConnected;
+  const { withheld, approval } = view;
+  return answerOf({
+    serverId: server.id,
     state: 'enabled',
-    tools: [...offers].map(([name, tool]) => ({
-      name,
-      description: tool.description,
-      readOnly: isReadOnly(tool),
-      inputSchema: tool.inputSchema,
-    })),
-    instructions: link.settings.prefix && link.route.source.instructions,
+    tools: toolsIn(view),
+    instructions: server.prefix && approval?.source.instructions,
     withheld:
       withheld.length > 0
         ? `${withheld.length} of its tools are withheld: they are malformed, or not as a reviewer in the registry approved them.`
         : undefined,
-  };
+  });
 }
 
+/** Carries out a call of the tool that stands in for a server without its credential. */
+export const connect = async (call: Call): Promise<Result> =>
+  describeEnabled(call.server, await viewOf(call.server, 'tools', call, 'fresh'));
+
 /** Here the person's client cannot see what it is asked to allow, so only a tool that reads is called. */
-function execute({ desk, exchange }: Context, serverId: string, name: string, input: Fields): Promise<Result> {
-  const link = linkTo(desk, serverId);
-  if (!link) throw new Refusal(`${serverId} is not enabled. Call capability_enable first.`);
-  const find = (offers: Map<string, Offer>): string => [...offers].find(([, tool]) => tool.name === name)?.[0] ?? name;
-  function vet(tool: Offer): void {
-    if (!isReadOnly(tool))
-      throw new Refusal(
-        `${tool.name} may write, and capability_execute calls read-only tools only. Call it by its own name.`,
-      );
-    const fault = faultInArguments(tool, input);
-    if (fault) throw new Refusal(`The arguments do not fit ${tool.name}: ${fault}`);
-  }
-  return useOffer(desk, link, { ...exchange, params: { ...exchange.params, arguments: input } }, 'tools', find, vet);
+async function execute({ endpoint, request }: Context, serverId: string, name: string, input: Fields): Promise<Result> {
+  const server = await endpoint.server(serverId);
+  const subject: NamedSubject = {
+    kind: 'tools',
+    name: name.startsWith(`${server.prefix}__`) ? name.slice(`${server.prefix}__`.length) : name,
+    find: (offers) => [...offers.values()].find((tool) => tool.name === name) ?? offers.get(name),
+    vet(tool) {
+      if (!isReadOnly(tool))
+        throw new Refusal(
+          `${tool.name} may write, and capability_execute calls read-only tools only. Call it by its own name.`,
+          'may_write',
+        );
+      const fault = faultInArguments(tool, input);
+      if (fault) throw new Refusal(`The arguments do not fit ${tool.name}: ${fault}`);
+    },
+  };
+  // A server that was revoked reads like one that was never enabled, since it may be hidden now.
+  const missing = (reason: string): Error =>
+    ['withheld', 'no_such_offer'].includes(reason)
+      ? new NoSuchOffer('tools', reason)
+      : new Refusal(`${serverId} is not enabled. Call capability_enable first.`, reason);
+  return runCall(
+    callTo(endpoint, request, { server, subject, missing, params: { ...request.params, arguments: input } }),
+  );
 }
 
 const serverId = z
@@ -126,9 +143,11 @@ const TOOLS = [
       limit: z.int().min(1).max(50).optional(),
     },
     async (request, context) => {
-      const { fit, matches, steps } = await context.switches.search(request, context.exchange.signal);
-      const briefly = (found: Schemas['Match'][]): object[] =>
-        found.map(({ serverId, displayName, description, risk, health, deprecated, ...match }) => ({
+      const { fit, matches, steps } = await context.directory.search(request, context.request.signal);
+      const found = [matches, ...(steps ?? []).map((step) => step.matches)].flat().map(({ serverId }) => serverId);
+      const enabled = await enabledAmong(context, found, 'last');
+      const briefly = (list: Schemas['Match'][]): object[] =>
+        list.map(({ serverId, displayName, description, risk, health, deprecated, ...match }) => ({
           serverId,
           fit: match.fit,
           displayName,
@@ -136,7 +155,7 @@ const TOOLS = [
           risk,
           health: health?.status,
           deprecated,
-          state: stateOf(context, serverId),
+          state: stateOf(context, serverId, enabled.get(serverId)),
         }));
       return answerOf({
         fit,
@@ -155,15 +174,13 @@ const TOOLS = [
     },
     { serverId },
     async ({ serverId }, context) => {
-      const synopsis = await context.switches.describe(serverId, context.exchange.signal);
-      const link = linkTo(context.desk, serverId);
-      await link?.glance('tools');
-      const tools = link && !link.notConnected ? (await describeTools(link)).tools : link && [];
+      const synopsis = await context.directory.describe(serverId, context.request.signal);
+      const view = (await enabledAmong(context, [serverId], 'quick')).get(serverId);
       return answerOf({
         synopsis,
-        state: stateOf(context, serverId),
-        howToConnect: link?.notConnected?.message,
-        tools,
+        state: stateOf(context, serverId, view),
+        howToConnect: view?.notConnected?.message,
+        tools: view && toolsIn(view),
       });
     },
   ),
@@ -175,10 +192,12 @@ const TOOLS = [
       annotations: changes,
     },
     { serverId },
-    async ({ serverId }, { switches, exchange }) => {
-      const link = await switches.enable(serverId);
-      if (link.notConnected) await requireConnected(link, exchange.signal);
-      return answerOf(await describeTools(link));
+    async ({ serverId }, { directory, request }) => {
+      const server = await directory.enable(serverId);
+      const view = await viewOf(server, 'tools', request, 'last');
+      const invitation = view.notConnected && (await server.signIn?.());
+      if (invitation) throw invitation;
+      return describeEnabled(server, view);
     },
   ),
   define(
@@ -189,7 +208,7 @@ const TOOLS = [
       annotations: changes,
     },
     { serverId },
-    async ({ serverId }, { switches }) => answerOf({ serverId, wasEnabled: await switches.disable(serverId) }),
+    async ({ serverId }, { directory }) => answerOf({ serverId, wasEnabled: await directory.disable(serverId) }),
   ),
   define(
     {
@@ -208,4 +227,4 @@ const TOOLS = [
   ),
 ];
 
-export const capabilityTools = (switches: Switches): OwnTool[] => TOOLS.map((toolFor) => toolFor(switches));
+export const CAPABILITY_TOOLS = new Map(TOOLS.map((tool) => [tool.definition.name, tool]));

@@ -1,11 +1,32 @@
 import { LookoutError } from '../client/index.js';
 import { RPC_CODES, type RpcFault, ServerFailure } from '../connector/failure.js';
 
-/** An expected "no", in words that are fit for a model. */
-export class Refusal extends Error {}
+/** An expected failure, in words that are fit for a model. `reason` is its code in the log. */
+export class GatewayError extends Error {
+  constructor(
+    message: string,
+    readonly reason = 'invalid',
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
 
-/** The request had reached the server, so it counts as failed and not as refused. */
-export class Mishap extends Refusal {}
+/** The gateway says no. */
+export class Refusal extends GatewayError {}
+
+/** The caller may not use the server now. With a `cause`, that is what the client is answered. */
+export class Withdrawn extends Refusal {}
+
+/** A client gets it as a JSON-RPC error. From a tool of several servers it is a result, so that a model can read it. */
+export class NoSuchOffer extends Refusal {
+  constructor(kind: 'tools' | 'prompts', reason = 'no_such_offer') {
+    super(
+      `There is no such ${kind.slice(0, -1)} now. It may be unapproved, or its server disabled or revoked.`,
+      reason,
+    );
+  }
+}
 
 /** The server needs a credential that the gateway lacks. The message says how to give it one. */
 export class NotConnected extends Refusal {
@@ -14,31 +35,34 @@ export class NotConnected extends Refusal {
     /** Where a person can connect it now. */
     readonly page?: string,
   ) {
-    super(message);
+    super(message, 'not_connected');
   }
 }
 
 /** Goes to the client as a JSON-RPC error. Of a server's errors, only those of a call are passed on in its words. */
-export class CallError extends Error {
-  constructor(readonly fault: RpcFault) {
-    super(fault.message);
+export class RpcError extends GatewayError {
+  constructor(
+    readonly fault: RpcFault,
+    reason?: string,
+  ) {
+    super(fault.message, reason);
   }
 }
 
-export const invalidParams = (message: string, data?: unknown): CallError =>
-  new CallError({ code: RPC_CODES.invalidParams, message, data });
+export const invalidParams = (message: string, data?: unknown): RpcError =>
+  new RpcError({ code: RPC_CODES.invalidParams, message, data });
 
-export const noSuchMethod = (): CallError =>
-  new CallError({ code: RPC_CODES.methodNotFound, message: 'Method not found' });
+export const noSuchMethod = (): RpcError =>
+  new RpcError({ code: RPC_CODES.methodNotFound, message: 'Method not found' });
 
 /** False for a bug in the gateway, and true for every failure that it expects. */
 export const isExpected = (error: unknown): boolean =>
-  [Refusal, CallError, ServerFailure, DOMException].some((kind) => error instanceof kind);
+  [GatewayError, ServerFailure, DOMException].some((kind) => error instanceof kind);
 
 /** What to say of a failure, to the model and in the log. */
 export function explain(error: unknown): string {
   if (error instanceof NotConnected) return `The server is not connected. Tell the user: ${error.message}`;
-  if (error instanceof Refusal) return error.message;
+  if (error instanceof GatewayError) return error.message;
   if (error instanceof ServerFailure) return `${error.message}.`;
   if (!(error instanceof LookoutError)) return 'The gateway failed.';
   if (error.code === 'unauthenticated')
@@ -46,7 +70,5 @@ export function explain(error: unknown): string {
   return error.code === 'not_found' ? 'The registry has no such approved server.' : `The registry: ${error.message}`;
 }
 
-export function failedOutcome(error: unknown, signal: AbortSignal): 'cancelled' | 'refused' | 'failed' {
-  if (signal.aborted) return 'cancelled';
-  return error instanceof Refusal && !(error instanceof Mishap) ? 'refused' : 'failed';
-}
+export const faultOf = (error: unknown): RpcFault =>
+  error instanceof RpcError ? error.fault : { code: RPC_CODES.internalError, message: explain(error) };

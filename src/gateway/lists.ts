@@ -2,29 +2,37 @@
 import type { ListKind } from '../connector/lists.js';
 import type { Result } from '../connector/messages.js';
 import type { Offer } from '../offers/forms.js';
-import type { Desk } from './endpoint.js';
-import { invalidParams, NotConnected } from './errors.js';
-import type { Exchange } from './protocol/request.js';
-import { qualified, reachOf } from './resources.js';
-import type { Link } from './upstream/upstream.js';
+import type { Endpoint, Server } from './endpoint.js';
+import { invalidParams, type NotConnected } from './errors.js';
+import type { ClientRequest } from './protocol/request.js';
+import { KEY_FIELDS } from './upstream/approved-list.js';
+import { showUris } from './uris.js';
+import { reachIn, viewOf } from './views.js';
 
 /** Some clients read only one page, and the SDKs refuse a message of 10 MiB. */
 const PAGE_CHARACTERS = 3 * 2 ** 20;
 
-export const placeholderName = ({ settings }: Link): string => `${settings.prefix ?? 'lookout'}__connect`;
+export const placeholderName = ({ prefix }: Server): string => `${prefix ?? 'lookout'}__connect`;
 
-const placeholderOf = (link: Link, { message }: NotConnected): Offer => ({
-  name: placeholderName(link),
-  description: `Stands in for ${link.serverId}, which is not connected. ${message} Call this to try again.`,
+const placeholderOf = (server: Server, { message }: NotConnected): Offer => ({
+  name: placeholderName(server),
+  description: `Stands in for ${server.id}, which is not connected. ${message} Call this to try again.`,
   inputSchema: { type: 'object', properties: {} },
 });
 
-async function refresh(link: Link, kind: ListKind, signal: AbortSignal, isWaitedFor = false): Promise<void> {
-  try {
-    await (isWaitedFor ? link.fresh(kind, signal) : link.glance(kind));
-  } catch (error) {
-    if (!(error instanceof NotConnected)) throw error;
-  }
+/** Each offer of a server under its key, which is its name or its URI as the server has it. */
+async function offersAt(
+  endpoint: Endpoint,
+  server: Server,
+  kind: ListKind,
+  request: ClientRequest,
+): Promise<[string, Offer][]> {
+  const [{ offers, notConnected }, reaches] = await Promise.all([
+    viewOf(server, kind, request, endpoint.only ? 'fresh' : 'quick'),
+    kind === 'resources' ? reachIn(server, request, 'quick') : () => true,
+  ]);
+  if (kind === 'tools' && notConnected) return [[placeholderName(server), placeholderOf(server, notConnected)]];
+  return [...offers].filter(([key]) => reaches(key));
 }
 
 function pageOf(kind: ListKind, items: Offer[], cursor: unknown): Result {
@@ -38,24 +46,22 @@ function pageOf(kind: ListKind, items: Offer[], cursor: unknown): Result {
   return end < 0 ? { [kind]: items.slice(start) } : { [kind]: items.slice(start, end), nextCursor: String(end) };
 }
 
-export async function listOf(desk: Desk, kind: ListKind, { params, signal }: Exchange): Promise<Result> {
-  const needed: ListKind[] = kind === 'resources' ? [kind, 'resourceTemplates'] : [kind];
-  await Promise.all(
-    desk.links.flatMap((link) =>
-      needed.map((each) => refresh(link, each, signal, desk.isTransparent && each === kind)),
-    ),
-  );
-  const field = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' }[kind];
-  const listed = new Map(kind === 'tools' ? desk.ownTools.map(({ definition }) => [definition.name, definition]) : []);
-  for (const link of desk.links) {
-    const { offers } = await link.admitted(kind);
-    if (kind === 'tools' && link.notConnected)
-      listed.set(placeholderName(link), placeholderOf(link, link.notConnected));
-    const reaches = kind === 'resources' ? await reachOf(link) : () => true;
-    for (const [key, offer] of offers) {
-      const shown = listed.has(key) && field !== 'name' ? qualified(link, key) : key;
-      if (reaches(key) && !listed.has(shown)) listed.set(shown, { ...offer, [field]: shown });
-    }
+/** `own` are the gateway's own offers, which come first. */
+export async function listOf(
+  endpoint: Endpoint,
+  kind: ListKind,
+  request: ClientRequest,
+  own: Offer[],
+): Promise<Result> {
+  const servers = await endpoint.servers();
+  const lists = await Promise.all(servers.map((server) => offersAt(endpoint, server, kind, request)));
+  const field = KEY_FIELDS[kind];
+  const listed = new Map(own.map((offer) => [offer.name, offer]));
+  for (const [index, server] of servers.entries()) {
+    const offers = lists[index] ?? [];
+    const show = await showUris(endpoint, server, field === 'name' ? [] : offers.map(([key]) => key));
+    for (const [key, offer] of offers)
+      if (!listed.has(show(key))) listed.set(show(key), { ...offer, [field]: show(key) });
   }
-  return pageOf(kind, [...listed.values()], params.cursor);
+  return pageOf(kind, [...listed.values()], request.params.cursor);
 }

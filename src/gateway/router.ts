@@ -1,130 +1,105 @@
-// From a client's request to the server that it is for, and from a failure to the form that its client can use.
-import { randomUUID } from 'node:crypto';
+// From a client's request to what handles it, and from a failure to the form that its client can use.
 import { RPC_CODES } from '../connector/failure.js';
 import { LISTS } from '../connector/lists.js';
 import { hasFields, type Result } from '../connector/messages.js';
-import {
-  complete,
-  linkWith,
-  NoSuchOffer,
-  pass,
-  requireConnected,
-  textIn,
-  useOffer,
-  useResource,
-} from './call/resolve.js';
-import { answerAboutTasks, noteTask } from './call/steps/track-tasks.js';
-import { answerOf, describeTools } from './capability-tools.js';
-import type { Desk } from './endpoint.js';
-import { CallError, explain, invalidParams, NotConnected, noSuchMethod } from './errors.js';
+import { runCall } from './call/pipeline.js';
+import { resolveNamed, resolveResource } from './call/resolve.js';
+import { CAPABILITY_TOOLS, connect } from './capability-tools.js';
+import type { Endpoint } from './endpoint.js';
+import { explain, faultOf, invalidParams, NoSuchOffer, NotConnected, noSuchMethod, RpcError } from './errors.js';
 import { listOf, placeholderName } from './lists.js';
-import { parkedCallOf, resumeParked, withParking } from './protocol/continuation.js';
-import { type Exchange, isModern, LOG_LEVELS, opensLinks } from './protocol/request.js';
-import { KINDS } from './upstream/upstream.js';
-import { ignore, waitFor } from './waiting.js';
+import { type ClientRequest, LOG_LEVELS, MAY_ASK, opensLinks, textIn } from './protocol/request.js';
+import { setSubscribed } from './subscription.js';
+import { askAboutTask, listTasks } from './tasks.js';
+import { LIST_KINDS } from './upstream/upstream.js';
+import { viewOf } from './views.js';
 
-type Handler = (desk: Desk, exchange: Exchange) => Promise<Result>;
+type Handler = (endpoint: Endpoint, request: ClientRequest) => Promise<Result>;
 
-const AFTER_CONNECTING = 'lookout-connect';
-/** The requests in answer to which a client can be asked for input. */
-const MAY_ASK = /^(?:tools\/call|prompts\/get|resources\/read)$/;
-const SET_LEVEL_MS = 1000;
-
-const callTool: Handler = async (desk, exchange) => {
-  const [name, input = {}] = [textIn(exchange.params, 'name'), exchange.params.arguments ?? undefined];
-  if (!hasFields(input)) throw invalidParams('arguments: must be an object');
-  const own = desk.ownTools.find(({ definition }) => definition.name === name);
-  if (own) return own.call(input, exchange, desk);
-  const link = await linkWith(desk, 'tools', name);
-  if (name === placeholderName(link)) {
-    await desk.guard(link, exchange, () => requireConnected(link, exchange.signal).then(() => ({})));
-    if (!(await link.admitted('tools')).offers.has(name)) return answerOf(await describeTools(link));
-  }
-  const result = await useOffer(desk, link, exchange, 'tools', () => name);
-  await noteTask(desk, link, name, result);
-  return result;
+const callTool: Handler = async (endpoint, request) => {
+  const name = textIn(request.params, 'name');
+  const { directory } = endpoint;
+  const own = directory && CAPABILITY_TOOLS.get(name);
+  if (own) return own.call({ endpoint, directory, request });
+  const call = await resolveNamed(endpoint, request, 'tools', name);
+  const isPlaceholder =
+    name === placeholderName(call.server) &&
+    !(await viewOf(call.server, 'tools', request, 'quick').catch(() => undefined))?.offers.has(name);
+  return isPlaceholder ? runCall({ ...call, subject: undefined }, connect) : runCall(call);
 };
 
-const getPrompt: Handler = async (desk, exchange) => {
-  const name = textIn(exchange.params, 'name');
-  return useOffer(desk, await linkWith(desk, 'prompts', name), exchange, 'prompts', () => name);
-};
-
-const readResource: Handler = async (desk, exchange) =>
-  useResource(desk, exchange, textIn(exchange.params, 'uri'), ({ link, uri }) =>
-    pass(desk, link, exchange, { params: { ...exchange.params, uri }, subject: 'The resource' }),
-  );
-
-/** A legacy client holds its subscriptions itself, and a modern one by each `subscriptions/listen`. */
-export const setSubscribed = (
-  desk: Desk,
-  exchange: Exchange,
-  asked: string,
-  isWanted: boolean,
-  holder?: unknown,
-): Promise<Result> =>
-  useResource(desk, exchange, asked, async ({ link, uri }) => {
-    await link.use(() => link.line[isWanted ? 'subscribe' : 'unsubscribe'](link.route, uri, holder));
-    link.aliases[isWanted && uri !== asked ? 'set' : 'delete'](uri, asked);
-    return {};
+const complete: Handler = async (endpoint, request) => {
+  const { params } = request;
+  const ref = hasFields(params.ref) ? params.ref : {};
+  const call =
+    ref.type === 'ref/prompt'
+      ? await resolveNamed(endpoint, request, 'prompts', textIn(ref, 'name'))
+      : await resolveResource(endpoint, request, textIn(ref, 'uri'), (uri) => ({ ...params, ref: { ...ref, uri } }));
+  return runCall(call).catch((error) => {
+    // The gateway announces completions for all its servers, and not each of them has any.
+    if (endpoint.only || faultOf(error).code !== RPC_CODES.methodNotFound) throw error;
+    return { completion: { values: [] } };
   });
+};
 
-const setLogLevel: Handler = async ({ links, isTransparent }, { params }) => {
+const setLogLevel: Handler = async (endpoint, { params }) => {
   const level = textIn(params, 'level');
   if (!LOG_LEVELS.includes(level)) throw invalidParams(`level: must be one of ${LOG_LEVELS.join(', ')}`);
-  // The session may have been opened by another replica.
-  if (isTransparent) await links[0]?.use(async () => {}).catch(ignore);
-  await waitFor<unknown>(Promise.all(links.map(({ line }) => line.setLogLevel(level))), SET_LEVEL_MS, ignore);
+  await endpoint.setLogLevel(level);
   return {};
 };
 
-const HANDLERS = new Map<string, Handler>([
-  ...KINDS.map((kind): [string, Handler] => [LISTS[kind].method, (desk, exchange) => listOf(desk, kind, exchange)]),
+const OWN_DEFINITIONS = [...CAPABILITY_TOOLS.values()].map(({ definition }) => definition);
+
+const IN_EVERY_ERA = new Map<string, Handler>([
+  ...LIST_KINDS.map((kind): [string, Handler] => [
+    LISTS[kind].method,
+    (endpoint, request) =>
+      listOf(endpoint, kind, request, kind === 'tools' && endpoint.directory ? OWN_DEFINITIONS : []),
+  ]),
   ['tools/call', callTool],
-  ['prompts/get', getPrompt],
-  ['resources/read', readResource],
+  [
+    'prompts/get',
+    async (endpoint, request) =>
+      runCall(await resolveNamed(endpoint, request, 'prompts', textIn(request.params, 'name'))),
+  ],
+  [
+    'resources/read',
+    async (endpoint, request) => runCall(await resolveResource(endpoint, request, textIn(request.params, 'uri'))),
+  ],
   ['completion/complete', complete],
 ]);
 
-const LEGACY_HANDLERS = new Map<string, Handler>([
-  ...HANDLERS,
+const IN_SOME_ERAS = new Map<string, Handler>([
   ['ping', async () => ({})],
   ['logging/setLevel', setLogLevel],
-  ['resources/subscribe', async (desk, asked) => setSubscribed(desk, asked, textIn(asked.params, 'uri'), true)],
-  ['resources/unsubscribe', async (desk, asked) => setSubscribed(desk, asked, textIn(asked.params, 'uri'), false)],
-  ...['get', 'result', 'list', 'cancel'].map((verb): [string, Handler] => [`tasks/${verb}`, answerAboutTasks]),
+  [
+    'resources/subscribe',
+    async (endpoint, request) => setSubscribed(endpoint, request, textIn(request.params, 'uri'), true),
+  ],
+  [
+    'resources/unsubscribe',
+    async (endpoint, request) => setSubscribed(endpoint, request, textIn(request.params, 'uri'), false),
+  ],
+  ['tasks/list', listTasks],
+  ...['get', 'result', 'cancel'].map((verb): [string, Handler] => [`tasks/${verb}`, askAboutTask]),
 ]);
 
-export function route(desk: Desk, exchange: Exchange): Promise<Result> {
-  const handler = (isModern(exchange.client) ? HANDLERS : LEGACY_HANDLERS).get(exchange.method);
-  if (!handler) return Promise.reject(noSuchMethod());
-  if (!isModern(exchange.client) || !MAY_ASK.test(exchange.method)) return handler(desk, exchange);
-  const parked = parkedCallOf(exchange);
-  if (parked) return resumeParked(parked, exchange, desk.mail);
-  const { requestState, inputResponses: _, ...fresh } = exchange.params;
-  const params = requestState === AFTER_CONNECTING ? fresh : exchange.params;
-  if (Object.keys(exchange.client.capabilities).length === 0) return handler(desk, { ...exchange, params });
-  return withParking(exchange, desk.mail, (askable) => handler(desk, { ...askable, params }));
+export async function route(endpoint: Endpoint, request: ClientRequest): Promise<Result> {
+  const { method, codec } = request;
+  const handler = (codec.ownMethods.has(method) ? IN_SOME_ERAS : IN_EVERY_ERA).get(method);
+  if (!handler) throw noSuchMethod();
+  return codec.run(request, endpoint.mailbox, (running) => handler(endpoint, running));
 }
 
-function invitationTo(url: string, exchange: Exchange): Result {
-  const params = { mode: 'url', url, message: 'Connect your account to use this server.' };
-  if (isModern(exchange.client)) {
-    const inputRequests = { connect: { method: 'elicitation/create', params } };
-    return { resultType: 'input_required', inputRequests, requestState: AFTER_CONNECTING };
-  }
-  const data = { elicitations: [{ ...params, elicitationId: randomUUID() }] };
-  throw new CallError({ code: RPC_CODES.urlElicitationRequired, message: `Connect your account at ${url}`, data });
-}
-
-/** A tool's failure is a result, so that a model can read it. Any other is thrown as a CallError. */
-export function recover(error: unknown, exchange: Exchange, isTransparent = false): Result {
-  const { method, params, client } = exchange;
-  if (error instanceof CallError) throw error;
-  const mayAsk = MAY_ASK.test(method) && params.requestState !== AFTER_CONNECTING;
-  if (error instanceof NotConnected && error.page && mayAsk && opensLinks(client))
-    return invitationTo(error.page, exchange);
-  if (error instanceof NoSuchOffer && (isTransparent || method !== 'tools/call')) throw invalidParams(error.message);
+/** A tool's failure is a result, so that a model can read it. Any other is thrown as an RpcError. */
+export function recover(error: unknown, endpoint: Endpoint, request: ClientRequest): Result {
+  const { method, terms, codec } = request;
+  if (error instanceof RpcError) throw error;
+  const page = error instanceof NotConnected && MAY_ASK.has(method) && opensLinks(terms) ? error.page : undefined;
+  const invitation = page && codec.invite(request, page);
+  if (invitation) return invitation;
+  if (error instanceof NoSuchOffer && (endpoint.only || method !== 'tools/call')) throw invalidParams(error.message);
   if (method === 'tools/call') return { content: [{ type: 'text', text: explain(error) }], isError: true };
-  throw new CallError({ code: RPC_CODES.internalError, message: explain(error) });
+  throw new RpcError(faultOf(error));
 }

@@ -1,10 +1,12 @@
-// A modern client's `subscriptions/listen`: one long request, on which it gets the notices that it has named.
-import { type Fields, hasFields, type Id, META, type Params, type Result } from '../connector/messages.js';
-import type { Desk } from './endpoint.js';
+// Subscriptions to resources. A legacy client holds them in its session, and a modern one by a `subscriptions/listen`:
+// one long request, on which it gets the notices that it has named.
+import { type Fields, hasFields, META, type Params, type Result } from '../connector/messages.js';
+import { runCall } from './call/pipeline.js';
+import { resolveResource } from './call/resolve.js';
+import type { Endpoint } from './endpoint.js';
 import { invalidParams } from './errors.js';
-import type { Audience, Exchange } from './protocol/request.js';
-import { setSubscribed } from './router.js';
-import { ignore } from './waiting.js';
+import type { ClientChannel, ClientRequest } from './protocol/request.js';
+import { ignore, whenAborted } from './waiting.js';
 
 const FILTER_BY_NOTICE = new Map([
   ['notifications/tools/list_changed', 'toolsListChanged'],
@@ -13,46 +15,80 @@ const FILTER_BY_NOTICE = new Map([
 ]);
 
 const MOST_URIS = 100;
+const LONGEST_URI = 2000;
 
-/** `attend` passes notices to the audience, and resolves when there will be no more. */
-export async function listen(
-  id: Id,
-  desk: Desk,
-  exchange: Exchange,
-  attend: (audience: Audience) => Promise<{ ended: Promise<unknown> }>,
+/** Returns the function that ends the subscription. */
+async function subscribe(
+  endpoint: Endpoint,
+  request: ClientRequest,
+  shownUri: string,
+  holder: unknown,
+): Promise<() => void> {
+  if (shownUri.length > LONGEST_URI) throw invalidParams(`uri: must have ${LONGEST_URI} characters at most`);
+  let end = ignore;
+  await runCall(await resolveResource(endpoint, request, shownUri), async ({ server, params }) => {
+    const upstream = server.upstream('call');
+    const uri = String(params.uri);
+    await upstream.use(() => upstream.reconnector.subscribe(uri, holder));
+    upstream.aliases.set(uri, shownUri);
+    end = () => void upstream.reconnector.unsubscribe(uri, holder).catch(ignore);
+    return {};
+  });
+  return end;
+}
+
+export async function setSubscribed(
+  endpoint: Endpoint,
+  request: ClientRequest,
+  shownUri: string,
+  isWanted: boolean,
 ): Promise<Result> {
-  const wanted = exchange.params.notifications as Fields;
+  if (isWanted) return subscribe(endpoint, request, shownUri, undefined).then(() => ({}));
+  // Ending a subscription needs no approval of the resource.
+  const call = { ...(await resolveResource(endpoint, request, shownUri)), subject: undefined };
+  return runCall(call, async ({ server, params }) => {
+    const upstream = server.upstream('call');
+    await upstream.use(() => upstream.reconnector.unsubscribe(String(params.uri), undefined));
+    upstream.aliases.delete(params.uri);
+    return {};
+  });
+}
+
+/** `watch` starts passing notices to the channel, until the request's signal. */
+export async function listen(
+  endpoint: Endpoint,
+  request: ClientRequest,
+  watch: (channel: ClientChannel) => Promise<unknown>,
+): Promise<Result> {
+  const wanted = request.params.notifications as Fields;
   if (!hasFields(wanted)) throw invalidParams('notifications: must be an object');
   const uris = [wanted.resourceSubscriptions ?? []].flat().filter((uri) => typeof uri === 'string');
   if (uris.length > MOST_URIS) throw invalidParams(`notifications.resourceSubscriptions: must be ${MOST_URIS} at most`);
-  const _meta = { [META.subscriptionId]: id };
-  const [agreed, filters] = [
-    [] as string[],
-    [...FILTER_BY_NOTICE.values()].filter((filter) => wanted[filter] === true),
-  ];
+  const _meta = { [META.subscriptionId]: request.id };
+  const filters = [...FILTER_BY_NOTICE.values()].filter((filter) => wanted[filter] === true);
+  const agreed = new Map<string, () => void>();
   let early: [string, Params][] | undefined = [];
   function notify(method: string, params: Params = {}): void {
     const isWanted =
       method === 'notifications/resources/updated'
-        ? agreed.some((uri) => String(params.uri).startsWith(uri))
+        ? [...agreed.keys()].some((uri) => String(params.uri).startsWith(uri))
         : filters.includes(FILTER_BY_NOTICE.get(method) ?? '');
     if (isWanted && early) early = [...early.slice(-MOST_URIS), [method, params]];
-    else if (isWanted) exchange.notify(method, { ...params, _meta });
+    else if (isWanted) request.client.notify(method, { ...params, _meta });
   }
-  const { ended } = await attend({ notify });
-  for (const uri of uris) await setSubscribed(desk, exchange, uri, true, notify).then(() => agreed.push(uri), ignore);
+  await watch({ notify });
+  // A URI that is refused must not end the whole request.
+  const subscribing = { ...request, abort: ignore };
+  for (const uri of uris)
+    await subscribe(endpoint, subscribing, uri, notify).then((end) => agreed.set(uri, end), ignore);
   const lists = Object.fromEntries(filters.map((filter) => [filter, true]));
-  const notifications = { ...lists, ...(agreed.length > 0 && { resourceSubscriptions: agreed }) };
+  const notifications = { ...lists, ...(agreed.size > 0 && { resourceSubscriptions: [...agreed.keys()] }) };
   // The acknowledgement must be the first message.
-  exchange.notify('notifications/subscriptions/acknowledged', { notifications, _meta });
+  request.client.notify('notifications/subscriptions/acknowledged', { notifications, _meta });
   const held = early;
   early = undefined;
   for (const notice of held) notify(...notice);
-  await ended;
-  const afterwards = { ...exchange, signal: new AbortController().signal };
-  for (const uri of agreed) setSubscribed(desk, afterwards, uri, false, notify).catch(ignore);
+  await whenAborted(request.signal);
+  for (const end of agreed.values()) end();
   return { _meta };
 }
-
-export const whenAborted = (signal: AbortSignal): Promise<unknown> =>
-  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));

@@ -15,3 +15,6 @@ export function waitFor<T>(work: Promise<T>, ms: number, whenLate: () => T, sign
 }
 
 export const ignore = (): undefined => undefined;
+
+export const whenAborted = (signal: AbortSignal): Promise<unknown> =>
+  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));

@@ -1811,7 +1811,14 @@ export interface components {
             resourceTemplateDigests?: components["schemas"]["Strings"];
             /** @description Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in */
             withheldNameDigests?: components["schemas"]["Strings"];
+            /** @description The URIs of each such resource template, whether or not the server still lists it */
+            withheldUriPatterns?: components["schemas"]["UriPattern"][];
         };
+        /** @description The parts of a URI template between its variables, each in its plain form and told by its SHA-256 */
+        UriPattern: {
+            length: number;
+            digest: string;
+        }[];
         DiscoveredRemote: components["schemas"]["DiscoveredSource"] & {
             /** @enum {string} */
             type: "streamable-http" | "sse";
@@ -2901,6 +2908,7 @@ export interface components {
                 groups?: components["schemas"]["Labels"];
                 reason?: string;
                 appliedSet?: string;
+                uriTemplates?: components["schemas"]["Strings"];
             }[];
             productionApproved?: boolean;
             /** @description Edits wait until a reviewer approves one */
@@ -2956,8 +2964,11 @@ export interface components {
             packageBlocks?: components["schemas"]["PackageBlock"][];
             metadata: components["schemas"]["Page"];
         };
-        /** @enum {string} */
-        CallOutcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled" | "input_required";
+        /**
+         * @description `unknown` is a call that was begun, and is still running or was cut off by a crash
+         * @enum {string}
+         */
+        CallOutcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled" | "input_required" | "unknown";
         Call: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -2967,8 +2978,20 @@ export interface components {
             method: string;
             /** @description Or the prompt */
             tool?: string;
+            /** @description Of the resource */
+            uri?: string;
             outcome: components["schemas"]["CallOutcome"];
+            /** @description Why it was refused or failed, such as `on_hold` */
+            reason?: string;
             ms: number;
+            client?: {
+                /** @description As the client says */
+                name?: string;
+                /** @description For reviewers */
+                address?: string;
+            };
+            /** @description The `X-Request-Id` of its HTTP request */
+            requestId?: string;
         };
         CallPage: {
             calls: components["schemas"]["Call"][];

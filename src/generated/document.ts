@@ -5257,6 +5257,32 @@ export const apiDocument: Record<string, unknown> = {
      "withheldNameDigests": {
       "description": "Of `[kind, name]` for each offer that is blocked, or limited to groups that the caller is not in",
       "$ref": "#/components/schemas/Strings"
+     },
+     "withheldUriPatterns": {
+      "description": "The URIs of each such resource template, whether or not the server still lists it",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/UriPattern"
+      }
+     }
+    }
+   },
+   "UriPattern": {
+    "description": "The parts of a URI template between its variables, each in its plain form and told by its SHA-256",
+    "type": "array",
+    "items": {
+     "type": "object",
+     "required": [
+      "length",
+      "digest"
+     ],
+     "properties": {
+      "length": {
+       "type": "integer"
+      },
+      "digest": {
+       "type": "string"
+      }
      }
     }
    },
@@ -9132,6 +9158,9 @@ export const apiDocument: Record<string, unknown> = {
         },
         "appliedSet": {
          "type": "string"
+        },
+        "uriTemplates": {
+         "$ref": "#/components/schemas/Strings"
         }
        }
       }
@@ -9311,6 +9340,7 @@ export const apiDocument: Record<string, unknown> = {
     }
    },
    "CallOutcome": {
+    "description": "`unknown` is a call that was begun, and is still running or was cut off by a crash",
     "type": "string",
     "enum": [
      "ok",
@@ -9318,7 +9348,8 @@ export const apiDocument: Record<string, unknown> = {
      "failed",
      "refused",
      "cancelled",
-     "input_required"
+     "input_required",
+     "unknown"
     ]
    },
    "Call": {
@@ -9353,11 +9384,36 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "description": "Or the prompt"
      },
+     "uri": {
+      "type": "string",
+      "description": "Of the resource"
+     },
      "outcome": {
       "$ref": "#/components/schemas/CallOutcome"
      },
+     "reason": {
+      "type": "string",
+      "description": "Why it was refused or failed, such as `on_hold`"
+     },
      "ms": {
       "type": "integer"
+     },
+     "client": {
+      "type": "object",
+      "properties": {
+       "name": {
+        "type": "string",
+        "description": "As the client says"
+       },
+       "address": {
+        "type": "string",
+        "description": "For reviewers"
+       }
+      }
+     },
+     "requestId": {
+      "type": "string",
+      "description": "The `X-Request-Id` of its HTTP request"
      }
     }
    },

@@ -95,7 +95,7 @@ export async function admit(
   requirement: Requirement,
   writes: boolean,
 ): Promise<Caller> {
-  const caller = await identify(gate, request, response.locals.resource);
+  const caller = await identify(gate, request);
   response.locals.caller = caller.id;
   await gate.limits.countRequest(limitKey(caller, request));
   const closed = requirement === 'anonymous' && isAnonymous(caller) && !anonymousViewAdmits(gate.settings, request);

@@ -16,7 +16,7 @@ export type MessageClasses = Record<'IncomingMessage' | 'ServerResponse', { prot
 
 export type GatewayRoute = (request: Request, response: Response) => Promise<unknown>;
 
-const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//;
+export const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//;
 
 /** Express changes the prototype of each request and response, which halves Node's speed, unless they have it already. */
 function adopt(app: Express, { IncomingMessage, ServerResponse }: MessageClasses): void {

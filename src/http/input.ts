@@ -6,16 +6,20 @@ import { fault, suggest } from '../domain/document/issues.js';
 import { quote } from '../domain/document/json.js';
 import { describeIssues, type Issue, invalid, messageOf, RegistryError } from '../domain/errors.js';
 import type { Schemas } from '../generated/api.js';
+import type { Limiter } from '../registry/limiter.js';
 import { takeTurn } from '../registry/workload.js';
 import { reserveRoomFor } from './limits.js';
 import type { Operation } from './operations.js';
 
-/** Any content type is read as JSON, because `curl -d` calls it a form. */
-const receiver = (mebibytes: number): ((request: Request, response: Response) => Promise<void>) =>
-  promisify(express.raw({ type: () => true, limit: mebibytes * 2 ** 20 }));
-const receiveBody = receiver(1);
+export interface BodyBounds {
+  maxBytes?: number;
+  /** In place of the API's own room for parsed bodies. */
+  room?: Limiter;
+}
+
+const MEBIBYTE = 2 ** 20;
 /** An exported entry holds all of its name's pins. */
-const receiveImport = receiver(16);
+const IMPORT_BYTES = 16 * MEBIBYTE;
 const LARGE_BODY_BYTES = 16_384;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -53,10 +57,22 @@ export function readParameters(
   return values;
 }
 
-export async function readJson(request: Request, response: Response, receive = receiveBody): Promise<unknown> {
-  await receive(request, response);
+const receivers = new Map<number, (request: Request, response: Response) => Promise<void>>();
+
+/** Any content type is read as JSON, because `curl -d` calls it a form. */
+function receive(request: Request, response: Response, limit: number): Promise<void> {
+  const receiver = receivers.get(limit) ?? promisify(express.raw({ type: () => true, limit }));
+  receivers.set(limit, receiver);
+  const size = limit % MEBIBYTE === 0 ? `${limit / MEBIBYTE} MiB` : `${limit} bytes`;
+  return receiver(request, response).catch((error) => {
+    throw error.status === 413 ? new RegistryError('too_large', `The body is over the limit of ${size}`) : error;
+  });
+}
+
+export async function readJson(request: Request, response: Response, bounds: BodyBounds = {}): Promise<unknown> {
+  await receive(request, response, bounds.maxBytes ?? MEBIBYTE);
   if (request.body?.length > LARGE_BODY_BYTES) await takeTurn();
-  reserveRoomFor(request.body, response);
+  reserveRoomFor(request.body, response, bounds.room);
   try {
     return JSON.parse(utf8.decode(request.body));
   } catch (error) {
@@ -69,7 +85,7 @@ export async function readJson(request: Request, response: Response, receive = r
 
 export async function readBody({ id, bodySchema }: Operation, request: Request, response: Response): Promise<unknown> {
   if (bodySchema === undefined) return undefined;
-  const body = await readJson(request, response, id === 'importEntries' ? receiveImport : receiveBody).catch(
+  const body = await readJson(request, response, id === 'importEntries' ? { maxBytes: IMPORT_BYTES } : {}).catch(
     (error) => {
       // This route reports every fault in a 200, so its handler is given the error in place of a document.
       if (id === 'validateDocument' && error instanceof RegistryError && error.code === 'bad_request') return error;

@@ -1,8 +1,9 @@
 // Keeps one caller, or all of them together, from taking the registry away from the others.
 import type { ServerResponse } from 'node:http';
-import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { type Caller, hasRole } from '../domain/access/caller.js';
-import { RegistryError } from '../domain/errors.js';
+import { Limiter } from '../registry/limiter.js';
+
+type Answering = ServerResponse & { locals: { caller?: string } };
 
 const FAILURES_A_MINUTE = 60;
 const IN_FLIGHT_A_CALLER = 128;
@@ -10,15 +11,11 @@ const IN_FLIGHT = 512;
 /** Kept for reviewers and admins, so that an overload cannot keep them from revoking. */
 const RESERVED = 64;
 
-/** The heap that parsed bodies may take together. One body alone always fits. */
-const PARSED_BYTES = 48 * 2 ** 20;
+const MEBIBYTE = 2 ** 20;
 /** Bodies this small are not counted, so that large ones cannot keep anyone from revoking. */
 const SMALL_BODY_BYTES = 4096;
 /** Work goes on after its caller has hung up, for about as long as the database may take to fail. */
 const ABANDONED_WORK_MS = 10_000;
-
-const overloaded = (): RegistryError =>
-  new RegistryError('unavailable', 'The registry is overloaded', { retryAfterSeconds: 1 });
 
 /** An estimate. Each `{`, `[`, `,` and `:` stands for a value, so a megabyte of `{},` takes over twenty. */
 function heapFor(json: Buffer): number {
@@ -30,94 +27,50 @@ function heapFor(json: Buffer): number {
   return json.length + 32 * values;
 }
 
-/** Of the whole process, as the heap is. */
-let parsedBytes = 0;
+/** The heap that the API's parsed bodies may take. It is of the whole process, as the heap is. */
+const parsedBodies = new Limiter({ each: 40 * MEBIBYTE, all: 48 * MEBIBYTE });
 
 /** Call before parsing a body. Refuses at once if those of the requests under way leave no room for it. */
-export function reserveRoomFor(json: Buffer | undefined, response: ServerResponse): void {
+export function reserveRoomFor(json: Buffer | undefined, response: Answering, room = parsedBodies): void {
   if (!json || json.length <= SMALL_BODY_BYTES) return;
-  const bytes = Math.min(heapFor(json), PARSED_BYTES);
-  if (response.closed || parsedBytes + bytes > PARSED_BYTES) throw overloaded();
-  parsedBytes += bytes;
-  const release = (): void => {
-    parsedBytes -= bytes;
-  };
-  response.once('close', () => (response.writableEnded ? release() : setTimeout(release, ABANDONED_WORK_MS).unref()));
+  const release = room.take(response.locals.caller, heapFor(json));
+  const onClose = (): unknown => (response.writableEnded ? release() : setTimeout(release, ABANDONED_WORK_MS).unref());
+  if (response.closed) onClose();
+  else response.once('close', onClose);
 }
 
-/** What answers may take while their readers are slow. One caller gets half. */
-const ANSWER_BYTES = 256 * 2 ** 20;
 const SMALL_ANSWER_BYTES = 256 * 1024;
 const STALLED_MS = 30_000;
 
-const answerBytes = new Map<unknown, number>();
+/** What answers may take while their readers are slow. */
+const unreadAnswers = new Limiter({ each: 128 * MEBIBYTE, all: 256 * MEBIBYTE });
 
-export function reserveRoomForAnswer(bytes: number, response: ServerResponse & { locals: { caller?: string } }): void {
+export function reserveRoomForAnswer(bytes: number, response: Answering): void {
   if (bytes <= SMALL_ANSWER_BYTES || response.closed) return;
-  const { caller } = response.locals;
-  const [own, all] = [answerBytes.get(caller) ?? 0, [...answerBytes.values()].reduce((sum, each) => sum + each, 0)];
-  if (own + bytes > ANSWER_BYTES / 2 || all + bytes > ANSWER_BYTES) throw overloaded();
-  answerBytes.set(caller, own + bytes);
+  response.once('close', unreadAnswers.take(response.locals.caller, bytes));
   response.setTimeout(STALLED_MS, () => response.destroy());
-  response.once('close', () => {
-    const left = (answerBytes.get(caller) ?? 0) - bytes;
-    if (left > 0) answerBytes.set(caller, left);
-    else answerBytes.delete(caller);
-  });
-}
-
-async function consume(limiter: RateLimiterMemory | undefined, key: string, what: string): Promise<void> {
-  try {
-    await limiter?.consume(key);
-  } catch (refusal) {
-    if (!(refusal instanceof RateLimiterRes)) throw refusal;
-    const retryAfterSeconds = Math.max(1, Math.ceil(refusal.msBeforeNext / 1000));
-    throw new RegistryError('rate_limited', `Over the limit of ${limiter?.points} ${what} a minute`, {
-      retryAfterSeconds,
-    });
-  }
 }
 
 export class Limits {
-  private readonly requests: RateLimiterMemory | undefined;
-  private readonly failures: RateLimiterMemory | undefined;
-  private readonly inFlight = new Map<string, number>();
-  private total = 0;
+  readonly #requests: Limiter;
+  readonly #failures: Limiter;
 
-  constructor(rateLimit: number) {
-    const perMinute = (points: number): RateLimiterMemory | undefined =>
-      rateLimit > 0 ? new RateLimiterMemory({ points, duration: 60 }) : undefined;
-    this.requests = perMinute(rateLimit);
-    this.failures = perMinute(Math.min(rateLimit, FAILURES_A_MINUTE));
+  constructor(aMinute: number) {
+    this.#requests = new Limiter({ what: 'requests', aMinute, each: IN_FLIGHT_A_CALLER, all: IN_FLIGHT });
+    this.#failures = new Limiter({ what: 'failed authentications', aMinute: Math.min(aMinute, FAILURES_A_MINUTE) });
   }
 
   countRequest(key: string): Promise<void> {
-    return consume(this.requests, key, 'requests');
+    return this.#requests.count(key);
   }
 
   /** Only failures are refused. A good credential from the same address still works, as an admin's behind that NAT must. */
   countFailure(address: string): Promise<void> {
-    return consume(this.failures, address, 'failed authentications');
+    return this.#failures.count(address);
   }
 
-  /** Runs the work if there is room for it, and otherwise refuses at once: nothing queues. */
-  async within<T>(key: string, caller: Caller | undefined, work: () => Promise<T>): Promise<T> {
-    const own = this.inFlight.get(key) ?? 0;
-    if (own >= IN_FLIGHT_A_CALLER) {
-      throw new RegistryError('rate_limited', `Over the limit of ${IN_FLIGHT_A_CALLER} requests at a time`, {
-        retryAfterSeconds: 1,
-      });
-    }
-    if (this.total >= IN_FLIGHT + (!caller || hasRole(caller, 'reviewer') ? RESERVED : 0)) throw overloaded();
-    this.inFlight.set(key, own + 1);
-    this.total += 1;
-    try {
-      return await work();
-    } finally {
-      this.total -= 1;
-      const left = (this.inFlight.get(key) ?? 1) - 1;
-      if (left > 0) this.inFlight.set(key, left);
-      else this.inFlight.delete(key);
-    }
+  /** Runs the work if there is room for it, and otherwise refuses at once. */
+  within<T>(key: string, caller: Caller | undefined, work: () => Promise<T>): Promise<T> {
+    return this.#requests.within(key, work, !caller || hasRole(caller, 'reviewer') ? RESERVED : 0);
   }
 }

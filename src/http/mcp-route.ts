@@ -1,10 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Request, RequestHandler, Response } from 'express';
+import type { Request, RequestHandler } from 'express';
 import type { Caller } from '../domain/access/caller.js';
-import { checkJsonSafety } from '../domain/contract.js';
 import { RegistryError } from '../domain/errors.js';
 import { admit, type Gate, limitKey } from './admission.js';
-import { readJson } from './input.js';
+import { readMessages } from './json-rpc.js';
 
 export type McpEndpoint = (
   caller: Caller,
@@ -13,12 +12,9 @@ export type McpEndpoint = (
   body: unknown,
 ) => Promise<void>;
 
-const [PARSE_ERROR, INVALID_REQUEST] = [-32700, -32600];
 const LONGEST_BATCH = 100;
 
 function faultIn(body: unknown): string | undefined {
-  const tooDeep = checkJsonSafety(body).find(({ reference }) => reference === 'nesting-too-deep');
-  if (tooDeep) return `The message ${tooDeep.message}`;
   if (!Array.isArray(body)) return undefined;
   if (body.length > LONGEST_BATCH) return `A batch may hold ${LONGEST_BATCH} messages at most`;
   // The rate limit counts requests, and a batch could hold a hundred searches.
@@ -28,22 +24,8 @@ function faultIn(body: unknown): string | undefined {
   return new Set(ids).size < ids.length ? 'Two requests of the batch have the same id' : undefined;
 }
 
-/** Undefined where it has answered with a JSON-RPC error, which is the only kind that an MCP client can read. */
-export async function readMessages(request: Request, response: Response): Promise<unknown> {
-  const refuse = (code: number, message: string, status = 400): undefined =>
-    void response.status(status).json({ jsonrpc: '2.0', id: null, error: { code, message } });
-  let body: unknown;
-  try {
-    body = await readJson(request, response);
-  } catch (error) {
-    if (error instanceof RegistryError && error.code === 'bad_request') return refuse(PARSE_ERROR, error.message);
-    if (error instanceof RegistryError && error.code === 'too_large')
-      return refuse(INVALID_REQUEST, error.message, 413);
-    throw error;
-  }
-  const fault = faultIn(body);
-  if (fault) return refuse(INVALID_REQUEST, fault);
-  // A cancelled request is never answered, and its batch would wait for that answer for ever.
+/** A cancelled request is never answered, and its batch would wait for that answer for ever. */
+function withoutCancellations(body: unknown): unknown {
   const kept = Array.isArray(body) ? body.filter((message) => message?.method !== 'notifications/cancelled') : [];
   return kept.length > 0 ? kept : body;
 }
@@ -65,8 +47,8 @@ export function mcpRoute(gate: Gate, endpoint: McpEndpoint): RequestHandler {
       throw new RegistryError('method_not_allowed', 'This route takes POST');
     }
     await gate.limits.within(limitKey(caller, request), caller, async () => {
-      const body = await readMessages(request, response);
-      if (body !== undefined) await endpoint(caller, request, response, body);
+      const body = await readMessages(request, response, { faultIn });
+      if (body !== undefined) await endpoint(caller, request, response, withoutCancellations(body));
     });
   };
 }

@@ -24,16 +24,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
 };
 
 /** Express and its body reader mark the errors that are the request's fault with a status. */
-function fromExpress({
-  status,
-  message,
-  limit = 2 ** 20,
-}: {
-  status?: number;
-  message: string;
-  limit?: number;
-}): RegistryError | undefined {
-  if (status === 413) return new RegistryError('too_large', `The body is over the limit of ${limit / 2 ** 20} MiB`);
+function fromExpress({ status, message }: { status?: number; message: string }): RegistryError | undefined {
   if (status === 415) return new RegistryError('unsupported_media_type', message);
   return status && status >= 400 && status < 500 ? new RegistryError('bad_request', message) : undefined;
 }

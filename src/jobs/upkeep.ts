@@ -1,9 +1,11 @@
 // Small duties of every replica.
 
 import { deleteEventsOlderThan } from '../db/events.js';
+import { deleteExpiredState } from '../db/gateway-state.js';
 import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
 import { deleteLoggedOlderThan } from '../db/pruning.js';
+import { deleteUsageOlderThan } from '../db/usage-roll-up.js';
 import { webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { indexJobsOf } from '../registry/search/indexing.js';
@@ -22,7 +24,6 @@ export const flushReads = (registry: Registry): Promise<void> =>
   repeat(registry, 'flush-reads', async () => {
     await pause(500, registry.stopping);
     await registry.readLog.flush();
-    await registry.usageLog.flush();
   });
 
 /** The first event that a webhook or an index may still need. The newest one always stays. */
@@ -43,9 +44,11 @@ export const prune = (
   repeat(registry, 'prune', async () => {
     const { db } = registry.database;
     await deleteExpiredTokens(db);
+    await deleteExpiredState(db);
     const more = [
       await deleteLoggedOlderThan(db, 'reads', readLog.keepDays * DAY_MS),
       await deleteLoggedOlderThan(db, 'calls', gateway.keepDays * DAY_MS),
+      await deleteUsageOlderThan(db, gateway.keepDays * DAY_MS),
       await deleteEventsOlderThan(db, auditLog.keepDays * DAY_MS, await firstNeededEvent(registry)),
     ];
     await pause(more.includes(true) ? 100 : 600_000, registry.stopping);

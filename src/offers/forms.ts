@@ -70,6 +70,10 @@ function normalised(node: unknown, keepsWording: boolean): unknown {
   return Object.fromEntries(members);
 }
 
+/** MCP takes a tool to write unless it says otherwise. */
+export const isReadOnly = ({ annotations }: Offer): boolean =>
+  hasMembers(annotations) && annotations.readOnlyHint === true;
+
 /** The fields that reach a model or steer a client. No other is approved, or passed on. */
 export const definitionOf = (kind: OfferKind, offer: Offer): Offer =>
   Object.fromEntries(

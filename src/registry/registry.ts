@@ -1,6 +1,5 @@
 import type { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
-import type { NewCall } from '../db/calls.js';
 import type { Database } from '../db/database.js';
 import type { ListFilter } from '../db/entries.js';
 import type { Stamp } from '../db/entry-rows.js';
@@ -18,7 +17,6 @@ import type { MeilisearchIndex } from '../search/meilisearch.js';
 import type { EntryBytes } from './catalogue/entry-bytes.js';
 import type { GatewayParts } from './gateway/parts.js';
 import type { LogHead } from './log-head.js';
-import type { BatchedLog } from './operations/batched-log.js';
 import type { Metrics } from './operations/metrics.js';
 import type { ReadLog } from './operations/read-log.js';
 import type { GoalVectors } from './search/goal-vectors.js';
@@ -36,7 +34,6 @@ export interface Registry {
   logger: Logger;
   metrics: Metrics;
   readLog: ReadLog;
-  usageLog: BatchedLog<NewCall>;
   /** The jobs whose last round on this replica failed, and why. */
   failingJobs: Map<string, string>;
   /** Aborted when the process begins to shut down. */
@@ -45,8 +42,11 @@ export interface Registry {
   adminKeyHash: string;
   issuers: Issuer[];
   verifyToken: TokenVerifier;
-  /** By the hash of the credential. An item holds only while the log has not moved. */
-  callers: LRUCache<string, { caller: Caller; expiresAt: number; generation: number; trustedUntil: number }>;
+  /** By the hash of the credential. An item holds only while the log is known to say nothing new of its key. */
+  callers: LRUCache<
+    string,
+    { caller: Caller; expiresAt: number; generation: number; seq: number; trustedUntil: number }
+  >;
 
   corpus: LiveCorpus;
   lessons: LiveLessons;

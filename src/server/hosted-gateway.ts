@@ -1,32 +1,68 @@
 // Starts the hosted gateway's part of a replica. It is loaded only where the gateway is on.
-import { Hub } from '../gateway/hosted/gateway.js';
+import { setMaxListeners } from 'node:events';
+import { rollUpCalls } from '../db/usage-roll-up.js';
+import { HostedGateway } from '../gateway/hosted/gateway.js';
 import type { Gate } from '../http/admission.js';
 import type { GatewayRoute } from '../http/app.js';
 import { gatewayRoute } from '../http/gateway-route.js';
 import { pause, repeat } from '../jobs/loop.js';
+import { watchLog } from '../jobs/upkeep.js';
 import { resealGrants } from '../registry/gateway/grants.js';
 import type { Registry } from '../registry/registry.js';
 
-export interface HostedGateway {
+export interface RunningGateway {
   routeFor(gate: Gate): GatewayRoute;
-  /** Call it once the requests under way have been answered. */
+  /** Call it once the replica is stopping. It resolves when the last call has ended, or been ended at the deadline. */
+  drain(deadline: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
-export function startHostedGateway(registry: Registry, version: string): HostedGateway {
-  const [hub, { stopping, database }] = [new Hub(registry, version), registry];
-  const every = (ms: number, job: string, round: () => unknown): Promise<void> =>
-    repeat(registry, job, async () => {
+/** The embedded database runs in this thread, so its steps are kept short. */
+const CALLS_A_ROLL_UP = { postgresql: 10_000, embedded: 500 };
+
+export function startHostedGateway(registry: Registry, version: string): RunningGateway {
+  const { database, head } = registry;
+  const gateway = new HostedGateway(registry, version);
+  const { cache, usageLog } = gateway.parts;
+  // A draining replica enforces and records until its last call ends, so these jobs outlast the others.
+  const drained = new AbortController();
+  setMaxListeners(0, drained.signal);
+  const untilDrained = { ...registry, stopping: drained.signal };
+  const every = (ms: number, job: string, round: () => unknown, within = untilDrained): Promise<void> =>
+    repeat(within, job, async () => {
       await round();
-      await pause(ms, stopping);
+      await pause(ms, within.stopping);
     });
+
+  async function followLog(): Promise<void> {
+    const { seq } = head;
+    await cache.catchUp();
+    await head.movedFrom(seq, 60_000, drained.signal);
+  }
+  async function rollUp(): Promise<void> {
+    const most = CALLS_A_ROLL_UP[database.kind];
+    while ((await database.transaction((tx) => rollUpCalls(tx, most))) === most && !registry.stopping.aborted)
+      await pause(10, registry.stopping);
+  }
   const jobs = [
     // The pause gathers a burst of writes into one round.
-    every(50, 'gateway-log', () => hub.followLog(60_000)),
-    every(20_000, 'gateway-tidy', () => hub.tidy()),
-    every(600_000, 'gateway-keys', () => resealGrants(registry)),
-    database.kind === 'postgresql' && every(100, 'gateway-letters', () => hub.post.collect()),
+    every(20, 'gateway-log', followLog),
+    every(500, 'gateway-usage', () => usageLog.flush()),
+    every(20_000, 'gateway-tidy', () => gateway.tidy()),
+    database.kind === 'postgresql' && every(100, 'gateway-messages', () => gateway.bus.poll()),
+    every(10_000, 'gateway-roll-up', rollUp, registry),
+    every(600_000, 'gateway-keys', () => resealGrants(registry), registry),
   ];
-  stopping.addEventListener('abort', () => hub.endStreams());
-  return { routeFor: (gate) => gatewayRoute(gate, hub), close: () => Promise.all(jobs).then(() => hub.close()) };
+  return {
+    routeFor: (gate) => gatewayRoute(gate, gateway),
+    async drain(deadline) {
+      jobs.push(watchLog(untilDrained));
+      await gateway.drain(deadline);
+    },
+    async close() {
+      drained.abort();
+      await Promise.all(jobs);
+      await gateway.close();
+    },
+  };
 }

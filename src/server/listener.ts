@@ -7,7 +7,6 @@ import type { MessageClasses } from '../http/app.js';
 import { problemOf } from '../http/problems.js';
 import type { Settings } from './settings.js';
 
-const DRAIN_MS = 25_000;
 const LINGER_MS = 2000;
 /** Room for the longest query in a URL, with every character encoded. */
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -17,15 +16,23 @@ export interface Listener {
   url: string;
   classes: MessageClasses;
   serve(app: RequestListener): void;
-  /** Takes no new connection, and waits for the requests under way. */
-  drain(): Promise<void>;
+  /** Answers every new request for another path with 503. */
+  refuseAllBut(paths: RegExp): void;
+  /** Takes no new connection, and waits for the requests under way until the deadline. */
+  drain(deadline: AbortSignal): Promise<void>;
 }
 
-const starting: RequestListener = (_request, response) => {
-  const problem = problemOf(new RegistryError('unavailable', 'The registry is starting'));
-  response.writeHead(503, { 'Content-Type': 'application/json', 'Retry-After': 1, 'Access-Control-Allow-Origin': '*' });
-  response.end(JSON.stringify(problem));
-};
+const unavailable =
+  (why: string): RequestListener =>
+  (_request, response) => {
+    const problem = problemOf(new RegistryError('unavailable', why));
+    response.writeHead(503, {
+      'Content-Type': 'application/json',
+      'Retry-After': 1,
+      'Access-Control-Allow-Origin': '*',
+    });
+    response.end(JSON.stringify(problem));
+  };
 
 /** Answers what never reaches the app. Node's own answers have no body, and so name no limit. */
 function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex, answering: boolean): void {
@@ -62,7 +69,7 @@ function trackConnections(server: Server): Map<Duplex, ServerResponse | undefine
 }
 
 export async function listen({ HOST, PORT }: Settings): Promise<Listener> {
-  let app = starting;
+  let app = unavailable('The registry is starting');
   // Longer than a load balancer's usual minute, so that it is never this side that closes an idle connection.
   const options = { keepAliveTimeout: 65_000, requestTimeout: 30_000, maxHeaderSize: MAX_HEADER_BYTES };
   const classes = {
@@ -84,18 +91,22 @@ export async function listen({ HOST, PORT }: Settings): Promise<Listener> {
     serve(ready) {
       app = ready;
     },
-    async drain() {
+    refuseAllBut(paths) {
+      const serving = app;
+      const refusing = unavailable('The replica is stopping');
+      app = (request, response) =>
+        (paths.test(request.url ?? '') ? serving : refusing)(request, response.setHeader('Connection', 'close'));
+    },
+    async drain(deadline) {
       // Node's own idea of idle cuts off an answer that is still being read, and spares a connection that never spoke.
       server.closeIdleConnections = () => {};
       const closeIdle = setInterval(() => {
-        for (const [socket, response] of connections) if (!response) socket.destroy();
+        for (const [socket, response] of connections) if (!response || deadline.aborted) socket.destroy();
       }, 20);
       for (const response of connections.values())
         if (response && !response.headersSent) response.setHeader('Connection', 'close');
-      const giveUp = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await once(server.close(), 'close');
       clearInterval(closeIdle);
-      clearTimeout(giveUp);
     },
   };
 }

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Logger } from 'pino';
 import { withItsReason } from '../db/database.js';
 import type { Schemas } from '../generated/api.js';
-import { createApp } from '../http/app.js';
+import { createApp, GATEWAY_PATH } from '../http/app.js';
 import type { McpEndpoint } from '../http/mcp-route.js';
 import type { HttpSettings } from '../http/settings.js';
 import { checkAdvisories } from '../jobs/advisories.js';
@@ -27,6 +27,8 @@ import { createLogger } from './logger.js';
 import type { Settings } from './settings.js';
 import { readText } from './values.js';
 import { createRegistry, openDatabase } from './wiring.js';
+
+const DRAIN_MS = 25_000;
 
 const JOBS = {
   log: watchLog,
@@ -114,18 +116,17 @@ export async function startLookout(
 
     const stop = async (): Promise<void> => {
       shutdown.abort();
-      await Promise.all([listener.drain(), ...jobs]);
-      await Promise.allSettled([
-        gateway?.close(),
-        registry.readLog.flush(),
-        registry.usageLog.flush(),
-        temporary && registry.meilisearch?.drop(),
-      ]);
+      const deadline = AbortSignal.timeout(DRAIN_MS);
+      // The port stays open while calls are under way, since their clients may have answers to give.
+      if (gateway) listener.refuseAllBut(GATEWAY_PATH);
+      await gateway?.drain(deadline);
+      await Promise.all([listener.drain(deadline), ...jobs]);
+      await Promise.allSettled([gateway?.close(), registry.readLog.flush(), temporary && registry.meilisearch?.drop()]);
       await registry.database.close();
     };
     return { url: listener.url, publicUrl, adminKey, registry, stop };
   } catch (error) {
-    await Promise.all([listener.drain(), database?.close()]);
+    await Promise.all([listener.drain(AbortSignal.timeout(DRAIN_MS)), database?.close()]);
     throw withItsReason(error);
   }
 }

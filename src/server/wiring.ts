@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
-import { insertCalls } from '../db/calls.js';
 import type { Database, Opening } from '../db/database.js';
 import { latestEntryLoader, stampLoader } from '../db/entries.js';
 import { readPosition } from '../db/events.js';
@@ -14,7 +13,6 @@ import { Prober } from '../outbound/probe/prober.js';
 import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
 import { createGatewayParts } from '../registry/gateway/parts.js';
 import { LogHead } from '../registry/log-head.js';
-import { BatchedLog } from '../registry/operations/batched-log.js';
 import { createMetrics } from '../registry/operations/metrics.js';
 import { ReadLog } from '../registry/operations/read-log.js';
 import type { Registry } from '../registry/registry.js';
@@ -44,14 +42,15 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),
 });
 
-const MOST_BUFFERED_CALLS = 100_000;
-
-function gatewayPartsOf({ config, ...settings }: Settings): Registry['gateway'] {
+function gatewayPartsOf({ config, ...settings }: Settings, database: Database, head: LogHead): Registry['gateway'] {
   const { LOOKOUT_GATEWAY_SECRET: secret, LOOKOUT_GATEWAY_FORMER_SECRET: former, LOOKOUT_RATE_LIMIT: rate } = settings;
   if (!secret) return undefined;
   const limits = { callerCallsAMinute: rate, serverCallsAMinute: 10 * rate, ...config.gateway.limits };
   const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: config.probe.caFile };
-  return createGatewayParts({ ...config.gateway, limits }, former ? [secret, former] : [secret], reach);
+  return createGatewayParts({ ...config.gateway, limits }, former ? [secret, former] : [secret], reach, {
+    database,
+    head,
+  });
 }
 
 interface Surroundings {
@@ -84,11 +83,6 @@ export async function createRegistry(
     stopping,
     metrics: createMetrics(),
     readLog: new ReadLog(database.db, config.readLog.keepQueries),
-    usageLog: new BatchedLog(
-      (calls) => insertCalls(database.db, calls),
-      ({ name, actorName }, number) => `Call ${number}, to ${name} by ${actorName}`,
-      MOST_BUFFERED_CALLS,
-    ),
     failingJobs: new Map(),
     adminKeyHash: sha256(adminKey),
     issuers,
@@ -114,7 +108,7 @@ export async function createRegistry(
     probesOnDemand: new Map(),
     scanner: config.scanner,
     advisoryService: config.advisories,
-    gateway: gatewayPartsOf(settings),
+    gateway: gatewayPartsOf(settings, database, head),
     publicUrl,
     upstreams: config.upstreams,
     webhooks: config.webhooks,

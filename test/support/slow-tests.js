@@ -9,6 +9,8 @@ const SLOW = [
   'test/http/{drift,oidc,search-learning,search-meaning,snapshot}.test.ts',
   'test/operations/**',
   'test/process/**',
+  'test/scenarios/**',
+  'test/simulation/**',
   'test/trust/histories.test.ts',
   'test/web/**',
 ];

@@ -9,9 +9,10 @@ import {
   type Offers,
   shapeOf,
 } from '../../offers/forms.js';
+import { patternOf } from '../../offers/uri-templates.js';
 import { type Caller, oversees } from '../access/caller.js';
 import type { Entry } from '../access/disclosure.js';
-import { digestOf } from '../digest.js';
+import { digestOf, sha256 } from '../digest.js';
 import { exactDigest, normalDigest, shapeDigest } from '../observation/digests.js';
 import { type Approved, approvedDefinitions, approvedForms, type Membership, withheldNames } from '../trust/offers.js';
 import type { Declared } from './content.js';
@@ -46,7 +47,10 @@ export const offersOf = (listing: Listing, kind: OfferKind, membership: Membersh
 const formsAt = (listing: Listing, source: Approved, kind: OfferKind, membership: Membership): Offer[] =>
   usable(listing, kind, membership, approvedForms(source, kind, listing.declared.tools ?? []));
 
-type Digests = Pick<Schemas['DiscoveredSource'], (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests'>;
+type Digests = Pick<
+  Schemas['DiscoveredSource'],
+  (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests' | 'withheldUriPatterns'
+>;
 
 export function digestsAt(listing: Listing, source: Approved, membership: Membership): Digests {
   const digests: Digests = { toolDigests: [] };
@@ -58,6 +62,11 @@ export function digestsAt(listing: Listing, source: Approved, membership: Member
   const withheld = OFFER_KINDS.flatMap((kind) =>
     [...withheldNames(listing.rules, kind, membership)].map((name) => `sha256:${digestOf([kind, name])}`),
   );
+  const templates = withheldNames(listing.rules, 'resourceTemplates', membership);
+  const patterns = listing.rules
+    .flatMap(({ name, uriTemplates = [] }) => (templates.has(name) ? uriTemplates : []))
+    .map((template) => patternOf(template, sha256));
+  if (patterns.length > 0) digests.withheldUriPatterns = patterns;
   return withheld.length > 0 ? { ...digests, withheldNameDigests: withheld.sort() } : digests;
 }
 

@@ -32,6 +32,8 @@ export interface OfferRule {
   status: 'approved' | 'blocked';
   groups?: string[];
   decision: Decision;
+  /** Each that a resource template of this name has had, so that its URIs stay withheld when it is no longer listed. */
+  uriTemplates?: string[];
   /** The set of files that made it, if `apply` did. */
   appliedSet?: string;
 }

@@ -19,6 +19,7 @@ import type { Policy } from '../policy.js';
 import { deriveAdvisories } from './advisories.js';
 import { type Difference, digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
 import { raiseAlarms } from './holds.js';
+import { noteUriTemplates } from './offer-decisions.js';
 import { approvedForms, type Tool } from './offers.js';
 import { pinSharedForms, pinWithoutReview } from './pins.js';
 import { outlineUnderReview, waitingRevision } from './publishing.js';
@@ -71,7 +72,8 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
     const findings = openFindings(record, source);
     // With an empty pin, everything in an unapproved report counts as drift, and so reaches a reviewer.
     if (source.reported) source.pin ??= {};
-    pinSharedForms(source);
+    // Search and the gateways follow the event log.
+    if (pinSharedForms(source)) note(record, { type: 'observed', actor: VALIDATOR });
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
     const differences = driftOf(source, findings, standard);
     raiseAlarms(record, source, { findings, differences }, policy);
@@ -133,7 +135,15 @@ function advanceCounters(record: ServerRecord, sources: SourceRecord[], declared
     packages: orNothing(
       sources.filter((source) => !isRemote(source)).map((source) => [source.url, approvedAt(source, declared)]),
     ),
-    rules: orNothing(state.offerRules.map(({ kind, name, status, groups }) => [kind, name, status, groups])),
+    rules: orNothing(
+      state.offerRules.map(({ kind, name, status, groups, uriTemplates = [] }) => [
+        kind,
+        name,
+        status,
+        groups,
+        ...uriTemplates,
+      ]),
+    ),
     trust: [state.hold?.status, state.productionApproved, state.drift],
   });
   // Revoking the latest version is a change of trust, even where the one before it offers the same.
@@ -164,6 +174,7 @@ export function derive(record: ServerRecord, declared: Tool[], policy: Policy): 
   const waiting = record.versions.filter(({ awaits }) => awaits !== null).map(outlineUnderReview);
   trackSources(record, latest ? [latest.outline, ...waiting] : waiting, policy);
 
+  noteUriTemplates(record);
   const sources = sourcesOf(record, latest?.outline);
   deriveDrift(record, sources, declared, policy);
   if (latest && state.drift !== 'none') latest.awaits ??= 'drift';

@@ -32,7 +32,7 @@ const MOST_RULES = 3000;
 
 export type RuleChange = OfferId &
   Pick<Schemas['OfferDecision'], 'status' | 'groups' | 'reason'> &
-  Pick<OfferRule, 'appliedSet'>;
+  Pick<OfferRule, 'appliedSet' | 'uriTemplates'>;
 
 export const servedSources = (record: ServerRecord): SourceRecord[] => sourcesOf(record, latestOf(record)?.outline);
 
@@ -58,6 +58,20 @@ export function findingsOfOffers(record: ServerRecord): (id: OfferId) => Schemas
     const own = (isBlocked ? all : open).filter((finding) => isAbout(finding, id));
     return [...new Map(own.map((finding) => [finding.id, finding])).values()];
   };
+}
+
+const MOST_URI_TEMPLATES = 20;
+
+/** Notes on each decision about a resource template the URIs that it has stood for. The first ones always stay. */
+export function noteUriTemplates(record: ServerRecord): void {
+  const rules = record.state.offerRules.filter(({ kind }) => kind === 'resourceTemplates');
+  const seen = rules.length > 0 ? offersSeenOrPinned(record, 'resourceTemplates') : [];
+  for (const rule of rules) {
+    const present = seen.flatMap(({ name, uriTemplate }) =>
+      name === rule.name && uriTemplate ? String(uriTemplate) : [],
+    );
+    rule.uriTemplates = [...new Set([...(rule.uriTemplates ?? []), ...present])].slice(0, MOST_URI_TEMPLATES);
+  }
 }
 
 /** What approving the offer would accept: its forms at the served sources, and the findings in them. */
@@ -93,7 +107,7 @@ export function requireKnownOffers(record: ServerRecord, ids: OfferId[], declare
 
 export function setRule(
   record: ServerRecord,
-  { kind, name, status, groups, reason, appliedSet }: RuleChange,
+  { kind, name, status, groups, reason, appliedSet, uriTemplates }: RuleChange,
   actor: Actor,
 ): void {
   const { state } = record;
@@ -110,6 +124,7 @@ export function setRule(
     status,
     groups: limit.length > 0 ? limit : undefined,
     decision: newDecision(record, actor, status, joinReasons(isBlockedAgain ? former.decision.reason : null, reason)),
+    uriTemplates: former?.uriTemplates ?? uriTemplates,
     appliedSet,
   };
   state.offerRules = [...state.offerRules.filter((other) => other !== former), rule];

@@ -1,6 +1,6 @@
 // Rule 4: each tool, prompt and resource template of a source is approved in some form, blocked, or undecided.
 import type { Schemas } from '../../generated/api.js';
-import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
+import { definitionOf, isReadOnly, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, SourceRecord } from '../catalogue/record.js';
 import { childPath } from '../document/json.js';
 
@@ -23,8 +23,7 @@ export const byName = <T extends { name: string }>(offers: T[] = []): Map<string
 export const inNameOrder = (a: { name: string }, b: { name: string }): number =>
   a.name < b.name ? -1 : Number(a.name > b.name);
 
-/** MCP takes a tool to write unless it says otherwise. */
-export const mayWrite = (tool: Tool): boolean => tool.annotations?.readOnlyHint !== true;
+export const mayWrite = (tool: Tool): boolean => !isReadOnly(tool);
 
 export const ruleOn = (rules: OfferRule[], { kind, name }: OfferId): OfferRule | undefined =>
   rules.find((rule) => rule.name === name && rule.kind === kind);

@@ -50,9 +50,10 @@ export function pinObservation(source: SourceRecord, rules: OfferRule[]): void {
   }
 }
 
-/** An approved personal form joins the pin once another user or the validator has been shown the same. */
-export function pinSharedForms(source: SourceRecord): void {
-  if (source.personalForms.length === 0) return;
+/** An approved personal form joins the pin once another user or the validator has been shown the same. Returns whether any did. */
+export function pinSharedForms(source: SourceRecord): boolean {
+  const before = source.personalForms.length;
+  if (before === 0) return false;
   const probed = withoutUserForms(source);
   for (const kind of OFFER_KINDS) {
     const pinned = byName(source.pin?.[kind]);
@@ -73,6 +74,7 @@ export function pinSharedForms(source: SourceRecord): void {
       (form) => form.kind !== kind || !(joining.includes(form) || (form.shared && joined.has(form.offer.name))),
     );
   }
+  return source.personalForms.length < before;
 }
 
 const fulfils = (seen: Tool, declared: Tool | undefined): boolean =>

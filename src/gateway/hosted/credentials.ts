@@ -28,7 +28,7 @@ export function sharedCredential(registry: Registry, given: ProbeCredential, rem
       fetchMethod: (resource) =>
         requestClientToken(gatewayOf(registry).fetch, given.oauth, resource).then(
           (granted) => ({ ...granted, askedAt: performance.now() }),
-          () => Promise.reject(new Refusal("The issuer gave no token for the operator's credential.")),
+          () => Promise.reject(new Refusal("The issuer gave no token for the operator's credential.", 'not_connected')),
         ),
     });
   clientTokens.set(given, tokens);
@@ -48,25 +48,26 @@ export function sharedCredential(registry: Registry, given: ProbeCredential, rem
   };
 }
 
-/** It gives the token of the connection `id` only, so that a session never passes from one account to another. */
+/** It gives the token of that one account, so that a session never passes from one account to another. */
 export function ownCredential(
   registry: Registry,
-  userId: string,
+  { userId, id }: { userId: string; id: string },
   name: string,
-  remote: Remote,
-  id: () => string | undefined,
+  remote: () => Remote,
 ): Credential {
-  const { origin } = new URL(remote.url);
+  const { origin } = new URL(remote().url);
   async function read(): Promise<Secret | undefined> {
     const found = await credentialOf(registry, userId, name);
-    return found?.secret && found.id === id() && isGoodAt(found.secret, remote) ? found.secret : undefined;
+    return found?.secret && found.id === id && isGoodAt(found.secret, remote()) ? found.secret : undefined;
   }
   const renew = (stale: string): Promise<boolean> =>
     renewCredential(registry, userId, name, stale).then(
       () => true,
       (error) =>
         Promise.reject(
-          error instanceof SignInFailure ? new Refusal(`Your sign-in could not be renewed: ${error.message}.`) : error,
+          error instanceof SignInFailure
+            ? new Refusal(`Your sign-in could not be renewed: ${error.message}.`, 'not_connected')
+            : error,
         ),
     );
   const credential: Credential = {
@@ -75,7 +76,7 @@ export function ownCredential(
       let secret = await read();
       if (secret?.grant?.refreshToken && isDue(secret.grant) && (await renew(secret.grant.accessToken)))
         secret = await read();
-      const keyHeader = secret?.apiKey ? remote.keyHeader : undefined;
+      const keyHeader = secret?.apiKey ? remote().keyHeader : undefined;
       credential.header = keyHeader?.name;
       return secret?.grant?.accessToken ?? (secret && `${keyHeader?.prefix ?? ''}${secret.apiKey}`);
     },

@@ -1,91 +1,132 @@
-// The desk and the exchange that the core gets for one request at the hosted gateway.
-import type { Message, Params } from '../../connector/messages.js';
-import { RegistryError } from '../../domain/errors.js';
-import { recordCall } from '../../registry/gateway/usage.js';
-import { learn } from '../../registry/search/learning.js';
-import { capabilityTools } from '../capability-tools.js';
-import type { Desk, Use } from '../endpoint.js';
-import { failedOutcome } from '../errors.js';
-import { askThrough } from '../protocol/legacy.js';
-import { type ClientTerms, type Exchange, isModern, narrowed } from '../protocol/request.js';
-import type { Link } from '../upstream/upstream.js';
+// One of the hosted gateway's three endpoints, as one request has it.
+import { enabledBy, type NamesKey } from '../../db/enabled.js';
+import { expectedIn } from '../../domain/errors.js';
+import { approvalFor, callableIn, standingOf } from '../../registry/gateway/approval.js';
+import type { CallLimits, CallRecord, Directory, Endpoint, RunningCall, Server, Tasks, UriStore } from '../endpoint.js';
+import type { Mailbox } from '../protocol/mailbox.js';
+import type { ClientRequest } from '../protocol/request.js';
 import { ignore } from '../waiting.js';
-import { linksAt, switchesFor } from './directory.js';
-import type { Hub } from './gateway.js';
-import type { Visit } from './http-request.js';
-import { requireMirroredArguments, termsOf, traceIn } from './request.js';
+import { directoryOf } from './directory.js';
+import type { Names } from './given-names.js';
+import type { HttpRequest } from './http-request.js';
+import { beginRecord } from './record.js';
+import { asWithdrawal, type Client, HostedServer } from './server.js';
+import type { GatewayState } from './state.js';
+import { tasksOf } from './tasks.js';
+import { type Opener, termsKey } from './upstream-pool.js';
 
-const LOGGED = /^(?:tools\/call|prompts\/get|resources\/read)$/;
+export const sessionKey = (sessionId: string): string => `session ${sessionId}`;
 
-export async function linksOf(
-  hub: Hub,
-  { caller, session, endpoint, identify }: Visit,
-  client: ClientTerms,
-  offer?: string,
-): Promise<Link[]> {
-  const links = await linksAt(hub.registry, hub.links, { caller, client, session, identify }, endpoint, offer);
-  const logLevel = session && hub.sessions.peek(session.id)?.logLevel;
-  for (const { line } of logLevel ? links : []) line.logLevel ??= logLevel;
-  return links;
-}
+export class HostedEndpoint implements Endpoint, Client {
+  readonly only?: Server;
+  readonly opener: Opener;
+  /** What the caller had enabled when this endpoint last read that. */
+  enabled: Set<string> | undefined;
+  readonly #namesKey: NamesKey;
 
-export function deskFor(hub: Hub, visit: Visit, client: ClientTerms, links: Link[]): Desk {
-  const [{ registry, throttles }, { caller, session, endpoint, identify }] = [hub, visit];
-  const enables = endpoint.server === undefined && endpoint.collection === undefined;
-  const tell = (method: string, params?: Params): Promise<void> => hub.spread(caller.id, { method, params });
-  return {
-    links,
-    isTransparent: endpoint.server !== undefined,
-    ownTools: enables
-      ? capabilityTools(switchesFor(registry, hub.links, { caller, client, session, identify }, tell))
-      : [],
-    mail: hub.post.mailOf(caller.id),
-    tasks: {
-      get: (taskId) => hub.tasks.get(JSON.stringify([caller.id, taskId])),
-      add: (taskId, task) => tell('task', { taskId, task }),
-    },
-    onServed(serverId) {
-      const query = hub.goals.take(caller.id, serverId);
-      if (query) learn(registry, caller, { query, serverId }).catch(ignore);
-    },
-    async confirm(link, { method, params }, { uses, inputSchema }) {
-      if (isModern(client) && method === 'tools/call' && params.name === uses?.[1])
-        requireMirroredArguments(visit.headers, inputSchema, params);
-      if (visit.generation !== undefined && visit.generation === registry.head.generation) return;
-      await visit.identify();
-      await hub.links.confirm(link);
-    },
-    async guard({ serverId: name }, { method, signal }, work) {
-      const [use, startedAt] = [{} as Use, performance.now()];
-      const record = (outcome: Parameters<typeof recordCall>[2]['outcome']): void => {
-        if (LOGGED.test(method))
-          recordCall(registry, caller, { name, method, tool: use.name, outcome, ms: performance.now() - startedAt });
-      };
-      try {
-        const result = await throttles.caller.within(caller.id, () => throttles.server.within(name, () => work(use)));
-        record(result.resultType === 'input_required' ? 'input_required' : result.isError ? 'tool_error' : 'ok');
-        return result;
-      } catch (error) {
-        record(error instanceof RegistryError ? 'refused' : failedOutcome(error, signal));
-        throw error;
-      }
-    },
-  };
-}
+  constructor(
+    readonly gateway: GatewayState,
+    readonly http: HttpRequest,
+    { codec, terms }: Pick<ClientRequest, 'codec' | 'terms'>,
+    logLevel?: string,
+  ) {
+    const { caller, session, address } = http;
+    const clientKey = session ? sessionKey(session.id) : `${address.path} ${termsKey({ codec, terms })} ${caller.id}`;
+    this.opener = { userId: caller.id, clientKey, codec, terms, session: session?.server, logLevel };
+    this.only = address.server === undefined ? undefined : new HostedServer(this, address.server);
+    this.#namesKey = { userId: caller.id, collection: address.collection ?? '' };
+  }
 
-export function exchangeOf(hub: Hub, visit: Visit, message: Message, signal: AbortSignal): Exchange {
-  const { logLevel, ...terms } = termsOf(visit.headers, message, visit.session);
-  const [client, { write }] = [narrowed(terms, hub.parts.questions), visit.reply];
-  return {
-    method: message.method ?? '',
-    params: message.params ?? {},
-    client,
-    logLevel,
-    signal,
-    trace: traceIn(visit.headers),
-    notify: (method, params) => write({ jsonrpc: '2.0', method, params }),
-    ask: isModern(client)
-      ? undefined
-      : (...question) => askThrough(write, hub.post.mailOf(visit.caller.id))(...question),
-  };
+  get directory(): Directory | undefined {
+    return this.only || this.http.address.collection !== undefined ? undefined : directoryOf(this);
+  }
+
+  get mailbox(): Mailbox {
+    return this.gateway.bus.mailboxOf(this.http.caller.id);
+  }
+
+  get tasks(): Tasks {
+    return tasksOf(this);
+  }
+
+  get uris(): UriStore {
+    return this.gateway.names.urisOf(this.#namesKey);
+  }
+
+  get limits(): CallLimits {
+    return this.gateway.limiters.forCaller(this.http.caller.id);
+  }
+
+  /** Throws the registry's refusal if the caller may not use the endpoint at all. */
+  async requireAccess(): Promise<void> {
+    if (this.only) await approvalFor(this.gateway.registry, this.http.caller, this.only.id);
+    else if (this.http.address.collection !== undefined) await this.#members(new Set());
+  }
+
+  async includes(serverId: string): Promise<boolean> {
+    return this.only ? this.only.id === serverId : (await this.#members(new Set([serverId]))).length > 0;
+  }
+
+  async servers(among?: ReadonlySet<string>): Promise<Server[]> {
+    if (this.only) return [this.only];
+    if (!among) this.enabled = undefined;
+    const { registry, names } = this.gateway;
+    const members = await this.#members(among);
+    const standings = await Promise.all(members.map((name) => standingOf(registry, this.http.caller, name)));
+    const usable = members.filter((_, index) => standings[index]?.approval);
+    const { prefixes } = await names.withPrefixes(this.#namesKey, usable);
+    return usable.map((name) => new HostedServer(this, name, prefixes.get(name)));
+  }
+
+  async server(serverId: string): Promise<Server> {
+    const { names } = this.gateway;
+    const prefixIn = async (isFresh: boolean): Promise<string | undefined> =>
+      (await names.read(this.#namesKey, isFresh)).prefixes.get(serverId);
+    return new HostedServer(this, serverId, (await prefixIn(false)) ?? (await prefixIn(true)));
+  }
+
+  async serversWithPrefix(fits: (prefix: string) => boolean): Promise<Server[]> {
+    const { names } = this.gateway;
+    const fitting = ({ prefixes }: Names): Server[] =>
+      [...prefixes].flatMap(([name, prefix]) => (fits(prefix) ? new HostedServer(this, name, prefix) : []));
+    const known = fitting(await names.read(this.#namesKey));
+    if (known.length > 0) return known;
+    // A program may call a tool without having listed any.
+    await this.servers();
+    return fitting(await names.read(this.#namesKey, true));
+  }
+
+  async setLogLevel(logLevel: string): Promise<void> {
+    const { gateway, http, opener, only } = this;
+    if (http.session) await gateway.sessions.change(http.session, { logLevel });
+    // The server's session may have been opened by another replica.
+    await only
+      ?.approval()
+      .then(() => only.upstream('call').reconnector.open())
+      .catch(ignore);
+    await gateway.upstreams.setLogLevel(opener.userId, opener.clientKey, logLevel);
+    if (http.session)
+      await gateway.bus.announce(opener.userId, { type: 'session', sessionId: http.session.id, change: { logLevel } });
+  }
+
+  beginRecord(...call: Parameters<Endpoint['beginRecord']>): CallRecord {
+    return beginRecord(this.gateway.registry, this.http, ...call);
+  }
+
+  track(call: RunningCall): () => void {
+    return this.gateway.calls.add(this.http.caller.id, call);
+  }
+
+  async #members(among?: ReadonlySet<string>): Promise<string[]> {
+    const { registry } = this.gateway;
+    const { caller, address } = this.http;
+    if (address.collection !== undefined)
+      return callableIn(registry, caller, address.collection, among).catch((error) => {
+        const refusal = expectedIn(error);
+        throw refusal?.code === 'not_found' ? asWithdrawal(refusal, 'not_enabled') : error;
+      });
+    const enabled = this.enabled ?? new Set(await enabledBy(registry.database.db, caller.id));
+    this.enabled = enabled;
+    return [...(among ?? enabled)].filter((name) => enabled.has(name));
+  }
 }

@@ -1,137 +1,131 @@
-// What all requests at one replica's gateway share, and how it is kept in step with the registry and the other replicas.
-import type { Message } from '../../connector/messages.js';
-import { eventHeadsAfter } from '../../db/events.js';
-import { isWithdrawal } from '../../registry/gateway/approval.js';
-import { type GatewayParts, gatewayOf } from '../../registry/gateway/parts.js';
+// Keeps a replica's calls and streams in step with the registry and with the other replicas, and winds them down.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expectedIn } from '../../domain/errors.js';
+import type { Changes } from '../../registry/gateway/cache.js';
 import type { Registry } from '../../registry/registry.js';
-import { type Task, taskStore } from '../call/steps/track-tasks.js';
-import { Refusal } from '../errors.js';
-import { type Found, RecentGoals } from '../recent-goals.js';
+import { GatewayError, Refusal, Withdrawn } from '../errors.js';
 import { ignore } from '../waiting.js';
-import { stop, type Visit } from './http-request.js';
-import { PostOffice } from './replica-bus.js';
-import { Sessions } from './sessions.js';
-import { applySessionNews } from './streams.js';
-import { Throttle } from './throttle.js';
-import { Links } from './upstream-pool.js';
+import { sessionKey } from './endpoint.js';
+import { abortAll } from './http-request.js';
+import type { Announcement } from './replica-bus.js';
+import { GatewayState, type Stream } from './state.js';
 
-const EVENTS_A_ROUND = 1000;
-const MOST_STREAMS = 20_000;
+const RETRY_MS = 250;
+const LOOK_EVERY_MS = 20;
+/** How long calls that were ended are given to answer and to be logged. */
+const LAST_ANSWERS_MS = 1000;
 
-export class Hub {
-  readonly parts: GatewayParts;
-  readonly links: Links;
-  readonly sessions: Sessions;
-  readonly post: PostOffice;
-  readonly goals = new RecentGoals();
-  readonly tasks = taskStore();
-  readonly visits = new Set<Visit>();
-  readonly throttles: Record<'caller' | 'server' | 'callerStreams' | 'streams', Throttle>;
-  #seq: number;
+export class HostedGateway extends GatewayState {
+  #isClosed = false;
 
-  constructor(
-    readonly registry: Registry,
-    readonly version: string,
-  ) {
-    this.parts = gatewayOf(registry);
-    const { limits, sealer } = this.parts;
-    this.links = new Links(registry);
-    this.sessions = new Sessions(sealer);
-    this.post = new PostOffice(registry, (userId, news) => this.hear(userId, news));
-    this.throttles = {
-      caller: new Throttle('calls', limits.callerCallsAtOnce, limits.callerCallsAMinute),
-      server: new Throttle('calls to this server', limits.serverCallsAtOnce, limits.serverCallsAMinute),
-      callerStreams: new Throttle('open streams', limits.callerStreams),
-      streams: new Throttle('open streams on this replica', MOST_STREAMS),
-    };
-    this.#seq = registry.head.seq;
+  constructor(registry: Registry, version: string) {
+    super(registry, version);
+    this.parts.cache.onChanges = (changes) => this.#apply(changes);
   }
 
-  /** Applies a change by a caller, such as a new log level, on this replica and then on the others. */
-  async spread(userId: string, news: Message): Promise<void> {
-    this.hear(userId, news);
-    // Messages to other replicas are stored for some seconds. `found` holds a search goal, so it is sent only if the
-    // policy allows keeping goals.
-    if (news.method !== 'found' || this.registry.policy.search.keepsGoals) await this.post.announce(userId, news);
-  }
-
-  /** `news.id` is the session that it is about. */
-  hear(userId: string, news: Message): void {
-    const { id, method, params = {} } = news;
-    if (method === 'found') this.goals.note(userId, params.found as Found);
-    if (method === 'task') this.tasks.set(JSON.stringify([userId, params.taskId]), params.task as Task);
-    const visits = [...this.visits].filter(({ caller }) => caller.id === userId);
-    if (method === 'switched') for (const visit of visits) void this.#sync(visit).catch(ignore);
-    const own = visits.filter(({ session }) => session?.id === (id ?? undefined));
-    if (method === 'notifications/cancelled') for (const { running } of own) running.get(params.requestId)?.abort();
-    if (typeof id !== 'string' || method === 'notifications/cancelled') return;
-    const [state, links] = [this.sessions.stateOf(id), this.links.where(({ session }) => session?.id === id)];
-    if (method === 'ended') {
-      state.isEnded = true;
-      for (const visit of own) stop(visit, new Refusal('The session has ended.'));
-      void this.links.end(links, { endsSession: true });
+  hear(userId: string, announcement: Announcement): void {
+    if (announcement.type === 'found') {
+      this.goals.note(userId, announcement.found);
+      return;
     }
-    if (method === 'notifications/roots/list_changed') for (const link of links) link.tellRootsChanged();
-    if (method === 'logging/setLevel') state.logLevel = String(params.level);
-    if (method === 'logging/setLevel') for (const { line } of links) void line.setLogLevel(String(params.level));
-    if (method === 'resources/subscribe' || method === 'resources/unsubscribe') {
-      state.uris[method === 'resources/subscribe' ? 'add' : 'delete'](String(params.uri));
-      for (const visit of own) if (visit.listener) applySessionNews(this, visit, news).catch(ignore);
+    if (announcement.type === 'enabled') {
+      for (const stream of this.streams.get(userId)) if (this.#enables(stream)) this.#sync(stream);
+      return;
     }
-  }
-
-  /** Waits for the event log to move, and then ends or changes whatever the new events concern. */
-  async followLog(waitMs: number): Promise<void> {
-    const { head, database, stopping } = this.registry;
-    await head.movedFrom(this.#seq, waitMs, stopping);
-    const target = head.seq;
-    if (target === this.#seq || stopping.aborted) return;
-    const events = await eventHeadsAfter(database.db, this.#seq, EVENTS_A_ROUND);
-    const isEverything = events.length === EVENTS_A_ROUND || target < this.#seq;
-    const [names, userIds] = [new Set(events.map(({ name }) => name)), new Set(events.map(({ userId }) => userId))];
-    const has = (pattern: RegExp): boolean => isEverything || events.some(({ type }) => pattern.test(type));
-    const [ofKeys, ofCollections] = [has(/^key_(?:deleted|rotated)$/), has(/^collection$/)];
-    const links = this.links.where(({ caller }, name) => isEverything || names.has(name) || userIds.has(caller.id));
-    // A server may have just become available, so each listening client that is not tied to one server is refreshed.
-    const isConcerned = ({ endpoint: { server } }: Visit): boolean =>
-      server === undefined ? ofCollections || events.some(({ name }) => name) : isEverything || names.has(server);
-    await Promise.all([
-      ...links.map((link) => this.links.confirm(link).catch((error) => isWithdrawal(error) || Promise.reject(error))),
-      ofKeys && this.links.endUnidentified(),
-      ...[...this.visits].map(async (visit) => {
-        if (ofKeys) await this.#identify(visit);
-        if (isConcerned(visit)) await this.#sync(visit);
-      }),
-    ]);
-    this.#seq = isEverything ? target : Math.max(target, events.at(-1)?.seq ?? 0);
+    const { sessionId } = announcement;
+    const requests = [...this.requests.get(userId)].filter(({ session }) => session?.id === sessionId);
+    if (announcement.type === 'cancelled') {
+      for (const { running } of requests) running.get(announcement.requestId)?.abort();
+      return;
+    }
+    const upstreams = this.upstreams.ofClient(userId, sessionKey(sessionId));
+    if (announcement.type === 'roots') {
+      for (const { connection } of upstreams) connection?.tellRootsChanged().catch(ignore);
+      return;
+    }
+    const { change } = announcement;
+    this.sessions.forget(sessionId);
+    if ('logLevel' in change) void this.upstreams.setLogLevel(userId, sessionKey(sessionId), change.logLevel);
+    else if ('uri' in change) {
+      for (const stream of this.streams.get(userId))
+        if (stream.http.session?.id === sessionId) stream.setSubscribed(change.uri, change.isSubscribed).catch(ignore);
+    } else {
+      for (const http of requests) abortAll(http, new GatewayError('The session has ended.', 'session_ended'));
+      for (const upstream of upstreams) void this.upstreams.close(upstream, { endsSession: true });
+    }
   }
 
   tidy(): void {
-    this.links.closeIdle();
-    for (const { reply } of this.visits) reply.keepAlive();
+    this.upstreams.closeIdle();
+    for (const [, { reply }] of this.requests) reply.keepAlive();
   }
 
-  /** Calls under way may finish. */
-  endStreams(): void {
-    for (const visit of this.visits) if (visit.listener) stop(visit, new Refusal('The replica is stopping.'));
+  /** Ends the streams, and gives the calls under way until the deadline. All else goes on meanwhile. */
+  async drain(deadline: AbortSignal): Promise<void> {
+    const isBusy = (): boolean => !this.requests.isEmpty || !this.calls.isEmpty;
+    for (const [, { http }] of this.streams) abortAll(http, new Refusal('The replica is stopping.'));
+    while (isBusy() && !deadline.aborted) await sleep(LOOK_EVERY_MS);
+    const reason = new GatewayError('The gateway was stopped during the call, which may still finish.', 'stopped');
+    for (const [, call] of this.calls) call.abort(reason);
+    for (const [, http] of this.requests) abortAll(http, reason);
+    for (const end = performance.now() + LAST_ANSWERS_MS; isBusy() && performance.now() < end; )
+      await sleep(LOOK_EVERY_MS);
   }
 
   async close(): Promise<void> {
-    await this.links.end(this.links.where(() => true));
+    this.#isClosed = true;
+    await Promise.allSettled([this.upstreams.closeAll(), this.parts.usageLog.flush()]);
     await this.parts.close();
   }
 
-  async #identify(visit: Visit): Promise<void> {
-    await visit.identify().then(visit.watchExpiry, (error) => {
-      if (!isWithdrawal(error)) throw error;
-      stop(visit, new Refusal('The key or token has ended.'));
-    });
+  /** It waits for nothing, so a slow answer about one server holds up no other. Calls come before streams. */
+  #apply(changes: Changes): void {
+    const { isEverything, names, keys, accounts } = changes;
+    const concerns = (userId: string): boolean => isEverything || keys.has(userId) || accounts.has(userId);
+    for (const [userId, call] of this.calls)
+      if (concerns(userId) || names.has(call.serverId) || changes.ofCollections)
+        this.#untilDone(call.recheck, () => this.calls.get(userId).has(call));
+    for (const [userId, stream] of this.streams) {
+      const { server, collection } = stream.http.address;
+      if (concerns(userId) || (collection !== undefined && changes.ofCollections)) this.#sync(stream);
+      else if (
+        server !== undefined
+          ? names.has(server)
+          : collection !== undefined
+            ? changes.collections.has(collection)
+            : [...names].some(stream.hasEnabled)
+      )
+        this.#sync(stream, names);
+    }
+    for (const name of names) if (this.upstreams.has(name)) this.#closeIfWithdrawn(name).catch(ignore);
   }
 
-  async #sync(visit: Visit): Promise<void> {
-    await visit.listener?.sync().catch((error) => {
-      stop(visit, new Refusal('The server is no longer available.'));
-      if (!isWithdrawal(error)) throw error;
+  async #closeIfWithdrawn(name: string): Promise<void> {
+    if (!(await this.parts.cache.server(name)).listing) this.upstreams.closeIdleOf(name);
+  }
+
+  #enables({ http: { address } }: Stream): boolean {
+    return address.server === undefined && address.collection === undefined;
+  }
+
+  #sync(stream: Stream, among?: ReadonlySet<string>): void {
+    const { http, watcher } = stream;
+    const sync = async (): Promise<void> => {
+      try {
+        if (!among) await stream.identify();
+        await watcher.sync(among);
+      } catch (error) {
+        if (!(error instanceof Withdrawn) && (expectedIn(error)?.code ?? 'unavailable') === 'unavailable') throw error;
+        abortAll(http, new Refusal('The server is no longer available.'));
+      }
+    };
+    this.#untilDone(sync, () => this.streams.get(http.caller.id).has(stream));
+  }
+
+  /** A change must not be missed for an outage of the database. */
+  #untilDone(work: () => Promise<void>, isWanted: () => boolean): void {
+    work().catch(() => {
+      setTimeout(() => !this.#isClosed && isWanted() && this.#untilDone(work, isWanted), RETRY_MS).unref();
     });
   }
 }

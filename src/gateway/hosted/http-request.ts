@@ -1,35 +1,36 @@
 // One HTTP request at the hosted gateway, from an admitted caller, for as long as it is open.
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Stopper } from '../../connector/stopper.js';
 import type { Caller } from '../../domain/access/caller.js';
-import type { Endpoint } from './directory.js';
 import type { Reply } from './reply.js';
 import type { Session } from './sessions.js';
-import type { Listener } from './watcher.js';
 
-export interface Visit {
-  endpoint: Endpoint;
+/** With neither a server nor a collection, the endpoint has what the caller has enabled. */
+export interface EndpointAddress {
+  path: string;
+  server?: string;
+  collection?: string;
+}
+
+export interface HttpRequest {
+  /** Its `X-Request-Id`. */
+  id: string;
+  address: EndpointAddress;
   caller: Caller;
-  /** The position of the event log just before the caller was identified. */
-  generation: number | undefined;
+  /** The position of the event log just before the credential was last checked. */
+  identifiedAt: number;
   /** Checks the credential again. */
-  identify(): Promise<Caller>;
+  identify(): Promise<unknown>;
   /** When the credential runs out. */
   expiresAt(): number;
-  /** For a stream: makes it end at `expiresAt`, which a key's rotation can bring forward. */
-  watchExpiry?(): void;
+  clientAddress?: string;
   headers: IncomingHttpHeaders;
   reply: Reply;
-  setSessionId(id: string): void;
-  /** Called once, when the client has gone or has been answered. */
-  onClose(act: () => void): void;
   session?: Session;
-  listener?: Listener;
   /** Its JSON-RPC requests that are under way, by their ids. */
-  running: Map<unknown, Stopper>;
+  running: Map<unknown, AbortController>;
 }
 
 /** Aborts those requests, which also ends a listening client's stream. */
-export function stop({ running }: Visit, reason: Error): void {
+export function abortAll({ running }: HttpRequest, reason: Error): void {
   for (const controller of running.values()) controller.abort(reason);
 }

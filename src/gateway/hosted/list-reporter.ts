@@ -1,40 +1,52 @@
-// Reports the lists that servers give to callers, each time that one changes.
+// Reports the lists that servers give to callers, each time that one has something that the registry does not know.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import type { Listing } from '../../domain/catalogue/listing.js';
 import { rootOf } from '../../domain/errors.js';
-import type { OfferKind } from '../../offers/forms.js';
-import { recordSight, type UserSight } from '../../registry/gateway/sights.js';
+import { gatewayOf } from '../../registry/gateway/parts.js';
+import { isAsApproved, recordSight, type UserSight } from '../../registry/gateway/sights.js';
 import type { Registry } from '../../registry/registry.js';
-import type { LiveList } from '../upstream/approved-list.js';
-import type { Link } from '../upstream/upstream.js';
+import type { LiveList } from '../upstream/live-list.js';
+import { ignore, waitFor } from '../waiting.js';
 
 /** A server whose list changes at each reading is recorded no faster than this. */
 const PAUSE_MS = 500;
+/** How long a list waits for its report, which may get its declared tools approved. */
+const REPORT_MS = 2000;
+const MOST_KNOWN = 100;
 
-export class Witness {
-  readonly #recorded = new LRUCache<string, { digest?: string; approval: unknown; at: number }>({ max: 20_000 });
+export class ListReporter {
+  readonly #recorded = new LRUCache<string, { digest?: string; position: number; at: number }>({ max: 20_000 });
+  /** The lists that hold nothing new, found once for all callers who are shown the same. */
+  readonly #asApproved = new WeakMap<Listing, Set<string>>();
 
   constructor(private readonly registry: Registry) {}
 
-  /** Undefined where there is nothing new. */
-  report(
-    link: Link,
-    { userId, isPersonal }: Pick<UserSight, 'userId' | 'isPersonal'>,
-    kind: OfferKind,
-    { items, digest }: LiveList,
-  ): Promise<unknown> | undefined {
-    const [{ serverId: name, approval }, now] = [link, performance.now()];
+  async report(sight: Omit<UserSight, 'offers'>, { items: offers, digest }: LiveList): Promise<void> {
+    const { name, url, userId, kind } = sight;
+    const { listing, position } = (await gatewayOf(this.registry).cache.server(name).catch(ignore)) ?? {};
+    if (!listing || position === undefined) return;
+    const known = this.#asApproved.get(listing) ?? new Set<string>();
+    const list = `${kind} ${digest} ${url}`;
+    if (known.has(list)) return;
+    if (isAsApproved(listing, { url, kind, offers })) {
+      if (known.size < MOST_KNOWN) this.#asApproved.set(listing, known.add(list));
+      return;
+    }
+
     const key = `${kind} ${name} ${userId}`;
     const last = this.#recorded.get(key);
+    const now = performance.now();
     const at = Math.max(now, (last?.at ?? -Infinity) + PAUSE_MS);
-    if ((last?.digest === digest && last.approval === approval) || at - now > 2 * PAUSE_MS) return undefined;
-    this.#recorded.set(key, { digest, approval, at });
-    const sight = { name, url: link.route.source.url, userId, isPersonal, kind, offers: link.blank(items) };
-    return sleep(at - now)
-      .then(() => this.registry.stopping.aborted || recordSight(this.registry, sight))
+    if ((last?.digest === digest && last.position === position) || at - now > 2 * PAUSE_MS) return;
+    this.#recorded.set(key, { digest, position, at });
+    const recording = sleep(at - now)
+      .then(() => this.registry.stopping.aborted || recordSight(this.registry, { ...sight, offers }))
       .catch((error) =>
         this.registry.logger.warn({ err: rootOf(error) }, 'An observation by the gateway was not stored'),
       )
-      .then((isSettled) => isSettled || this.#recorded.set(key, { approval, at }));
+      .then((isSettled) => isSettled || this.#recorded.set(key, { position, at }));
+    if (listing.declared.tools?.length || !listing.remotes.some(({ pin }) => pin?.[kind]))
+      await waitFor(recording, REPORT_MS, ignore);
   }
 }

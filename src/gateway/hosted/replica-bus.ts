@@ -2,39 +2,45 @@
 // a different replica from the one that is waiting for it.
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
 import type { Message } from '../../connector/messages.js';
-import { deleteOldLetters, insertLetter, lettersFor } from '../../db/letters.js';
-import { RegistryError } from '../../domain/errors.js';
-import { gatewayOf } from '../../registry/gateway/parts.js';
-import type { Registry } from '../../registry/registry.js';
-import { LocalMail, type Mail } from '../protocol/mailbox.js';
+import type { Database } from '../../db/database.js';
+import { deleteOldReplicaMessages, insertReplicaMessage, replicaMessagesFor } from '../../db/replica-messages.js';
+import type { Sealer } from '../../domain/access/sealer.js';
+import { Limiter } from '../../registry/limiter.js';
+import { LocalMailbox, type Mailbox } from '../protocol/mailbox.js';
+import type { Found } from '../recent-goals.js';
+import type { SessionChange } from './sessions.js';
 
-/** A message with no box is broadcast to every replica. */
-interface Letter {
-  userId: string;
-  box?: string;
-  message: Message;
-}
+/** What a caller has done at one replica, and all must act on. */
+export type Announcement =
+  | { type: 'enabled' }
+  | { type: 'found'; found: Found }
+  | { type: 'cancelled'; sessionId: string; requestId: unknown }
+  | { type: 'roots'; sessionId: string }
+  | { type: 'session'; sessionId: string; change: SessionChange };
+
+type Envelope = { userId: string } & ({ box: string; message: Message } | { announcement: Announcement });
 
 const BYTES_A_MINUTE = 32 * 2 ** 20;
-const LETTER_BYTES = 2048;
+/** What a row costs beside its text. */
+const ROW_BYTES = 2048;
 const PRUNE_EVERY_MS = 10_000;
 
-export class PostOffice {
+export class ReplicaBus {
   readonly #id = randomUUID();
-  readonly #local = new LocalMail();
+  readonly #local = new LocalMailbox();
   readonly #known = new LRUCache<number, true>({ max: 20_000, ttl: 10_000 });
-  readonly #postage = new RateLimiterMemory({ points: BYTES_A_MINUTE, duration: 60 });
+  readonly #limiter = new Limiter({ what: 'bytes of answers and notices', aMinute: BYTES_A_MINUTE });
   #prunedAt = 0;
 
   constructor(
-    private readonly registry: Registry,
-    private readonly onNews: (userId: string, news: Message) => void,
+    private readonly database: Database,
+    private readonly sealer: Sealer,
+    private readonly onAnnouncement: (userId: string, announcement: Announcement) => void,
   ) {}
 
   /** Each caller's boxes are their own. */
-  mailOf(userId: string): Mail {
+  mailboxOf(userId: string): Mailbox {
     const own = (box: string): string => JSON.stringify([userId, box]);
     return {
       take: (box, signal) => this.#local.take(own(box), signal),
@@ -46,32 +52,30 @@ export class PostOffice {
     };
   }
 
-  /** Tells the other replicas. */
-  announce(userId: string, message: Message): Promise<void> {
-    return this.#send({ userId, message });
+  /** Acts on it here, and then tells the other replicas. */
+  announce(userId: string, announcement: Announcement): Promise<void> {
+    this.onAnnouncement(userId, announcement);
+    return this.#send({ userId, announcement });
   }
 
-  async collect(): Promise<void> {
-    const { db } = this.registry.database;
-    for (const { id, sealed } of await lettersFor(db, this.#id, [...this.#known.keys()])) {
+  async poll(): Promise<void> {
+    const { db } = this.database;
+    for (const { id, sealed } of await replicaMessagesFor(db, this.#id, [...this.#known.keys()])) {
       if (this.#known.has(id)) continue;
       this.#known.set(id, true);
-      const letter = gatewayOf(this.registry).sealer.open<Letter>(['letter'], sealed);
-      if (letter?.box) await this.#local.post(letter.box, letter.message);
-      else if (letter) this.onNews(letter.userId, letter.message);
+      const envelope = this.sealer.open<Envelope>(['replica message'], sealed);
+      if (envelope && 'box' in envelope) await this.#local.post(envelope.box, envelope.message);
+      else if (envelope) this.onAnnouncement(envelope.userId, envelope.announcement);
     }
     if (performance.now() - this.#prunedAt < PRUNE_EVERY_MS) return;
     this.#prunedAt = performance.now();
-    await deleteOldLetters(db);
+    await deleteOldReplicaMessages(db);
   }
 
-  async #send(letter: Letter): Promise<void> {
-    const { database } = this.registry;
-    if (database.kind === 'embedded') return;
-    const sealed = gatewayOf(this.registry).sealer.seal(['letter'], letter);
-    await this.#postage.consume(letter.userId, sealed.length + LETTER_BYTES).catch(() => {
-      throw new RegistryError('rate_limited', 'Too many answers and notices in a minute', { retryAfterSeconds: 60 });
-    });
-    await insertLetter(database.db, this.#id, sealed);
+  async #send(envelope: Envelope): Promise<void> {
+    if (this.database.kind === 'embedded') return;
+    const sealed = this.sealer.seal(['replica message'], envelope);
+    await this.#limiter.count(envelope.userId, sealed.length + ROW_BYTES);
+    await insertReplicaMessage(this.database.db, this.#id, sealed);
   }
 }

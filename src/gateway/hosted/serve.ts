@@ -1,6 +1,4 @@
 // Streamable HTTP for clients of both eras.
-import { RPC_CODES } from '../../connector/failure.js';
-import { subjectOf } from '../../connector/headers.js';
 import {
   hasFields,
   type Id,
@@ -8,163 +6,252 @@ import {
   isRequest,
   isResponse,
   type Message,
-  MODERN_VERSION,
   type Result,
 } from '../../connector/messages.js';
-import { Stopper } from '../../connector/stopper.js';
 import { expectedIn, RegistryError, rootOf } from '../../domain/errors.js';
-import { type Approval, approvalFor } from '../../registry/gateway/approval.js';
-import { CallError, isExpected, Refusal } from '../errors.js';
-import { type Face, faultResponse, greet, isGreeting, resultResponse } from '../protocol/decode.js';
+import { approvalFor } from '../../registry/gateway/approval.js';
+import { faultOf, GatewayError, isExpected } from '../errors.js';
+import { type Decoded, decode, ignoresSession } from '../protocol/decode.js';
 import { takeAnswer } from '../protocol/legacy.js';
-import { type Exchange, isModern } from '../protocol/request.js';
+import type { ClientRequest, ServerInfo } from '../protocol/request.js';
 import { recover, route } from '../router.js';
+import { featuresOf } from '../server-info.js';
 import { listen } from '../subscription.js';
 import { ignore } from '../waiting.js';
-import { deskFor, exchangeOf, linksOf } from './endpoint.js';
-import type { Hub } from './gateway.js';
-import type { Visit } from './http-request.js';
-import { modernStatusOf } from './request.js';
-import { faceOf } from './server-info.js';
-import { Sessions } from './sessions.js';
-import { asStream, attend, streamSession } from './streams.js';
+import { HostedEndpoint } from './endpoint.js';
+import type { HttpRequest } from './http-request.js';
+import type { Session, SessionChange } from './sessions.js';
+import type { GatewayState } from './state.js';
+import { streamSession, watch } from './streams.js';
 
 const LONGEST_BATCH = 20;
-const LONGEST_NEWS = 2000;
-const SESSION_NEWS = /^(?:logging\/setLevel|resources\/(?:un)?subscribe)$/;
-const CLIENT_NOTICES = /^notifications\/(?:cancelled|roots\/list_changed)$/;
+const LONGEST_ID = 1000;
+/** These go down the pipeline, which checks and limits them itself. */
+const CALLS = /^(?:tools\/call|prompts\/get|resources\/(?:read|(?:un)?subscribe)|completion\/complete)$/;
 
-const invalidRequest = (message: string): CallError => new CallError({ code: RPC_CODES.invalidRequest, message });
+const isId = (id: unknown): boolean =>
+  id == null || typeof id === 'number' || (typeof id === 'string' && id.length <= LONGEST_ID);
+
+const isSound = (message: unknown): message is Message =>
+  isMessage(message) && isId(message.id) && (message.params?._meta == null || hasFields(message.params._meta));
+
+/** What keeps a body from being served at all. */
+export function faultIn(body: unknown): string | undefined {
+  const messages: unknown[] = Array.isArray(body) ? body : [body];
+  if (messages.length === 0 || messages.length > LONGEST_BATCH || !messages.every(isSound))
+    return `Send a JSON-RPC message, or up to ${LONGEST_BATCH} in a list`;
+  if (messages.length === 1) return undefined;
+  if (messages.some(({ method }) => method === 'initialize' || method === 'subscriptions/listen'))
+    return 'That request cannot be part of a batch';
+  const ids = messages.filter(isRequest).map(({ id }) => id);
+  return new Set(ids).size < ids.length ? 'Two requests of the batch have the same id' : undefined;
+}
+
+const decodeAt = ({ parts }: GatewayState, { session, headers }: HttpRequest, message: Message): Decoded =>
+  decode(message, { questions: parts.questions, sessionTerms: session?.terms, headers });
+
+async function begin(
+  gateway: GatewayState,
+  http: HttpRequest,
+  id: Id,
+  decoded: Decoded,
+): Promise<[HostedEndpoint, ClientRequest]> {
+  const { reply, session } = http;
+  const controller = new AbortController();
+  http.running.set(id, controller);
+  const endpoint = new HostedEndpoint(
+    gateway,
+    http,
+    decoded,
+    session && (await gateway.sessions.stateOf(session)).logLevel,
+  );
+  const request: ClientRequest = {
+    ...decoded,
+    id,
+    client: decoded.codec.channel(reply.write, endpoint.mailbox, reply.closed),
+    signal: controller.signal,
+    abort: (reason) => controller.abort(reason),
+    delivery: { isSent: false },
+  };
+  return [endpoint, request];
+}
+
+async function identityOf({ gateway, http, only }: HostedEndpoint): Promise<ServerInfo['identity']> {
+  const approval = only && (await approvalFor(gateway.registry, http.caller, only.id).catch(ignore));
+  return approval
+    ? { name: approval.serverId, version: approval.version }
+    : { name: 'lookout-gateway', version: gateway.version };
+}
+
+async function greet(
+  endpoint: HostedEndpoint,
+  { codec, terms }: ClientRequest,
+  identity: ServerInfo['identity'],
+): Promise<Result> {
+  const { gateway, http, opener } = endpoint;
+  const features = await featuresOf(endpoint);
+  if (http.session && codec.hasSessions) {
+    const [upstream] = gateway.upstreams.ofClient(opener.userId, opener.clientKey);
+    const session = { ...http.session, server: upstream && gateway.upstreams.shareSession(upstream) };
+    http.reply.setSessionId(gateway.sessions.seal(opener.userId, http.address.path, session));
+  }
+  return codec.greet(terms, { ...features, identity });
+}
+
+/** Stored before it is acknowledged, and then applied wherever the session has its stream. */
+async function changeSession(
+  gateway: GatewayState,
+  { caller }: HttpRequest,
+  session: Session,
+  change: SessionChange,
+): Promise<void> {
+  await gateway.sessions.change(session, change);
+  await gateway.bus.announce(caller.id, { type: 'session', sessionId: session.id, change });
+}
 
 async function resultOf(
-  hub: Hub,
-  visit: Visit,
-  id: Id,
-  exchange: Exchange,
-  identity: Face['identity'],
+  endpoint: HostedEndpoint,
+  request: ClientRequest,
+  identity: ServerInfo['identity'],
 ): Promise<Result> {
-  const { method, params, client } = exchange;
-  const { caller, endpoint } = visit;
-  if (method === 'initialize' && !isModern(client)) visit.session = Sessions.begin(client);
-  const isOfServer = /^(?:tools\/call|prompts\/get)$/.test(method) && subjectOf(method, params)?.includes('__');
-  const links = await linksOf(hub, visit, client, isOfServer ? subjectOf(method, params) : undefined);
-  // These reach servers too, and so count towards the rates.
-  if (isGreeting(exchange) || method.endsWith('/list')) {
-    await hub.throttles.caller.count(caller.id);
-    if (endpoint.server !== undefined) await hub.throttles.server.count(endpoint.server);
-  }
-  const only = endpoint.server === undefined ? undefined : links[0];
-  if (only) Object.assign(identity, { name: only.serverId, version: (only.approval as Approval).version });
-  if (isGreeting(exchange)) {
-    const face = await faceOf(visit, links);
-    const server = only && hub.links.share(only);
-    if (visit.session && !isModern(client))
-      visit.setSessionId(hub.sessions.seal(caller.id, endpoint.path, { ...visit.session, server }));
-    return greet(exchange, { ...face, identity });
-  }
-  // News of the task may still be on its way from the replica that began it.
-  if (typeof params.taskId === 'string' && !hub.tasks.has(JSON.stringify([caller.id, params.taskId])))
-    await hub.post.collect();
-  const desk = deskFor(hub, visit, client, links);
-  if (method === 'subscriptions/listen' && isModern(client))
-    return asStream(hub, visit, () =>
-      listen(id, desk, exchange, (audience) => attend(hub, visit, exchange, audience, links)),
-    );
-  try {
-    const result = await route(desk, exchange);
-    if (visit.session && SESSION_NEWS.test(method) && JSON.stringify(params).length <= LONGEST_NEWS)
-      await hub.spread(caller.id, { id: visit.session.id, method, params: { level: params.level, uri: params.uri } });
+  const { gateway, http, only } = endpoint;
+  const { method, params, codec } = request;
+  const { callers, servers, otherRequests } = gateway.limiters;
+  if (CALLS.test(method)) {
+    const result = await route(endpoint, request);
+    if (http.session && method.endsWith('subscribe'))
+      await changeSession(gateway, http, http.session, {
+        uri: String(params.uri),
+        isSubscribed: method === 'resources/subscribe',
+      });
     return result;
-  } catch (error) {
-    if (expectedIn(error)) throw expectedIn(error);
-    if (!isExpected(error)) hub.registry.logger.error({ err: rootOf(error) }, 'A request to the gateway failed');
-    return recover(error, exchange, desk.isTransparent);
   }
-}
-
-/** The response, and the status that it has if it is the only one. */
-async function respond(hub: Hub, visit: Visit, message: Message & { id: Id }): Promise<[Message, number]> {
-  const [{ id }, running] = [message, new Stopper()];
-  let exchange: Exchange;
-  try {
-    exchange = exchangeOf(hub, visit, message, running.signal);
-  } catch (error) {
-    return [faultResponse(id, error), 400];
-  }
-  visit.running.set(id, running);
-  // In the legacy protocol a lost connection is no cancellation.
-  if (isModern(exchange.client)) visit.onClose(() => visit.running.get(id)?.abort());
-  const identity = { name: 'lookout-gateway', version: hub.version };
-  try {
-    return [resultResponse(id, exchange, await resultOf(hub, visit, id, exchange, identity), identity), 200];
-  } catch (error) {
-    const refusal = expectedIn(error);
-    if (refusal && !visit.reply.isStreaming) throw refusal;
-    const response = faultResponse(id, refusal ? new Refusal(refusal.message) : error);
-    return [response, isModern(exchange.client) ? modernStatusOf(response) : 200];
-  } finally {
-    visit.running.delete(id);
-  }
-}
-
-async function takeNotice(hub: Hub, visit: Visit, message: Message): Promise<void> {
-  const [{ caller, session }, { method = '', params }] = [visit, message];
-  if (visit.endpoint.server !== undefined) await approvalFor(hub.registry, caller, visit.endpoint.server);
-  if (isResponse(message)) await takeAnswer(message, hub.post.mailOf(caller.id));
-  else if (session && CLIENT_NOTICES.test(method))
-    await hub.spread(caller.id, { id: session.id, method, params: { requestId: params?.requestId } });
-}
-
-async function post(hub: Hub, visit: Visit, body: unknown): Promise<void> {
-  const { reply } = visit;
-  const messages: unknown[] = Array.isArray(body) ? body : [body];
-  const isSound = (message: unknown): message is Message =>
-    isMessage(message) && (message.params?._meta == null || hasFields(message.params._meta));
-  if (messages.length === 0 || messages.length > LONGEST_BATCH || !messages.every(isSound))
-    return reply.end(
-      faultResponse(null, invalidRequest(`Send a JSON-RPC message, or up to ${LONGEST_BATCH} in a list`)),
-      400,
-    );
-  if (
-    messages.length > 1 &&
-    messages.some(({ method }) => method === 'initialize' || method === 'subscriptions/listen')
-  )
-    return reply.end(faultResponse(null, invalidRequest('That request cannot be part of a batch')), 400);
-  if (messages.length > 1 && messages.some(isRequest)) reply.stream();
-  const [first] = messages;
-  if (first === body && isRequest(first as Message))
-    return reply.end(...(await respond(hub, visit, first as Message & { id: Id })));
-  const outcomes = await Promise.all(
-    messages.map((message) => (isRequest(message) ? respond(hub, visit, message) : takeNotice(hub, visit, message))),
+  await endpoint.requireAccess();
+  if (method !== 'ping') await callers.count(http.caller.id);
+  if (only && (method === codec.greeting || method.endsWith('/list'))) await servers.count(only.id);
+  if (method === 'subscriptions/listen' && codec.ownMethods.has(method))
+    return listen(endpoint, request, (channel) => watch(endpoint, request, channel));
+  return otherRequests.within(http.caller.id, () =>
+    method === codec.greeting ? greet(endpoint, request, identity) : route(endpoint, request),
   );
-  const answers = outcomes.flatMap((outcome) => outcome?.[0] ?? []);
-  reply.end(answers.length === 0 ? undefined : answers);
 }
 
-async function endSession(
-  hub: Hub,
-  visit: Visit,
-  { id, client, server }: NonNullable<Visit['session']>,
+/**
+ * The registry's own refusal, such as a 404 or a 503, is the HTTP answer where it can be. That invites a retry, so it
+ * never is once a server may have the call.
+ */
+function asAnswerable(error: unknown, { gateway, http }: HostedEndpoint, { delivery }: ClientRequest): unknown {
+  const refusal = expectedIn(error);
+  if (refusal && !delivery.isSent && !http.reply.isStreaming) throw refusal;
+  if (!refusal && isExpected(error)) return error;
+  if (!refusal) gateway.registry.logger.error({ err: rootOf(error) }, 'A request to the gateway failed');
+  const message = refusal ? `${refusal.message}.` : 'The gateway failed.';
+  return new GatewayError(
+    delivery.isSent ? `${message} The call was sent, and may have run: check before you repeat it.` : message,
+  );
+}
+
+async function respond(
+  gateway: GatewayState,
+  http: HttpRequest,
+  message: Message & { id: Id },
+  isInList: boolean,
 ): Promise<void> {
-  // The server's session may have been opened by another replica.
-  if (server) await (await linksOf(hub, visit, client))[0]?.use(async () => {}).catch(ignore);
-  await hub.spread(visit.caller.id, { id, method: 'ended' });
-  visit.reply.end({}, 200);
+  const { id } = message;
+  const { reply } = http;
+  let decoded: Decoded;
+  try {
+    decoded = decodeAt(gateway, http, message);
+  } catch (error) {
+    return reply.respond({ jsonrpc: '2.0', id, error: faultOf(error) }, isInList ? 200 : 400, isInList);
+  }
+  const { codec, method, terms } = decoded;
+  if (method === codec.greeting && codec.hasSessions) http.session = gateway.sessions.begin(terms);
+  const [endpoint, request] = await begin(gateway, http, id, decoded);
+  // In a session a lost connection is no cancellation.
+  if (!codec.hasSessions) reply.onClose(() => http.running.get(id)?.abort());
+  const identity = await identityOf(endpoint);
+  const send = (result: Result): void =>
+    reply.respond({ jsonrpc: '2.0', id, result: codec.encode(request, result, identity) }, 200, isInList);
+  try {
+    send(await resultOf(endpoint, request, identity));
+  } catch (failure) {
+    const error = asAnswerable(failure, endpoint, request);
+    try {
+      send(recover(error, endpoint, request));
+    } catch (fault) {
+      const response: Message = { jsonrpc: '2.0', id, error: faultOf(fault) };
+      reply.respond(response, isInList ? 200 : codec.statusOf(response), isInList);
+    }
+  } finally {
+    http.running.delete(id);
+  }
 }
 
-export async function serve(hub: Hub, visit: Visit, method: string | undefined, body: unknown): Promise<void> {
-  const { caller, endpoint, headers } = visit;
+async function takeNotice(
+  { registry, bus }: GatewayState,
+  { caller, session, address }: HttpRequest,
+  message: Message,
+): Promise<void> {
+  if (address.server !== undefined) await approvalFor(registry, caller, address.server);
+  const { method, params } = message;
+  if (isResponse(message)) await takeAnswer(message, bus.mailboxOf(caller.id));
+  else if (session && method === 'notifications/roots/list_changed')
+    await bus.announce(caller.id, { type: 'roots', sessionId: session.id });
+  else if (session && method === 'notifications/cancelled' && isId(params?.requestId))
+    await bus.announce(caller.id, { type: 'cancelled', sessionId: session.id, requestId: params?.requestId });
+}
+
+async function post(gateway: GatewayState, http: HttpRequest, body: Message | Message[]): Promise<void> {
+  const messages = [body].flat();
+  const requests = messages.filter(isRequest);
+  // First, since a failure here is an HTTP error, which must not follow a call.
+  for (const message of messages) if (!isRequest(message)) await takeNotice(gateway, http, message);
+  // Each answer of a batch leaves as soon as it is there, and waits for no other.
+  if (messages.length > 1 && requests.length > 0) http.reply.stream();
+  await Promise.all(requests.map((request) => respond(gateway, http, request, Array.isArray(body))));
+}
+
+async function inSession(
+  gateway: GatewayState,
+  http: HttpRequest,
+  session: Session,
+  method: 'GET' | 'DELETE',
+): Promise<void> {
+  const [endpoint, request] = await begin(gateway, http, method, decodeAt(gateway, { ...http, headers: {} }, {}));
+  await endpoint.requireAccess();
+  await gateway.limiters.callers.count(http.caller.id);
+  if (method === 'GET') return streamSession(endpoint, request).then(() => http.reply.stream());
+  // The server's session may have been opened by another replica.
+  const { only } = endpoint;
+  if (session.server)
+    await only
+      ?.approval()
+      .then(() => only.upstream('call').reconnector.open())
+      .catch(ignore);
+  await changeSession(gateway, http, session, { isEnded: true });
+  http.reply.respond({});
+}
+
+/** `body` has passed `faultIn`. */
+export async function serve(
+  gateway: GatewayState,
+  http: HttpRequest,
+  method: string | undefined,
+  body: unknown,
+): Promise<void> {
+  const { caller, address, headers } = http;
   const sealed = headers['mcp-session-id'];
-  const isFresh =
-    hasFields(body) && (body.method === 'initialize' || headers['mcp-protocol-version'] === MODERN_VERSION);
-  if (typeof sealed === 'string' && !isFresh) visit.session = hub.sessions.open(caller.id, endpoint.path, sealed);
-  hub.visits.add(visit);
+  const remove = gateway.requests.add(caller.id, http);
   try {
-    if (method === 'POST') return await post(hub, visit, body);
-    if (method === 'GET' && visit.session) return await streamSession(hub, visit);
-    if (method === 'DELETE' && visit.session) return await endSession(hub, visit, visit.session);
-    throw new RegistryError('method_not_allowed', 'Outside a session this route takes POST');
+    if (typeof sealed === 'string' && !ignoresSession(body, headers))
+      http.session = await gateway.sessions.open(caller.id, address.path, sealed);
+    if (method === 'POST') await post(gateway, http, body as Message);
+    else if (http.session && (method === 'GET' || method === 'DELETE'))
+      await inSession(gateway, http, http.session, method);
+    else throw new RegistryError('method_not_allowed', 'Outside a session this route takes POST');
+    http.reply.end();
   } finally {
-    hub.visits.delete(visit);
+    remove();
   }
 }

@@ -1,178 +1,254 @@
-// The links of all callers on this replica. None is ever shared by two callers.
-import { rightsKeyOf } from '../../domain/access/access.js';
-import type { Caller } from '../../domain/access/caller.js';
-import { RegistryError } from '../../domain/errors.js';
-import { type Approval, approvalFor, approvedWordingFor, isWithdrawal } from '../../registry/gateway/approval.js';
-import { credentialOf } from '../../registry/gateway/grants.js';
+// This replica's connections to servers. A client's calls go through one that is its own. Lists at an endpoint of many
+// servers go through one that all callers with the same credential share, so a connected editor costs almost nothing.
 import { gatewayOf } from '../../registry/gateway/parts.js';
+import type { Limiter } from '../../registry/limiter.js';
 import type { Registry } from '../../registry/registry.js';
-import type { ClientTerms } from '../protocol/request.js';
-import { Link, type LinkSettings } from '../upstream/upstream.js';
+import { Refusal } from '../errors.js';
+import type { ClientTerms, Codec } from '../protocol/request.js';
+import { Upstream } from '../upstream/upstream.js';
 import { ignore, waitFor } from '../waiting.js';
-import { Witness } from './list-reporter.js';
-import { bindingOf, routeTo, type Traveller } from './route.js';
-import type { ServerSession, Session } from './sessions.js';
+import { ListReporter } from './list-reporter.js';
+import { bindingOf, type Destination, type Routing, routeTo } from './route.js';
+import type { ServerSession } from './sessions.js';
+import { SetMap } from './set-map.js';
 
-/** Whom a link is for. */
-export interface Visitor {
-  caller: Caller;
-  client: ClientTerms;
-  session?: Session;
-  /** Checks the caller's credential again. */
-  identify(): Promise<unknown>;
+/** Whom an upstream is opened for. */
+export interface Opener {
+  userId: string;
+  /** The same for a session, or outside sessions for a caller's requests with the same terms. */
+  clientKey: string;
+  codec: Codec;
+  terms: ClientTerms;
+  /** The server's session to join, and to leave open for other replicas. */
+  session?: ServerSession;
+  logLevel?: string;
 }
 
-interface Held extends Visitor, Traveller {
+interface Entry {
   key: string;
-  link: Link;
+  upstream: Upstream;
+  /** Whose share of memory it counts against. */
+  owner: string;
+  /** Absent for one that serves lists only. */
+  clientKey?: string;
+  destination: Destination;
+  routing: Routing;
+  /** The id of a session that other replicas may use too. */
+  sharedSession?: string;
   usedAt: number;
+  bytes: number;
 }
 
 const IDLE_MS = 600_000;
-const [MOST_LINKS, MOST_LINKS_A_CALLER] = [20_000, 4000];
-/** How long a list with withheld tools waits for its report, which may get the declared ones approved. */
-const SIGHT_MS = 2000;
+const SET_LEVEL_MS = 1000;
+/** What an upstream takes beside its lists, with its sockets. */
+const UPSTREAM_BYTES = 24 * 1024;
+const MOST_BYTES = 192 * 2 ** 20;
+const MOST_BYTES_A_CALLER = 64 * 2 ** 20;
 
-export class Links {
-  readonly #held = new Map<string, Held>();
-  readonly #byLink = new WeakMap<Link, Held>();
-  readonly #counts = new Map<string, number>();
-  readonly #witness: Witness;
+export const termsKey = ({ codec, terms }: Pick<Opener, 'codec' | 'terms'>): string =>
+  codec.era + JSON.stringify(terms.capabilities);
 
-  constructor(private readonly registry: Registry) {
-    this.#witness = new Witness(registry);
+export class UpstreamPool {
+  readonly #entries = new Map<string, Entry>();
+  readonly #byOwner = new SetMap<string, Entry>();
+  readonly #byServer = new SetMap<string, Entry>();
+  readonly #ofUpstream = new WeakMap<Upstream, { entry: Entry; removals: (() => void)[] }>();
+  readonly #bytesByOwner = new Map<string, number>();
+  readonly #reporter: ListReporter;
+  #bytes = 0;
+
+  /** `room` is for answers that are being read. */
+  constructor(
+    private readonly registry: Registry,
+    private readonly room: Limiter,
+  ) {
+    this.#reporter = new ListReporter(registry);
   }
 
-  /** Asks the registry each time, and throws its refusal. */
-  async linkFor(visitor: Visitor, name: string, prefix?: string): Promise<Link> {
-    const { caller, client, session } = visitor;
-    const approval = await approvalFor(this.registry, caller, name);
-    const connectionId = (await credentialOf(this.registry, caller.id, name))?.id;
-    const terms = session?.id ?? client.version + JSON.stringify(client.capabilities);
-    const key = `${rightsKeyOf(caller)} ${name} ${prefix} ${terms} ${caller.id}`;
-    const held = this.#held.get(key) ?? this.#open(key, visitor, approval, prefix, connectionId);
-    [held.usedAt, held.identify] = [performance.now(), visitor.identify];
-    await this.#update(held, approval, connectionId);
-    return held.link;
+  /** The client's own, if it has one. */
+  find({ clientKey }: Opener, destination: Destination): Upstream | undefined {
+    return this.#use(`${destination.serverId} ${clientKey}`, destination);
   }
 
-  /** Brings a link in step with the registry, or closes it and throws the registry's refusal. */
-  async confirm(link: Link): Promise<void> {
-    const held = this.#byLink.get(link) as Held;
-    try {
-      const approval = await approvalFor(this.registry, held.caller, link.serverId);
-      await this.#update(held, approval, (await credentialOf(this.registry, held.caller.id, link.serverId))?.id);
-    } catch (error) {
-      if (isWithdrawal(error)) void this.#close(held);
-      throw error;
-    }
+  /** Opens the client's own. It connects at its first use. */
+  open(opener: Opener, destination: Destination): Upstream {
+    return this.#open(`${destination.serverId} ${opener.clientKey}`, opener, destination, opener.clientKey);
   }
 
-  where(isMeant: (visitor: Visitor, name: string) => boolean): Link[] {
-    return [...this.#held.values()].flatMap((held) => (isMeant(held, held.link.serverId) ? held.link : []));
+  forLists(opener: Opener, destination: Destination): Upstream {
+    const key = `${destination.serverId} lists ${termsKey(opener)} ${destination.account?.userId ?? ''}`;
+    return (
+      this.#use(key, destination) ??
+      this.#open(key, { ...opener, session: undefined, logLevel: undefined }, destination)
+    );
   }
 
-  /** From now on the link leaves its server's session open when it closes. */
-  share(link: Link): ServerSession | undefined {
-    const [held, { connection }] = [this.#byLink.get(link) as Held, link.line];
-    if (!connection?.sessionId) return undefined;
-    const { version, capabilities } = connection.greeting;
-    const greeting = { version, capabilities, supportedVersions: [] };
-    held.shared = {
-      binding: bindingOf(link.route.source.url, held.connectionId),
-      sessionId: connection.sessionId,
-      greeting,
+  has(serverId: string): boolean {
+    return this.#byServer.get(serverId).size > 0;
+  }
+
+  ofClient(userId: string, clientKey: string): Upstream[] {
+    return [...this.#byOwner.get(userId)].flatMap((entry) => (entry.clientKey === clientKey ? entry.upstream : []));
+  }
+
+  /** It waits only a moment for the servers. */
+  async setLogLevel(userId: string, clientKey: string, level: string): Promise<void> {
+    const telling = this.ofClient(userId, clientKey).map(({ reconnector }) => reconnector.setLogLevel(level));
+    await waitFor<unknown>(Promise.all(telling), SET_LEVEL_MS, ignore);
+  }
+
+  /** From now on the upstream leaves its server's session open when it closes. */
+  shareSession(upstream: Upstream): ServerSession | undefined {
+    const entry = this.#ofUpstream.get(upstream)?.entry;
+    const { sessionId, greeting } = upstream.connection ?? {};
+    if (!entry || !sessionId || !greeting) return undefined;
+    entry.sharedSession = sessionId;
+    const { version, capabilities } = greeting;
+    return {
+      binding: upstream.reconnector.route.binding,
+      sessionId,
+      greeting: { version, capabilities, supportedVersions: [] },
     };
-    return held.shared;
   }
 
-  async end(links: Link[], { endsSession = false } = {}): Promise<void> {
-    await Promise.all(links.map((link) => this.#close(this.#byLink.get(link) as Held, endsSession)));
+  async close(upstream: Upstream, { endsSession = false } = {}): Promise<void> {
+    const { entry, removals = [] } = this.#ofUpstream.get(upstream) ?? {};
+    if (!entry || !this.#ofUpstream.delete(upstream)) return;
+    this.#entries.delete(entry.key);
+    for (const remove of removals) remove();
+    this.#weigh(entry, 0);
+    const keepsSession =
+      !endsSession && !!entry.sharedSession && upstream.connection?.sessionId === entry.sharedSession;
+    await upstream.close({ keepsSession }).catch(ignore);
   }
 
-  /** Ends the calls of callers whose credential is gone. One that waits for an answer has no open request to end it. */
-  async endUnidentified(): Promise<void> {
-    for (const held of [...this.#held.values()].filter(({ link }) => link.calls.size > 0))
-      await held.identify().catch((error) => (isWithdrawal(error) ? void this.#close(held) : Promise.reject(error)));
+  /** For a server that is no longer served. Calls under way are ended by their own check. */
+  closeIdleOf(serverId: string): void {
+    for (const { upstream } of this.#byServer.get(serverId)) if (upstream.calls.size === 0) void this.close(upstream);
   }
 
   closeIdle(): void {
     const now = performance.now();
-    for (const held of this.#held.values()) {
-      if (held.link.isBusy) held.usedAt = now;
-      else if (now - held.usedAt > IDLE_MS) void this.#close(held);
+    for (const entry of this.#entries.values()) {
+      const { calls, observers } = entry.upstream;
+      if (calls.size + observers.size === 0 && now - entry.usedAt > IDLE_MS) void this.close(entry.upstream);
     }
   }
 
-  async #update(held: Held, approval: Approval, connectionId: string | undefined): Promise<void> {
-    if (held.connectionId !== connectionId) {
-      held.connectionId = connectionId;
-      held.link.reconnect();
-    }
-    if (held.link.approval !== approval) await held.link.adopt(approval);
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#entries.values()].map(({ upstream }) => this.close(upstream)));
   }
 
-  async #close(held: Held, endsSession = false): Promise<void> {
-    const { key, caller, link, shared } = held;
-    if (this.#held.get(key) !== held) return;
-    this.#held.delete(key);
-    const left = (this.#counts.get(caller.id) ?? 1) - 1;
-    if (left > 0) this.#counts.set(caller.id, left);
-    else this.#counts.delete(caller.id);
-    await link
-      .close({ keepsSession: !endsSession && !!shared && link.line.connection?.sessionId === shared.sessionId })
-      .catch(ignore);
+  /** A request that began earlier cannot turn an upstream back to an older address or account. */
+  #use(key: string, destination: Destination): Upstream | undefined {
+    const entry = this.#entries.get(key);
+    if (!entry) return undefined;
+    entry.usedAt = performance.now();
+    const former = entry.destination;
+    if (destination.position < former.position) return entry.upstream;
+    entry.destination = destination;
+    if (former.remote.url !== destination.remote.url || former.account?.id !== destination.account?.id)
+      entry.upstream.reconnect(routeTo(entry.routing));
+    return entry.upstream;
   }
 
-  #makeRoom(userId: string): void {
-    const isOwnFull = (this.#counts.get(userId) ?? 0) >= MOST_LINKS_A_CALLER;
-    if (!isOwnFull && this.#held.size < MOST_LINKS) return;
-    let oldest: Held | undefined;
-    for (const held of this.#held.values())
-      if (!held.link.isBusy && (!isOwnFull || held.caller.id === userId) && held.usedAt < (oldest?.usedAt ?? Infinity))
-        oldest = held;
-    if (!oldest)
-      throw new RegistryError(isOwnFull ? 'rate_limited' : 'unavailable', 'Too many connections to servers are open', {
-        retryAfterSeconds: 5,
-      });
-    void this.#close(oldest);
-  }
-
-  #open(key: string, visitor: Visitor, approval: Approval, prefix: string | undefined, connectionId?: string): Held {
-    const [{ registry }, { caller, client, session }] = [this, visitor];
-    const { limits, questions } = gatewayOf(registry);
-    this.#makeRoom(caller.id);
-    const link = new Link(approval, client, {
-      prefix,
-      limits,
-      allow: questions,
-      routeTo: (present) => routeTo(registry, held, present as Approval),
-      getApprovedWording: (name, request) => approvedWordingFor(registry, caller, name, request),
-      onListed: this.#onListed,
-    });
-    const held: Held = {
-      key,
-      caller,
-      client,
-      session,
-      identify: visitor.identify,
-      link,
-      connectionId,
-      secrets: new Set(),
-      usedAt: 0,
-      shared: session?.server,
+  #open(key: string, opener: Opener, destination: Destination, clientKey?: string): Upstream {
+    const { registry, room } = this;
+    const { userId: owner, codec, terms } = opener;
+    const { serverId } = destination;
+    if (!this.#makeRoom(owner, UPSTREAM_BYTES))
+      throw new Refusal('Too many connections to servers are in use.', 'rate_limited');
+    let session = opener.session?.binding === bindingOf(destination) ? opener.session : undefined;
+    const secrets = new Set<string>();
+    const takeSession = (): ServerSession | undefined => {
+      const taken = session;
+      session = undefined;
+      return taken;
     };
-    this.#held.set(key, held);
-    this.#byLink.set(link, held);
-    this.#counts.set(caller.id, (this.#counts.get(caller.id) ?? 0) + 1);
-    return held;
+    let entry: Entry | undefined;
+    const routing = {
+      registry,
+      codec,
+      secrets,
+      room,
+      owner,
+      takeSession,
+      destination: () => entry?.destination ?? destination,
+    };
+    const upstream = new Upstream(routeTo(routing), {
+      ...{ serverId, codec, terms, secrets, limits: gatewayOf(registry).limits, isShared: clientKey === undefined },
+      onListed: (kind, list) => {
+        const { remote, account } = routing.destination();
+        if (entry) this.#reweigh(entry);
+        // A list that no one caller asked for is recorded under the terms that it was read with.
+        const userId = clientKey === undefined && !account ? termsKey({ codec, terms }) : owner;
+        return (
+          kind !== 'resources' &&
+          this.#reporter.report({ name: serverId, url: remote.url, userId, isPersonal: !!account, kind }, list)
+        );
+      },
+    });
+    upstream.reconnector.logLevel = opener.logLevel;
+    entry = {
+      key,
+      upstream,
+      owner,
+      clientKey,
+      destination,
+      routing,
+      sharedSession: session?.sessionId,
+      usedAt: performance.now(),
+      bytes: 0,
+    };
+    this.#entries.set(key, entry);
+    this.#ofUpstream.set(upstream, {
+      entry,
+      removals: [this.#byOwner.add(owner, entry), this.#byServer.add(serverId, entry)],
+    });
+    this.#weigh(entry, UPSTREAM_BYTES);
+    return upstream;
   }
 
-  readonly #onListed: LinkSettings['onListed'] = async (link, kind, list) => {
-    const { caller, connectionId } = this.#byLink.get(link) as Held;
-    const user = { userId: caller.id, isPersonal: connectionId !== undefined };
-    const recording = kind !== 'resources' && this.#witness.report(link, user, kind, list);
-    if (recording && (await link.admitted(kind)).withheld.length > 0)
-      await waitFor(recording.then(() => this.confirm(link)).catch(ignore), SIGHT_MS, ignore);
-  };
+  /** A list counts unless another upstream of the server holds the very same. */
+  #reweigh(entry: Entry): void {
+    if (!this.#ofUpstream.has(entry.upstream)) return;
+    const [first] = this.#byServer.get(entry.destination.serverId);
+    const own = entry.upstream.lists.filter((list) => first === entry || !first?.upstream.lists.includes(list));
+    this.#weigh(
+      entry,
+      own.reduce((total, { bytes }) => total + 3 * bytes, UPSTREAM_BYTES),
+    );
+    this.#makeRoom(entry.owner, 0, entry);
+  }
+
+  #weigh(entry: Entry, bytes: number): void {
+    const own = (this.#bytesByOwner.get(entry.owner) ?? 0) + bytes - entry.bytes;
+    if (own > 0) this.#bytesByOwner.set(entry.owner, own);
+    else this.#bytesByOwner.delete(entry.owner);
+    this.#bytes += bytes - entry.bytes;
+    entry.bytes = bytes;
+  }
+
+  /**
+   * Closes the longest unused: first those that nobody listens to, and then those on which one client only hears of
+   * changed lists. That client gets a new one at its next request.
+   */
+  #makeRoom(owner: string, bytes: number, spared?: Entry): boolean {
+    const isOwnFull = (): boolean => (this.#bytesByOwner.get(owner) ?? 0) + bytes > MOST_BYTES_A_CALLER;
+    const isFull = (): boolean => isOwnFull() || this.#bytes + bytes > MOST_BYTES;
+    if (!isFull()) return true;
+    const closable = [...(isOwnFull() ? this.#byOwner.get(owner) : this.#entries.values())]
+      .filter(
+        ({ upstream: { calls, observers, reconnector } }) =>
+          calls.size === 0 && observers.size <= Number(reconnector.subscriptions.size === 0),
+      )
+      .sort((a, b) => a.upstream.observers.size - b.upstream.observers.size || a.usedAt - b.usedAt);
+    // Several at a time, so that the sorting is not repeated for each new one.
+    for (const [index, entry] of closable.entries()) {
+      if (index >= closable.length / 50 && !isFull()) break;
+      if (entry !== spared) void this.close(entry.upstream);
+    }
+    return !isFull();
+  }
 }

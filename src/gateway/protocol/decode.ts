@@ -1,85 +1,80 @@
-// What the gateway answers by itself as an MCP server, to clients of both eras.
-import type { Identity } from '../../connector/connection.js';
+// Tells from a message which era its client speaks, and what that client says of itself.
+import type { IncomingHttpHeaders } from 'node:http';
 import { RPC_CODES } from '../../connector/failure.js';
+import { subjectOf } from '../../connector/headers.js';
 import {
-  type Fields,
   hasFields,
-  type Id,
   LEGACY_VERSIONS,
   META,
   type Message,
   MODERN_VERSION,
   type Params,
-  type Result,
 } from '../../connector/messages.js';
-import { CallError, explain, invalidParams } from '../errors.js';
-import { type ClientTerms, type Exchange, isModern, LOG_LEVELS } from './request.js';
+import { invalidParams, RpcError } from '../errors.js';
+import { legacy } from './legacy.js';
+import { modern, requireHeader } from './modern.js';
+import { type ClientRequest, type ClientTerms, LOG_LEVELS, narrowed, type Question } from './request.js';
 
-/** What the gateway says of itself at one endpoint. */
-export interface Face {
-  identity: Identity;
-  capabilities: Fields;
-  instructions?: string;
+export type Decoded = Pick<ClientRequest, 'method' | 'params' | 'codec' | 'terms' | 'logLevel' | 'headers'>;
+
+interface Context {
+  /** What servers may ask of clients. */
+  questions: readonly Question[];
+  /** From the `initialize` of this client's session. */
+  sessionTerms?: ClientTerms;
+  headers?: IncomingHttpHeaders;
 }
 
-export const ALL_CAPABILITIES = {
-  tools: { listChanged: true },
-  prompts: { listChanged: true },
-  resources: { listChanged: true, subscribe: true },
-  completions: {},
-  logging: {},
-  tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } },
-};
+/** A client that sends no version speaks this one. */
+const UNVERSIONED = '2025-03-26';
+const LONGEST_NAME = 100;
 
-const CACHEABLE = /\/list$|^resources\/read$|^server\/discover$/;
-
-/** Undefined for a request of the legacy protocol. */
-export function modernTermsOf({ _meta }: Params): (ClientTerms & { logLevel?: string }) | undefined {
-  const { [META.version]: version, [META.capabilities]: capabilities, [META.logLevel]: logLevel } = _meta ?? {};
-  if (version === undefined) return undefined;
-  if (typeof version !== 'string') throw invalidParams(`_meta: ${META.version} must be a text`);
-  if (version !== MODERN_VERSION) throw unsupportedVersion(version);
-  if (!hasFields(capabilities)) throw invalidParams(`_meta: ${META.capabilities} is required`);
-  const level = LOG_LEVELS.find((known) => known === logLevel);
-  if (logLevel !== undefined && !level) throw invalidParams(`_meta: ${META.logLevel} is no level`);
-  return { version, capabilities, logLevel: level };
-}
-
-export const unsupportedVersion = (requested: string): CallError =>
-  new CallError({
+const unsupportedVersion = (requested: string): RpcError =>
+  new RpcError({
     code: RPC_CODES.unsupportedVersion,
     message: 'Unsupported protocol version',
     data: { supported: [MODERN_VERSION], requested },
   });
 
-/** From the parameters of `initialize`. */
-export const legacyTermsOf = ({ protocolVersion, capabilities }: Params): ClientTerms => ({
-  version: LEGACY_VERSIONS.find((version) => version === protocolVersion) ?? (LEGACY_VERSIONS[0] as string),
-  capabilities: hasFields(capabilities) ? capabilities : {},
-});
+const nameIn = (info: unknown): string | undefined =>
+  hasFields(info) && typeof info.name === 'string' ? info.name.slice(0, LONGEST_NAME) : undefined;
 
-export const isGreeting = ({ method, client }: Exchange): boolean =>
-  method === (isModern(client) ? 'server/discover' : 'initialize');
-
-export function greet({ client }: Exchange, { identity, capabilities, instructions }: Face): Result {
-  if (!isModern(client)) return { protocolVersion: client.version, capabilities, serverInfo: identity, instructions };
-  const { tasks: _, ...modern } = capabilities;
-  return { supportedVersions: [MODERN_VERSION], capabilities: modern, instructions };
+function decodeModern(method: string, params: Params, { questions, headers }: Context): Decoded {
+  const { [META.version]: version, [META.capabilities]: capabilities, [META.logLevel]: level } = params._meta ?? {};
+  if (typeof version !== 'string') throw invalidParams(`_meta: ${META.version} must be a text`);
+  if (headers) requireHeader(headers, 'mcp-protocol-version', version);
+  if (version !== MODERN_VERSION) throw unsupportedVersion(version);
+  if (!hasFields(capabilities)) throw invalidParams(`_meta: ${META.capabilities} is required`);
+  const logLevel = LOG_LEVELS.find((known) => known === level);
+  if (level !== undefined && !logLevel) throw invalidParams(`_meta: ${META.logLevel} is no level`);
+  if (headers) {
+    requireHeader(headers, 'mcp-method', method);
+    const subject = subjectOf(method, params);
+    if (subject !== undefined) requireHeader(headers, 'mcp-name', subject);
+  }
+  const terms = narrowed({ version, capabilities, name: nameIn(params._meta?.[META.clientInfo]) }, questions);
+  return { method, params, codec: modern, terms, logLevel, headers };
 }
 
-export function faultResponse(id: Id | null, error: unknown): Message {
-  const fault = error instanceof CallError ? error.fault : { code: RPC_CODES.internalError, message: explain(error) };
-  return { jsonrpc: '2.0', id, error: fault };
+function legacyTerms(method: string, params: Params, { questions, sessionTerms, headers }: Context): ClientTerms {
+  const stated = headers?.['mcp-protocol-version'] as string | undefined;
+  if (stated === MODERN_VERSION) throw invalidParams(`_meta: ${META.version} is required`);
+  if (method === legacy.greeting) {
+    const version = LEGACY_VERSIONS.find((known) => known === params.protocolVersion) ?? (LEGACY_VERSIONS[0] as string);
+    const capabilities = hasFields(params.capabilities) ? params.capabilities : {};
+    return narrowed({ version, capabilities, name: nameIn(params.clientInfo) }, questions);
+  }
+  if (stated !== undefined && !LEGACY_VERSIONS.includes(stated)) throw unsupportedVersion(stated);
+  return sessionTerms ?? { version: stated ?? UNVERSIONED, capabilities: {} };
 }
 
-export function resultResponse(id: Id, { method, client }: Exchange, result: Result, identity: Identity): Message {
-  if (!isModern(client)) return { jsonrpc: '2.0', id, result };
-  const { resultType = 'complete', _meta } = result;
-  // An answer depends on who asks, and a revocation must not wait for a cache.
-  const caching = resultType === 'complete' && CACHEABLE.test(method) && { ttlMs: 0, cacheScope: 'private' };
-  return {
-    jsonrpc: '2.0',
-    id,
-    result: { ...result, resultType, ...caching, _meta: { ..._meta, [META.serverInfo]: identity } },
-  };
+/** Throws an RpcError for a message that breaks its era's rules. */
+export function decode({ method = '', params: given }: Message, context: Context): Decoded {
+  const params = given ?? {};
+  if (params._meta?.[META.version] !== undefined) return decodeModern(method, params, context);
+  return { method, params, codec: legacy, terms: legacyTerms(method, params, context), headers: context.headers };
 }
+
+/** Whether a request is outside any session, whatever session id it comes with. */
+export const ignoresSession = (body: unknown, headers: IncomingHttpHeaders): boolean =>
+  hasFields(body) && (body.method === legacy.greeting || headers['mcp-protocol-version'] === MODERN_VERSION);

@@ -1,22 +1,93 @@
-// A server's request to a legacy client, whose answer comes back as a message of its own.
+// The revisions with `initialize`. A server's question is a request to the client, which answers in a message of its own.
 import { randomUUID } from 'node:crypto';
-import { RpcFailure } from '../../connector/failure.js';
-import type { Message } from '../../connector/messages.js';
-import type { Mail } from './mailbox.js';
-import type { Ask } from './request.js';
+import { RPC_CODES, RpcFailure } from '../../connector/failure.js';
+import { type Fields, hasFields, type Message, type Params } from '../../connector/messages.js';
+import { GatewayError, RpcError } from '../errors.js';
+import type { Mailbox } from './mailbox.js';
+import { type Codec, notOffered, questionsIn } from './request.js';
+import { fitTool } from './schemas.js';
 
-export function askThrough(write: (message: Message) => void, mail: Mail): Ask {
-  return async (method, params, signal) => {
-    const id = randomUUID();
-    const answering = mail.take(`answer/${id}`, signal);
-    write({ jsonrpc: '2.0', id, method, params });
-    const { result = {}, error } = await answering.catch((reason) => {
-      write({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
-      throw reason;
-    });
-    if (error) throw new RpcFailure(error);
-    return result;
-  };
+const MOST_ROUNDS = 20;
+const TASK_SUPPORT = ['forbidden', 'optional', 'required'];
+
+/** The gateway's questions have texts for ids, so a response with any other answers none. */
+export async function takeAnswer(message: Message, mailbox: Mailbox): Promise<void> {
+  if (typeof message.id === 'string') await mailbox.post(`answer/${message.id}`, message);
 }
 
-export const takeAnswer = (message: Message, mail: Mail): Promise<void> => mail.post(`answer/${message.id}`, message);
+export const legacy: Codec = {
+  era: 'legacy',
+  greeting: 'initialize',
+  ownMethods: new Set([
+    'ping',
+    'logging/setLevel',
+    'resources/subscribe',
+    'resources/unsubscribe',
+    ...['get', 'result', 'list', 'cancel'].map((verb) => `tasks/${verb}`),
+  ]),
+  hasSessions: true,
+  defaultLogLevel: 'debug',
+  missingResourceCode: -32002,
+
+  channel: (write, mailbox, closed) => ({
+    notify: (method, params) => write({ jsonrpc: '2.0', method, params }),
+    async ask(method, params, signal) {
+      const id = randomUUID();
+      // No stream can be resumed, so a client whose stream has closed has left.
+      const answering = mailbox.take(`answer/${id}`, closed ? AbortSignal.any([signal, closed()]) : signal);
+      write({ jsonrpc: '2.0', id, method, params });
+      const { result = {}, error } = await answering.catch((reason) => {
+        write({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+        throw reason;
+      });
+      if (error) throw new RpcFailure(error);
+      return result;
+    },
+  }),
+
+  greet: ({ version }, { identity, capabilities, instructions }) => ({
+    protocolVersion: version,
+    capabilities,
+    serverInfo: identity,
+    instructions,
+  }),
+
+  run: (request, _mailbox, handle) => handle(request),
+
+  /** A modern server returns its questions and wants the request again, so the gateway asks them on its behalf. */
+  async converse({ client: { ask }, signal }, send) {
+    let result = await send();
+    for (let round = 0, questions = questionsIn(result); questions; questions = questionsIn(result)) {
+      if (++round > MOST_ROUNDS) throw new GatewayError(`The server asked for input more than ${MOST_ROUNDS} times.`);
+      const inputResponses: Fields = {};
+      for (const [key, { method, params = {} }] of questions) {
+        if (!ask) throw notOffered();
+        const id = (params as Params).mode === 'url' && { elicitationId: randomUUID() };
+        inputResponses[key] = await ask(String(method), { ...id, ...(params as Params) }, signal);
+      }
+      result = await send({ ...(questions.length > 0 && { inputResponses }), requestState: result.requestState });
+    }
+    const { resultType: _, structuredContent, ...rest } = result;
+    return hasFields(structuredContent) ? { ...rest, structuredContent } : rest;
+  },
+
+  fitTool(tool, live) {
+    const fit = fitTool(tool, { takesAnyOutput: false });
+    // `execution` says how a tool is run. No model reads it, so it needs no approval.
+    const execution = live?.execution;
+    const taskSupport = TASK_SUPPORT.find((value) => hasFields(execution) && execution.taskSupport === value);
+    return taskSupport ? { ...fit, execution: { taskSupport } } : fit;
+  },
+
+  checkArguments() {},
+
+  invite(_request, url) {
+    const message = 'Connect your account to use this server.';
+    const data = { elicitations: [{ mode: 'url', url, message, elicitationId: randomUUID() }] };
+    throw new RpcError({ code: RPC_CODES.urlElicitationRequired, message: `Connect your account at ${url}`, data });
+  },
+
+  encode: (_request, result) => result,
+
+  statusOf: () => 200,
+};

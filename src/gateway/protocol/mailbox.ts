@@ -2,15 +2,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Message } from '../../connector/messages.js';
 
-export interface Mail {
+export interface Mailbox {
   post(box: string, message: Message): Promise<void>;
   /** The oldest message in the box, once there is one. */
   take(box: string, signal: AbortSignal): Promise<Message>;
 }
 
-export const UNCLAIMED_MS = 60_000;
+const UNCLAIMED_MS = 60_000;
 
-export class LocalMail implements Mail {
+export class LocalMailbox implements Mailbox {
   readonly waiting = new Map<string, (message: Message) => void>();
   readonly #unclaimed = new LRUCache<string, Message[]>({
     maxSize: 16 * 2 ** 20,

@@ -71,8 +71,8 @@ const compilable = new LRUCache<string, boolean, Fields>({
   },
 });
 
-function fitOutput(schema: unknown, isModern: boolean): Fields | undefined {
-  if (!hasFields(schema) || (!isModern && schema.type !== 'object')) return undefined;
+function fitOutput(schema: unknown, takesAnyOutput: boolean): Fields | undefined {
+  if (!hasFields(schema) || (!takesAnyOutput && schema.type !== 'object')) return undefined;
   const fit = mended(schema);
   // Under `not` or `oneOf`, a part that admits more could make a client refuse a good result.
   const text = JSON.stringify(fit);
@@ -84,13 +84,13 @@ const isHint = ([name, value]: [string, unknown]): boolean =>
   name === 'title' ? typeof value === 'string' : !name.endsWith('Hint') || typeof value === 'boolean';
 
 /** Returns the object that it was given if nothing was wrong. */
-export function fitTool(tool: Offer, isModern: boolean): Offer {
+export function fitTool(tool: Offer, { takesAnyOutput }: { takesAnyOutput: boolean }): Offer {
   const { inputSchema, outputSchema, annotations } = tool;
   if (!hasFields(inputSchema)) return tool;
   const fit = {
     ...tool,
     inputSchema: { ...mended(inputSchema), type: 'object' },
-    outputSchema: fitOutput(outputSchema, isModern),
+    outputSchema: fitOutput(outputSchema, takesAnyOutput),
     annotations: hasFields(annotations) ? Object.fromEntries(Object.entries(annotations).filter(isHint)) : undefined,
   };
   return JSON.stringify(fit) === JSON.stringify(tool) ? tool : fit;

@@ -1,23 +1,16 @@
 // Which servers are on. The profile says which may be, and the registry for how long.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
-import { type LookoutClient, LookoutError, type Schemas } from '../../client/index.js';
-import type { Switches } from '../capability-tools.js';
-import { explain, NotConnected, Refusal } from '../errors.js';
-import type { Audience, ClientTerms } from '../protocol/request.js';
+import { LookoutError, type Schemas } from '../../client/index.js';
+import type { Directory, Server } from '../endpoint.js';
+import { explain, Refusal } from '../errors.js';
+import { overlaps, uniquePrefixOf } from '../prefixes.js';
 import { foundIn, RecentGoals } from '../recent-goals.js';
-import { changeNoticeOf, Link } from '../upstream/upstream.js';
+import { viewOf } from '../views.js';
 import { ignore } from '../waiting.js';
-import type { Surroundings } from './credentials.js';
-import { packageWay } from './packages.js';
-import { exposes, type Profile, prefixOf, type Rule, ruleFor, startsPackage } from './profile.js';
-import { remoteWay } from './remotes.js';
-
-export interface Host extends Pick<Surroundings, 'environment'> {
-  registry: LookoutClient;
-  profile: Profile;
-  logger: Logger;
-}
+import { claimPrefix } from './prefix-file.js';
+import { prefixOf, type Rule, ruleFor } from './profile.js';
+import { type Client, LocalServer } from './server.js';
+import type { Host } from './way.js';
 
 const RETRY_MS = 1000;
 /** A healthy gateway hears from the registry at least this often. */
@@ -25,9 +18,11 @@ const WAIT_SECONDS = 20;
 /** How long a call waits for the registry to answer, when the last answer is too old to rely on. */
 const CONFIRM_MS = 5000;
 
-export class Switchboard implements Switches {
-  logLevel: string | undefined;
-  readonly links = new Map<string, Link>();
+export class EnabledServers implements Directory {
+  readonly servers = new Map<string, LocalServer>();
+  /** By server, each prefix that this process has given, and why the server is off if the registry took it away. */
+  readonly given = new Map<string, { prefix: string; reason?: string }>();
+  readonly client: Client;
   /** The servers that are on from the start and not disabled since, each with the last reason why it was off. */
   readonly #wanted = new Map<string, string | undefined>();
   readonly #goals = new RecentGoals();
@@ -35,18 +30,23 @@ export class Switchboard implements Switches {
   /** How many batches the feed has brought. */
   #feedBatches = 0;
 
-  /** Counts the questions to the registry, so that a slow answer cannot undo a later one. */
   #turn = 0;
-  readonly #starts = new WeakMap<Link, Promise<void>>();
-  readonly #adopted = new WeakMap<Link, { turn: number; capabilityVersion: string }>();
+  /** A server is not shown until its start has succeeded. */
+  readonly #starts = new Map<LocalServer, Promise<void>>();
 
+  /** `onChange` is called when a server is switched on or off, and when its approval moves. */
   constructor(
     private readonly host: Host,
-    private readonly client: ClientTerms,
-    private readonly audience: Audience,
+    client: Omit<Client, 'confirmApproval'>,
+    private readonly onChange: (serverId: string) => Promise<unknown>,
   ) {
+    this.client = { ...client, confirmApproval: () => this.#requireRecentTrust() };
     for (const [name, { enabled }] of Object.entries(host.profile.servers))
       if (enabled) this.#wanted.set(name, undefined);
+  }
+
+  get started(): LocalServer[] {
+    return [...this.servers.values()].filter((server) => !this.#starts.has(server));
   }
 
   async search(request: Schemas['SearchRequest'], signal: AbortSignal): Promise<Schemas['SearchResult']> {
@@ -55,7 +55,7 @@ export class Switchboard implements Switches {
     return result;
   }
 
-  tellServed(serverId: string): void {
+  onServed(serverId: string): void {
     const query = this.#goals.take('', serverId);
     if (query) this.host.registry.sendFeedback({ query, serverId }).catch(ignore);
   }
@@ -68,35 +68,37 @@ export class Switchboard implements Switches {
     return ruleFor(this.host.profile, serverId) ? 'can_be_enabled' : 'not_in_profile';
   }
 
-  async enable(serverId: string): Promise<Link> {
+  async enable(serverId: string): Promise<Server> {
     const rule = ruleFor(this.host.profile, serverId);
     if (!rule)
       throw new Refusal(`${serverId} is not in the gateway's profile. Only the user can add it, by editing that file.`);
-    const [batchesBefore, turn] = [this.#feedBatches, ++this.#turn];
+    const batchesBefore = this.#feedBatches;
+    const turn = ++this.#turn;
     const discovery = await this.#discover(serverId, true);
-    const known = this.links.get(serverId);
+    const known = this.servers.get(serverId);
     if (known) {
-      // A failed start closes the link, so a second request to enable it waits for the first and shares its outcome.
+      // A failed start closes the server, so a second request to enable it waits for the first and shares its outcome.
       await this.#starts.get(known);
       await this.#check(known, discovery, turn, batchesBefore);
       return known;
     }
-    this.#requireFreePrefix(serverId, prefixOf(serverId, rule));
-    const link = this.#linkTo(discovery, rule);
-    this.links.set(serverId, link);
-    const start = this.#check(link, discovery, turn, batchesBefore).then(
-      () => {
-        this.#starts.delete(link);
-        this.#announce(link);
+    const server = new LocalServer(this.host, this.client, rule, this.#prefixFor(serverId, rule), discovery);
+    this.given.set(serverId, { prefix: server.prefix });
+    this.servers.set(serverId, server);
+    const start = this.#check(server, discovery, turn, batchesBefore).then(
+      async () => {
+        this.#starts.delete(server);
+        await this.onChange(serverId);
       },
       (error) => {
-        this.#switchOff(serverId, link);
+        if (this.servers.get(serverId) === server) this.#switchOff(serverId);
+        this.#starts.delete(server);
         throw error;
       },
     );
-    this.#starts.set(link, start);
+    this.#starts.set(server, start);
     await start;
-    return link;
+    return server;
   }
 
   async disable(serverId: string): Promise<boolean> {
@@ -105,15 +107,18 @@ export class Switchboard implements Switches {
   }
 
   /** An outage of the registry is no revocation, but a revocation could hide behind a long one. */
-  async requireRecentTrust(): Promise<void> {
+  async #requireRecentTrust(): Promise<void> {
     if (Date.now() - this.#confirmedAt < this.host.profile.limits.outageSeconds * 1000) return;
     await this.#revalidate(AbortSignal.timeout(CONFIRM_MS)).catch(() => {
-      throw new Refusal('The registry cannot be reached, so it is not known whether this server is still trusted.');
+      throw new Refusal(
+        'The registry cannot be reached, so it is not known whether this server is still trusted.',
+        'unavailable',
+      );
     });
   }
 
   async enableWanted(): Promise<void> {
-    const missing = [...this.#wanted].filter(([serverId]) => !this.links.has(serverId));
+    const missing = [...this.#wanted].filter(([serverId]) => !this.servers.has(serverId));
     await Promise.all(
       missing.map(async ([serverId, lastReason]) => {
         const reason = await this.enable(serverId).then(() => undefined, explain);
@@ -145,7 +150,7 @@ export class Switchboard implements Switches {
         if (!isLost) this.host.logger.warn({ reason: (error as Error).message }, 'registry lost');
         isLost = true;
         if (error instanceof LookoutError && ['unauthenticated', 'forbidden'].includes(error.code)) {
-          for (const serverId of this.links.keys()) this.#switchOff(serverId);
+          for (const serverId of this.servers.keys()) this.#switchOff(serverId, 'unauthenticated');
         }
         await sleep(Math.max(RETRY_MS, ((error as LookoutError).retryAfterSeconds ?? 0) * 1000), null, { ref: false });
       }
@@ -153,92 +158,87 @@ export class Switchboard implements Switches {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.links.values()].map((link) => link.close()));
-  }
-
-  #linkTo(discovery: Schemas['Discovery'], rule: Rule): Link {
-    const { registry, profile, environment, logger } = this.host;
-    const surroundings = { ...profile, environment };
-    const link = new Link(discovery, this.client, {
-      ...(startsPackage(rule)
-        ? packageWay(rule, surroundings, registry, logger)
-        : remoteWay(rule, this.client, surroundings)),
-      prefix: prefixOf(discovery.serverId, rule),
-      unpinned: rule.unpinned,
-      allow: rule.allow ?? [],
-      limits: profile.limits,
-      exposes: (kind, offer) => exposes(rule, kind, offer),
-      getApprovedWording: (...question) => registry.getApprovedWording(...question),
-    });
-    link.line.logLevel = this.logLevel;
-    void link.attach(this.audience);
-    return link;
+    await Promise.all([...this.servers.values()].map((server) => server.close()));
   }
 
   async #discover(serverId: string, probe: boolean, signal?: AbortSignal): Promise<Schemas['Discovery']> {
     return this.host.registry.discover(serverId, { signal, ...(!probe && { probe }) }).catch((error) => {
-      if (error instanceof LookoutError && ['not_found', 'forbidden'].includes(error.code)) this.#switchOff(serverId);
+      if (error instanceof LookoutError && ['not_found', 'forbidden'].includes(error.code))
+        this.#switchOff(serverId, 'not_approved');
       throw error;
     });
   }
 
-  async #check(link: Link, discovery: Schemas['Discovery'], turn: number, batchesBefore: number): Promise<void> {
-    const { serverId } = link;
-    await this.#adopt(link, discovery, turn);
+  async #check(
+    server: LocalServer,
+    discovery: Schemas['Discovery'],
+    turn: number,
+    batchesBefore: number,
+  ): Promise<void> {
+    const serverId = server.id;
+    this.#adopt(server, discovery, turn);
     // The feed moved while we were asking, and this server was not yet enabled then. So check it again.
     if (batchesBefore !== this.#feedBatches) await this.#revalidate();
-    await link.fresh('tools').catch((error) => (error instanceof NotConnected ? undefined : Promise.reject(error)));
-    if (this.links.get(serverId) !== link) throw new Refusal(`${serverId} was switched off meanwhile.`);
-    const { offers, withheld } = await link.admitted('tools');
+    const { offers, withheld } = await viewOf(server, 'tools', this.client, 'fresh');
+    if (this.servers.get(serverId) !== server) throw new Refusal(`${serverId} was switched off meanwhile.`);
     this.host.logger.info({ serverId, tools: offers.size, withheld: withheld.length }, 'enabled');
   }
 
-  async #adopt(link: Link, discovery: Schemas['Discovery'], turn: number): Promise<void> {
-    if (turn < (this.#adopted.get(link)?.turn ?? 0)) return;
-    this.#adopted.set(link, { turn, capabilityVersion: discovery.capabilityMemory.capabilityVersion });
-    if (link.approval !== discovery) await link.adopt(discovery);
+  #adopt(server: LocalServer, discovery: Schemas['Discovery'], turn: number): void {
+    if (server.adopt(discovery, turn)) this.onChange(server.id).catch(ignore);
   }
 
   async #revalidate(signal?: AbortSignal): Promise<void> {
-    const records = [...this.links].map(([serverId, link]) => ({
+    const records = [...this.servers].map(([serverId, { discovery }]) => ({
       serverId,
-      capabilityVersion: this.#adopted.get(link)?.capabilityVersion ?? '',
+      capabilityVersion: discovery.capabilityMemory.capabilityVersion,
     }));
     const askedAt = Date.now();
     const { results = [] } =
       records.length > 0 ? await this.host.registry.revalidateMemory({ records }, { signal }) : {};
     const catchUp = async ({ serverId, state }: (typeof results)[number]): Promise<void> => {
-      const [link, turn] = [this.links.get(serverId), ++this.#turn];
-      if (state === 'gone') this.#switchOff(serverId);
-      if (state !== 'changed' || !link) return;
+      const server = this.servers.get(serverId);
+      const turn = ++this.#turn;
+      if (state === 'gone') this.#switchOff(serverId, 'not_approved');
+      if (state !== 'changed' || !server) return;
       const discovery = await this.#discover(serverId, false, signal).catch((error) =>
-        this.links.has(serverId) ? Promise.reject(error) : undefined,
+        this.servers.has(serverId) ? Promise.reject(error) : undefined,
       );
-      if (discovery) await this.#adopt(link, discovery, turn);
+      if (discovery) this.#adopt(server, discovery, turn);
     };
     await Promise.all(results.map(catchUp));
     this.#confirmedAt = askedAt;
   }
 
-  #announce({ line: { connection } }: Link): void {
-    for (const kind of ['tools', 'prompts', 'resources'] as const)
-      if (kind === 'tools' || connection?.announces(kind)) this.audience.notify(changeNoticeOf(kind));
-  }
-
-  #switchOff(serverId: string, link = this.links.get(serverId)): boolean {
-    if (!link || this.links.get(serverId) !== link) return false;
-    this.links.delete(serverId);
-    if (!this.#starts.has(link)) this.#announce(link);
-    link.close().catch(ignore);
+  #switchOff(serverId: string, reason?: string): boolean {
+    const server = this.servers.get(serverId);
+    if (!server) return false;
+    this.servers.delete(serverId);
+    this.given.set(serverId, { prefix: server.prefix, reason });
+    server.close(reason).catch(ignore);
+    this.onChange(serverId).catch(ignore);
     this.host.logger.info({ serverId }, 'switched off');
     return true;
   }
 
-  /** Editors remember a person's consent by a tool's name, so no server may take the prefix of one that the profile names. */
-  #requireFreePrefix(serverId: string, prefix: string): void {
-    const named = Object.entries(this.host.profile.servers).map(([name, rule]) => [name, prefixOf(name, rule)]);
-    const enabled = [...this.links].map(([name, link]) => [name, link.settings.prefix]);
-    const [rival] = [...named, ...enabled].find(([name, taken]) => name !== serverId && taken === prefix) ?? [];
+  /** What the profile gives a server by name is the user's choice. Any other server gets a prefix that none has had. */
+  #prefixFor(serverId: string, rule: Rule): string {
+    const { servers } = this.host.profile;
+    const known = this.given.get(serverId)?.prefix;
+    if (known) return known;
+    const wanted = prefixOf(serverId, rule);
+    if (Object.hasOwn(servers, serverId)) {
+      claimPrefix(this.host, wanted, serverId);
+      return wanted;
+    }
+    const [rival] =
+      Object.entries(servers).find(([name, own]) => !name.includes('*') && prefixOf(name, own) === wanted) ?? [];
     if (rival) throw new Refusal(`${serverId} and ${rival} have the same prefix. Give one another in the profile.`);
+    const isFree = (prefix: string): boolean =>
+      ![...this.given.values()].some((other) => overlaps(prefix, other.prefix)) &&
+      claimPrefix(this.host, prefix, serverId) === serverId;
+    const prefix = [wanted, uniquePrefixOf(serverId)].find(isFree);
+    if (prefix) return prefix;
+    throw new Refusal(`Another server has had the prefix of ${serverId}. Give it one in the profile.`);
   }
 }

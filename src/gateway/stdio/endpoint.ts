@@ -1,99 +1,140 @@
-// The one client of a stdio gateway, and the servers that it has enabled.
-import { subjectOf } from '../../connector/headers.js';
-import type { Fields, Id, Result } from '../../connector/messages.js';
-import { taskStore } from '../call/steps/track-tasks.js';
-import { capabilityTools } from '../capability-tools.js';
-import type { Desk } from '../endpoint.js';
-import { failedOutcome } from '../errors.js';
-import { LocalMail } from '../protocol/mailbox.js';
-import type { Audience, ClientTerms, Exchange } from '../protocol/request.js';
-import { recover, route } from '../router.js';
-import { listen, whenAborted } from '../subscription.js';
+// The one endpoint of a stdio gateway: the servers that its client has enabled.
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { CallRecord, Endpoint, RunningCall, Server, Task, Tasks, UriOwners, UriStore } from '../endpoint.js';
+import type { Mailbox } from '../protocol/mailbox.js';
+import type { ClientChannel, ClientRequest } from '../protocol/request.js';
 import { ignore, waitFor } from '../waiting.js';
-import { type Host, Switchboard } from './enabled-servers.js';
+import { Watcher } from '../watcher.js';
+import { EnabledServers } from './enabled-servers.js';
+import { notEnabled } from './server.js';
+import type { Host } from './way.js';
 
 /** How long the first request waits for the servers that are on from the start. Later ones are announced. */
 const START_MS = 5000;
+const SET_LEVEL_MS = 1000;
+const MOST_TASKS = 10_000;
 
-export class Session {
-  readonly #switchboard: Switchboard;
-  readonly #audiences = new Set<Audience>();
+function tasksInMemory(): Tasks {
+  const tasks = new LRUCache<string, Task>({ max: MOST_TASKS });
+  return {
+    async add(task) {
+      const id = randomUUID();
+      tasks.set(id, { ...task, id });
+      return id;
+    },
+    find: (id) => tasks.get(id),
+    recent: async () => [...tasks.values()],
+  };
+}
+
+function urisInMemory(): UriStore {
+  let owners: UriOwners = [];
+  return {
+    read: async () => owners,
+    async extend(add) {
+      owners = [...owners, ...add(owners)];
+      return owners;
+    },
+  };
+}
+
+export class LocalEndpoint implements Endpoint {
+  readonly directory: EnabledServers;
+  readonly tasks = tasksInMemory();
+  readonly uris = urisInMemory();
+  readonly started: Promise<void>;
+  readonly #channels = new Set<ClientChannel>();
+  readonly #calls = new Set<RunningCall>();
   readonly #stopping = new AbortController();
-  readonly #mail = new LocalMail();
-  readonly #tasks = taskStore();
-  readonly #started: Promise<void>;
+  readonly #watcher: Watcher;
 
-  /** `legacy` is how a legacy client is reached. A modern one opens subscriptions. */
+  /** `first` is the client's first request. A client with a session listens from the start, and any other subscribes. */
   constructor(
     private readonly host: Host,
-    client: ClientTerms,
-    legacy: Audience | undefined,
+    readonly mailbox: Mailbox,
+    { codec, terms, client }: ClientRequest,
   ) {
-    this.#switchboard = new Switchboard(host, client, {
-      notify: (...notice) => {
-        for (const audience of this.#audiences) audience.notify(...notice);
-      },
-      ask: legacy?.ask,
+    const notify: ClientChannel['notify'] = (...notice) => {
+      for (const channel of this.#channels) channel.notify(...notice);
+    };
+    this.#watcher = new Watcher(this, { notify, ask: client.ask }, codec);
+    this.directory = new EnabledServers(host, { codec, terms }, (serverId) => {
+      for (const call of this.#calls) if (call.serverId === serverId) call.recheck().catch(ignore);
+      return this.#watcher.sync(new Set([serverId]));
     });
-    this.#started = waitFor(this.#switchboard.enableWanted(), START_MS, ignore).then(() => {
-      if (legacy) this.#audiences.add(legacy);
-      void this.#switchboard.watch(this.#stopping.signal);
+    this.started = waitFor(this.directory.enableWanted(), START_MS, ignore).then(() => {
+      if (codec.hasSessions) this.#channels.add(client);
+      void this.directory.watch(this.#stopping.signal);
     });
   }
 
-  async answer(id: Id, exchange: Exchange): Promise<Result> {
-    const { method, params, signal } = exchange;
-    if (method !== 'ping') await this.#started;
-    const desk = this.#desk();
-    if (method === 'subscriptions/listen') {
-      return listen(id, desk, exchange, async (audience) => {
-        this.#audiences.add(audience);
-        return { ended: whenAborted(signal).then(() => this.#audiences.delete(audience)) };
-      });
-    }
-    const [startedAt, subject] = [Date.now(), subjectOf(method, params)];
-    const log = (outcome: string): void => {
-      if (subject === undefined) return;
-      const { serverId, tool: target } = (params.arguments ?? {}) as Fields;
-      const isOwn = desk.ownTools.some(({ definition }) => definition.name === subject);
-      // A URI can hold arguments.
-      const used = method === 'tools/call' ? { tool: subject } : { method, prompt: params.name };
-      this.host.logger.info(
-        { ...used, ...(isOwn && { serverId, target }), outcome, ms: Date.now() - startedAt },
-        'call',
-      );
+  /** Passes notices to the channel until the signal. */
+  watch(channel: ClientChannel, signal: AbortSignal): void {
+    this.#channels.add(channel);
+    signal.addEventListener('abort', () => this.#channels.delete(channel));
+  }
+
+  async servers(among?: ReadonlySet<string>): Promise<Server[]> {
+    return this.directory.started.filter(({ id }) => among?.has(id) ?? true);
+  }
+
+  async server(id: string): Promise<Server> {
+    const { prefix, reason } = this.directory.given.get(id) ?? {};
+    const refuse = (): never => {
+      throw notEnabled(reason);
     };
-    try {
-      const result = await route(desk, exchange);
-      if (method === 'logging/setLevel') this.#switchboard.logLevel = params.level as string;
-      log(result.isError ? 'tool_error' : 'ok');
-      return result;
-    } catch (error) {
-      log(failedOutcome(error, signal));
-      return recover(error, exchange);
-    }
+    return (
+      this.directory.servers.get(id) ?? {
+        id,
+        prefix,
+        approval: async () => refuse(),
+        upstream: refuse,
+        explain: (error) => error,
+      }
+    );
+  }
+
+  serversWithPrefix(fits: (prefix: string) => boolean): Promise<Server[]> {
+    return Promise.all([...this.directory.given].flatMap(([id, { prefix }]) => (fits(prefix) ? this.server(id) : [])));
+  }
+
+  async setLogLevel(level: string): Promise<void> {
+    const { client, servers } = this.directory;
+    client.logLevel = level;
+    const telling = [...servers.values()].map(({ openUpstream }) => openUpstream?.reconnector.setLogLevel(level));
+    await waitFor<unknown>(Promise.all(telling), SET_LEVEL_MS, ignore);
+  }
+
+  beginRecord(...[{ method, params }, { serverId, tool, uri }]: Parameters<Endpoint['beginRecord']>): CallRecord {
+    const startedAt = performance.now();
+    const asked = method === 'tools/call' ? { tool: params.name } : { method, prompt: params.name };
+    let target = tool;
+    return {
+      setTool(name) {
+        target = name;
+      },
+      end: (outcome, reason) =>
+        this.host.logger.info(
+          { ...asked, serverId, target, uri, outcome, reason, ms: Math.round(performance.now() - startedAt) },
+          'call',
+        ),
+    };
+  }
+
+  track(call: RunningCall): () => void {
+    this.#calls.add(call);
+    return () => void this.#calls.delete(call);
   }
 
   tellRootsChanged(): void {
-    for (const link of this.#switchboard.links.values()) link.tellRootsChanged();
+    for (const { openUpstream } of this.directory.servers.values())
+      openUpstream?.connection?.tellRootsChanged().catch(ignore);
   }
 
   close(): Promise<void> {
     this.#stopping.abort();
-    return this.#switchboard.close();
-  }
-
-  #desk(): Desk {
-    const switchboard = this.#switchboard;
-    return {
-      get links() {
-        return [...switchboard.links.values()];
-      },
-      ownTools: capabilityTools(switchboard),
-      mail: this.#mail,
-      tasks: { get: (id) => this.#tasks.get(id), add: (id, task) => this.#tasks.set(id, task) },
-      onServed: (serverId) => switchboard.tellServed(serverId),
-      guard: (_link, _exchange, work) => switchboard.requireRecentTrust().then(() => work({})),
-    };
+    this.#watcher.close();
+    return this.directory.close();
   }
 }

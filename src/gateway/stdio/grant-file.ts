@@ -10,10 +10,12 @@ import type { Surroundings } from './credentials.js';
 
 const FORMAT = 1;
 
-export function grantFileOf(serverId: string, url: string, { environment }: Surroundings): string {
-  const state = environment.XDG_STATE_HOME || environment.LOCALAPPDATA || join(homedir(), '.local', 'state');
+export const stateFolderOf = ({ environment }: Pick<Surroundings, 'environment'>): string =>
+  join(environment.XDG_STATE_HOME || environment.LOCALAPPDATA || join(homedir(), '.local', 'state'), 'lookout');
+
+export function grantFileOf(serverId: string, url: string, surroundings: Surroundings): string {
   const hash = createHash('sha256').update(`${serverId} ${url}`).digest('hex').slice(0, 16);
-  return join(state, 'lookout', 'grants', `${serverId.replace(/[^\w.-]/g, '_').slice(0, 100)}-${hash}.json`);
+  return join(stateFolderOf(surroundings), 'grants', `${serverId.replace(/[^\w.-]/g, '_').slice(0, 100)}-${hash}.json`);
 }
 
 /** A file that cannot be read costs only a new sign-in. */

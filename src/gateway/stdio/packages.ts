@@ -10,11 +10,11 @@ import { runOf } from '../../domain/recognise/runners.js';
 import { type Blank, fill, isBlank } from '../../launch/text.js';
 import { waysOf } from '../../launch/ways.js';
 import { NotConnected, Refusal } from '../errors.js';
-import { withoutSecrets } from '../redact.js';
+import { redact } from '../redact.js';
 import { readLimitOf } from '../upstream/remote.js';
-import type { Approval, LinkSettings } from '../upstream/upstream.js';
 import type { Surroundings } from './credentials.js';
 import type { Profile, Rule } from './profile.js';
+import type { Way } from './way.js';
 
 type Source = Schemas['DiscoveredPackage'];
 type Listed = Schemas['ServerPackage'];
@@ -22,7 +22,7 @@ type Variables = Record<string, string>;
 
 const SECRET_NAME = /key|token|secret|passw|credential|(?:^|_)(?:pat|auth|dsn|pwd|pass)(?:_|$)/i;
 
-/** The values to blank in results. Not all of them, since a path or a region must stay readable. */
+/** The values to redact in results. Not all of them, since a path or a region must stay readable. */
 function secretsIn(name: string, value: string): string[] {
   if (SECRET_NAME.test(name)) return [value];
   return URL.canParse(value) ? [new URL(value).password] : [];
@@ -40,7 +40,7 @@ function wordsOf(command: string | string[], source: Source): string[] {
   return words.map((word) => String(word).replaceAll('{version}', release));
 }
 
-function choosePackage({ packages = [] }: Approval, rule: Rule): Source {
+function choosePackage({ packages = [] }: Schemas['Discovery'], rule: Rule): Source {
   const named = packages.filter(({ identifier }) => typeof rule.package !== 'string' || rule.package === identifier);
   const isRun = (source: Source): boolean => {
     const run = rule.command && runOf({ words: wordsOf(rule.command, source), variables: [] });
@@ -87,7 +87,7 @@ export function packageWay(
   { environment, folder, limits }: Surroundings & Pick<Profile, 'limits'>,
   registry: LookoutClient,
   logger: Logger,
-): Pick<LinkSettings, 'routeTo'> {
+): Way {
   const named = Object.entries(rule.env ?? {}).map(([name, value]) => [name, value ?? environment[name]]);
   const env: Variables = Object.fromEntries(named.filter(([, value]) => value !== undefined));
   const secrets = new Set(Object.entries(env).flatMap(([name, value]) => secretsIn(name, value)));
@@ -113,17 +113,18 @@ export function packageWay(
   }
 
   return {
+    secrets,
     routeTo(discovery) {
-      const [{ serverId }, source] = [discovery, choosePackage(discovery, rule)];
+      const { serverId } = discovery;
+      const source = choosePackage(discovery, rule);
       return {
         source,
-        secrets,
-        turnedAway: (failure) => failure,
+        binding: source.url,
         async connect(connecting) {
           const tails = { errors: '', noise: '' };
           const target = { ...(await programFor(serverId, source)), maxBytes: readLimitOf(limits), tails };
           return connectToProgram(target, connecting).catch((failure) => {
-            logger.warn({ serverId, stderr: withoutSecrets(tails.errors, secrets) }, 'not started');
+            logger.warn({ serverId, stderr: redact(tails.errors, secrets) }, 'not started');
             throw failure;
           });
         },

@@ -7,7 +7,7 @@ import type { ListKind } from '../../connector/lists.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
 import type { Offer } from '../../offers/forms.js';
 import { faultsOf } from '../capability-tools.js';
-import { defaultPrefixOf } from '../upstream/upstream.js';
+import { defaultPrefixOf } from '../prefixes.js';
 
 const origin = z
   .url({ protocol: /^https?$/, error: 'must be an origin, such as https://staff.corp.example' })
@@ -108,7 +108,7 @@ const schema = z.strictObject({
 
 export type CredentialRule = z.infer<typeof credential>;
 export type Rule = z.infer<typeof rule>;
-export type Profile = z.infer<typeof schema> & { folder: string };
+export type Profile = z.infer<typeof schema> & { file: string; folder: string };
 
 function readYaml(path: string): unknown {
   try {
@@ -134,7 +134,8 @@ function readYaml(path: string): unknown {
 export function loadProfile(path: string | undefined): Profile {
   const parsed = schema.safeParse(path === undefined ? {} : readYaml(path));
   if (!parsed.success) throw new Error(`The profile ${path} is not valid. ${faultsOf(parsed.error)}`);
-  return { ...parsed.data, folder: dirname(resolve(path ?? 'profile')) };
+  const file = resolve(path ?? 'profile');
+  return { ...parsed.data, file, folder: dirname(file) };
 }
 
 /** A server's own rule, or else that of the first pattern that covers it. */

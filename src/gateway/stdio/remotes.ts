@@ -1,24 +1,26 @@
 // The way from this machine to a remote.
 import { getGlobalDispatcher } from 'undici';
+import type { Schemas } from '../../client/index.js';
 import { connectToRemote } from '../../connector/connect.js';
 import { requireSameOrigin, sendThrough } from '../../connector/send.js';
 import { reachableRemotes } from '../../launch/hosted.js';
 import { NotConnected, Refusal } from '../errors.js';
-import { type ClientTerms, opensLinks } from '../protocol/request.js';
+import { type ClientRequest, opensLinks } from '../protocol/request.js';
 import { type Remote, sendWith, targetOf } from '../upstream/remote.js';
-import type { Approval, Link, LinkSettings } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
 import { givenCredential, type Surroundings } from './credentials.js';
 import type { Profile, Rule } from './profile.js';
 import { SignedInCredential } from './sign-in.js';
+import type { Way } from './way.js';
 
 export const send = sendThrough(getGlobalDispatcher(), requireSameOrigin);
 
-export function chooseRemote(discovery: Approval, { credential }: Rule): Remote {
+export function chooseRemote(discovery: Schemas['Discovery'], { credential }: Rule): Remote {
   const remotes = reachableRemotes(discovery.remotes);
   if (remotes.length === 0)
     throw new Refusal(
       'It has no remote with a fixed URL, and the gateway starts no package unless the profile gives that server "package: true".',
+      'no_remote',
     );
   const chosen = remotes.find(({ url }) => !credential || new URL(url).origin === credential.origin);
   if (chosen) return chosen;
@@ -40,22 +42,23 @@ function howToConnect({ url, authorisation }: Remote, { credential }: Rule): str
 
 export function remoteWay(
   rule: Rule,
-  client: ClientTerms,
+  { terms, codec }: Pick<ClientRequest, 'terms' | 'codec'>,
   surroundings: Surroundings & Pick<Profile, 'limits'>,
-): Pick<LinkSettings, 'routeTo' | 'signIn'> {
+): Way {
   const secrets = new Set<string>();
   const given = rule.credential && !rule.credential.oauth ? givenCredential(rule.credential, surroundings) : undefined;
   let signedIn: SignedInCredential | undefined;
 
-  async function invite(link: Link): Promise<NotConnected | undefined> {
+  async function invite(onGranted: () => void): Promise<NotConnected | undefined> {
     if (!signedIn) return undefined;
     // A client that can open the page asks the person first. Otherwise the page is opened for them.
-    const { page, granted } = await signedIn.signIn(!opensLinks(client));
-    granted.then(() => link.reconnect()).catch(ignore);
+    const { page, granted } = await signedIn.signIn(!opensLinks(terms));
+    granted.then(onGranted).catch(ignore);
     return new NotConnected(`Sign in at ${page.href}`, page.href);
   }
 
   return {
+    secrets,
     signIn: invite,
     routeTo(discovery) {
       const source = chooseRemote(discovery, rule);
@@ -67,11 +70,11 @@ export function remoteWay(
         source,
         credential ? sendWith(send, credential, secrets) : send,
         surroundings.limits,
-        client,
+        codec,
       );
       return {
         source,
-        secrets,
+        binding: source.url,
         connect: (connecting) => connectToRemote(target, connecting),
         turnedAway({ answer }) {
           if (signedIn) signedIn.refusal = answer;

@@ -3,81 +3,98 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { RPC_CODES } from '../../connector/failure.js';
-import { type Id, isRequest, isResponse, type Message, messagesIn } from '../../connector/messages.js';
-import { INSTRUCTIONS } from '../capability-tools.js';
-import { CallError, noSuchMethod } from '../errors.js';
-import {
-  ALL_CAPABILITIES,
-  faultResponse,
-  greet,
-  isGreeting,
-  legacyTermsOf,
-  modernTermsOf,
-  resultResponse,
-} from '../protocol/decode.js';
-import { askThrough, takeAnswer } from '../protocol/legacy.js';
-import { LocalMail } from '../protocol/mailbox.js';
-import { type Audience, type Exchange, isModern } from '../protocol/request.js';
+import { type Id, isRequest, isResponse, type Message, messagesIn, type Result } from '../../connector/messages.js';
+import { faultOf, noSuchMethod, RpcError } from '../errors.js';
+import { decode } from '../protocol/decode.js';
+import { takeAnswer } from '../protocol/legacy.js';
+import { LocalMailbox } from '../protocol/mailbox.js';
+import { ALL_QUESTIONS, type ClientRequest, type ClientTerms } from '../protocol/request.js';
+import { recover, route } from '../router.js';
+import { WITH_DIRECTORY } from '../server-info.js';
+import { listen } from '../subscription.js';
 import { ignore, waitFor } from '../waiting.js';
-import type { Host } from './enabled-servers.js';
-import { Session } from './endpoint.js';
+import { LocalEndpoint } from './endpoint.js';
+import type { Host } from './way.js';
 
 /** A client that does not read loses notices from here on, and never an answer. */
 const MOST_UNREAD_BYTES = 4 * 2 ** 20;
 const GOODBYE_MS = 2000;
 
-const write = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
-
-const notify: Audience['notify'] = (method, params) => {
-  if (process.stdout.writableLength < MOST_UNREAD_BYTES || !params) write({ jsonrpc: '2.0', method, params });
-};
+function write(message: Message): void {
+  const isDroppable = message.id === undefined && message.params !== undefined;
+  if (!isDroppable || process.stdout.writableLength < MOST_UNREAD_BYTES)
+    process.stdout.write(`${JSON.stringify(message)}\n`);
+}
 
 /** Runs until the client closes standard input, or a signal asks it to stop. */
 export async function runGateway({ version, ...host }: Omit<Host, 'logger'> & { version: string }): Promise<void> {
   const logger = pino({ base: undefined, timestamp: stdTimeFunctions.isoTime }, destination({ dest: 2, sync: true }));
   const identity = { name: 'lookout-gateway', version };
-  const [mail, running] = [new LocalMail(), new Map<unknown, AbortController>()];
-  const ask = askThrough(write, mail);
-  let legacyTerms = legacyTermsOf({});
-  let session: Session | undefined;
+  const mailbox = new LocalMailbox();
+  const cancellations = new Map<unknown, () => void>();
+  let sessionTerms: ClientTerms | undefined;
+  let endpoint: LocalEndpoint | undefined;
 
-  async function respond(id: Id, { method = '', params: given }: Message, signal: AbortSignal): Promise<Message> {
-    const params = given ?? {};
-    if (method === 'initialize') legacyTerms = legacyTermsOf(params);
-    const { logLevel, ...client } = { logLevel: undefined, ...(modernTermsOf(params) ?? legacyTerms) };
-    const legacy = isModern(client) ? undefined : { notify, ask };
-    const exchange: Exchange = { method, params, client, logLevel, signal, notify, ask: legacy?.ask };
+  async function resultOf(request: ClientRequest): Promise<Result> {
+    const { method, codec, terms, signal } = request;
+    const isGreeting = method === codec.greeting;
+    if (isGreeting && codec.hasSessions) sessionTerms = terms;
     // A client may start the gateway only to ask which era it speaks, and no server is started for that.
-    if (method !== 'server/discover') session ??= new Session({ ...host, logger }, client, legacy);
-    if (!isGreeting(exchange) && !session) throw noSuchMethod();
-    const face = { identity, capabilities: ALL_CAPABILITIES, instructions: INSTRUCTIONS };
-    const result = isGreeting(exchange) ? greet(exchange, face) : await (session as Session).answer(id, exchange);
-    return resultResponse(id, exchange, result, identity);
+    if (method !== 'server/discover') endpoint ??= new LocalEndpoint({ ...host, logger }, mailbox, request);
+    if (isGreeting) return codec.greet(terms, { ...WITH_DIRECTORY, identity });
+    const local = endpoint;
+    if (!local) throw noSuchMethod();
+    if (method !== 'ping') await local.started;
+    if (method === 'subscriptions/listen')
+      return listen(local, request, async (channel) => local.watch(channel, signal));
+    return route(local, request).catch((error) => recover(error, local, request));
   }
 
-  async function take(message: Message): Promise<void> {
-    if (isResponse(message)) return takeAnswer(message, mail);
-    if (message.method === 'notifications/cancelled') running.get(message.params?.requestId)?.abort();
-    if (message.method === 'notifications/roots/list_changed') session?.tellRootsChanged();
-    if (!isRequest(message)) return;
-    const [{ id }, stop] = [message, new AbortController()];
-    running.set(id, stop);
-    const response = await respond(id, message, stop.signal).catch((error) => faultResponse(id, error));
-    running.delete(id);
-    if (!stop.signal.aborted) write(response);
+  async function respond(message: Message & { id: Id }): Promise<void> {
+    const { id } = message;
+    const controller = new AbortController();
+    let isCancelled = false;
+    cancellations.set(id, () => {
+      isCancelled = true;
+      controller.abort();
+    });
+    let outcome: Message;
+    try {
+      const decoded = decode(message, { questions: ALL_QUESTIONS, sessionTerms });
+      const request: ClientRequest = {
+        ...decoded,
+        id,
+        client: decoded.codec.channel(write, mailbox),
+        signal: controller.signal,
+        abort: (reason) => controller.abort(reason),
+        delivery: { isSent: false },
+      };
+      outcome = { result: decoded.codec.encode(request, await resultOf(request), identity) };
+    } catch (error) {
+      outcome = { error: faultOf(error) };
+    }
+    cancellations.delete(id);
+    if (!isCancelled) write({ jsonrpc: '2.0', id, ...outcome });
+  }
+
+  function take(message: Message): void {
+    if (isRequest(message)) void respond(message);
+    else if (isResponse(message)) void takeAnswer(message, mailbox);
+    else if (message.method === 'notifications/cancelled') cancellations.get(message.params?.requestId)?.();
+    else if (message.method === 'notifications/roots/list_changed') endpoint?.tellRootsChanged();
   }
 
   const lines = createInterface({ input: process.stdin }).on('line', (line) => {
     try {
       const messages = messagesIn(line);
       if (messages.length === 0 && line.trim())
-        throw new CallError({ code: RPC_CODES.parseError, message: 'The line is no JSON-RPC message' });
-      for (const message of messages) void take(message);
+        throw new RpcError({ code: RPC_CODES.parseError, message: 'The line is no JSON-RPC message' });
+      for (const message of messages) take(message);
     } catch (error) {
-      write(faultResponse(null, error));
+      write({ jsonrpc: '2.0', id: null, error: faultOf(error) });
     }
   });
   const signals = ['SIGTERM', 'SIGINT', 'SIGHUP'].map((name) => once(process, name));
   await Promise.race([once(lines, 'close'), once(process.stdout, 'error'), ...signals]);
-  if (session) await waitFor(session.close(), GOODBYE_MS, ignore);
+  if (endpoint) await waitFor(endpoint.close(), GOODBYE_MS, ignore);
 }

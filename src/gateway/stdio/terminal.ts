@@ -3,10 +3,10 @@ import { connectToRemote } from '../../connector/connect.js';
 import type { ServerFailure } from '../../connector/failure.js';
 import { lookAtServer } from '../../connector/sight.js';
 import { readLimitOf, sendWith } from '../upstream/remote.js';
-import type { Host } from './enabled-servers.js';
 import { ruleFor } from './profile.js';
 import { chooseRemote, send } from './remotes.js';
 import { SignedInCredential } from './sign-in.js';
+import type { Host } from './way.js';
 
 export async function signInFromTerminal(
   { registry, profile, environment }: Omit<Host, 'logger'>,

@@ -1,34 +1,33 @@
 // Of what a server lists, the part that a client is shown: what is approved, allowed and well formed.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isSpecType } from '@modelcontextprotocol/client';
-import { LRUCache } from 'lru-cache';
 import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../../client/index.js';
 import type { ListKind } from '../../connector/lists.js';
-import { hasFields } from '../../connector/messages.js';
 import { definitionOf, type Offer } from '../../offers/forms.js';
-import { fitTool } from '../protocol/schemas.js';
+import type { Codec } from '../protocol/request.js';
+import type { LiveList } from './live-list.js';
 
-export interface LiveList {
-  items: Offer[];
-  digest: string;
+/** What one caller may use of a server. `source` is the same object for as long as it says the same. */
+export interface Approval extends Pick<LookoutClient, 'getApprovedWording'> {
+  serverId: string;
+  source: Schemas['DiscoveredSource'];
+  /** Admits what nobody has decided on. */
+  unpinned?: boolean;
+  exposes?(kind: ListKind, offer: Offer): boolean;
 }
 
-export interface Admitted {
+export interface ApprovedList {
   /** By the name under which a client sees each; a resource by its URI, and a template by its URI template. */
   offers: Map<string, Offer>;
   /** Nobody has approved their text, so it is shown to no client. */
   withheld: Offer[];
   digest: string;
-  /** The registry could not be asked about reworded offers. */
-  isPartial?: boolean;
 }
 
-export interface Admitting extends Pick<LookoutClient, 'getApprovedWording'> {
-  /** Put before each name. Without one, names stay as they are. */
+/** How a client sees the list. Without a prefix, names stay as they are. */
+export interface Presentation {
+  codec: Codec;
   prefix?: string;
-  /** Admits what nobody has decided on. */
-  unpinned?: boolean;
-  exposes?(kind: ListKind, offer: Offer): boolean;
 }
 
 const IS_WELL_FORMED = {
@@ -37,30 +36,10 @@ const IS_WELL_FORMED = {
   resourceTemplates: isSpecType.ResourceTemplate,
   resources: isSpecType.Resource,
 };
-const TASK_SUPPORT = ['forbidden', 'optional', 'required'];
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64');
+export const KEY_FIELDS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' };
 
-/** A thousand clients of one server were each sent the same list, and one copy of it is enough. */
-const liveLists = new LRUCache<string, LiveList>({ maxSize: 8 * 2 ** 20 });
-
-export function liveListOf(sent: unknown[]): LiveList {
-  const text = JSON.stringify(sent);
-  const digest = digestOf(text);
-  const isNamed = (item: unknown): item is Offer =>
-    hasFields(item) && [item.name, item.uri ?? '', item.uriTemplate ?? ''].every((text) => typeof text === 'string');
-  const list = liveLists.get(digest) ?? { items: sent.filter(isNamed), digest };
-  liveLists.set(digest, list, { size: text.length });
-  return list;
-}
-
-export const EMPTY_LIST = liveListOf([]);
-
-/** `execution` says how a tool is run. No model reads it, so it needs no approval. */
-function withTaskSupport(tool: Offer, live: Offer | undefined): Offer {
-  const taskSupport = TASK_SUPPORT.find((value) => hasFields(live?.execution) && live.execution.taskSupport === value);
-  return taskSupport ? { ...tool, execution: { taskSupport } } : tool;
-}
+export const NOTHING_APPROVED: ApprovedList = { offers: new Map(), withheld: [], digest: hash('sha256', '[]') };
 
 /** Some languages write a missing field as null. */
 function withPlainArguments(prompt: Offer): Offer {
@@ -68,38 +47,61 @@ function withPlainArguments(prompt: Offer): Offer {
   return { ...prompt, arguments: JSON.parse(JSON.stringify(prompt.arguments, (_, value) => value ?? undefined)) };
 }
 
-export async function admit(
+async function approvedAmong(
   kind: ListKind,
   live: Offer[],
-  { serverId, source, isModern }: { serverId: string; source: Schemas['DiscoveredSource']; isModern: boolean },
-  { prefix, unpinned, exposes = () => true, getApprovedWording }: Admitting,
-): Promise<Admitted> {
-  const wanted = live.filter((offer) => exposes(kind, offer));
-  let [approved, isPartial] = [wanted, false];
-  if (kind !== 'resources' && unpinned) {
-    approved = (await withoutWithheld(wanted, source, kind)).map((offer) => definitionOf(kind, offer));
-  } else if (kind !== 'resources') {
-    const orNone: typeof getApprovedWording = (...question) =>
-      getApprovedWording(...question).catch(() => {
-        isPartial = true;
-        return {};
-      });
-    approved = await usableOffers({ getApprovedWording: orNone }, { serverId, source, live: wanted, kind });
-  }
-  const keyOf = ({ name, uri, uriTemplate }: Offer): string =>
-    String({ tools: name, prompts: name, resources: uri, resourceTemplates: uriTemplate }[kind]);
-  const liveByKey = new Map(wanted.map((offer) => [keyOf(offer), offer]));
-  const offers = new Map<string, Offer>();
-  for (const offer of approved) {
-    let fit = kind === 'tools' ? fitTool(offer, isModern) : withPlainArguments(offer);
-    if (kind === 'tools' && !isModern) fit = withTaskSupport(fit, liveByKey.get(offer.name));
-    if (!IS_WELL_FORMED[kind](fit)) continue;
-    const isRenamed = prefix !== undefined && (kind === 'tools' || kind === 'prompts');
-    offers.set(isRenamed ? await toolName(`${prefix}__${offer.name}`) : keyOf(offer), fit);
-  }
-  const shown = new Set([...offers.values()].map(keyOf));
-  const withheld = (kind === 'tools' ? wanted : live).filter((offer) => !shown.has(keyOf(offer)));
-  return { offers, withheld, digest: digestOf(JSON.stringify([...offers])), isPartial };
+  approval: Approval,
+  onPartial: () => void,
+): Promise<Offer[]> {
+  const { serverId, source, unpinned } = approval;
+  if (kind === 'resources') return live;
+  if (unpinned) return (await withoutWithheld(live, source, kind)).map((offer) => definitionOf(kind, offer));
+  const getApprovedWording: Approval['getApprovedWording'] = (...question) =>
+    approval.getApprovedWording(...question).catch(() => {
+      onPartial();
+      return {};
+    });
+  return usableOffers({ getApprovedWording }, { serverId, source, live, kind });
 }
 
-export const NOTHING_ADMITTED: Admitted = { offers: new Map(), withheld: [], digest: digestOf('[]') };
+async function present(
+  kind: ListKind,
+  live: Offer[],
+  approval: Approval,
+  { codec, prefix }: Presentation,
+  onPartial: () => void,
+): Promise<ApprovedList> {
+  const exposed = live.filter((offer) => approval.exposes?.(kind, offer) ?? true);
+  const keyOf = (offer: Offer): string => String(offer[KEY_FIELDS[kind]]);
+  const liveByKey = new Map(exposed.map((offer) => [keyOf(offer), offer]));
+  const isRenamed = prefix !== undefined && KEY_FIELDS[kind] === 'name';
+  const offers = new Map<string, Offer>();
+  for (const offer of await approvedAmong(kind, exposed, approval, onPartial)) {
+    const fit = kind === 'tools' ? codec.fitTool(offer, liveByKey.get(offer.name)) : withPlainArguments(offer);
+    if (IS_WELL_FORMED[kind](fit))
+      offers.set(isRenamed ? await toolName(`${prefix}__${offer.name}`) : keyOf(offer), fit);
+  }
+  const shown = new Set([...offers.values()].map(keyOf));
+  const withheld = (kind === 'tools' ? exposed : live).filter((offer) => !shown.has(keyOf(offer)));
+  return { offers, withheld, digest: hash('sha256', JSON.stringify([...offers])) };
+}
+
+/** Made once for all callers who have the same list and the same approval, and kept only while both are in use. */
+const made = new WeakMap<LiveList, WeakMap<Approval['source'], Map<string, Promise<ApprovedList>>>>();
+
+export function approvedList(
+  kind: ListKind,
+  live: LiveList,
+  approval: Approval,
+  how: Presentation,
+): Promise<ApprovedList> {
+  const bySource = made.get(live) ?? new WeakMap();
+  const lists: Map<string, Promise<ApprovedList>> = bySource.get(approval.source) ?? new Map();
+  const key = `${kind} ${how.codec.era} ${how.prefix}`;
+  const known = lists.get(key);
+  if (known) return known;
+  // A list for which the registry could not be asked about reworded offers is made again the next time.
+  const list = present(kind, live.items, approval, how, () => lists.delete(key));
+  made.set(live, bySource.set(approval.source, lists.set(key, list)));
+  return list;
+}

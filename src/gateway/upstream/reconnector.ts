@@ -1,23 +1,17 @@
-// The connection to one server. It is opened when needed, and gets its log level and subscriptions again after a loss.
-import type { Schemas } from '../../client/index.js';
+// Keeps the connection to one server. It is opened when needed, and gets its log level and subscriptions again after a loss.
 import type { Connecting } from '../../connector/connect.js';
 import type { Connection } from '../../connector/connection.js';
-import type { ServerFailure } from '../../connector/failure.js';
 import { Refusal } from '../errors.js';
 import { ignore, waitFor } from '../waiting.js';
 
-/** How one source of a server is reached. */
+/** How a server is reached. */
 export interface Route {
-  source: Schemas['DiscoveredSource'];
+  /** Stands for the source and the account. A connection is good only for the one that it was opened with. */
+  binding: string;
   connect(connecting: Connecting): Promise<Connection>;
-  /** What the server has been given and must not repeat to a client. */
-  secrets: Iterable<string>;
-  /** What to throw when the server turns the gateway away. */
-  turnedAway(failure: ServerFailure): Error | Promise<Error>;
 }
 
 interface Opening {
-  url: string;
   opened: Promise<Connection>;
   stop: AbortController;
   connection?: Connection;
@@ -27,16 +21,19 @@ interface Opening {
 const LISTEN_MS = 300;
 const MOST_SUBSCRIPTIONS = 1000;
 
-export class Line {
+const switchedOff = (): Refusal => new Refusal('The server has been switched off.', 'not_enabled');
+
+export class Reconnector {
   logLevel: string | undefined;
-  /** The subscribers of each resource. */
-  readonly #subscriptions = new Map<string, Set<unknown>>();
+  /** The holders of each resource's subscription. */
+  readonly subscriptions = new Map<string, Set<unknown>>();
   #opening: Opening | undefined;
   #isListening = false;
   #isClosed = false;
 
   /** With `awaitsQuestions` it listens in any legacy session, since many servers ask on that stream during a call. */
   constructor(
+    public route: Route,
     private readonly connecting: Connecting,
     private readonly awaitsQuestions: boolean,
   ) {}
@@ -46,17 +43,12 @@ export class Line {
     return this.#opening?.connection;
   }
 
-  /** Identifies the remote or package that it is connected to, or connecting to. */
-  get url(): string | undefined {
-    return this.#opening?.url;
-  }
-
-  open(route: Route): Promise<Connection> {
-    if (this.#isClosed) return Promise.reject(new Refusal('The server has been switched off.'));
-    if (this.#opening?.url === route.source.url && !this.connection?.peer.ending) return this.#opening.opened;
+  open(): Promise<Connection> {
+    if (this.#isClosed) return Promise.reject(switchedOff());
+    if (this.#opening && !this.connection?.peer.ending) return this.#opening.opened;
     void this.drop();
     const stop = new AbortController();
-    const opened = route.connect({ ...this.connecting, signal: stop.signal }).then(
+    const opened = this.route.connect({ ...this.connecting, signal: stop.signal }).then(
       async (connection) => {
         opening.connection = connection;
         if (!stop.signal.aborted) await this.#restore(connection);
@@ -67,7 +59,7 @@ export class Line {
         throw failure;
       },
     );
-    const opening: Opening = { url: route.source.url, opened, stop };
+    const opening: Opening = { opened, stop };
     this.#opening = opening;
     return opened;
   }
@@ -78,32 +70,34 @@ export class Line {
     else if (this.connection) await waitFor(this.connection.listen(), LISTEN_MS, ignore);
   }
 
-  /** A modern server is told the level with each request. */
   async setLogLevel(level: string): Promise<void> {
     if (level === this.logLevel) return;
     this.logLevel = level;
-    if (this.connection) await this.#tellLogLevel(this.connection);
+    await this.connection?.setLogLevel(level, this.#asking).catch(ignore);
   }
 
-  async subscribe(route: Route, uri: string, holder: unknown): Promise<void> {
-    if (this.#subscriptions.size >= MOST_SUBSCRIPTIONS)
-      throw new Refusal(`There are ${MOST_SUBSCRIPTIONS} subscriptions to this server already.`);
-    await (await this.open(route)).setSubscribed(uri, true, this.#asking);
-    this.#subscriptions.set(uri, (this.#subscriptions.get(uri) ?? new Set()).add(holder));
+  async subscribe(uri: string, holder: unknown): Promise<void> {
+    if (this.subscriptions.size >= MOST_SUBSCRIPTIONS)
+      throw new Refusal(`There are ${MOST_SUBSCRIPTIONS} subscriptions to this server already.`, 'rate_limited');
+    await (await this.open()).setSubscribed(uri, true, this.#asking);
+    this.subscriptions.set(uri, (this.subscriptions.get(uri) ?? new Set()).add(holder));
   }
 
-  async unsubscribe(route: Route, uri: string, holder: unknown): Promise<void> {
-    const holders = this.#subscriptions.get(uri);
+  async unsubscribe(uri: string, holder: unknown): Promise<void> {
+    const holders = this.subscriptions.get(uri);
     holders?.delete(holder);
-    if (holders?.size) return;
-    this.#subscriptions.delete(uri);
-    await (await this.open(route)).setSubscribed(uri, false, this.#asking);
+    if (!holders?.size) await this.endSubscription(uri);
+  }
+
+  async endSubscription(uri: string): Promise<void> {
+    this.subscriptions.delete(uri);
+    await (await this.open()).setSubscribed(uri, false, this.#asking);
   }
 
   async drop(options?: { keepsSession: boolean }): Promise<void> {
     const opening = this.#opening;
     this.#opening = undefined;
-    opening?.stop.abort(new Refusal('The server has been switched off.'));
+    opening?.stop.abort(switchedOff());
     await (opening?.connection?.close(options) ?? opening?.opened.then((late) => late.close(options), ignore));
   }
 
@@ -116,13 +110,11 @@ export class Line {
     return { timeoutMs: this.connecting.timeoutMs };
   }
 
-  async #tellLogLevel(connection: Connection): Promise<void> {
-    if (!this.logLevel || connection.isModern || !connection.announces('logging')) return;
-    await connection.request('logging/setLevel', { level: this.logLevel }, this.#asking).catch(ignore);
-  }
-
   async #restore(connection: Connection): Promise<void> {
-    const subscribing = [...this.#subscriptions.keys()].map((uri) => connection.setSubscribed(uri, true, this.#asking));
-    await Promise.allSettled([...subscribing, this.#tellLogLevel(connection), this.setListening(this.#isListening)]);
+    await Promise.allSettled([
+      ...[...this.subscriptions.keys()].map((uri) => connection.setSubscribed(uri, true, this.#asking)),
+      this.logLevel && connection.setLogLevel(this.logLevel, this.#asking),
+      this.setListening(this.#isListening),
+    ]);
   }
 }

@@ -1,13 +1,15 @@
 // When one of a server's lists is read again. Reads never overlap or queue up, however many callers and notices come.
 import { ignore, waitFor } from '../waiting.js';
 
-/** A list is read before each call until calls come faster than this. */
-const [BURST, READS_A_SECOND] = [20, 10];
+/** A list is read before each use, until that has been done this many times too fast. */
+const BURST = 20;
 /** From then on, a list this young is used again. */
 const REUSE_MS = 1000;
 /** How long a list of many servers waits for one of them: the first time, and later. */
-const [FIRST_PATIENCE_MS, PATIENCE_MS] = [5000, 1000];
-const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
+const FIRST_PATIENCE_MS = 5000;
+const PATIENCE_MS = 1000;
+const SHORTEST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 5000;
 
 export class Refresher {
   #reading: { done: Promise<void>; startedAt: number } | undefined;
@@ -19,19 +21,22 @@ export class Refresher {
   #credit = { reads: BURST, at: 0 };
   #pause: { ms: number; endsAt: number; timer?: NodeJS.Timeout } = { ms: 0, endsAt: 0 };
 
-  constructor(private readonly read: () => Promise<void>) {}
+  constructor(
+    private readonly read: () => Promise<void>,
+    private readonly readsASecond: number,
+  ) {}
 
   /** Starts a read, or returns undefined if the last one is recent enough. */
   fresh(): Promise<void> | undefined {
     const now = performance.now();
-    const reads = Math.min(BURST, this.#credit.reads + ((now - this.#credit.at) * READS_A_SECOND) / 1000);
+    const reads = Math.min(BURST, this.#credit.reads + ((now - this.#credit.at) * this.readsASecond) / 1000);
     if (reads < 1 && !this.#isStale && now - (this.#readAt ?? -Infinity) < REUSE_MS) return undefined;
     this.#credit = { reads: Math.max(0, reads - 1), at: now };
     return this.#start();
   }
 
   /** Never fails, and does not wait for a server that has been failing. */
-  async glance(): Promise<void> {
+  async freshIfQuick(): Promise<void> {
     const now = performance.now();
     if (this.#failedAt !== undefined) {
       if (now - this.#failedAt > LONGEST_PAUSE_MS) this.#start().catch(ignore);
@@ -48,7 +53,8 @@ export class Refresher {
     if (!this.#reading && this.#readAt === undefined && this.#failedAt === undefined) return;
     this.#isStale = true;
     if (this.#pause.timer) return;
-    const [now, last] = [performance.now(), this.#pause];
+    const now = performance.now();
+    const last = this.#pause;
     const ms = now - last.endsAt < 2 * last.ms ? Math.min(2 * last.ms, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
     const timer = setTimeout(() => {
       this.#pause.timer = undefined;
@@ -73,10 +79,14 @@ export class Refresher {
     this.#isStale = false;
     const done = this.read().then(
       () => {
-        [this.#reading, this.#readAt, this.#failedAt] = [undefined, startedAt, undefined];
+        this.#reading = undefined;
+        this.#readAt = startedAt;
+        this.#failedAt = undefined;
       },
       (failure) => {
-        [this.#reading, this.#readAt, this.#failedAt] = [undefined, undefined, performance.now()];
+        this.#reading = undefined;
+        this.#readAt = undefined;
+        this.#failedAt = performance.now();
         throw failure;
       },
     );

@@ -2,7 +2,7 @@
 import type { Schemas } from '../../client/index.js';
 import type { RemoteTarget } from '../../connector/connect.js';
 import { discard, type HttpAnswer, type Send } from '../../connector/send.js';
-import { type ClientTerms, isModern } from '../protocol/request.js';
+import type { Codec } from '../protocol/request.js';
 import type { Limits } from './upstream.js';
 
 export type Remote = Schemas['DiscoveredRemote'];
@@ -23,12 +23,12 @@ const KEPT_SECRETS = 8;
 
 export const readLimitOf = ({ maxResultBytes }: Limits): number => Math.max(SMALLEST_READ_LIMIT, 2 * maxResultBytes);
 
-export const targetOf = ({ url, type }: Remote, send: Send, limits: Limits, client: ClientTerms): RemoteTarget => ({
+export const targetOf = ({ url, type }: Remote, send: Send, limits: Limits, codec: Codec): RemoteTarget => ({
   url: new URL(url),
   type,
   send,
   maxBytes: readLimitOf(limits),
-  prefersSession: !isModern(client),
+  prefersSession: codec.hasSessions,
 });
 
 /** A 401 says that the request has not run, so it is sent again with a new token. `sent` gathers the last tokens. */

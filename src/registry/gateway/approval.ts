@@ -1,20 +1,16 @@
 // What a caller may use through the hosted gateway, now.
 import { LRUCache } from 'lru-cache';
-import { listingsOf } from '../../db/listings.js';
-import { rightsKeyOf } from '../../domain/access/access.js';
+import { levelOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { mayCall } from '../../domain/access/calling.js';
 import { seesDetails } from '../../domain/access/disclosure.js';
 import { digestsAt, type Listing, wordingFor } from '../../domain/catalogue/listing.js';
 import { sha256 } from '../../domain/digest.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
-import { fromJson } from '../../domain/json-text.js';
 import { publicHealth } from '../../domain/observation/health.js';
 import type { Schemas } from '../../generated/api.js';
-import { listServers } from '../catalogue/browse.js';
 import type { Registry } from '../registry.js';
-import { digestAhead, onNames } from '../workload.js';
-import { gatewayOf, whileCurrent } from './parts.js';
+import { gatewayOf } from './parts.js';
 
 /** It holds the backends' URLs, which go to no client. */
 export interface Approval {
@@ -31,7 +27,7 @@ export interface KeyHeader {
 
 export const MOST_SERVERS = 200;
 
-/** The same object for as long as it says the same, so that an unrelated write changes no link. */
+/** The same object for as long as it says the same, so that what is made from it is made once. */
 const approvals = new LRUCache<string, Approval>({ maxSize: 8 * 2 ** 20 });
 
 const AS_BEARER = { name: 'Authorization', prefix: 'Bearer ' };
@@ -47,22 +43,8 @@ function keyHeaderOf({ server, declared }: Listing, url: string): KeyHeader | un
   return { name, prefix: /^(\w+ )\S/.exec(value)?.[1] ?? '' };
 }
 
-function withListing<T>(
-  { database }: Registry,
-  caller: Caller,
-  name: string,
-  read: (listing: Listing) => T,
-): Promise<T | undefined> {
-  return onNames(database.db, [name], async () => {
-    const [listing] = await listingsOf(database.db, [name]);
-    if (!listing || !seesDetails(listing.entry, caller)) return undefined;
-    await digestAhead(listing.remotes.map(({ pin }) => pin));
-    return read(listing);
-  });
-}
-
 /** A tool that is limited to groups is for their members only, whoever else may review it. */
-function approvalOf(listing: Listing, { groups }: Caller): Approval {
+function approvalOf(listing: Listing, groups: string[]): Approval {
   const remotes = listing.remotes.map((remote) => {
     const { capabilities, instructions, authorisation } = remote.pin ?? {};
     const [{ url, type }, health] = [remote, { status: publicHealth(remote).status }];
@@ -86,66 +68,66 @@ function approvalOf(listing: Listing, { groups }: Caller): Approval {
   return approval;
 }
 
-export async function approvalFor(registry: Registry, caller: Caller, name: string): Promise<Approval> {
-  requireRole(caller, 'reader');
-  const approval = await whileCurrent(registry, `approval ${rightsKeyOf(caller)} ${name}`, () =>
-    withListing(registry, caller, name, (listing) => approvalOf(listing, caller)),
-  );
-  if (!approval) throw notFound();
-  if (!mayCall(gatewayOf(registry).allow, caller, name))
-    throw new RegistryError(
-      'forbidden',
-      'You may not call this server through the gateway. An operator says who may, in gateway.allow',
-    );
+/** By the groups that matter to a listing. */
+const views = new WeakMap<Listing, Map<string, Approval>>();
+const MOST_VIEWS = 100;
+
+function viewFor(listing: Listing, caller: Caller): Approval {
+  const groups = caller.groups.filter((group) => listing.rules.some((rule) => rule.groups?.includes(group)));
+  const key = JSON.stringify(groups);
+  const known = views.get(listing) ?? new Map<string, Approval>();
+  const approval = known.get(key) ?? approvalOf(listing, groups);
+  if (known.size < MOST_VIEWS) views.set(listing, known.set(key, approval));
   return approval;
 }
 
-export const isWithdrawal = (error: unknown): boolean =>
-  error instanceof RegistryError && ['not_found', 'forbidden', 'unauthenticated'].includes(error.code);
+/** `reason` is for the usage log. `error` is for the caller, to whom a hidden server reads like an absent one. */
+export type Standing =
+  { approval: Approval; listing: Listing } | { approval?: never; reason: string; error: RegistryError };
 
-export function approvedWordingFor(
-  registry: Registry,
-  caller: Caller,
-  name: string,
-  request: Schemas['WordingRequest'],
-): Promise<Schemas['Offers']> {
-  return whileCurrent(
-    registry,
-    `wording ${rightsKeyOf(caller)} ${name} ${sha256(JSON.stringify(request))}`,
-    async () => {
-      const read = (listing: Listing): Schemas['Offers'] =>
-        wordingFor(
-          listing,
-          listing.remotes.filter(({ url }) => url === request.url),
-          new Set(request.shapeDigests),
-          caller.groups,
-        );
-      return (await withListing(registry, caller, name, read)) ?? {};
-    },
-  );
+export async function standingOf(registry: Registry, caller: Caller, name: string): Promise<Standing> {
+  requireRole(caller, 'reader');
+  const { cache, allow } = gatewayOf(registry);
+  const served = await cache.server(name);
+  if (!served.listing) return { reason: served.reason, error: notFound() };
+  const { listing } = served;
+  if (!seesDetails(listing.entry, caller)) return { reason: 'hidden', error: notFound() };
+  if (mayCall(allow, caller, name)) return { approval: viewFor(listing, caller), listing };
+  const message = 'You may not call this server through the gateway. An operator says who may, in gateway.allow';
+  return { reason: 'not_allowed', error: new RegistryError('forbidden', message) };
 }
 
-/** The collection's servers that have a remote, and that the caller may call. */
-export function callableIn(registry: Registry, caller: Caller, collectionId: string): Promise<string[]> {
-  return whileCurrent(registry, `collection ${rightsKeyOf(caller)} ${collectionId}`, async () => {
-    const names: string[] = [];
-    let cursor: string | undefined;
-    do {
-      const { servers, metadata } = await listServers(
-        registry,
-        caller,
-        { limit: 100, version: 'latest', cursor },
-        collectionId,
-      );
-      for (const { name, remotes } of servers.map(({ server }) => fromJson(server)))
-        if (remotes?.length && mayCall(gatewayOf(registry).allow, caller, name)) names.push(name);
-      if (names.length > MOST_SERVERS)
-        throw new RegistryError(
-          'bad_request',
-          `The collection has over ${MOST_SERVERS} servers, which is more than one client can use`,
-        );
-      cursor = metadata.nextCursor;
-    } while (cursor);
-    return names;
+export async function approvalFor(registry: Registry, caller: Caller, name: string): Promise<Approval> {
+  const standing = await standingOf(registry, caller, name);
+  if (!standing.approval) throw standing.error;
+  return standing.approval;
+}
+
+export function approvedWording(
+  listing: Listing,
+  { groups }: Caller,
+  request: Schemas['WordingRequest'],
+): Schemas['Offers'] {
+  const sources = listing.remotes.filter(({ url }) => url === request.url);
+  return wordingFor(listing, sources, new Set(request.shapeDigests), groups);
+}
+
+/** The collection's servers that have a remote, and that the caller may call. `among` narrows them. */
+export async function callableIn(
+  registry: Registry,
+  caller: Caller,
+  collectionId: string,
+  among?: ReadonlySet<string>,
+): Promise<string[]> {
+  const { cache, allow } = gatewayOf(registry);
+  const members = await cache.members(collectionId);
+  const names = [...(among ?? members.keys())].filter((name) => {
+    const access = members.get(name);
+    return access && showsDetails(levelOf(caller, name, access)) && mayCall(allow, caller, name);
   });
+  if (names.length <= MOST_SERVERS) return names;
+  throw new RegistryError(
+    'bad_request',
+    `The collection has over ${MOST_SERVERS} servers, which is more than one client can use`,
+  );
 }

@@ -7,7 +7,7 @@ import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys
 import { messageOf } from '../../domain/errors.js';
 import type { Registry } from '../registry.js';
 import type { Approval } from './approval.js';
-import { gatewayOf, ISSUER_TIMEOUT_MS, whileCurrent } from './parts.js';
+import { gatewayOf, ISSUER_TIMEOUT_MS } from './parts.js';
 
 /** `url` is the remote that it was given for. */
 export type Secret = { url: string } & (
@@ -43,13 +43,19 @@ export function isGoodAt({ url, grant }: Secret, remote: Approval['remotes'][num
   );
 }
 
-const keyOf = (userId: string, name: string): string => `credential ${name} ${userId}`;
+const opened = new WeakMap<StoredConnection, UserCredential>();
 
-export const credentialOf = (registry: Registry, userId: string, name: string): Promise<UserCredential | undefined> =>
-  whileCurrent(registry, keyOf(userId, name), async () => {
-    const row = await findConnection(registry.database.db, { userId, name });
-    return row && { id: row.id, secret: openSecret(registry, row) };
-  });
+export async function credentialOf(
+  registry: Registry,
+  userId: string,
+  name: string,
+): Promise<UserCredential | undefined> {
+  const row = (await gatewayOf(registry).cache.accounts(userId)).get(name);
+  if (!row) return undefined;
+  const credential = opened.get(row) ?? { id: row.id, secret: openSecret(registry, row) };
+  opened.set(row, credential);
+  return credential;
+}
 
 async function renewLeased(
   registry: Registry,
@@ -110,12 +116,13 @@ async function renew(registry: Registry, userId: string, name: string, stale: st
 }
 
 export function renewCredential(registry: Registry, userId: string, name: string, stale: string): Promise<void> {
-  const [{ renewals }, key] = [gatewayOf(registry), keyOf(userId, name) + stale];
+  const { renewals, cache } = gatewayOf(registry);
+  const key = `${name} ${userId} ${stale}`;
   const renewing =
     renewals.get(key) ??
     renew(registry, userId, name, stale).finally(() => {
       renewals.delete(key);
-      gatewayOf(registry).remembered.delete(keyOf(userId, name));
+      cache.forgetAccounts(userId);
     });
   renewals.set(key, renewing);
   return renewing;

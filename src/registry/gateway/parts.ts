@@ -1,12 +1,15 @@
 // What the hosted gateway's use cases work with.
 import { LRUCache } from 'lru-cache';
 import { type Fetch, fetchOver, requireSameOrigin, type Send, sendThrough } from '../../connector/send.js';
+import type { Database } from '../../db/database.js';
 import type { CallRule } from '../../domain/access/calling.js';
 import { Sealer } from '../../domain/access/sealer.js';
 import { RegistryError } from '../../domain/errors.js';
 import { guardedAgent, type Reach, requireAdmitted } from '../../outbound/guarded-fetch.js';
 import type { ProbeCredential } from '../../outbound/probe/credentials.js';
-import type { Registry } from '../registry.js';
+import type { LogHead } from '../log-head.js';
+import { GatewayCache } from './cache.js';
+import { UsageLog } from './usage-log.js';
 
 export interface GatewaySettings {
   allow: CallRule[];
@@ -39,14 +42,18 @@ export interface GatewayParts extends GatewaySettings {
   /** The renewals of tokens that this replica is waiting for. */
   renewals: Map<string, Promise<void>>;
   close(): Promise<void>;
-  remembered: LRUCache<string, { generation: number; value: Promise<unknown> }>;
+  cache: GatewayCache;
+  usageLog: UsageLog;
 }
 
 export const ISSUER_TIMEOUT_MS = 10_000;
-/** A probe's health moves with an event, so this bounds only what is kept in vain. */
-const REMEMBERED_MS = 60_000;
 
-export function createGatewayParts(settings: GatewaySettings, secrets: string[], reach: Reach): GatewayParts {
+export function createGatewayParts(
+  settings: GatewaySettings,
+  secrets: string[],
+  reach: Reach,
+  { database, head }: { database: Database; head: LogHead },
+): GatewayParts {
   const agent = guardedAgent(reach);
   const admitted = new LRUCache<string, true>({ max: 1000 });
   function admit(url: URL, from?: URL): void {
@@ -64,46 +71,16 @@ export function createGatewayParts(settings: GatewaySettings, secrets: string[],
     fetch: fetchOver(sendThrough(agent, admit), ISSUER_TIMEOUT_MS),
     renewals: new Map(),
     close: () => agent.destroy(),
-    remembered: new LRUCache({ max: 20_000, ttl: REMEMBERED_MS }),
+    cache: new GatewayCache(database, head),
+    usageLog: new UsageLog(database.db),
   };
 }
 
-export function gatewayOf({ gateway }: Registry): GatewayParts {
+export function gatewayOf({ gateway }: { gateway: GatewayParts | undefined }): GatewayParts {
   if (!gateway)
     throw new RegistryError(
       'not_found',
       'The hosted gateway is off. An operator turns it on with LOOKOUT_GATEWAY_SECRET',
     );
   return gateway;
-}
-
-const confirmations = new WeakMap<Registry, Promise<void>>();
-
-/** A replica that cannot tell whether it has missed a revocation makes no call. */
-export async function currentGeneration(registry: Registry): Promise<number> {
-  const { head, database } = registry;
-  if (head.generation === undefined) {
-    const confirming =
-      confirmations.get(registry) ?? head.confirm(database.db).finally(() => confirmations.delete(registry));
-    confirmations.set(registry, confirming);
-    await confirming;
-  }
-  const { generation } = head;
-  if (generation !== undefined) return generation;
-  throw new RegistryError('unavailable', 'This replica cannot confirm that it is current', { retryAfterSeconds: 1 });
-}
-
-/** What `read` gives, read again once the event log has moved. */
-export function whileCurrent<Value>(registry: Registry, key: string, read: () => Promise<Value>): Promise<Value> {
-  const { remembered } = gatewayOf(registry);
-  function at(generation: number): Promise<Value> {
-    const known = remembered.get(key);
-    if (known?.generation === generation) return known.value as Promise<Value>;
-    const value = read();
-    remembered.set(key, { generation, value });
-    value.catch(() => remembered.delete(key));
-    return value;
-  }
-  const { generation } = registry.head;
-  return generation === undefined ? currentGeneration(registry).then(at) : at(generation);
 }

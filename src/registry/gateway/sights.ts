@@ -1,12 +1,14 @@
 // Takes what a server has listed to a user of the hosted gateway as an observation.
 import pLimit from 'p-limit';
 import { isOverfull } from '../../domain/catalogue/capacity.js';
+import type { Listing } from '../../domain/catalogue/listing.js';
 import type { ServerRecord, SourceRecord, UserForm } from '../../domain/catalogue/record.js';
 import { sameJson } from '../../domain/digest.js';
+import { normalDigest } from '../../domain/observation/digests.js';
 import { observeUserForms } from '../../domain/observation/observe.js';
 import { markShared, userFormsAfter } from '../../domain/observation/user-forms.js';
 import { wellFormed } from '../../domain/text.js';
-import { byName, isAbout } from '../../domain/trust/offers.js';
+import { approvedForms, blockedNames, byName, isAbout } from '../../domain/trust/offers.js';
 import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
@@ -29,6 +31,21 @@ const inTurn = pLimit(1);
 
 const isStorable = ({ name, title = '', description = '' }: Offer): boolean =>
   name !== '' && typeof title === 'string' && typeof description === 'string';
+
+/** Whether a list holds nothing that a review would not show as it is. It asks the database nothing. */
+export function isAsApproved(
+  listing: Listing,
+  { url, kind, offers }: Pick<UserSight, 'url' | 'kind' | 'offers'>,
+): boolean {
+  const source = listing.remotes.find((remote) => remote.url === url);
+  // With drift, or a personal form, the list may clear or confirm something.
+  if (!source || listing.entry.drift !== 'none' || source.personalForms.length > 0) return false;
+  const approved = new Set(
+    approvedForms(source, kind, listing.declared.tools ?? []).map((form) => normalDigest(kind, form)),
+  );
+  const blocked = blockedNames(listing.rules, kind);
+  return offers.every((offer) => blocked.has(offer.name) || approved.has(normalDigest(kind, wellFormed(offer))));
+}
 
 /** Returns whether it is settled. It is not before the validator's first look, or while the operator's scanner is down. */
 export function recordSight(registry: Registry, sight: UserSight): Promise<boolean> {

@@ -76,14 +76,16 @@ async function resolve(registry: Registry, secret: string, resource?: string): P
 
 /** The caller behind a credential that was checked before, if nothing can have changed since. */
 export function knownCaller(
-  { adminKeyHash, callers, head }: Registry,
+  { adminKeyHash, callers, head, gateway }: Registry,
   secret: string,
   resource?: string,
 ): Caller | undefined {
   const hash = knownAs(secret, resource);
   if (hash === adminKeyHash) return ADMIN;
   const known = callers.get(hash);
-  return known && known.generation === head.generation && known.trustedUntil > Date.now() ? known.caller : undefined;
+  if (!known || known.trustedUntil <= Date.now()) return undefined;
+  const isCurrent = known.generation === head.generation || gateway?.cache.isKeyUnchanged(known.caller.id, known.seq);
+  return isCurrent ? known.caller : undefined;
 }
 
 /** The caller that a credential stood for when it was last checked. It may no longer. */
@@ -96,11 +98,11 @@ export const expiryOf = ({ callers }: Registry, secret: string, resource?: strin
 
 export async function authenticate(registry: Registry, secret: string, resource?: string): Promise<Caller> {
   const hash = knownAs(secret, resource);
-  const { generation } = registry.head;
+  const { generation, seq } = registry.head;
   const credential = await resolve(registry, secret, resource);
   if (credential.expiresAt <= Date.now()) throw refused();
   const trustedUntil = Math.min(credential.expiresAt, Date.now() + RECHECK_MS);
-  if (generation !== undefined) registry.callers.set(hash, { ...credential, generation, trustedUntil });
+  if (generation !== undefined) registry.callers.set(hash, { ...credential, generation, seq, trustedUntil });
   return credential.caller;
 }
 

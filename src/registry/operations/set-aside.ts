@@ -32,7 +32,7 @@ export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schem
     'index:memory': corpus.aside,
     ranking: corpus.asideFromRanking,
     embed: corpus.asideFromEmbedding,
-    'usage-log': ifRecent(registry.usageLog.aside),
+    'usage-log': registry.gateway && ifRecent(registry.gateway.usageLog.aside),
     'read-log': ifRecent(readLog.aside),
     ...Object.fromEntries(retried.map((job) => [job, of(job)])),
     ...Object.fromEntries(webhooks.map(webhookJob).map((job) => [job, ifRecent(of(job))])),

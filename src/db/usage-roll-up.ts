@@ -1,0 +1,68 @@
+// Adds finished calls to the sums from which reports are made. A call is marked and added in one transaction, so it is
+// counted once whatever fails.
+import { type SQL, sql } from 'drizzle-orm';
+import { inMs } from './clock.js';
+import { type Db, rowsOf } from './database.js';
+
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+/** One row of the log, in the columns of a sum. */
+export const AS_SUM = sql`name, coalesce(tool, '') collate "C" as tool, method = 'tools/call' as is_tool_call, 1 as calls,
+  (outcome in ('failed', 'tool_error'))::int as failed, (outcome = 'refused')::int as refused, ms, at as last_at`;
+
+/** Sets of callers are combined at one width, which must hold the highest number. */
+export const bitsOf = (width: number): SQL => sql.raw(`bit(${Math.max(1, width)})`);
+
+/** Returns how many calls it added. One replica does it at a time, and the others pass. */
+export async function rollUpCalls(tx: Db, most: number): Promise<number> {
+  const locked = await rowsOf(tx, sql`select where pg_try_advisory_xact_lock(hashtext('lookout:usage'), 0)`);
+  if (locked.length === 0) return 0;
+  const batch = await rowsOf<{ id: string }>(
+    tx,
+    sql`select id from gateway_calls where not counted and outcome <> 'unknown' order by id limit ${most}`,
+  );
+  if (batch.length === 0) return 0;
+  const isInBatch = sql`id = any(${sql.param(batch.map(({ id }) => id))}::bigint[])`;
+  await tx.execute(sql`
+    with seen as (select distinct on (actor_id) actor_id, actor_name from gateway_calls where ${isInBatch} order by actor_id, id desc),
+    renamed as (update gateway_usage_callers known set actor_name = seen.actor_name from seen
+      where known.actor_id = seen.actor_id and known.actor_name <> seen.actor_name)
+    insert into gateway_usage_callers
+    select (select coalesce(max(number), -1) from gateway_usage_callers) + row_number() over (), actor_id, actor_name
+    from seen where not exists (select from gateway_usage_callers known where known.actor_id = seen.actor_id)`);
+  const [{ width = 0 } = {}] = await rowsOf<{ width: number }>(
+    tx,
+    sql`select max(number) + 1 as width from gateway_usage_callers`,
+  );
+  const bits = bitsOf(width);
+  const sums = sql`sum(calls) as calls, sum(failed) as failed, sum(refused) as refused, sum(ms) as ms, max(last_at) as last_at`;
+  await tx.execute(sql`
+    with marked as (update gateway_calls set counted = true where ${isInBatch} returning actor_id, ${AS_SUM}),
+    fine as (
+      select span, last_at - last_at % span as start, name, tool, is_tool_call, number as caller, ${sums}
+      from marked join gateway_usage_callers using (actor_id), (values (${HOUR_MS}::int), (${DAY_MS}::int)) as spans(span)
+      group by 1, 2, 3, 4, 5, 6)
+    insert into gateway_usage as known (grain, span, start, name, tool, is_tool_call, caller, calls, failed, refused, ms, last_at, callers)
+    select 'both', *, null from fine
+    union all select 'caller', span, start, '', '', false, caller, ${sums}, null::varbit from fine group by span, start, caller
+    union all select 'tool', span, start, name, tool, is_tool_call, -1, ${sums}, bit_or(B'1'::${bits} >> caller)
+      from fine group by span, start, name, tool, is_tool_call
+    on conflict on constraint gateway_usage_key do update set calls = known.calls + excluded.calls,
+      failed = known.failed + excluded.failed, refused = known.refused + excluded.refused, ms = known.ms + excluded.ms,
+      last_at = greatest(known.last_at, excluded.last_at), callers = known.callers::${bits} | excluded.callers::${bits}`);
+  return batch.length;
+}
+
+/** Deletes one batch, and returns whether there may be more. */
+export async function deleteUsageOlderThan(db: Db, ms: number): Promise<boolean> {
+  const deleted = await rowsOf(
+    db,
+    sql`delete from gateway_usage where ctid = any(array(
+      select old.ctid from (values (${HOUR_MS}::int), (${DAY_MS}::int)) as spans(length), lateral (
+        select ctid from gateway_usage
+        where grain in ('tool', 'caller', 'both') and span = length and start < ${inMs(-ms)} - length limit 5000) as old))
+      returning 1`,
+  );
+  return deleted.length > 0;
+}

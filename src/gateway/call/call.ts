@@ -1,0 +1,43 @@
+import type { Result } from '../../connector/messages.js';
+import type { Offer } from '../../offers/forms.js';
+import type { CallRecord, Endpoint, Server } from '../endpoint.js';
+import type { ClientRequest } from '../protocol/request.js';
+
+/** A tool or a prompt. */
+export interface NamedSubject {
+  kind: 'tools' | 'prompts';
+  /** The server's own name for it, as far as the request tells. */
+  name: string;
+  /** Picks it from the approved offers, which are keyed by the names that the client knows. */
+  find(offers: Map<string, Offer>): Offer | undefined;
+  /** May refuse this use of it. */
+  vet?(offer: Offer): void;
+}
+
+export interface ResourceSubject {
+  kind: 'resources';
+  /** As the server knows it. */
+  uri: string;
+  /** As the client asked for it. */
+  shownUri: string;
+}
+
+/** A request that has been resolved to one server. Its `params` name things as the server knows them. */
+export interface Call extends ClientRequest {
+  endpoint: Endpoint;
+  server: Server;
+  /** Absent for a request about the server as a whole. */
+  subject?: NamedSubject | ResourceSubject;
+  /** What the client is told if the subject, or its server, is not there for it. */
+  missing(reason: string): Error;
+  startedAt: number;
+  /** Set by the step `record`, for the methods that are logged. */
+  record?: CallRecord;
+  /** The approved tool or prompt. Set by the step `requireOffer`. */
+  offer?: Offer;
+}
+
+export type Next = (call: Call) => Promise<Result>;
+
+/** A step can refuse a call or narrow it, and never widens it. */
+export type Step = (call: Call, next: Next) => Promise<Result>;

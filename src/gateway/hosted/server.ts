@@ -1,0 +1,147 @@
+// One server as one caller of the hosted gateway has it.
+import { LRUCache } from 'lru-cache';
+import { ServerFailure } from '../../connector/failure.js';
+import { challengeIn } from '../../connector/oauth/metadata.js';
+import { expectedIn, type RegistryError } from '../../domain/errors.js';
+import { reachableRemotes } from '../../launch/hosted.js';
+import { credentialFor } from '../../outbound/probe/credentials.js';
+import { approvedWording, standingOf } from '../../registry/gateway/approval.js';
+import { connectPageFor } from '../../registry/gateway/sign-in.js';
+import type { Server } from '../endpoint.js';
+import { NotConnected, Refusal, Withdrawn } from '../errors.js';
+import type { Approval } from '../upstream/approved-list.js';
+import type { Upstream } from '../upstream/upstream.js';
+import { ignore } from '../waiting.js';
+import type { HttpRequest } from './http-request.js';
+import type { Destination } from './route.js';
+import type { ServerSession } from './sessions.js';
+import type { GatewayState } from './state.js';
+import type { Opener } from './upstream-pool.js';
+
+/** What a server needs of the endpoint that it is at. */
+export interface Client {
+  gateway: GatewayState;
+  http: HttpRequest;
+  opener: Opener;
+  /** Whether the endpoint has the server, if the caller may use it. */
+  includes(serverId: string): Promise<boolean>;
+}
+
+const INVITATIONS = {
+  narrow: 'It needs wider permissions. Grant them',
+  refused: 'Your saved login did not work. Connect your account',
+};
+
+/** A link is sealed anew each time, and a client would take a list with another link for a changed one. */
+const pages = new LRUCache<string, string>({
+  maxSize: 2 ** 22,
+  sizeCalculation: (page, key) => page.length + key.length,
+  ttl: 600_000,
+});
+
+/** The client is answered with the registry's own error, such as a 404. */
+export const asWithdrawal = (cause: RegistryError, reason: string = cause.code): Withdrawn =>
+  new Withdrawn(`${cause.message}.`, reason, { cause });
+
+/** Asks the database only if the log has said something of the caller's key. */
+export async function requireIdentified({
+  gateway: { parts, registry },
+  http,
+}: Pick<Client, 'gateway' | 'http'>): Promise<void> {
+  await parts.cache.catchUp();
+  const { seq } = registry.head;
+  if (parts.cache.isKeyUnchanged(http.caller.id, http.identifiedAt)) return;
+  await http.identify().catch((error) => {
+    const refusal = expectedIn(error);
+    throw refusal?.code === 'unauthenticated' ? asWithdrawal(refusal) : error;
+  });
+  http.identifiedAt = seq;
+}
+
+export class HostedServer implements Server {
+  #destination: Destination | undefined;
+
+  /** `session` is the server's own, where a task runs in one. */
+  constructor(
+    private readonly client: Client,
+    readonly id: string,
+    readonly prefix?: string,
+    private readonly session?: ServerSession,
+  ) {}
+
+  async approval(): Promise<Approval> {
+    const { gateway, http } = this.client;
+    const { registry, parts } = gateway;
+    const { caller } = http;
+    const serverId = this.id;
+    for (;;) {
+      const { seq } = registry.head;
+      if (!parts.cache.isKeyUnchanged(caller.id, http.identifiedAt)) await requireIdentified(this.client);
+      const standing = await standingOf(registry, caller, serverId);
+      if (!standing.approval)
+        throw http.address.server
+          ? asWithdrawal(standing.error, standing.reason)
+          : new Withdrawn('The registry has no such approved server.', standing.reason);
+      if (!(await this.client.includes(serverId)))
+        throw new Withdrawn('The server is not enabled here.', 'not_enabled');
+      const accounts = await parts.cache.accounts(caller.id);
+      // Each of those may have waited for the database, and what was read before it may be out of date by now.
+      if (registry.head.seq !== seq) continue;
+
+      const [remote] = reachableRemotes(standing.approval.remotes);
+      if (!remote)
+        throw new Refusal('It has no remote with a fixed URL, and the hosted gateway starts no package.', 'no_remote');
+      const id = accounts.get(serverId)?.id;
+      const hasAccount = id !== undefined && !credentialFor(parts.credentials, { name: serverId, url: remote.url });
+      this.#destination = {
+        serverId,
+        remote,
+        account: hasAccount ? { userId: caller.id, id } : undefined,
+        position: seq,
+      };
+      return {
+        serverId,
+        source: remote,
+        getApprovedWording: async (_, request) => approvedWording(standing.listing, caller, request),
+      };
+    }
+  }
+
+  upstream(use: 'list' | 'call'): Upstream {
+    const { gateway, http, opener } = this.client;
+    const { upstreams } = gateway;
+    const destination = this.#destination as Destination;
+    const own = upstreams.find(opener, destination);
+    const sessionId = this.session?.sessionId;
+    if (sessionId && sessionId !== (own?.connection?.sessionId ?? opener.session?.sessionId)) {
+      const joining = { ...opener, clientKey: `${opener.userId} ${sessionId}`, session: this.session };
+      return upstreams.find(joining, destination) ?? upstreams.open(joining, destination);
+    }
+    if (own) return own;
+    const upstream =
+      use === 'list' && !http.address.server
+        ? upstreams.forLists(opener, destination)
+        : upstreams.open(opener, destination);
+    for (const { clientKey, watcher } of gateway.streams.get(opener.userId))
+      if (clientKey === opener.clientKey) watcher.follow(upstream).catch(ignore);
+    return upstream;
+  }
+
+  explain(error: unknown): unknown {
+    if (!(error instanceof ServerFailure && error.kind === 'unauthorised') || !this.#destination) return error;
+    const { registry, parts } = this.client.gateway;
+    const userId = this.client.http.caller.id;
+    const { remote, account } = this.#destination;
+    if (credentialFor(parts.credentials, { name: this.id, url: remote.url }))
+      return new Refusal("The server refused the operator's credential.", 'not_connected');
+    const { scopes, error: challenge } = challengeIn(error.answer);
+    const isNarrow = challenge === 'insufficient_scope';
+    if (error.answer?.status === 403 && account && !isNarrow)
+      return new Refusal('The server does not allow this for your account.', 'server_unauthorised');
+    const why = isNarrow ? 'narrow' : account && 'refused';
+    const key = JSON.stringify([registry.publicUrl, userId, this.id, why, scopes]);
+    const page = pages.get(key) ?? connectPageFor(registry, userId, this.id, scopes, why);
+    if (!pages.has(key)) pages.set(key, page);
+    return new NotConnected(`${why ? INVITATIONS[why] : 'Connect your account'} at ${page}`, page);
+  }
+}

@@ -1,0 +1,36 @@
+// What the gateway says of itself at an endpoint.
+import type { Endpoint } from './endpoint.js';
+import type { ServerInfo } from './protocol/request.js';
+import { ignore, waitFor } from './waiting.js';
+
+const GREETING_MS = 5000;
+
+const INSTRUCTIONS =
+  'When no tool of yours fits a step of the task, call capability_search, then capability_enable on the best match.';
+
+const ALL_CAPABILITIES = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  completions: {},
+  logging: {},
+  tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } },
+};
+
+export const WITH_DIRECTORY = { capabilities: ALL_CAPABILITIES, instructions: INSTRUCTIONS };
+
+/** One server is announced with the features that it has, and in the words that are approved. */
+export async function featuresOf({ only, directory }: Endpoint): Promise<Omit<ServerInfo, 'identity'>> {
+  if (!only) return directory ? WITH_DIRECTORY : { capabilities: ALL_CAPABILITIES };
+  const approval = await only.approval().catch(ignore);
+  const instructions = approval?.source.instructions;
+  const connection =
+    approval && (await waitFor(only.upstream('call').reconnector.open().catch(ignore), GREETING_MS, ignore));
+  if (!connection) return { capabilities: { ...ALL_CAPABILITIES, tasks: undefined }, instructions };
+  const has = (feature: string): boolean =>
+    feature === 'tools' || (feature === 'tasks' ? connection.runsTasks : connection.announces(feature));
+  const capabilities = Object.fromEntries(Object.entries(ALL_CAPABILITIES).filter(([feature]) => has(feature)));
+  if (has('resources'))
+    capabilities.resources = { listChanged: true, subscribe: connection.announces('resources', 'subscribe') };
+  return { capabilities, instructions };
+}

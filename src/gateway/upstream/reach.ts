@@ -1,0 +1,46 @@
+// Which of a server's URIs a caller may read.
+import { hash } from 'node:crypto';
+import type { Offer } from '../../offers/forms.js';
+import { closeness, patternOf, plainUri } from '../../offers/uri-templates.js';
+import type { Approval, ApprovedList } from './approved-list.js';
+
+/** Comparing a longer one with withheld templates would cost too much. */
+const LONGEST_COMPARED = 4096;
+
+const asItIs = (text: string): string => text;
+const sha256 = (text: string): string => hash('sha256', text);
+
+/** How closely the closest of the templates describes a plain URI, or -1. */
+export function closestOf(templates: Iterable<Offer>): (uri: string) => number {
+  const patterns = [...templates].map(({ uriTemplate }) => patternOf(String(uriTemplate), asItIs));
+  return (uri) => patterns.reduce((most, pattern) => Math.max(most, closeness(pattern, uri, asItIs)), -1);
+}
+
+/** A server may parse a URI, and drop its query, its fragment or a last slash. */
+function spellingsOf(uri: string): string[] {
+  const given = [uri.trim(), URL.canParse(uri) ? new URL(uri).href : uri].map(plainUri);
+  const bare = given.map((text) => text.replace(/[?#].*$/s, ''));
+  return [...new Set([...given, ...bare, ...bare.map((text) => text.replace(/\/$/, ''))])];
+}
+
+/**
+ * A URI is out of reach where a withheld template describes it at least as closely as any approved one. That holds for
+ * a blocked template whether or not the server still lists it. Where any part of a server is out of reach, so is a URI
+ * with `..`, which could lead there.
+ */
+export function reachOf({ source, exposes }: Approval, { offers, withheld }: ApprovedList): (uri: string) => boolean {
+  const blocked = source.withheldUriPatterns ?? [];
+  const isExposed = (uri: string): boolean => exposes?.('resources', { name: '', uri }) ?? true;
+  if (withheld.length === 0 && blocked.length === 0 && isExposed('\0')) return () => true;
+  const closestApproved = closestOf(offers.values());
+  const closestUnapproved = closestOf(withheld);
+  function isWithheld(uri: string): boolean {
+    const least = Math.max(0, closestApproved(uri));
+    return (
+      /(?:^|\/)\.\.(?:\/|$)/.test(uri) ||
+      closestUnapproved(uri) >= least ||
+      blocked.some((pattern) => closeness(pattern, uri, sha256) >= least)
+    );
+  }
+  return (uri) => uri.length <= LONGEST_COMPARED && isExposed(uri) && !spellingsOf(uri).some(isWithheld);
+}
