@@ -1,0 +1,75 @@
+// What an admin does in one history. Each history has its own servers, keys and collection, so many share a cluster.
+import { remote, server, X, x } from '../support/api.js';
+import { until } from '../support/services.js';
+import type { Cluster, Replica } from './cluster.js';
+import { CALLERS, type Offer, SERVERS } from './history.js';
+import type { Row, Usage } from './trace.js';
+
+const pathOf = (offer: Offer): string =>
+  ({ brief: 'prompts/brief', hr: 'resource-templates/hr' })[offer] ?? `tools/${offer}`;
+
+export async function setUp(cluster: Cluster, urlOf: (server: number) => string) {
+  const collection = `h${crypto.randomUUID().slice(0, 8)}`;
+  const names = SERVERS.map((name) => `com.example.${collection}.${name}`);
+
+  async function send({ url }: Replica, method: string, path: string, body?: object) {
+    const headers = {
+      authorization: `Bearer ${cluster.adminKey}`,
+      ...(body && { 'content-type': 'application/json' }),
+    };
+    const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
+    const text = await response.text();
+    if (response.ok) return JSON.parse(text);
+    throw Object.assign(new Error(`${method} ${path} answered ${response.status}: ${text}`), {
+      status: response.status,
+    });
+  }
+
+  /** Whether it was acknowledged. A refusal is a mistake in the simulation, and a failure is part of the history. */
+  const change = (replica: Replica, path: string, body: object): Promise<boolean> =>
+    send(replica, 'PUT', path, body).then(
+      () => true,
+      (error) => (error.status < 500 ? Promise.reject(error) : false),
+    );
+
+  const collect = (replica: Replica, servers: number[]): Promise<boolean> =>
+    change(replica, `${X}/collections/${collection}`, { title: 'All', include: servers.map((one) => names[one]) });
+
+  const [first, second] = await cluster.settle();
+  // An earlier history may have left a replica connecting to the database again.
+  for (const replica of [first, second]) await until(() => send(replica, 'GET', `${X}/keys`));
+  for (const [index, name] of names.entries()) {
+    await send(first, 'POST', '/v0.1/publish', server(name, remote(urlOf(index))));
+    await send(first, 'POST', `${x(name)}/validate`);
+  }
+  await until(() => collect(first, [...names.keys()]));
+  const callers = [];
+  for (let index = 0; index < CALLERS; index++)
+    callers.push(await send(first, 'POST', `${X}/keys`, { name: String(index), roles: ['reader'] }));
+
+  async function usage(): Promise<Usage> {
+    const filter = `server=com.example.${collection}.*`;
+    const replicas = await cluster.settle();
+    // A replica writes its own rows before it answers.
+    for (const replica of replicas) await until(() => send(replica, 'GET', `${X}/usage/calls?${filter}&limit=1`));
+    const rows: Row[] = [];
+    for (let cursor = ''; cursor !== undefined; ) {
+      const page = await until(() => send(replicas[0], 'GET', `${X}/usage/calls?${filter}&cursor=${cursor}`));
+      for (const row of page.calls)
+        rows.push({ ...row, caller: Number(row.caller.name), server: names.indexOf(row.serverId) });
+      cursor = page.metadata.nextCursor;
+    }
+    const { total } = await until(() => send(replicas[1], 'GET', `${X}/usage?${filter}`));
+    return { rows, reported: total.calls };
+  }
+
+  return {
+    addresses: { names, collection, keys: callers.map(({ key }) => key) },
+    collect,
+    usage,
+    block: (replica: Replica, server: number, offer: Offer): Promise<boolean> =>
+      change(replica, `${x(names[server])}/${pathOf(offer)}/trust`, { status: 'blocked' }),
+    hold: (replica: Replica, server: number, status: 'suspended' | 'none'): Promise<boolean> =>
+      change(replica, `${x(names[server])}/hold`, { status, reason: 'A step of the simulation' }),
+  };
+}
