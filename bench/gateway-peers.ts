@@ -1,16 +1,17 @@
-// Starts the hosted gateway's rivals before one MCP server. Each comes from a Python environment that the caller names.
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { mkdtempSync } from 'node:fs';
+// Starts the other processes of the gateway's benchmarks: an MCP server, a bare proxy and ToolHive's vmcp.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SignJWT } from 'jose';
+import { fileURLToPath } from 'node:url';
+import { stringify } from 'yaml';
 import { freePort, until } from '../test/support/services.js';
 
 export interface Contender {
   title: string;
   url: string;
-  tool: string;
+  /** What it puts before the name of each tool. */
+  prefix?: string;
   key?: string;
 }
 
@@ -20,65 +21,46 @@ process.on('exit', () => {
 });
 
 /** `wordsFor` gets a free port. Returns the origin once it answers. */
-export async function startOnLoopback(wordsFor: (port: string) => string[], env = {}, cwd?: string): Promise<string> {
+async function startOnLoopback(wordsFor: (port: string) => string[], env = {}): Promise<string> {
   const port = String(await freePort());
   const [command, ...args] = wordsFor(port);
-  children.push(spawn(command, args, { env: { PATH: process.env.PATH, ...env }, cwd, stdio: 'ignore' }));
+  children.push(spawn(command, args, { env: { PATH: process.env.PATH, ...env }, stdio: 'ignore' }));
   const origin = `http://127.0.0.1:${port}`;
   await until(() => fetch(`${origin}/health`), 120_000);
   return origin;
 }
 
-const titleOf = (python: string, name: string): string =>
-  `${name} ${execFileSync(python, ['-c', `import importlib.metadata as m; print(m.version('${name}'))`])
-    .toString()
-    .trim()}`;
+const SERVERS = fileURLToPath(new URL('gateway-servers.ts', import.meta.url));
 
-export async function startFastMcp(python: string, target: string): Promise<Contender> {
-  const script = `import sys; from fastmcp.server import create_proxy
-create_proxy(sys.argv[1]).run('http', host='127.0.0.1', port=int(sys.argv[2]), json_response=True, log_level='error', show_banner=False)`;
-  const origin = await startOnLoopback((port) => [python, '-c', script, target, port], {
-    FASTMCP_CHECK_FOR_UPDATES: 'off',
-  });
-  return { title: titleOf(python, 'fastmcp'), url: `${origin}/mcp`, tool: 'echo' };
+const startOwn = (kind: string, ...rest: string[]): Promise<string> =>
+  startOnLoopback((port) => [process.execPath, '--import', 'tsx', SERVERS, kind, port, ...rest]);
+
+export const startInstantServer = (): Promise<string> => startOwn('instant');
+
+export async function startBareProxy(target: string): Promise<Contender> {
+  const { port, pathname } = new URL(target);
+  return { title: 'A bare Node proxy', url: (await startOwn('proxy', port)) + pathname };
 }
 
-export async function startContextForge(python: string, target: string): Promise<Contender> {
-  const [secret, other, password] = [32, 32, 16].map((bytes) => `${randomBytes(bytes).toString('base64url')}aA1!`);
-  const email = 'admin@example.com';
-  const env = {
-    JWT_SECRET_KEY: secret,
-    AUTH_ENCRYPTION_SECRET: other,
-    PLATFORM_ADMIN_EMAIL: email,
-    ...Object.fromEntries(['PLATFORM_ADMIN', 'BASIC_AUTH', 'DEFAULT_USER'].map((who) => [`${who}_PASSWORD`, password])),
-    SSRF_ALLOW_LOCALHOST: 'true',
-    RATE_LIMITING_ENABLED: 'false',
-    TOOL_RATE_LIMIT: '1000000',
-    LOG_LEVEL: 'ERROR',
+/** It runs with no authentication and no audit log, which favours it. */
+export async function startVmcp(program: string, target: string): Promise<Contender> {
+  const home = mkdtempSync(join(tmpdir(), 'lookout-peer-'));
+  process.on('exit', () => rmSync(home, { recursive: true, force: true }));
+  const file = join(home, 'vmcp.yaml');
+  const config = {
+    name: 'benchmark',
+    groupRef: 'benchmark',
+    backends: [{ name: 'instant', url: target, transport: 'streamable-http' }],
+    incomingAuth: { type: 'anonymous' },
+    outgoingAuth: { source: 'inline', default: { type: 'unauthenticated' } },
+    aggregation: { conflictResolution: 'prefix', conflictResolutionConfig: { prefixFormat: '{workload}_' } },
   };
-  const words = (port: string): string[] => [
-    python,
-    '-m',
-    'uvicorn',
-    'mcpgateway.main:app',
-    '--host',
-    '127.0.0.1',
-    '--port',
-    port,
-    '--no-access-log',
-  ];
-  const origin = await startOnLoopback(words, env, mkdtempSync(join(tmpdir(), 'lookout-peer-')));
-  const key = await new SignJWT({ sub: email, jti: 'benchmark', teams: null, user: { email, is_admin: true } })
-    .setProtectedHeader({ alg: 'HS256' })
-    .setIssuer('mcpgateway')
-    .setAudience('mcpgateway-api')
-    .setExpirationTime('1h')
-    .sign(Buffer.from(secret));
-  const added = await fetch(`${origin}/gateways`, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ name: 'instant', url: target, transport: 'STREAMABLEHTTP' }),
-  });
-  if (!added.ok) throw new Error(`ContextForge refused the server: ${await added.text()}`);
-  return { title: titleOf(python, 'mcp-contextforge-gateway'), url: `${origin}/mcp/`, tool: 'instant-echo', key };
+  writeFileSync(file, stringify(config));
+  // With `CI` it looks for no update and sends no usage figures.
+  const env = { HOME: home, CI: 'true' };
+  const origin = await startOnLoopback(
+    (port) => [program, 'serve', '--config', file, '--host', '127.0.0.1', '--port', port],
+    env,
+  );
+  return { title: "ToolHive's vmcp", url: `${origin}/mcp`, prefix: 'instant_' };
 }

@@ -1,141 +1,81 @@
-// The hosted gateway's throughput beside a bare proxy and its rivals, and its memory with idle clients and under a soak.
+// The hosted gateway's throughput beside a bare proxy and ToolHive's vmcp, and its memory under a soak.
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import { createDatabase, startPostgres } from '../test/support/services.js';
 import { heading, machine, median, ratio, row } from './figures.js';
-import { type Contender, startContextForge, startFastMcp, startOnLoopback } from './gateway-peers.js';
-import { readerOf, startReplica } from './replica.js';
+import { type Contender, startBareProxy, startInstantServer, startVmcp } from './gateway-peers.js';
+import { initialise, publishRemote, publishUnrelated, startGateway } from './hosted.js';
+import { readerOf } from './replica.js';
 
 const { values: flags } = parseArgs({
   options: {
-    fastmcp: { type: 'string' },
-    contextforge: { type: 'string' },
-    idle: { type: 'boolean' },
+    /** The path of the program. */
+    vmcp: { type: 'string' },
+    /** A file for the replica's CPU profile. */
+    profile: { type: 'string' },
+    /** `read`, `write` or `large`, to measure only that. */
+    only: { type: 'string' },
+    rounds: { type: 'string', default: '3' },
+    seconds: { type: 'string', default: '4' },
+    /** Minutes. */
     soak: { type: 'string' },
   },
 });
-const [ROUNDS, ROUND_SECONDS, IDLE_CLIENTS] = [3, 4, 1000];
-const here = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
-const startOwn = (kind: string, ...rest: string[]): Promise<string> =>
-  startOnLoopback((port) => [process.execPath, '--import', 'tsx', here('gateway-servers.ts'), kind, port, ...rest]);
+const SERVER = 'com.example/instant';
+const SCRIPT = fileURLToPath(new URL('calls.lua', import.meta.url));
+/** `targets` are Lookout's least ratios to the proxy and to vmcp. */
+const WORKLOADS = [
+  { tool: 'read', title: 'Read-only calls', targets: [0.4, 4] },
+  { tool: 'write', title: 'Calls that may write', targets: [0.25] },
+  { tool: 'large', title: 'Read-only calls with a result of 100 KB', targets: [] },
+].filter(({ tool }) => tool === (flags.only ?? tool));
+if (WORKLOADS.length === 0) throw new Error('--only: must be read, write or large');
 
-type Headers = Record<string, string>;
-
-const post = (url: string, headers: Headers, message: object): Promise<Response> =>
-  fetch(url, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
-
-/** Returns the headers of a legacy session. */
-async function initialise({ url, key }: Contender): Promise<Headers> {
-  const headers: Headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
-  if (key) headers.authorization = `Bearer ${key}`;
-  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
-  const answer = await post(url, headers, { id: 0, method: 'initialize', params });
-  if (!answer.ok) throw new Error(`${url} answered ${answer.status}: ${await answer.text()}`);
-  await answer.text();
-  const session = answer.headers.get('mcp-session-id');
-  Object.assign(headers, { 'mcp-protocol-version': '2025-06-18' }, session && { 'mcp-session-id': session });
-  await (await post(url, headers, { method: 'notifications/initialized' })).text();
-  return headers;
-}
-
-async function drive(contender: Contender, seconds: number): Promise<number> {
+async function drive(contender: Contender, tool: string, seconds: number): Promise<number> {
+  const { title, url, prefix = '' } = contender;
   const headers = Object.entries(await initialise(contender)).flatMap((pair) => ['-H', pair.join(': ')]);
-  const words = [
-    '-t1',
-    '-c32',
-    `-d${seconds}s`,
-    '--timeout=30s',
-    '-s',
-    here('calls.lua'),
-    ...headers,
-    contender.url,
-    '--',
-    contender.tool,
-  ];
-  const { perSecond, failed } = JSON.parse(
-    (await promisify(execFile)('wrk', words)).stdout.trimEnd().split('\n').at(-1) as string,
-  );
-  if (failed > 0) throw new Error(`${failed} calls through ${contender.title} failed, so there is no ratio`);
+  const words = ['-t1', '-c32', `-d${seconds}s`, '--timeout=30s', '-s', SCRIPT, ...headers, url, '--', prefix + tool];
+  const { stdout } = await promisify(execFile)('wrk', words);
+  const { perSecond, failed } = JSON.parse(stdout.trimEnd().split('\n').at(-1) as string);
+  if (failed > 0) throw new Error(`${failed} calls through ${title} failed, so there is no ratio`);
   return perSecond;
 }
 
-const [postgres, instant] = await Promise.all([startPostgres(), startOwn('instant')]);
-const replica = await startReplica(
-  {
-    DATABASE_URL: await createDatabase(postgres.url),
-    LOOKOUT_GATEWAY_SECRET: randomUUID(),
-    LOOKOUT_PROBE_ALLOW: '127.0.0.1',
-  },
-  { gateway: { allow: [{ servers: ['*'] }] } },
-);
-async function lookoutBefore(path: string): Promise<Contender> {
-  const name = `com.example${path}`;
-  await replica.admin.publish({
-    name,
-    description: 'Instant',
-    version: '1.0.0',
-    remotes: [{ type: 'streamable-http', url: instant + path }],
-  });
-  await replica.admin.probeServer(name);
-  return {
-    title: 'Lookout',
-    url: `${replica.url}/gateway/servers/${name}/mcp`,
-    tool: 'echo',
-    key: (await readerOf(replica)).key,
-  };
-}
-
-async function compare(lookout: Contender): Promise<void> {
-  const proxy = {
-    title: 'A bare Node proxy',
-    url: `${await startOwn('proxy', new URL(instant).port)}/mcp`,
-    tool: 'echo',
-  };
-  const contenders = [lookout, proxy];
-  if (flags.fastmcp) contenders.push(await startFastMcp(flags.fastmcp, `${instant}/mcp`));
-  if (flags.contextforge) contenders.push(await startContextForge(flags.contextforge, `${instant}/mcp`));
+/** The contenders take turns, and the first round only warms them up. */
+async function ratesOf(contenders: Contender[], tool: string): Promise<number[]> {
   const rates = contenders.map((): number[] => []);
-  for (let round = 0; round <= ROUNDS; round++)
+  for (let round = 0; round <= Number(flags.rounds); round++)
     for (const [index, contender] of contenders.entries()) {
-      rates[index].push(await drive(contender, ROUND_SECONDS));
+      rates[index].push(await drive(contender, tool, Number(flags.seconds)));
       // A slow contender is still working on its last requests.
       await sleep(1000);
     }
-  const [own, ...others] = rates.map((all) => median(all.slice(1)));
-  heading(`On ${machine()}`, 'Through', 'Calls a second', "Lookout's ratio (target)");
-  row('Lookout', Math.round(own), '');
-  for (const [index, rate] of others.entries())
-    row(contenders[index + 1].title, Math.round(rate), ratio(own / rate, { atLeast: index === 0 ? 0.33 : 3 }));
+  return rates.map((all) => median(all.slice(1)));
 }
 
-/** Each has a session and a stream with the gateway, which has the same with the server for each. */
-async function addIdleClients(lookout: Contender): Promise<unknown[]> {
-  const [before, streams] = [await replica.megabytes(), [] as unknown[]];
-  for (let count = 0; count < IDLE_CLIENTS; count++) {
-    const headers = await initialise(lookout);
-    await (await post(lookout.url, headers, { id: 1, method: 'tools/list' })).text();
-    const stream = await fetch(lookout.url, { headers });
-    if (!stream.ok) throw new Error(`A stream was refused with ${stream.status}`);
-    streams.push(stream);
+async function compare(lookout: Contender): Promise<void> {
+  const peers = [await startBareProxy(target)];
+  if (flags.vmcp) peers.push(await startVmcp(flags.vmcp, target));
+  for (const { tool, title, targets } of WORKLOADS) {
+    const [own, ...others] = await ratesOf([lookout, ...peers], tool);
+    heading(`${title}, on ${machine()}`, 'Through', 'Calls a second', "Lookout's ratio (target)");
+    row(lookout.title, Math.round(own), '');
+    for (const [index, rate] of others.entries()) {
+      const atLeast = targets[index];
+      row(peers[index].title, Math.round(rate), atLeast ? ratio(own / rate, { atLeast }) : (own / rate).toFixed(2));
+    }
   }
-  const after = await replica.megabytes();
-  console.log(`\n${IDLE_CLIENTS} idle clients took the replica from ${Math.round(before)} to ${Math.round(after)} MB.`);
-  return streams;
 }
 
 async function soak(lookout: Contender, minutes: number): Promise<void> {
   const fifths: number[][] = [[], [], [], [], []];
   for (const sizes of fifths)
     for (const endsAt = Date.now() + minutes * 12_000; Date.now() < endsAt; ) {
-      await drive(lookout, 2);
-      await replica.admin.publish({
-        name: `com.example/other-${randomUUID()}`,
-        description: 'Another',
-        version: '1.0.0',
-      });
+      await drive(lookout, WORKLOADS[0].tool, 2);
+      await publishUnrelated(replica);
       sizes.push(await replica.megabytes());
     }
   const { total } = await replica.admin.getUsage();
@@ -144,12 +84,24 @@ async function soak(lookout: Contender, minutes: number): Promise<void> {
   );
 }
 
+/** Each thread writes a profile when the replica ends, and the main thread's is the last. */
+const profileFlags = (file: string): string[] => [
+  '--cpu-prof',
+  `--cpu-prof-dir=${dirname(resolve(file))}`,
+  `--cpu-prof-name=${basename(file)}`,
+];
+
+const target = `${await startInstantServer()}/mcp`;
+const postgres = await startPostgres({ durable: true });
+const replica = await startGateway(
+  { DATABASE_URL: await createDatabase(postgres.url) },
+  flags.profile ? profileFlags(flags.profile) : [],
+);
 try {
-  const lookout = await lookoutBefore('/mcp');
-  if (!flags.idle && !flags.soak) await compare(lookout);
-  const streams = flags.idle ? await addIdleClients(await lookoutBefore('/sessions')) : [];
-  if (flags.soak) await soak(lookout, Number(flags.soak));
-  streams.length = 0;
+  await publishRemote(replica, SERVER, target);
+  const { key } = await readerOf(replica);
+  const lookout = { title: 'Lookout', url: `${replica.url}/gateway/servers/${SERVER}/mcp`, key };
+  await (flags.soak ? soak(lookout, Number(flags.soak)) : compare(lookout));
 } finally {
   await replica.stop();
   await postgres.close();

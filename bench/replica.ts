@@ -15,6 +15,7 @@ export const ADMIN_KEY = randomUUID();
 
 export interface Replica {
   url: string;
+  pid: number;
   admin: LookoutClient;
   /** Waits until search shows every write, with embeddings where they are on. */
   indexed(): Promise<void>;
@@ -23,7 +24,11 @@ export interface Replica {
   stop(): Promise<void>;
 }
 
-export async function startReplica(env: Record<string, string>, config: object = {}): Promise<Replica> {
+export async function startReplica(
+  env: Record<string, string>,
+  config: object = {},
+  nodeFlags: string[] = [],
+): Promise<Replica> {
   const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), 'lookout-bench-'))];
   writeFileSync(join(folder, 'config.yaml'), stringify(config));
   const settings = {
@@ -36,7 +41,10 @@ export async function startReplica(env: Record<string, string>, config: object =
     ...env,
   };
   const log = openSync(join(folder, 'log'), 'w');
-  const child = spawn(process.execPath, [MAIN, 'serve'], { env: settings, stdio: ['ignore', log, 'inherit'] });
+  const child = spawn(process.execPath, [...nodeFlags, MAIN, 'serve'], {
+    env: settings,
+    stdio: ['ignore', log, 'inherit'],
+  });
   const exited = once(child, 'exit');
   closeSync(log);
   const url = `http://127.0.0.1:${port}`;
@@ -44,6 +52,7 @@ export async function startReplica(env: Record<string, string>, config: object =
   await until(() => admin.whoami(), 60_000);
   return {
     url,
+    pid: child.pid as number,
     admin,
     async indexed() {
       await until(async () => {
