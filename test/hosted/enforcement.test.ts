@@ -248,15 +248,16 @@ test("a task is its caller's alone, whatever the server thinks", async () => {
   await first.admin.publish(name, remote(origin));
   await first.admin.ok('post', `${x(name)}/validate`);
   const [owner, other] = [await first.key('reader'), await first.key('reader')];
-  await callTool(endpointOf(first, name), owner.key, 'a');
+  const given = (await rpc(endpointOf(first, name), owner.key, 'tools/call', { name: 'a' })).result.task;
   await rpc(endpointOf(first, name), other.key, 'tools/list');
   const ask = async ({ key }) => [
+    (await rpc(endpointOf(second, name), key, 'tasks/get', given)).result,
     (await rpc(endpointOf(second, name), key, 'tasks/get', task)).result,
     (await rpc(endpointOf(first, name), key, 'tasks/list')).result.tasks,
   ];
   expect([await ask(owner), await ask(other)]).toEqual([
-    [task, [task]],
-    [undefined, []],
+    [given, undefined, [given]],
+    [undefined, undefined, []],
   ]);
 });
 

@@ -27,7 +27,9 @@ describe.each(ENDPOINTS)('at %s', (endpoint) => {
   const expectLast = ({ log }, row) =>
     expect.poll(async () => (await log()).at(-1), { timeout: 5000 }).toMatchObject(row);
 
-  test.each(WITHDRAWALS)('a call that is refused for %s is logged with its reason', async (_, withdraw, reason) => {
+  test.each(WITHDRAWALS)('a call that is refused for %s is logged with its reason', async (_, withdraw, cause) => {
+    // The registry does not tell a reader why a server is withheld.
+    const reason = endpoint === 'stdio' && cause === 'on_hold' ? 'not_approved' : cause;
     const server = await host.add(registry);
     const peer = await connect(registry, endpoint, [server]);
     await withdraw(server);

@@ -44,13 +44,14 @@ const callLines = ({ calls }: { calls: Schemas['Call'][] }): string[] =>
   calls.length === 0
     ? ['No calls match.']
     : table([
-        ['TIME', 'CALLER', 'SERVER', 'TOOL', 'OUTCOME', 'MS'],
-        ...calls.map(({ at, caller, serverId, method, tool = method, outcome, ms }) => [
+        ['TIME', 'CALLER', 'CLIENT', 'SERVER', 'USED', 'OUTCOME', 'MS'],
+        ...calls.map(({ at, caller, client, serverId, method, tool, uri, outcome, reason, ms }) => [
           at,
           caller.name,
+          client?.name,
           serverId,
-          tool,
-          outcome,
+          tool ?? uri ?? method,
+          reason ? `${outcome}: ${reason}` : outcome,
           ms,
         ]),
       ]);

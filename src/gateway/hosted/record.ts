@@ -11,6 +11,8 @@ import type { HttpRequest } from './http-request.js';
 
 const LONGEST_URI = 1000;
 const LONGEST_SERVER_NAME = 400;
+/** With these, the tool's name is text that the caller made up, which could be anything. */
+const NAMES_NOTHING = new Set<string | undefined>(['no_such_offer', 'no_such_server', 'hidden']);
 
 const logged = (text: string | undefined, length = LONGEST_LOGGED_NAME): string | undefined =>
   text && storable(cut(text, length));
@@ -48,6 +50,7 @@ export function beginRecord(
     commit: () => usageLog.commit(row),
     end(outcome, reason) {
       const ms = performance.now() - startedAt;
+      if (NAMES_NOTHING.has(reason)) row.tool = undefined;
       usageLog.save(Object.assign(row, { outcome, reason, ms: Math.round(ms) }));
       // A caller can make up any number of names, and each would be a series of its own.
       const isCertain =

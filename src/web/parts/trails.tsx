@@ -129,13 +129,15 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
     const { calls, metadata } = await client.listCalls({ ...filter, ...PAGE, cursor }, { signal });
     return [calls, metadata.nextCursor];
   });
-  const rowOf = ({ at, caller, serverId, tool, method, outcome }: Schemas['Call']): ComponentChildren[] => [
+  const rowOf = ({ at, caller, client, serverId, outcome, reason, ...call }: Schemas['Call']): ComponentChildren[] => [
     ...whenAndWho(at, caller, 'calls'),
+    <Revealed text={[client?.name, client?.address].filter(Boolean).join(', ')} />,
     serverId,
-    <Revealed text={tool ?? method} />,
-    capitalised(outcome),
+    <Revealed text={call.tool ?? call.uri ?? call.method} />,
+    capitalised(reason ? `${outcome}: ${reason}` : outcome),
+    call.requestId && <code>{call.requestId}</code>,
   ];
-  const columns = ['When', 'Who', 'Server', 'Tool', 'Outcome'];
+  const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Request'];
   return (
     <>
       <p class="muted">Only calls through the hosted gateway are logged, and never their arguments.</p>
