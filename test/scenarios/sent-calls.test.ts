@@ -22,7 +22,7 @@ test.skipIf(!hasServices)('a database that fails after a tool has begun a task c
   expect(server.callsOf('begin')).toHaveLength(1);
 });
 
-test('a result that finds no room causes no HTTP error', async () => {
+test.each(['a result', 'an error'])('%s that finds no room causes no HTTP error', async (answer) => {
   const registry = await registryForTest(hosting({}, { limits: { maxResultBytes: 16 * 2 ** 20 } }));
   const server = await host.add(registry);
   const url = endpointOf(registry, server.name);
@@ -30,7 +30,9 @@ test('a result that finds no room causes no HTTP error', async () => {
   // The client reads none of them, and they are too large for the sockets' buffers.
   for (let round = 0; round < 11; round++) {
     const before = server.callsOf('large').length;
-    const response = await post(url, registry.adminKey, callOf('large', { bytes: 15 * 2 ** 20 }));
+    // Four leave less than 256 KiB of the caller's 64 MiB, and an answer that small is read without taking room.
+    const bytes = round < 4 ? 16 * 2 ** 20 - 20_000 : round % 2 ? 15 * 2 ** 20 : 200_000;
+    const response = await post(url, registry.adminKey, callOf('large', { bytes, fails: answer === 'an error' }));
     if (server.callsOf('large').length > before) responses.push(response);
   }
   expect(new Set(responses.map(({ status, headers }) => `${status} ${headers.has('retry-after')}`))).toEqual(

@@ -72,7 +72,10 @@ function createServer(name, isModern) {
     },
     fail: ({ credential }) => ({ error: { code: -32050, message: `Bad ${credential}`, data: { credential } } }),
     link: ({ params }) => ({ content: [link(params.arguments.uri)] }),
-    large: ({ params }) => textResult('x'.repeat(params.arguments.bytes)),
+    large({ params: { arguments: input } }) {
+      const text = 'x'.repeat(input.bytes);
+      return input.fails ? { error: { code: -32050, message: text } } : textResult(text);
+    },
     begin: () => ({ task }),
   };
 

@@ -173,15 +173,23 @@ async function respond(
   const identity = await identityOf(endpoint);
   const send = (result: Result): void =>
     reply.respond({ jsonrpc: '2.0', id, result: codec.encode(request, result, identity) }, 200, isInList);
-  try {
-    send(await resultOf(endpoint, request, identity));
-  } catch (failure) {
+  function fail(failure: unknown): void {
     const error = asAnswerable(failure, endpoint, request);
     try {
       send(recover(error, endpoint, request));
     } catch (fault) {
       const response: Message = { jsonrpc: '2.0', id, error: faultOf(fault) };
       reply.respond(response, isInList ? 200 : codec.statusOf(response), isInList);
+    }
+  }
+  try {
+    send(await resultOf(endpoint, request, identity));
+  } catch (failure) {
+    try {
+      fail(failure);
+    } catch (noRoom) {
+      // A server's error can be as large as a result. The answer that says so is small.
+      fail(noRoom);
     }
   } finally {
     http.running.delete(id);
