@@ -1,6 +1,8 @@
-/** At most `length` UTF-16 units, and never half of a surrogate pair. */
+/** At most `length` UTF-16 units, and never half of a surrogate pair. A copy, since a slice keeps the whole text alive. */
 export const cut = (text: string, length: number): string =>
-  text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
+  text.length <= length
+    ? text
+    : structuredClone(text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length));
 
 /** For text that no check has seen: PostgreSQL takes neither NUL nor a lone surrogate. */
 export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');

@@ -29,7 +29,8 @@ export class RecentGoals {
   });
 
   note(userId: string, found: Found): void {
-    for (const [serverId, goal] of found) this.#goals.set(`${serverId} ${userId}`, goal);
+    // A copy, since a slice would keep the whole query alive.
+    for (const [serverId, goal] of found) this.#goals.set(`${serverId} ${userId}`, structuredClone(goal));
   }
 
   /** Returns the goal and forgets it, so that many calls after one search send one feedback. */

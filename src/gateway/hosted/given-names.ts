@@ -57,7 +57,9 @@ export class NameStore {
   #keep({ collection, userId }: NamesKey, given: GivenNames): Names {
     const text = JSON.stringify(given);
     const digest = sha256(text);
-    const names = this.#byDigest.get(digest) ?? { prefixes: new Map(given.prefixes), uris: given.uris };
+    // A copy, since a start that was sliced from a URI would keep the whole URI alive.
+    const names =
+      this.#byDigest.get(digest) ?? structuredClone({ prefixes: new Map(given.prefixes), uris: given.uris });
     this.#byDigest.set(digest, names, { size: text.length });
     this.#digests.set(`${collection} ${userId}`, digest);
     return names;

@@ -36,8 +36,11 @@ const unsupportedVersion = (requested: string): RpcError =>
     data: { supported: [MODERN_VERSION], requested },
   });
 
-const nameIn = (info: unknown): string | undefined =>
-  hasFields(info) && typeof info.name === 'string' ? info.name.slice(0, LONGEST_NAME) : undefined;
+function nameIn(info: unknown): string | undefined {
+  if (!hasFields(info) || typeof info.name !== 'string') return undefined;
+  // The name lasts as long as a connection, and a slice would keep the whole text alive.
+  return info.name.length > LONGEST_NAME ? structuredClone(info.name.slice(0, LONGEST_NAME)) : info.name;
+}
 
 function decodeModern(method: string, params: Params, { questions, headers }: Context): Decoded {
   const { [META.version]: version, [META.capabilities]: capabilities, [META.logLevel]: level } = params._meta ?? {};

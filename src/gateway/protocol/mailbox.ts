@@ -12,16 +12,17 @@ const UNCLAIMED_MS = 60_000;
 
 export class LocalMailbox implements Mailbox {
   readonly waiting = new Map<string, (message: Message) => void>();
-  readonly #unclaimed = new LRUCache<string, Message[]>({
+  /** As JSON, which can take twenty times its length once it is parsed. */
+  readonly #unclaimed = new LRUCache<string, string[]>({
     maxSize: 16 * 2 ** 20,
-    sizeCalculation: (messages, box) => box.length + JSON.stringify(messages).length,
+    sizeCalculation: (texts, box) => texts.reduce((total, { length }) => total + length, box.length),
     ttl: UNCLAIMED_MS,
   });
 
   async post(box: string, message: Message): Promise<void> {
     const deliver = this.waiting.get(box);
     if (deliver) deliver(message);
-    else this.#unclaimed.set(box, [...(this.#unclaimed.get(box) ?? []), message]);
+    else this.#unclaimed.set(box, [...(this.#unclaimed.get(box) ?? []), JSON.stringify(message)]);
   }
 
   async take(box: string, signal: AbortSignal): Promise<Message> {
@@ -29,7 +30,7 @@ export class LocalMailbox implements Mailbox {
     const [first, ...rest] = this.#unclaimed.get(box) ?? [];
     if (first) {
       this.#unclaimed.set(box, rest.length > 0 ? rest : undefined);
-      return first;
+      return JSON.parse(first);
     }
     return new Promise((resolve, reject) => {
       const leave = (): void => {
