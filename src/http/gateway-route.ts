@@ -26,7 +26,7 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
   const { registry } = gate;
   const { publicUrl } = registry;
   const { cache, limits } = gateway.parts;
-  const bodyRules = { maxBytes: limits.maxRequestBytes, room: gateway.limiters.bodies, faultIn };
+  const { bodies, uploads } = gateway.limiters;
   return async (request, response) => {
     response.locals.operation = 'gateway';
     const [path = '', query = ''] = request.url.split('?', 2);
@@ -50,11 +50,6 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
     const caller = await identify(gate, request, resource);
     response.locals.caller = caller.id;
     requireRole(caller, 'reader');
-    const body =
-      request.method === 'POST'
-        ? await gateway.limiters.uploads.within(caller.id, () => readMessages(request, response, bodyRules))
-        : null;
-    if (body === undefined) return;
     if (request.method !== 'POST') response.setHeader('Allow', 'POST');
     const http: HttpRequest = {
       address,
@@ -68,6 +63,20 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
       reply: new Reply(response, (bytes) => gateway.limiters.results.take(caller.id, bytes)),
       running: new Map(),
     };
-    await serve(gateway, http, request.method, body);
+    // A legacy client's call goes on after it has hung up, so the body keeps its room until the call ends.
+    let releaseBody: (() => void) | undefined;
+    function reserve(bytes: number): void {
+      releaseBody = bodies.take(caller.id, bytes);
+    }
+    const rules = { maxBytes: limits.maxRequestBytes, reserve, faultIn };
+    try {
+      const body =
+        request.method === 'POST'
+          ? await uploads.within(caller.id, () => readMessages(request, response, rules))
+          : null;
+      if (body !== undefined) await serve(gateway, http, request.method, body);
+    } finally {
+      releaseBody?.();
+    }
   };
 }

@@ -6,15 +6,14 @@ import { fault, suggest } from '../domain/document/issues.js';
 import { quote } from '../domain/document/json.js';
 import { describeIssues, type Issue, invalid, messageOf, RegistryError } from '../domain/errors.js';
 import type { Schemas } from '../generated/api.js';
-import type { Limiter } from '../registry/limiter.js';
 import { takeTurn } from '../registry/workload.js';
 import { reserveRoomFor } from './limits.js';
 import type { Operation } from './operations.js';
 
 export interface BodyBounds {
   maxBytes?: number;
-  /** In place of the API's own room for parsed bodies. */
-  room?: Limiter;
+  /** Takes room for the parsed body, or throws, in place of the API's own room. */
+  reserve?(bytes: number): void;
 }
 
 const MEBIBYTE = 2 ** 20;
@@ -72,7 +71,7 @@ function receive(request: Request, response: Response, limit: number): Promise<v
 export async function readJson(request: Request, response: Response, bounds: BodyBounds = {}): Promise<unknown> {
   await receive(request, response, bounds.maxBytes ?? MEBIBYTE);
   if (request.body?.length > LARGE_BODY_BYTES) await takeTurn();
-  reserveRoomFor(request.body, response, bounds.room);
+  reserveRoomFor(request.body, response, bounds.reserve);
   try {
     return JSON.parse(utf8.decode(request.body));
   } catch (error) {

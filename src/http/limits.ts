@@ -1,7 +1,7 @@
 // Keeps one caller, or all of them together, from taking the registry away from the others.
 import type { ServerResponse } from 'node:http';
 import { type Caller, hasRole } from '../domain/access/caller.js';
-import { Limiter } from '../registry/limiter.js';
+import { heapFor, Limiter } from '../registry/limiter.js';
 
 type Answering = ServerResponse & { locals: { caller?: string } };
 
@@ -17,23 +17,17 @@ const SMALL_BODY_BYTES = 4096;
 /** Work goes on after its caller has hung up, for about as long as the database may take to fail. */
 const ABANDONED_WORK_MS = 10_000;
 
-/** An estimate. Each `{`, `[`, `,` and `:` stands for a value, so a megabyte of `{},` takes over twenty. */
-function heapFor(json: Buffer): number {
-  let values = 0;
-  for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === 0x7b || byte === 0x5b || byte === 0x2c || byte === 0x3a) values += 1;
-  }
-  return json.length + 32 * values;
-}
-
 /** The heap that the API's parsed bodies may take. It is of the whole process, as the heap is. */
 const parsedBodies = new Limiter({ each: 40 * MEBIBYTE, all: 48 * MEBIBYTE });
 
-/** Call before parsing a body. Refuses at once if those of the requests under way leave no room for it. */
-export function reserveRoomFor(json: Buffer | undefined, response: Answering, room = parsedBodies): void {
+/**
+ * Call before parsing a body. Refuses at once if those of the requests under way leave no room for it. `reserve` takes
+ * the room in place of the API's own.
+ */
+export function reserveRoomFor(json: Buffer | undefined, response: Answering, reserve?: (bytes: number) => void): void {
   if (!json || json.length <= SMALL_BODY_BYTES) return;
-  const release = room.take(response.locals.caller, heapFor(json));
+  if (reserve) return void reserve(heapFor(json));
+  const release = parsedBodies.take(response.locals.caller, heapFor(json));
   const onClose = (): unknown => (response.writableEnded ? release() : setTimeout(release, ABANDONED_WORK_MS).unref());
   if (response.closed) onClose();
   else response.once('close', onClose);

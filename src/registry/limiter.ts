@@ -14,6 +14,16 @@ interface Bounds {
 const overloaded = (): RegistryError =>
   new RegistryError('unavailable', 'The registry is overloaded', { retryAfterSeconds: 1 });
 
+/** An estimate of what JSON takes once parsed. Each `{`, `[`, `,` and `:` stands for a value, so a megabyte of `{},` takes over twenty. */
+export function heapFor(json: Buffer): number {
+  let values = 0;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === 0x7b || byte === 0x5b || byte === 0x2c || byte === 0x3a) values += 1;
+  }
+  return json.length + 32 * values;
+}
+
 export class Limiter {
   readonly #held = new Map<unknown, number>();
   readonly #rate: RateLimiterMemory | undefined;

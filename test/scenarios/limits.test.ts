@@ -4,7 +4,7 @@ import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
 import { server as entry, X } from '../support/api.js';
 import { environmentForTest, serveProcess } from '../support/process.js';
 import { registryForTest } from '../support/registry.js';
-import { collectionOf } from './endpoints.js';
+import { collectionOf, loggedCalls } from './endpoints.js';
 import { callOf, openSession, post } from './requests.js';
 import { hostForSuite } from './server.js';
 
@@ -110,4 +110,23 @@ test('callerCallsAMinute: 0 is no limit, whatever LOOKOUT_RATE_LIMIT is', async 
     statuses.push((await callTool(endpointOf(registry, server.name), reader.key, 'read')).status);
   expect(statuses).toEqual(times(25, () => 200));
   expect((await reader.get(`${X}/whoami`)).status).toBe(200);
+});
+
+test('a body keeps its room for just as long as its call goes on without its client', async () => {
+  const registry = await registryForTest(hosting());
+  const server = await host.add(registry);
+  const url = endpointOf(registry, server.name);
+  const release = server.hold('wait');
+  // About 20 MB when it is parsed, of the caller's 32.
+  const input = { values: times(300_000, () => ({})) };
+  const stop = new AbortController();
+  const leaving = post(url, registry.adminKey, callOf('wait', input), {}, stop).catch(() => {});
+  await expect.poll(() => server.callsOf('wait').length).toBe(1);
+  stop.abort();
+  await leaving;
+  const status = async () => (await callTool(url, registry.adminKey, 'spare', input)).status;
+  expect(await status()).toBe(503);
+  release();
+  await expect.poll(async () => (await loggedCalls(registry, server))[0]?.outcome).toBe('ok');
+  expect(await status()).toBe(200);
 });

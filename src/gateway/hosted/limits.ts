@@ -2,7 +2,7 @@
 
 import { RegistryError } from '../../domain/errors.js';
 import type { GatewaySettings } from '../../registry/gateway/parts.js';
-import { Limiter } from '../../registry/limiter.js';
+import { heapFor, Limiter } from '../../registry/limiter.js';
 import type { CallLimits, Place } from '../endpoint.js';
 import { GatewayError } from '../errors.js';
 import type { ClientRequest } from '../protocol/request.js';
@@ -67,7 +67,7 @@ export class GatewayLimiters {
   /** Past the limit the oldest is given up, since its client is the likeliest to have left. */
   #takeQuestionPlace(userId: string, { abort, params }: ClientRequest): () => void {
     const waiting = this.#questions.get(userId) ?? new Map<ClientRequest['abort'], number>();
-    this.#questions.set(userId, waiting.set(abort, JSON.stringify(params).length));
+    this.#questions.set(userId, waiting.set(abort, heapFor(Buffer.from(JSON.stringify(params)))));
     const most = Math.max(this.limits.callerCallsAtOnce, 16);
     const isOver = (): boolean => waiting.size > most || [...waiting.values()].reduce((a, b) => a + b) > QUESTION_BYTES;
     for (const oldest of waiting.keys()) {
