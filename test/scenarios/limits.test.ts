@@ -130,3 +130,25 @@ test('a body keeps its room for just as long as its call goes on without its cli
   await expect.poll(async () => (await loggedCalls(registry, server))[0]?.outcome).toBe('ok');
   expect(await status()).toBe(200);
 });
+
+test.each([
+  ['tools/call', { name: 'nobody__read' }],
+  ['resources/read', { uri: 'lookout://nobody/file:///handbook' }],
+  ['resources/read', { uri: 'made://up' }],
+])('%s of %o, which leads to no server, counts towards the rate', async (method, params) => {
+  const registry = await registryForTest(hosting({}, { limits: { callerCallsAMinute: 2 } }));
+  const statuses = [];
+  for (let round = 0; round < 3; round++)
+    statuses.push((await rpc(endpointOf(registry), registry.adminKey, method, params)).status);
+  expect(statuses).toEqual([200, 200, 429]);
+});
+
+test('a request about a task counts once towards the rate', async () => {
+  const registry = await registryForTest(hosting({}, { limits: { callerCallsAMinute: 3 } }));
+  const url = endpointOf(registry, (await host.add(registry)).name);
+  const { taskId } = (await rpc(url, registry.adminKey, 'tools/call', { name: 'begin', task: {} })).result.task;
+  const statuses = [];
+  for (let round = 0; round < 3; round++)
+    statuses.push((await rpc(url, registry.adminKey, 'tasks/get', { taskId })).status);
+  expect(statuses).toEqual([200, 200, 429]);
+});

@@ -23,6 +23,7 @@ export class HostedEndpoint implements Endpoint, Client {
   /** What the caller had enabled when this endpoint last read that. */
   enabled: Set<string> | undefined;
   readonly #namesKey: NamesKey;
+  #counting: Promise<void> | undefined;
 
   constructor(
     readonly gateway: GatewayState,
@@ -50,11 +51,21 @@ export class HostedEndpoint implements Endpoint, Client {
   }
 
   get uris(): UriStore {
-    return this.gateway.names.urisOf(this.#namesKey);
+    const store = this.gateway.names.urisOf(this.#namesKey);
+    return { ...store, read: (isFresh) => (isFresh ? this.count().then(() => store.read(true)) : store.read()) };
   }
 
   get limits(): CallLimits {
-    return this.gateway.limiters.forCaller(this.http.caller.id);
+    return this.gateway.limiters.forCaller(this.http.caller.id, () => this.count());
+  }
+
+  /**
+   * Counts the request towards its caller's rate, once. A name or a URI that is not known here is counted before it is
+   * looked for, since it may never become a call.
+   */
+  count(): Promise<void> {
+    this.#counting ??= this.gateway.limiters.callers.count(this.http.caller.id);
+    return this.#counting;
   }
 
   /** Throws the registry's refusal if the caller may not use the endpoint at all. */
@@ -91,6 +102,7 @@ export class HostedEndpoint implements Endpoint, Client {
       [...prefixes].flatMap(([name, prefix]) => (fits(prefix) ? new HostedServer(this, name, prefix) : []));
     const known = fitting(await names.read(this.#namesKey));
     if (known.length > 0) return known;
+    await this.count();
     // A program may call a tool without having listed any.
     await this.servers();
     return fitting(await names.read(this.#namesKey, true));

@@ -43,17 +43,18 @@ export class GatewayLimiters {
     this.streams = new Limiter({ what: 'open streams', each: limits.callerStreams, all: MOST_STREAMS });
   }
 
-  forCaller(userId: string): CallLimits {
+  /** `count` counts the request towards the caller's rate. */
+  forCaller(userId: string, count: () => Promise<void>): CallLimits {
     return {
-      takeCallerPlace: () => this.#takePlace(this.callers, userId),
-      takeServerPlace: (serverId) => this.#takePlace(this.servers, serverId),
+      takeCallerPlace: () => this.#takePlace(this.callers, userId, count),
+      takeServerPlace: (serverId) => this.#takePlace(this.servers, serverId, () => this.servers.count(serverId)),
       takeQuestionPlace: (request) => this.#takeQuestionPlace(userId, request),
     };
   }
 
-  async #takePlace(limiter: Limiter, key: string): Promise<Place> {
+  async #takePlace(limiter: Limiter, key: string, count: () => Promise<void>): Promise<Place> {
     if (this.shutdown.aborted) throw stopping();
-    await limiter.count(key);
+    await count();
     let release = limiter.take(key);
     return {
       release: () => release(),

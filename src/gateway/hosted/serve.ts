@@ -116,7 +116,7 @@ async function resultOf(
 ): Promise<Result> {
   const { gateway, http, only } = endpoint;
   const { method, params, codec } = request;
-  const { callers, servers, otherRequests } = gateway.limiters;
+  const { servers, otherRequests } = gateway.limiters;
   if (CALLS.test(method)) {
     const result = await route(endpoint, request);
     if (http.session && method.endsWith('subscribe'))
@@ -127,7 +127,7 @@ async function resultOf(
     return result;
   }
   await endpoint.requireAccess();
-  if (method !== 'ping') await callers.count(http.caller.id);
+  if (method !== 'ping') await endpoint.count();
   if (only && (method === codec.greeting || method.endsWith('/list'))) await servers.count(only.id);
   if (method === 'subscriptions/listen' && codec.ownMethods.has(method))
     return listen(endpoint, request, (channel) => watch(endpoint, request, channel));
@@ -228,7 +228,7 @@ async function inSession(
 ): Promise<void> {
   const [endpoint, request] = await begin(gateway, http, method, decodeAt(gateway, { ...http, headers: {} }, {}));
   await endpoint.requireAccess();
-  await gateway.limiters.callers.count(http.caller.id);
+  await endpoint.count();
   if (method === 'GET') return streamSession(endpoint, request).then(() => http.reply.stream());
   // The server's session may have been opened by another replica.
   const { only } = endpoint;
