@@ -6,6 +6,7 @@ import { registryForSuite } from '../support/registry.js';
 import { hasServices } from '../support/services.js';
 import { registryBehindProxy } from './database-proxy.js';
 import { block, connect, ENDPOINTS, HOSTED, loggedCalls, suspend } from './endpoints.js';
+import { callOf, openSession, post } from './requests.js';
 import { hostForSuite } from './server.js';
 
 const allow = [{ servers: ['com.example*/hr'] }, { servers: ['com.example*/pay'], groups: ['payroll'] }];
@@ -107,4 +108,29 @@ test.skipIf(!hasServices).each(['read', 'write'])('a lost answer to an insert co
   expect((await report()).body.total.calls).toBe(20);
   const ran = (await loggedCalls(registry, server)).filter(({ outcome }) => outcome === 'ok');
   expect(ran).toHaveLength(server.callsOf(tool).length);
+  const others = (await loggedCalls(registry, server)).filter(({ outcome }) => outcome !== 'ok');
+  for (const row of others) expect(row).toMatchObject({ outcome: 'refused', reason: 'unavailable' });
+});
+
+test.skipIf(!hasServices)('a refusal whose client has left is logged as a refusal', async () => {
+  const { registry, proxy } = await registryBehindProxy();
+  const absent = { name: 'com.example/made-up' };
+  const url = endpointOf(registry);
+  const session = await openSession(url, registry.adminKey);
+  const delay = proxy.delayAnswer(/com\.example\/made-up/);
+  const calling = post(
+    url,
+    registry.adminKey,
+    callOf('capability_execute', { serverId: absent.name, tool: 'secret' }),
+    session,
+  );
+  await expect.poll(() => delay.hasStruck).toBe(true);
+  const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } };
+  await post(url, registry.adminKey, cancel, session);
+  delay.release();
+  await calling;
+  const rows = await loggedCalls(registry, absent);
+  expect(rows.map(({ outcome, reason, tool }) => [outcome, reason, tool])).toEqual([
+    ['refused', 'no_such_server', undefined],
+  ]);
 });

@@ -6,12 +6,19 @@ import type { Call, Step } from '../call.js';
 
 export const RECORDED_METHODS = new Set(['tools/call', 'prompts/get', 'resources/read']);
 
+/** The registry's errors have a code, and the database's driver wraps them. */
+function reasonIn(error: unknown): string | undefined {
+  if (error instanceof GatewayError) return error.reason;
+  if (!(error instanceof Error)) return undefined;
+  return 'code' in error && typeof error.code === 'string' ? error.code : reasonIn(error.cause);
+}
+
 function outcomeOf(error: unknown, { signal, delivery }: Call): [Schemas['CallOutcome'], string?] {
+  const reason = error instanceof ServerFailure ? `server_${error.kind}` : reasonIn(error);
+  // A refusal is logged as one even if its client has left by then.
+  if (reason && !delivery.isSent && !(error instanceof ServerFailure)) return ['refused', reason];
   if (signal.aborted && !(signal.reason instanceof GatewayError)) return ['cancelled'];
-  if (error instanceof ServerFailure) return ['failed', `server_${error.kind}`];
-  const { reason, code } = error as { reason?: string; code?: unknown };
-  const known = reason ?? (typeof code === 'string' ? code : undefined);
-  return [error instanceof Refusal || (known && !delivery.isSent) ? 'refused' : 'failed', known];
+  return [error instanceof Refusal ? 'refused' : 'failed', reason];
 }
 
 export const record: Step = async (call, next) => {
