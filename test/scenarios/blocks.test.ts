@@ -1,5 +1,7 @@
 // A block holds, whatever the server lists and however late the database answers.
 import { describe, expect, test } from 'vitest';
+import { NOTHING_APPROVED } from '../../src/gateway/upstream/approved-list.js';
+import { reachOf } from '../../src/gateway/upstream/reach.js';
 import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
 import { registryForSuite } from '../support/registry.js';
 import { hasServices } from '../support/services.js';
@@ -77,7 +79,8 @@ describe.each(ENDPOINTS)('a blocked template at %s', (endpoint) => {
   test('cannot be read under another spelling', async () => {
     const { server, read, blockTemplate } = await open();
     await blockTemplate();
-    for (const uri of [ANN, 'file:////hr/ann', 'file:///./hr//ann', 'FILE:///%68r/ann', 'file://localhost/hr/ann'])
+    const hosts = ['localhost', '127.0.0.1', 'elsewhere'].map((name) => `file://${name}/hr/ann`);
+    for (const uri of [ANN, 'file:////hr/ann', 'file:///./hr//ann', 'FILE:///%68r/ann', ...hosts])
       expect([uri, await read(uri)]).toEqual([uri, NOT_FOUND]);
     expect(server.got('resources/read')).toEqual([]);
   });
@@ -103,4 +106,16 @@ describe.each(ENDPOINTS)('a blocked template at %s', (endpoint) => {
     await expectUpdate(server, peer, 'file:///handbook');
     expect(peer.heard('resources/updated').filter(({ title }) => title)).toEqual([]);
   });
+});
+
+test.each([
+  ['db://me@hr/ann/pay', false],
+  ['db://hr:1/ann/pay', false],
+  ['db://hr./ann/pay', false],
+  ['db://hr/a%3Fb/pay?x', false],
+  ['db://me@hr/ann/rota', true],
+  ['db://docs/ann/pay', true],
+])('with db://hr/{name}/pay withheld, the reach of %s is %s', (uri, isReached) => {
+  const withheld = [{ name: 'pay', uriTemplate: 'db://hr/{name}/pay' }];
+  expect(reachOf({ source: {} }, { ...NOTHING_APPROVED, withheld })(uri)).toBe(isReached);
 });

@@ -16,11 +16,21 @@ export function closestOf(templates: Iterable<Offer>): (uri: string) => number {
   return (uri) => patterns.reduce((most, pattern) => Math.max(most, closeness(pattern, uri, asItIs)), -1);
 }
 
-/** A server may parse a URI, and drop its query, its fragment or a last slash. */
+/** A server that parses a URI may go by its host's name and its path alone, and for a file by its path. */
+function parsedForms(uri: string): string[] {
+  if (!URL.canParse(uri)) return [];
+  const { href, protocol, hostname, pathname } = new URL(uri);
+  if (!hostname) return [href];
+  return [href, `${protocol}//${protocol === 'file:' ? '' : hostname.replace(/\.$/, '')}${pathname}`];
+}
+
+const withoutQuery = (uri: string): string => uri.replace(/[?#].*$/s, '');
+
+/** A server may drop a URI's query and fragment, before or after it decodes the rest, and a last slash. */
 function spellingsOf(uri: string): string[] {
-  const given = [uri.trim(), URL.canParse(uri) ? new URL(uri).href : uri].map(plainUri);
-  const bare = given.map((text) => text.replace(/[?#].*$/s, ''));
-  return [...new Set([...given, ...bare, ...bare.map((text) => text.replace(/\/$/, ''))])];
+  const forms = [uri.trim(), ...parsedForms(uri)];
+  const given = [...new Set([...forms, ...forms.map(withoutQuery)])].map(plainUri);
+  return [...new Set([...given, ...given.map(withoutQuery)].flatMap((text) => [text, text.replace(/\/$/, '')]))];
 }
 
 /**
