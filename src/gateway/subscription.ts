@@ -29,8 +29,7 @@ async function subscribe(
   await runCall(await resolveResource(endpoint, request, shownUri), async ({ server, params }) => {
     const upstream = server.upstream('call');
     const uri = String(params.uri);
-    await upstream.use(() => upstream.reconnector.subscribe(uri, holder));
-    upstream.aliases.set(uri, shownUri);
+    await upstream.use(() => upstream.reconnector.subscribe(uri, shownUri, holder));
     end = () => void upstream.reconnector.unsubscribe(uri, holder).catch(ignore);
     return {};
   });
@@ -49,7 +48,6 @@ export async function setSubscribed(
   return runCall(call, async ({ server, params }) => {
     const upstream = server.upstream('call');
     await upstream.use(() => upstream.reconnector.unsubscribe(String(params.uri), undefined));
-    upstream.aliases.delete(params.uri);
     return {};
   });
 }

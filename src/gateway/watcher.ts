@@ -8,6 +8,7 @@ import type { ClientChannel, Codec } from './protocol/request.js';
 import { type Approval, approvedList } from './upstream/approved-list.js';
 import type { LiveList } from './upstream/live-list.js';
 import { changeNoticeOf, type Observer, type Upstream } from './upstream/upstream.js';
+import { showUris } from './uris.js';
 import { lastApproved, reachIn } from './views.js';
 import { ignore } from './waiting.js';
 
@@ -36,6 +37,12 @@ function signatureOf(source: Source | undefined, feature: (typeof FEATURES)[numb
   };
   signatures.set(source, known);
   return known[feature];
+}
+
+/** The URI in the form in which the client subscribed to it. A server may also tell of a part of such a resource. */
+function subscribedAs({ reconnector: { subscriptions } }: Upstream, uri: string): string | undefined {
+  const whole = subscriptions.has(uri) ? uri : [...subscriptions.keys()].find((start) => uri.startsWith(start));
+  return whole && subscriptions.get(whole)?.shownUri + uri.slice(whole.length);
 }
 
 export class Watcher implements Observer {
@@ -95,10 +102,13 @@ export class Watcher implements Observer {
       this.client.notify(method, params);
       return;
     }
-    const uri = upstream.aliases.get(params.uri) ?? params.uri;
-    reachIn(server, { codec: this.codec }, 'last')
-      .then((reaches) => reaches(String(params.uri)) && this.client.notify(method, { ...params, uri }))
-      .catch(ignore);
+    const own = String(params.uri);
+    const passOn = async (): Promise<void> => {
+      if (!(await reachIn(server, { codec: this.codec }, 'last'))(own)) return;
+      const uri = subscribedAs(upstream, own) ?? (await showUris(this.endpoint, server, [own]))(own);
+      this.client.notify(method, { ...params, uri });
+    };
+    passOn().catch(ignore);
   }
 
   onListChange(upstream: Upstream, kind: ListKind, before?: LiveList): void {

@@ -100,6 +100,19 @@ describe.each(['stdio', 'a collection', '/gateway/mcp'])('with two servers at %s
       }
   });
 
+  test.each(['file:///handbook/leave', 'file:///other'])('an update of %s leads to its own server', async (own) => {
+    const servers = await twoServers('a', 'b');
+    const peer = await connect(registry, endpoint, servers);
+    await LINKS.tool(peer, 'a__link', { uri: 'file:///handbook' });
+    const { uri } = await LINKS.tool(peer, 'b__link', { uri: 'file:///handbook' });
+    await peer.client.subscribeResource({ uri });
+    const heard = () => {
+      servers[1].announce('resources/updated', { uri: own });
+      return peer.heard('resources/updated')[0]?.uri;
+    };
+    await expect.poll(heard).toBe(`lookout://b/${own}`);
+  });
+
   test('tasks with the same id are told apart', async () => {
     const servers = await twoServers('a', 'b');
     const { client } = await connect(registry, endpoint, servers);

@@ -25,8 +25,8 @@ const switchedOff = (): Refusal => new Refusal('The server has been switched off
 
 export class Reconnector {
   logLevel: string | undefined;
-  /** The holders of each resource's subscription. */
-  readonly subscriptions = new Map<string, Set<unknown>>();
+  /** By the URI as the server knows it: the URI as the client does, and who holds the subscription. */
+  readonly subscriptions = new Map<string, { shownUri: string; holders: Set<unknown> }>();
   #opening: Opening | undefined;
   #isListening = false;
   #isClosed = false;
@@ -76,15 +76,16 @@ export class Reconnector {
     await this.connection?.setLogLevel(level, this.#asking).catch(ignore);
   }
 
-  async subscribe(uri: string, holder: unknown): Promise<void> {
-    if (this.subscriptions.size >= MOST_SUBSCRIPTIONS)
+  async subscribe(uri: string, shownUri: string, holder: unknown): Promise<void> {
+    if (this.subscriptions.size >= MOST_SUBSCRIPTIONS && !this.subscriptions.has(uri))
       throw new Refusal(`There are ${MOST_SUBSCRIPTIONS} subscriptions to this server already.`, 'rate_limited');
     await (await this.open()).setSubscribed(uri, true, this.#asking);
-    this.subscriptions.set(uri, (this.subscriptions.get(uri) ?? new Set()).add(holder));
+    const holders = this.subscriptions.get(uri)?.holders ?? new Set();
+    this.subscriptions.set(uri, { shownUri, holders: holders.add(holder) });
   }
 
   async unsubscribe(uri: string, holder: unknown): Promise<void> {
-    const holders = this.subscriptions.get(uri);
+    const holders = this.subscriptions.get(uri)?.holders;
     holders?.delete(holder);
     if (!holders?.size) await this.endSubscription(uri);
   }

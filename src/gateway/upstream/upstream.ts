@@ -71,8 +71,6 @@ export class Upstream {
   readonly reconnector: Reconnector;
   readonly calls = new Set<PendingCall>();
   readonly observers = new Set<Observer>();
-  /** The subscribed URIs that the client knows under another name. */
-  readonly aliases = new Map<unknown, string>();
   readonly #lists = new Map<ListKind, List>();
   /** The ids that the client has for the server's tasks. */
   #taskIds: LRUCache<string, string> | undefined;
