@@ -1,4 +1,5 @@
 // A legacy client's requests about its tasks.
+import { withoutWithheld } from '../client/index.js';
 import { hasFields, type Result } from '../connector/messages.js';
 import type { NamedSubject } from './call/call.js';
 import { runCall } from './call/pipeline.js';
@@ -31,9 +32,11 @@ export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): 
 }
 
 async function listAt(endpoint: Endpoint, request: ClientRequest, server: Server, own: Task[]): Promise<unknown[]> {
-  const { tasks } = await runCall(callTo(endpoint, request, { server, missing })).catch(() => ({ tasks: [] }));
+  const { tasks } = await runCall(callTo(endpoint, request, { server, missing }));
+  const named = own.map((task) => ({ ...task, name: task.tool }));
+  const allowed = await withoutWithheld(named, (await server.approval()).source, 'tools');
   return [tasks].flat().flatMap((listed) => {
-    const task = hasFields(listed) && own.find(({ taskId }) => taskId === listed.taskId);
+    const task = hasFields(listed) && allowed.find(({ taskId }) => taskId === listed.taskId);
     return task ? { ...listed, taskId: task.id } : [];
   });
 }
@@ -42,6 +45,8 @@ export async function listTasks(endpoint: Endpoint, request: ClientRequest): Pro
   const byServer = new Map<Server, Task[]>();
   for (const task of await endpoint.tasks.recent())
     byServer.set(task.server, [...(byServer.get(task.server) ?? []), task]);
-  const lists = await Promise.all([...byServer].map(([server, own]) => listAt(endpoint, request, server, own)));
+  const lists = await Promise.all(
+    [...byServer].map(([server, own]) => listAt(endpoint, request, server, own).catch(() => [])),
+  );
   return { tasks: lists.flat() };
 }

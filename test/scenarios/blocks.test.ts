@@ -1,5 +1,6 @@
 // A block holds, whatever the server lists and however late the database answers.
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { NOTHING_APPROVED } from '../../src/gateway/upstream/approved-list.js';
 import { reachOf } from '../../src/gateway/upstream/reach.js';
 import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
@@ -118,4 +119,15 @@ test.each([
 ])('with db://hr/{name}/pay withheld, the reach of %s is %s', (uri, isReached) => {
   const withheld = [{ name: 'pay', uriTemplate: 'db://hr/{name}/pay' }];
   expect(reachOf({ source: {} }, { ...NOTHING_APPROVED, withheld })(uri)).toBe(isReached);
+});
+
+test.each(ENDPOINTS)("at %s, a blocked tool's tasks leave the list", async (endpoint) => {
+  const server = await host.add(registry);
+  const { client, prefix } = await connect(registry, endpoint, [server]);
+  const ask = (method, params) => client.request({ method, params }, z.any());
+  const tasks = async () => (await ask('tasks/list', {})).tasks;
+  await ask('tools/call', { name: `${prefix}begin`, arguments: {}, task: {} });
+  expect(await tasks()).toHaveLength(1);
+  await block(registry, server, 'tools/begin');
+  await expect.poll(tasks).toEqual([]);
 });
