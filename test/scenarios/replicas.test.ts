@@ -93,15 +93,20 @@ describe.skipIf(!hasServices)('replicas', () => {
       expect(error ?? result).toMatchObject({ taskId, statusMessage: server.name });
     });
 
-    test('keeps a subscription', async () => {
+    test.each(['up', 'down'])('keeps a subscription, with the server %s as the stream opens', async (state) => {
       const { server, url, key, move } = await begin();
       const uri = 'file:///handbook';
       const { session } = await openStream(url, key);
+      await rpc(url, key, 'resources/list', {}, session);
       expect((await rpc(url, key, 'resources/subscribe', { uri }, session)).result).toEqual({});
       const moved = await move();
       server.subscribed.clear();
+      if (state === 'down') server.stop();
       const stream = await fetch(moved, { headers: { authorization: `Bearer ${key}`, ...session } });
       const body = reading(stream);
+      // This read fails along with the subscription, or after it.
+      if (state === 'down') expect((await rpc(moved, key, 'resources/read', { uri }, session)).error.code).toBe(-32603);
+      server.start();
       const heard = () => {
         if (server.subscribed.has(uri)) server.announce('resources/updated', { uri });
         return body.text;

@@ -209,7 +209,8 @@ export function hostForSuite() {
       await pinnedRemote(registry, server.name, listener.origin + path);
       server.received.length = 0;
       const stop = () => handlers.set(path, (_, response) => response.destroy());
-      return { ...server, origin: listener.origin, stop };
+      const start = () => handlers.set(path, server.handle);
+      return { ...server, origin: listener.origin, stop, start };
     },
   };
 }

@@ -1,5 +1,7 @@
 // Requests that stay open for servers' notices: a legacy client's GET, and a modern one's `subscriptions/listen`.
-import { Refusal } from '../errors.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RpcFailure } from '../../connector/failure.js';
+import { Refusal, RpcError } from '../errors.js';
 import type { ClientChannel, ClientRequest } from '../protocol/request.js';
 import { setSubscribed } from '../subscription.js';
 import { ignore, whenAborted } from '../waiting.js';
@@ -11,6 +13,11 @@ import { requireIdentified } from './server.js';
 import type { Stream } from './state.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+
+/** The gateway or the server has said no to the URI. */
+const isFinal = (error: unknown): boolean => error instanceof RpcError || error instanceof RpcFailure;
 
 /** Passes notices to the channel until the request's signal, within the limits on streams. */
 export async function watch(endpoint: HostedEndpoint, request: ClientRequest, channel: ClientChannel): Promise<Stream> {
@@ -55,8 +62,20 @@ export async function watch(endpoint: HostedEndpoint, request: ClientRequest, ch
 export async function streamSession(endpoint: HostedEndpoint, request: ClientRequest): Promise<void> {
   const { gateway, http } = endpoint;
   const stream = await watch(endpoint, request, request.client);
-  const { uris = [] } = http.session ? await gateway.sessions.read(http.session) : {};
+  const stored = async (): Promise<string[]> => (http.session ? (await gateway.sessions.read(http.session)).uris : []);
+  let uris = await stored();
   http.reply.stream();
-  for (const uri of uris) await stream.setSubscribed(uri, true).catch(ignore);
+  // These were acknowledged, so one that fails for an outage or a limit is tried again while the session has it.
+  for (let pauseMs = FIRST_PAUSE_MS; uris.length > 0; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    const failed = new Set<string>();
+    for (const uri of uris) {
+      if (request.signal.aborted) return;
+      await stream.setSubscribed(uri, true).catch((error) => isFinal(error) || failed.add(uri));
+    }
+    if (failed.size === 0) break;
+    await sleep(pauseMs, undefined, { signal: request.signal }).catch(ignore);
+    if (request.signal.aborted) return;
+    uris = (await stored().catch(() => [...failed])).filter((uri) => failed.has(uri));
+  }
   await whenAborted(request.signal);
 }
