@@ -116,15 +116,15 @@ test('a body keeps its room for just as long as its call goes on without its cli
   const registry = await registryForTest(hosting());
   const server = await host.add(registry);
   const url = endpointOf(registry, server.name);
-  const release = server.hold('wait');
+  const release = server.hold('large');
   // About 20 MB when it is parsed, of the caller's 32.
-  const input = { values: times(300_000, () => ({})) };
+  const input = { bytes: 1, values: times(300_000, () => ({})) };
   const stop = new AbortController();
-  const leaving = post(url, registry.adminKey, callOf('wait', input), {}, stop).catch(() => {});
-  await expect.poll(() => server.callsOf('wait').length).toBe(1);
+  const leaving = post(url, registry.adminKey, callOf('large', input), {}, stop).catch(() => {});
+  await expect.poll(() => server.callsOf('large').length).toBe(1);
   stop.abort();
   await leaving;
-  const status = async () => (await callTool(url, registry.adminKey, 'spare', input)).status;
+  const status = async () => (await callTool(url, registry.adminKey, 'begin', input)).status;
   expect(await status()).toBe(503);
   release();
   await expect.poll(async () => (await loggedCalls(registry, server))[0]?.outcome).toBe('ok');
