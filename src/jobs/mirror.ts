@@ -1,15 +1,17 @@
 // Walks each upstream on its schedule and on demand. A page's place is saved after the page, so a kill repeats at most one.
 
+import pLimit from 'p-limit';
 import { readClock } from '../db/clock.js';
 import type { Db } from '../db/database.js';
 import { readJobs, registerJob, requestJobs } from '../db/jobs.js';
 import { markAllUnlisted, someUnlisted } from '../db/unlisted-versions.js';
 import { digestOf } from '../domain/digest.js';
+import { quote } from '../domain/document/json.js';
 import { rootMessageOf } from '../domain/errors.js';
 import { nothingAside } from '../domain/set-aside.js';
 import type { Schemas } from '../generated/api.js';
 import { fetchPage, fetchVersion, type Refusal, type Upstream } from '../outbound/upstream.js';
-import { mirrorPage, settleUnlisted } from '../registry/federation/mirror.js';
+import { hasVanished, mirrorPage, settleUnlisted } from '../registry/federation/mirror.js';
 import { fullReadJob, type SyncProgress, upstreamJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { type Lease, withLease } from './lease.js';
@@ -20,6 +22,7 @@ const LOOK_EVERY_MS = 500;
 const OVERLAP_MS = 60_000;
 const TRIES_A_PAGE = 5;
 const LONGEST_WAIT_IN_A_WALK_MS = 60_000;
+const LOOKUPS_AT_ONCE = 8;
 const MOST_PAGES = 100_000;
 const FULL_READ_EVERY = { intervals: 24, mostMs: 86_400_000 };
 /** Even a full read sends `updated_since`, because tombstones are returned only with it. */
@@ -87,10 +90,21 @@ async function removeVanished(
   while (progress.hasUnlisted) {
     await save(progress);
     const keys = await someUnlisted(db, upstream.name, 100);
-    for (const key of keys) {
-      const { entry } = await askPatiently(db, lease, () => fetchVersion(upstream, key, signal));
-      await settleUnlisted(registry, upstream, key, entry, report);
-    }
+    const settled: Parameters<typeof settleUnlisted>[2] = [];
+    let failure: Error | undefined;
+    await pLimit(LOOKUPS_AT_ONCE).map(keys, async (key) => {
+      if (failure) return;
+      try {
+        const lookup = await askPatiently(db, lease, () => fetchVersion(upstream, key, signal));
+        settled.push({ ...key, isGone: hasVanished(key, lookup) });
+      } catch (error) {
+        failure ??= new Error(
+          `It no longer lists ${key.name} ${quote(key.version)}, and did not say whether that is gone: ${rootMessageOf(error)}`,
+        );
+      }
+    });
+    await settleUnlisted(registry, upstream, settled, report);
+    if (failure) throw failure;
     progress.hasUnlisted = keys.length > 0;
   }
 }

@@ -47,21 +47,21 @@ async function get({ url, token }: Upstream, path: string, signal: AbortSignal):
   return response;
 }
 
-/** The version is absent or hidden, or the upstream has no route for a single version. */
-const NOT_SERVED = [400, 403, 404, 405, 410, 501];
+/** The API answers in JSON or with no body. A page or a line of text comes from a proxy, or from a missing route. */
+const saysNotThere = ({ status, headers }: Response): boolean =>
+  [404, 410].includes(status) && /json/i.test(headers.get('content-type') ?? 'json');
 
-/** No `entry` if the upstream does not serve it. */
+export type Lookup = { isAbsent: true } | { isAbsent: false; entry: unknown };
+
 export async function fetchVersion(
   upstream: Upstream,
   { name, version }: { name: string; version: string },
   signal: AbortSignal,
-): Promise<{ entry: unknown } | Refusal> {
+): Promise<Lookup | Refusal> {
   const response = await get(upstream, `/${encodeURIComponent(name)}/versions/${encodeURIComponent(version)}`, signal);
-  if (response.ok) return { entry: await jsonOf(response) };
+  if (response.ok) return { isAbsent: false, entry: await jsonOf(response) };
   const waitMs = retryAfterMs(response);
-  return NOT_SERVED.includes(response.status) && waitMs === undefined
-    ? { entry: undefined }
-    : { status: response.status, waitMs };
+  return saysNotThere(response) && waitMs === undefined ? { isAbsent: true } : { status: response.status, waitMs };
 }
 
 type Position = { since?: string; cursor?: string };

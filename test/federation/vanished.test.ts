@@ -26,6 +26,7 @@ test('a version that vanishes is no longer served, and comes back when it is lis
   const env = { LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey };
   expect((await runCli(['sync', '--full'], { env })).stdout).toContain('2 removed');
   expect(await served(registry)).toBe('92345');
+  expect((await runCli(['explain', 'org.up/s0'], { env })).stdout).toContain('the upstream public dropped it');
   upstream.entries = entries;
   await synced(registry, FULL);
   expect(await served(registry)).toBe('9012345');
@@ -61,6 +62,35 @@ test('an outage, a listing that is cut off and an entry that is set aside remove
   upstream.entries[0].server.description = 7;
   upstream.entries[1].server.version = 1;
   expect([(await synced(registry, FULL)).lastSync.refused, await served(registry)]).toEqual([2, '012345']);
+});
+
+test('only an answer that says "not there" removes a version', async () => {
+  const { entries, upstream, registry } = await mirrored();
+  upstream.entries = entries.slice(1);
+  const page = (status) => (response) => response.writeHead(status, { 'content-type': 'text/html' }).end('<p>Later');
+  const json = (status, body) => (response) => !sendJson(response, status, body);
+  const syncWith = async (answer) => {
+    upstream.intercept = ({ name }, response) => name && answer(response);
+    return [(await synced(registry, FULL)).error, await served(registry)];
+  };
+  for (const answer of [
+    page(200),
+    page(404),
+    json(200, {}),
+    json(200, entries[1]),
+    ...[400, 403, 405, 501].map((status) => json(status, {})),
+  ])
+    expect(await syncWith(answer)).toEqual([expect.stringContaining('org.up/s0'), '012345']);
+  const deleted = upstreamEntry('org.up/s0', {}, { status: 'deleted' });
+  expect(await syncWith(json(200, deleted))).toEqual([undefined, '12345']);
+});
+
+test('unlisted versions are asked for side by side', async () => {
+  const { upstream, registry } = await mirrored();
+  upstream.entries = [];
+  const asked = () => upstream.requests.filter(({ name }) => name).length;
+  upstream.intercept = async ({ name }) => void (name && (await until(() => asked() === 6)));
+  expect([(await synced(registry, FULL)).lastSync.removed, await served(registry)]).toEqual([6, '']);
 });
 
 test.skipIf(!hasServices)('another replica finishes a full read from where the first one stopped', async () => {

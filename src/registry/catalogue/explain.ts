@@ -51,10 +51,18 @@ function describeAccess({ visibility, groups = [], tenants = [], detailsRestrict
     .join(', ');
 }
 
+const withReason = (text: string, reason: string | null): string => (reason ? `${text} (${reason})` : text);
+
+function standingOf({ status, statusMessage, upstream, block, trust, trustReason }: Entry): string {
+  if (status === 'deleted')
+    return withReason(upstream ? `deleted, as the upstream ${upstream} dropped it` : 'deleted', statusMessage);
+  return withReason(block ? `blocked with its package ${block.identifier}` : trust, trustReason);
+}
+
 function listingChecks(entries: Entry[], top: Entry): Check[] {
   const { hold, access } = top;
   const latest = entries.find(({ isLatest }) => isLatest);
-  const why = `${top.version} is ${top.status === 'deleted' ? 'deleted' : top.block ? `blocked with its package ${top.block.identifier}` : top.trust}${top.trustReason ? ` (${top.trustReason})` : ''}`;
+  const why = `${top.version} is ${standingOf(top)}`;
   const versions = latest
     ? `The latest approved version is ${latest.version}${latest === top ? '' : `; ${why}`}`
     : `No version is both approved and live: ${why}`;

@@ -18,7 +18,7 @@ import { inHalves, isFaultOfData, putAside, type SetAside, takeBack } from '../.
 import { storable } from '../../domain/text.js';
 import { replaceContent } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
-import type { Upstream } from '../../outbound/upstream.js';
+import type { Lookup, Upstream } from '../../outbound/upstream.js';
 import { documentIn, isTombstone, objectAt, servedSynopsisIn, takeIn } from '../catalogue/intake.js';
 import type { Registry } from '../registry.js';
 import { approveByRule } from '../review/approval-rules.js';
@@ -31,7 +31,8 @@ const PROBLEMS_KEPT = 20;
 const identity = z.object({ name: z.string().regex(/^[\w./-]{3,200}$/), version: z.string() });
 
 type Report = Schemas['SyncReport'];
-type Item = z.infer<typeof identity> & { copy?: Omit<Copy, 'neighbours'> };
+type Key = z.infer<typeof identity>;
+type Item = Key & { copy?: Omit<Copy, 'neighbours'> };
 
 const labelOf = (item: Item | undefined): string => (item ? `${item.name} ${quote(item.version)}` : 'An entry');
 
@@ -139,22 +140,31 @@ export async function mirrorPage(
   await strikeOff(registry.database.db, upstream.name, listed);
 }
 
-/** Removes a version that a full read did not meet, unless `entry`, the upstream's answer for it alone, shows it. */
+/** Throws where the upstream's answer for this version alone says neither that it is there nor that it is not. */
+export function hasVanished(key: Key, lookup: Lookup): boolean {
+  if (lookup.isAbsent) return true;
+  const shown = identity.safeParse(documentIn(lookup.entry)).data;
+  if (shown?.name !== key.name || shown.version !== key.version) throw new Error('Its answer is not that version');
+  return isDeleted(lookup.entry);
+}
+
+/** Takes the versions that a full read did not meet, and removes those that have vanished. */
 export async function settleUnlisted(
   registry: Registry,
   upstream: Upstream,
-  key: z.infer<typeof identity>,
-  entry: unknown,
+  versions: (Key & { isGone: boolean })[],
   report: Report,
 ): Promise<void> {
-  const shown = identity.safeParse(documentIn(entry)).data;
-  if (shown?.name !== key.name || shown.version !== key.version || isDeleted(entry)) {
-    const outcome = await changeName(registry, key.name, (record) =>
-      applyRemoval(record, key.version, upstream, 'Its upstream no longer lists it'),
+  const gone = versions.filter(({ isGone }) => isGone);
+  for (const { names } of await partsOf(registry.database.db, [...new Set(gone.map(({ name }) => name))])) {
+    const outcomes = await changeNames(registry, names, (recordOf) =>
+      gone
+        .filter(({ name }) => names.includes(name))
+        .map(({ name, version }) => applyRemoval(recordOf(name), version, upstream, 'Its upstream no longer lists it')),
     );
-    if (outcome === 'updated') report.removed = (report.removed ?? 0) + 1;
+    report.removed = (report.removed ?? 0) + outcomes.filter((outcome) => outcome === 'updated').length;
   }
-  await strikeOff(registry.database.db, upstream.name, [key]);
+  await strikeOff(registry.database.db, upstream.name, versions);
 }
 
 async function checkAttached(registry: Registry, synopsis: Declared): Promise<Declared> {
