@@ -435,6 +435,13 @@ schemas:
         description: Given where the list was asked for with `unchecked`
         type: array
         items: { type: object, required: [url], properties: { url: { type: string }, reason: { type: string } } }
+      unseenRemotes:
+        description: Those whose last probe got no list of tools, with what that probe found. They may have drifted.
+        type: array
+        items:
+          type: object
+          required: [url, status]
+          properties: { url: { type: string }, status: { $ref: "#/components/schemas/HealthStatus" } }
       failingRemotes:
         type: array
         items: { type: object, required: [url], properties: { url: { type: string }, reason: { type: string } } }

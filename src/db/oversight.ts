@@ -62,8 +62,9 @@ export const awaitingReview = (
 export const countAwaitingReview = async (db: Db, queue: Queue): Promise<number> =>
   (await db.select({ total: count() }).from(versions).innerJoin(servers, ofItsName).where(isIn(queue)))[0]?.total ?? 0;
 
+const isActiveRemote = and(eq(sources.active, true), ne(sources.type, 'package'));
 const hasHealth = (...states: SourceRecord['health'][]): SQL | undefined =>
-  and(eq(sources.active, true), ne(sources.type, 'package'), inArray(sources.health, states));
+  and(isActiveRemote, inArray(sources.health, states));
 const hasRemote = (condition?: SQL): SQL =>
   sql`exists (select from ${sources} where ${sources.name} = ${servers.name} and ${condition})`;
 const isFailing = hasHealth('unreachable', 'not_mcp');
@@ -86,6 +87,23 @@ export const remotesOf = (
     .select({ name: sources.name, url: sources.url, reason: sources.reason })
     .from(sources)
     .where(and(isAnyOf(sources.name, names), state === 'failing' ? isFailing : isUnchecked));
+
+/** The remotes whose last probe got no list of tools, each with what that probe found. */
+export const unseenRemotesOf = (
+  db: Db,
+  names: string[],
+): Promise<{ name: string; url: string; status: SourceRecord['health'] }[]> =>
+  db
+    .select({
+      name: sources.name,
+      url: sources.url,
+      status: sql<
+        SourceRecord['health']
+      >`case when failures > 0 and health in ('ok', 'auth_required') then 'unreachable' else health end`,
+    })
+    .from(sources)
+    .where(and(isAnyOf(sources.name, names), isActiveRemote, or(ne(sources.health, 'ok'), gt(sources.failures, 0))))
+    .orderBy(sources.url);
 
 type NewestVersion = Pick<VersionRecord, 'version' | 'trust' | 'status' | 'trustReason'> & {
   name: string;

@@ -2559,6 +2559,11 @@ export interface components {
                 url: string;
                 reason?: string;
             }[];
+            /** @description Those whose last probe got no list of tools, with what that probe found. They may have drifted. */
+            unseenRemotes?: {
+                url: string;
+                status: components["schemas"]["HealthStatus"];
+            }[];
             failingRemotes?: {
                 url: string;
                 reason?: string;

@@ -7904,6 +7904,25 @@ export const apiDocument: Record<string, unknown> = {
        }
       }
      },
+     "unseenRemotes": {
+      "description": "Those whose last probe got no list of tools, with what that probe found. They may have drifted.",
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "url",
+        "status"
+       ],
+       "properties": {
+        "url": {
+         "type": "string"
+        },
+        "status": {
+         "$ref": "#/components/schemas/HealthStatus"
+        }
+       }
+      }
+     },
      "failingRemotes": {
       "type": "array",
       "items": {

@@ -125,7 +125,29 @@ test('a probe that a 401 kept from the tools says that they were not seen', asyn
   expect((await lookout('drift', live.name)).stdout).toContain(`${live.name}: its tools were not seen`);
 });
 
-test('so does a probe at which the list of prompts failed', async () => {
+test('each remote says for itself what was not seen, and a failure is not shown as the earlier health', async () => {
+  const name = 'com.example/two-remotes';
+  const statuses = {};
+  const answer = scripted({ 'tools/list': () => ({ tools: [balance] }) });
+  const { origin } = await serve((request, response) =>
+    statuses[request.url] ? response.writeHead(statuses[request.url]).end() : answer(request, response),
+  );
+  const remotes = ['/a', '/b'].map((path) => ({ type: 'streamable-http', url: origin + path }));
+  await registry.admin.publish(name, { remotes });
+  expect((await lookout('probe', name)).stdout).not.toContain('seen earlier');
+  statuses['/b'] = 401;
+  expect((await lookout('probe', name)).stdout).toMatch(/Tools +get_balance.*Tools, seen earlier +get_balance/s);
+  expect((await lookout('drift', name)).stdout).toBe(
+    `No drift in what has been seen.\n\nNot known\n  ${name}: its tools were not seen, as it asks for a sign-in (${origin}/b)\n`,
+  );
+  statuses['/a'] = 401;
+  await lookout('probe', name);
+  Object.assign(statuses, { '/a': 500, '/b': 500 });
+  expect((await lookout('probe', name)).stdout).toMatch(/^Health +unreachable.*\nListed as +auth_required/m);
+  expect((await lookout('drift', name)).stdout).toContain(`its tools were not seen (${origin}/a)`);
+});
+
+test('a probe at which the list of prompts failed says that they were not seen', async () => {
   const name = 'com.example/promptless';
   const failing = (response) => response.writeHead(500).end();
   const { origin } = await serve(scripted({ capabilities: { tools: {}, prompts: {} }, 'prompts/list': failing }));

@@ -35,9 +35,7 @@ export function driftCommand(program: Command): void {
       const waiting = await collect(connect().iterateReviews({ pattern }));
       const reviews = waiting.filter((review) => review.trust === 'approved' && sourcesOf(review).some(hasDrifted));
       const names = await collect(connect().iterateNames({ pattern }));
-      const unseen = names
-        .filter(({ latestVersion, health }) => latestVersion && health.status !== 'ok')
-        .map(({ name, health }) => ({ name, health }));
+      const unseen = names.filter(({ latestVersion }) => latestVersion).flatMap(unseenIn);
       show(options, { reviews, unseen }, () => [
         ...(reviews.length > 0
           ? reviews.flatMap(driftLines).slice(1)
@@ -47,10 +45,17 @@ export function driftCommand(program: Command): void {
     });
 }
 
+type Unseen = Pick<Schemas['NameState'], 'name' | 'health'> & { url?: string };
+
+function unseenIn({ name, health, unseenRemotes = [] }: Schemas['NameState']): Unseen[] {
+  if (unseenRemotes.length > 0) return unseenRemotes.map(({ url, status }) => ({ name, url, health: { status } }));
+  return health.status === 'ok' ? [] : [{ name, health }];
+}
+
 const UNSEEN_SHOWN = 20;
 
-const unseenLines = (unseen: Pick<Schemas['NameState'], 'name' | 'health'>[]): string[] => [
-  ...unseen.slice(0, UNSEEN_SHOWN).map(({ name, health }) => `${name}: ${whyUnseen(health)}`),
+const unseenLines = (unseen: Unseen[]): string[] => [
+  ...unseen.slice(0, UNSEEN_SHOWN).map(({ name, url, health }) => `${name}: ${whyUnseen(health)}${url ? ` (${url})` : ''}`),
   ...(unseen.length > UNSEEN_SHOWN ? [`and ${unseen.length - UNSEEN_SHOWN} more, which --json lists`] : []),
 ];
 

@@ -13,11 +13,21 @@ export function probeCommand(program: Command): void {
     .action(async (name: string, options: Format) => {
       const report = await connect().probeServer(name);
       const { health, holds, remotes } = report;
+      const withStatus = (wanted: string): (typeof remotes)[number] | undefined =>
+        remotes.find((remote) => remote.health.status === wanted);
+      const answering = withStatus('ok') ?? withStatus('auth_required');
+      const found = (answering ?? remotes[0])?.health ?? health;
+      // The name's own health turns only at the third failure in a row.
+      const differs = found.status !== health.status;
       show(options, report, () => [
-        ...fields({ Name: name, Health: healthText(health), Hold: holdsText(holds) }),
+        ...fields({
+          Name: name,
+          Health: healthText(differs ? found : health),
+          'Listed as': differs ? healthText(health) : undefined,
+          Hold: holdsText(holds),
+        }),
         ...remotes.flatMap((remote) => remoteSection(remote)),
       ]);
-      if (remotes.some((remote) => ['ok', 'auth_required'].includes(remote.health.status))) return;
-      throw new Failure(`The health of ${name} is ${healthText(remotes[0]?.health ?? health)}`);
+      if (!answering) throw new Failure(`The health of ${name} is ${healthText(found)}`);
     });
 }

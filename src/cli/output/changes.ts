@@ -45,16 +45,18 @@ function driftText({ drift, pinned, toolsSeen, unlisted, health }: Schemas['Remo
 }
 
 export function remoteSection(remote: Schemas['RemoteReport'], more: string[] = []): string[] {
-  const { observation } = remote;
+  const { observation, toolsSeen, unlisted } = remote;
+  const dated = (label: string, kind?: Schemas['OfferKind']): string =>
+    toolsSeen === false || (kind && unlisted?.includes(kind)) ? `${label}, seen earlier` : label;
   return section(`${remote.url} (${remote.type})`, [
     ...fields({
       Health: remote.type === 'package' ? undefined : healthText(remote.health),
       Seen: remote.type === 'package' && !observation ? 'never, so its declared tools stand' : undefined,
       'Reported by': remote.reported && `${remote.reported.by}, at ${remote.reported.at}`,
-      Protocol: observation?.supportedVersions,
-      Tools: observation?.tools?.map(({ name }) => name),
-      Prompts: observation?.prompts?.map(({ name }) => name),
-      Templates: observation?.resourceTemplates?.map(({ name }) => name),
+      [dated('Protocol')]: observation?.supportedVersions,
+      [dated('Tools')]: observation?.tools?.map(({ name }) => name),
+      [dated('Prompts', 'prompts')]: observation?.prompts?.map(({ name }) => name),
+      [dated('Templates', 'resourceTemplates')]: observation?.resourceTemplates?.map(({ name }) => name),
       Issuers: observation?.authorisation?.issuers,
       Scopes: observation?.authorisation?.scopes,
       Drift: driftText(remote),

@@ -51,7 +51,7 @@ export function reportOn(record: ServerRecord, source: SourceRecord, declared: T
     observation: source.observation ?? undefined,
     reported: source.reported ? { by: source.reported.by.name, at: source.reported.at } : undefined,
     pinned: source.pin !== null,
-    toolsSeen: isRemote(source) ? source.health === 'ok' : source.observation !== null,
+    toolsSeen: isRemote(source) ? source.health === 'ok' && source.failures === 0 : source.observation !== null,
     drift: gradeOf(differences),
     differences,
     findings,

@@ -1,6 +1,6 @@
 // The names that a reviewer or an owner looks after, served or not.
 import { z } from 'zod';
-import { blockedVersionsOf, newestVersionsOf, overseenNames, remotesOf } from '../../db/oversight.js';
+import { blockedVersionsOf, newestVersionsOf, overseenNames, remotesOf, unseenRemotesOf } from '../../db/oversight.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
@@ -23,6 +23,7 @@ export async function listNames(
   const [newestVersions, failing] = [await newestVersionsOf(db, listed), await remotesOf(db, listed, 'failing')];
   const blockedVersions = await blockedVersionsOf(db, listed);
   const unchecked = query.unchecked ? await remotesOf(db, listed, 'unchecked') : undefined;
+  const unseen = await unseenRemotesOf(db, listed);
   const names = items.map((state) => {
     const newest = newestVersions.find(({ name }) => name === state.name);
     const blocked = blockedVersions.find(({ name }) => name === state.name);
@@ -45,6 +46,7 @@ export async function listNames(
       blocked: blocked?.block ? { version: blocked.version, block: blocked.block } : undefined,
       failingRemotes: own(failing),
       uncheckedRemotes: unchecked && own(unchecked),
+      unseenRemotes: unseen.filter(({ name }) => name === state.name).map(({ url, status }) => ({ url, status })),
       upstream: state.upstream ?? undefined,
       contact: state.contact ?? undefined,
       access: state.access,
