@@ -6,6 +6,7 @@ import { at, synopsis, X } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { using } from '../support/packages.js';
 import { onBothStacks, registryForTest } from '../support/registry.js';
+import { hasRelease, releaseForTest } from '../support/release.js';
 
 const BLOCKS = `${X}/package-blocks`;
 
@@ -137,6 +138,14 @@ test.each([
 
 test.each([
   ['npm', '1.4.0-rc.1', ['1.4.0-rc.1', '1.4.0-rc.2', '1.4.0'], '1.4.0-rc.1'],
+  ...['npm', 'cargo', 'nuget', 'oci', 'mcpb'].flatMap((type) => [
+    [type, '1.4.0', ['1.4.0-rc.1', '1.4.0'], '1.4.0'],
+    [type, '>=1.4.0 <1.4.3', ['1.4.0-rc.1', '1.4.0', '1.4.3-rc.1'], '1.4.0 1.4.3-rc.1'],
+    [type, '1.4.x', ['1.4.0-rc.1', '1.5.0-rc.1'], '1.4.0-rc.1'],
+  ]),
+  ['oci', '1.4.0', ['1.4.0-alpine', '1.4.0-prebuilt', '1.4.0-rc.1-alpine'], '1.4.0-alpine 1.4.0-prebuilt'],
+  ['oci', '1.4.0-rc.1', ['1.4.0-alpine', '1.4.0-rc.1-alpine'], '1.4.0-rc.1-alpine'],
+  ['pypi', '=1.4-2', ['1.4', '1.4.post2', '1.5'], '1.4.post2'],
   ['npm', '=1.4.0-1.4.3', ['1.4.0-1.4.3', '1.4.1'], '1.4.0-1.4.3'],
   ['npm', '>1.4.0-rc.2 <1.4.0-rc.11', ['1.4.0-rc.1', '1.4.0-rc.10'], '1.4.0-rc.10'],
   ['npm', '^1.4.1', RELEASES, '1.4.1 1.4.3'],
@@ -154,6 +163,7 @@ test.each([
 
 test.each([
   '1.4.0-3',
+  '1.4-2',
   '1.4.3-1.4.0',
   '1.4.3 - 1.4.0',
   '>=1.4.3, <1.4.0',
@@ -179,6 +189,11 @@ test.each([
 ])('"%s" is refused in every registry', (versions) => {
   for (const type of TYPES)
     expect(() => placed(type, versions), type).toThrow(expect.objectContaining({ code: 'invalid' }));
+});
+
+test.each(['npm', 'cargo'])('a fourth number names no release of %s', (type) => {
+  for (const versions of ['1.4.0.1', '>=1.4.0.1', '[1.4.0.1]'])
+    expect(() => placed(type, versions)).toThrow(expect.objectContaining({ code: 'invalid' }));
 });
 
 async function withReleases(options?) {
@@ -233,3 +248,17 @@ test('misread blocks are enforced from the start, and pointed out until they are
   expect((await admin.read(`${X}/status`)).misreadBlocks).toEqual([]);
   expect(await admin.listed()).toHaveLength(4);
 });
+
+test.skipIf(!hasRelease)(
+  'a prerelease that 0.2.0 blocked with its release is served again, with a notice',
+  async () => {
+    const release = await releaseForTest('0.2.0');
+    await release.admin.publish('com.example/a', using('npm', 'pad', '1.4.0-rc.1'));
+    for (const identifier of ['pad', 'unused'])
+      await release.admin.ok('post', BLOCKS, { registryType: 'npm', identifier, versions: '1.4.0' });
+    await release.stop();
+    const { admin } = await registryForTest({ env: release.env });
+    await expect.poll(admin.listed).toEqual(['com.example/a@1.0.0']);
+    expect((await admin.read(`${X}/status`)).misreadBlocks).toMatchObject([{ identifier: 'pad' }]);
+  },
+);

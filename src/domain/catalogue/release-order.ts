@@ -31,6 +31,7 @@ const pep440: Notation = {
 
 /** Semantic versions, and NuGet's, which may have a fourth number. */
 const FULL = /^v?(\d+(?:\.\d+){2,})(?:(?:-|(?=alpha|beta|rc))([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z.-]+)?$/i;
+const FOURTH_NUMBER = /^v?(?:\d+\.){3}/;
 const PARTIAL = /^v?(?:[x*]|\d+)(?:\.(?:[x*]|\d+)){0,2}$/i;
 
 function comparePrereleases(a: string[], b: string[]): number {
@@ -83,20 +84,30 @@ function compareWithShorthand(operator: string, version: string): Comparison | u
   };
 }
 
-/** An image's tag may add a variant, as 1.2.3-alpine does, so a release is also compared without its suffix. */
-function withAndWithoutSuffix(release: string): string[] {
-  const numbers = FULL.exec(release)?.[1];
-  return numbers ? [...new Set([release, numbers])] : [];
-}
+const comparable = (release: string): string[] => (FULL.test(release) ? [release] : []);
 
 const semantic: Notation = {
   compare(written, version) {
     const operator = written.replace(/^={1,3}$/, '');
     if (FULL.test(version) && !/^[~^]/.test(operator)) return compareWithFull(operator, version);
     const isReadable = (FULL.test(version) || PARTIAL.test(version)) && !/^(?:~=|!=)$/.test(operator);
-    return isReadable && !/^v?(?:\d+\.){3}/.test(version) ? compareWithShorthand(operator, version) : undefined;
+    return isReadable && !FOURTH_NUMBER.test(version) ? compareWithShorthand(operator, version) : undefined;
   },
-  formsOf: (release) => withAndWithoutSuffix(release.replace(/^[=\s]+/, '').trim()),
+  formsOf: (release) => comparable(release.replace(/^[=\s]+/, '').trim()),
+};
+
+/** For a registry that takes only semantic versions, where a fourth number names no release. */
+const threeNumbers: Notation = {
+  ...semantic,
+  compare: (operator, version) => (FOURTH_NUMBER.test(version) ? undefined : semantic.compare(operator, version)),
+};
+
+const BEFORE_VARIANT = /^v?\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc|pre|preview)(?:[.-]?\d+)*(?![a-z]))?/i;
+
+/** An image's tag may add a variant, as 1.2.3-alpine does, so it is also compared without that. */
+const image: Notation = {
+  ...semantic,
+  formsOf: (tag) => (FULL.test(tag) ? [...new Set([tag, BEFORE_VARIANT.exec(tag)?.[0] ?? tag])] : []),
 };
 
 /** `1.4` as `1.4.0`. */
@@ -107,8 +118,9 @@ export const withZeros = (version: string): string =>
 const nuget: Notation = {
   compare: (operator, version) =>
     semantic.compare(operator, (operator === '>' ? withZeros(version) : version).toLowerCase()),
-  formsOf: (release) => withAndWithoutSuffix(withZeros(release).toLowerCase()),
+  formsOf: (release) => comparable(withZeros(release).toLowerCase()),
 };
 
-export const notationOf = (registryType: string): Notation =>
-  registryType === 'pypi' ? pep440 : registryType === 'nuget' ? nuget : semantic;
+const NOTATIONS = new Map(Object.entries({ pypi: pep440, nuget, oci: image, npm: threeNumbers, cargo: threeNumbers }));
+
+export const notationOf = (registryType: string): Notation => NOTATIONS.get(registryType) ?? semantic;

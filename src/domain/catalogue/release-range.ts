@@ -78,8 +78,8 @@ function unspacedSpan(notation: Notation, operator: string, version: string): Te
     const read = span(notation, from, to);
     if (read.holds(withZeros(from))) return read;
   }
-  // As in 1.4.0-3, for 1.4.0 to 1.4.3.
-  const mayBeShortened = !operator && Number(to) > Number(from.split('.').at(-1));
+  // As in 1.4.0-3, for 1.4.0 to 1.4.3, or in 1.4-2, for 1.4 to 2.
+  const mayBeShortened = !operator && [0, -1].some((place) => Number(to) > Number(from.split('.').at(place)));
   if (!mayBeShortened && !/-(?:v?\d+\.[\dx*]|latest$)/i.test(version)) return undefined;
   throw new UnreadableRange(
     `"${version}" may be one release or a span. Write "=${version}", or both ends in full with " - " between them`,

@@ -15,16 +15,24 @@ function heldEarlier(registryType: string, versions: string, release: string): b
   return semver.satisfies(release, versions, { includePrerelease: true, loose: true });
 }
 
-/** The block with today's reading, and with a notice if that is not what it did before. */
-export function reread(block: Block): Block {
+/**
+ * The block with today's reading, and with a notice if that is not what it did before. `left` are the releases in use
+ * that it does not cover now.
+ */
+export function reread(block: Block, left: string[] = []): Block {
   const { registryType, versions = '*' } = block;
   try {
     const { text, holds } = readRange(registryType, versions);
     const differs = samplesOf(registryType, versions).some(
       (release) => heldEarlier(registryType, versions, release) === !holds(release),
     );
+    // It also took a prerelease for its release.
+    const freesPrerelease = left.some(
+      (release) =>
+        registryType !== 'pypi' && heldEarlier(registryType, versions, semver.coerce(release)?.version ?? ''),
+    );
     const misread = `An earlier Lookout misread this range. It now covers ${text}. Block it again to confirm that, or lift it.`;
-    return { ...block, readAs: text, ...(differs && { misread }) };
+    return { ...block, readAs: text, ...((differs || freesPrerelease) && { misread }) };
   } catch (error) {
     if (!(error instanceof UnreadableRange)) throw error;
     const misread = `This range is unclear, so it covers every release: ${error.message}. Block the releases that were meant, and lift this block.`;

@@ -1,6 +1,7 @@
 // Places and lifts blocks on packages. A block is stored first and then swept through the names, which a job resumes.
 
 import { readClock } from '../../db/clock.js';
+import type { Db } from '../../db/database.js';
 import type { VersionKey } from '../../db/entries.js';
 import { appendEvents } from '../../db/events.js';
 import {
@@ -43,14 +44,15 @@ export async function listPackageBlocks({ database }: Registry, caller: Caller):
 const inOrder = (releases: Set<string>): string[] =>
   [...releases].sort(new Intl.Collator('en', { numeric: true }).compare);
 
-async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<Result> {
-  const { db } = registry.database;
+/** `users` are all the names that use the package, and `names` those that the block covers. */
+async function findUses(db: Db, block: Block): Promise<Required<Omit<Result, 'block'>> & { users: string[] }> {
   const word =
     nameAndRelease(block)
       .name.toLowerCase()
       .match(/[a-z0-9]+/g)
       ?.at(-1) ?? '';
   const names = new Set<string>();
+  const users = new Set<string>();
   const covered = new Set<string>();
   const others = new Set<string>();
   for (let after: VersionKey | undefined; ; ) {
@@ -58,6 +60,7 @@ async function sweep(registry: Registry, block: Block, blockChange?: BlockChange
     for (const { name, outline } of rows) {
       for (const { release = 'unspecified', isCovered } of usesOf(block, outline)) {
         (isCovered ? covered : others).add(release);
+        users.add(name);
         if (isCovered) names.add(name);
       }
     }
@@ -65,9 +68,16 @@ async function sweep(registry: Registry, block: Block, blockChange?: BlockChange
     if (!last || rows.length < PAGE) break;
     after = [last.name, last.version];
   }
-  await changeEachName(registry, [...names], undefined, { blockChange });
+  return { names: [...names], users: [...users], releases: { covered: inOrder(covered), others: inOrder(others) } };
+}
+
+async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<Result> {
+  const { db } = registry.database;
+  const { names, users, releases } = await findUses(db, block);
+  // A misread block may have withheld versions that it does not cover.
+  await changeEachName(registry, block.misread ? users : names, undefined, { blockChange });
   await markEnforced(db, block);
-  return { block, names: [...names], releases: { covered: inOrder(covered), others: inOrder(others) } };
+  return { block, names, releases };
 }
 
 async function release(registry: Registry, blockChange?: BlockChange): Promise<string[]> {
@@ -80,7 +90,7 @@ async function rereadEarlierBlocks({ database }: Registry): Promise<void> {
   if (!(await allBlocks(database.db)).some(isEarlierBlock)) return;
   await database.transaction(async (tx) => {
     for (const before of (await lockBlocks(tx)).filter(isEarlierBlock)) {
-      await replaceBlock(tx, reread(before));
+      await replaceBlock(tx, reread(before, (await findUses(tx, before)).releases.others));
       await breathe();
     }
   });
