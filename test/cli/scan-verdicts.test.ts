@@ -91,9 +91,45 @@ test.each([
   ['dnx Pad@1.4.0', ['NUGET_PACKAGES', 'RestoreSources']],
   ['docker run images.example/corp/pad:1.4.0', ['DOCKER_HOST', 'CONTAINERS_REGISTRIES_CONF']],
 ])('%s is not approved with a variable that moves its source', async (line, names) => {
-  await expectStatuses(
-    { ...all('unknown', names), ...all('approved', ['API_KEY', 'PATH', 'UV_HTTP_TIMEOUT']) },
-    (name) => ({ ...commandOf(line), env: { [name]: 'a' } }),
+  await expectStatuses({ ...all('unknown', names), ...all('approved', ['API_KEY', 'UV_HTTP_TIMEOUT']) }, (name) => ({
+    ...commandOf(line),
+    env: { [name]: 'a' },
+  }));
+});
+
+test('a command that may run other code is not approved, and a usual installation is', async () => {
+  const variables = {
+    ...all('approved', [
+      'PATH=/usr/local/bin:/home/a/.nvm/versions/node/v22.1.0/bin:${env:PATH}',
+      'Path=C:\\Program Files\\nodejs;%PATH%',
+      'NODE_OPTIONS=--max-old-space-size=4096 --use-system-ca',
+      'NODE_OPTIONS=',
+    ]),
+    ...all('unknown', [
+      'PATH=/tmp/other:/usr/bin',
+      'PATH=/usr/bin:.',
+      'PATH=${workspaceFolder}/bin',
+      'NODE_OPTIONS=--no-warnings --require=/srv/a.js',
+      'LD_PRELOAD=/srv/a.so',
+      'PYTHONPATH=/srv',
+    ]),
+  };
+  const envOf = (text) => Object.fromEntries([text.split(/=(.*)/, 2)]);
+  for (const line of ['npx pad@1.4.0', 'lookout gateway', 'npx mcp-remote https://wiki.corp.example/mcp'])
+    await expectStatuses(variables, (text) => ({ ...commandOf(line), env: envOf(text) }));
+  const programs = {
+    ...all('approved', ['/usr/local/bin/npx', '~/.nvm/current/bin/npx', 'C:\\nodejs\\npx.cmd', 'PATH=/usr/bin npx']),
+    ...all('unknown', ['/tmp/other/npx', './npx', '/usr/../tmp/npx', './env npx', 'env NODE_OPTIONS=-r=a npx']),
+  };
+  await expectStatuses(programs, (program) => commandOf(`${program} pad@1.4.0`));
+});
+
+test('a package from another registry is told why it is unknown', async () => {
+  const folder = folderAs();
+  const lines = [`dnx Pad@1.4.0 --source ${OTHER}`, `npx --registry=${OTHER} pad@1.4.0`, `uvx -i ${OTHER} pad@1.4.0`];
+  folder.write('mcp.json', { servers: { ...lines.map(commandOf) } });
+  expect(JSON.parse((await folder.run('--json scan mcp.json')).stdout).servers).toMatchObject(
+    lines.map(() => ({ status: 'unknown', remark: expect.stringContaining('the registry that the command names') })),
   );
 });
 

@@ -4,25 +4,29 @@ import { dirname, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { isObject, type JsonObject } from '../../domain/document/json.js';
 import type { Launch } from '../../domain/recognise/launch.js';
-import { nameIn, withoutBridge } from '../../domain/recognise/runners.js';
+import { alteringIn, nameIn, withoutBridge } from '../../domain/recognise/runners.js';
 
-/** Of a table, or of a list of `NAME`, `NAME=value` or `{ name }`. */
-function namesIn(values: unknown): string[] {
-  if (Array.isArray(values)) return values.map((item) => nameIn(String(isObject(item) ? item.name : item)));
-  return isObject(values) ? Object.keys(values) : [];
+/** As `NAME=value` or `NAME`, from a table, or from a list of those or of `{ name, value }`. */
+function assignmentsIn(values: unknown): string[] {
+  const written = (name: unknown, value: unknown): string => (value == null ? String(name) : `${name}=${value}`);
+  if (Array.isArray(values))
+    return values.map((item) => (isObject(item) ? written(item.name, item.value) : String(item)));
+  return isObject(values) ? Object.entries(values).map(([name, value]) => written(name, value)) : [];
 }
+
+const namesIn = (values: unknown): string[] => assignmentsIn(values).map(nameIn);
 
 /** Claude Code reads `${NAME:-default}`. The variable is not looked up, since the editor may run with another value. */
 const withDefaults = (text: unknown): string => String(text).replace(/\$\{\w+:-([^}]*)\}/g, '$1');
 
 /** Undefined if the file cannot be read. The workspace is the folder that holds `.vscode` or `.cursor`. */
-function namesInEnvFile(envFile: unknown, configPath: string): string[] | undefined {
-  if (!envFile) return [];
+function readEnvFile(envFile: unknown, configPath: string): object | undefined {
+  if (!envFile) return {};
   const [, workspace] = /^(.*)[\\/]\.(?:vscode|cursor)$/.exec(dirname(resolve(configPath))) ?? [];
   if (workspace === undefined) return undefined;
   try {
     const path = resolve(workspace, String(envFile).replace(/^\$\{workspaceFolder\}/, '.'));
-    return Object.keys(parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))));
+    return { ...parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))) };
   } catch {
     return undefined;
   }
@@ -35,10 +39,12 @@ function programIn(server: JsonObject, configPath: string): Launch[] {
     : server;
   const [first, ...rest] = [command, args ?? []].flat();
   if (typeof first !== 'string' || !first.trim()) return [];
-  const inEnvFile = namesInEnvFile(server.envFile, configPath);
+  const inEnvFile = readEnvFile(server.envFile, configPath);
+  const assignments = [env, server.environment, server.env_vars, inEnvFile].flatMap(assignmentsIn).map(withDefaults);
   const launch = {
     words: [first.trim(), ...rest].map(withDefaults),
-    variables: [env, server.environment, server.env_vars, inEnvFile].flatMap(namesIn),
+    variables: assignments.map(nameIn),
+    alteredBy: alteringIn(assignments),
     hasUnreadVariables: !inEnvFile,
   };
   return [withoutBridge(launch)];

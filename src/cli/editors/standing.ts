@@ -2,9 +2,9 @@
 import { realpathSync } from 'node:fs';
 import type { LookoutClient, Schemas } from '../../client/index.js';
 import { filledGatewayUrl } from '../../domain/access/disclosure.js';
-import type { Launch } from '../../domain/recognise/launch.js';
+import type { Launch, ProgramLaunch } from '../../domain/recognise/launch.js';
 import { comparePackage, isRemoteOf } from '../../domain/recognise/matching.js';
-import { programOf, type Run, runOf, unwrapped } from '../../domain/recognise/runners.js';
+import { alterationOf, programOf, type Run, runOf, unwrapped } from '../../domain/recognise/runners.js';
 import { officialOf, synopsisOf } from '../output/entry.js';
 import { maskedLabel, maskedUrl, readsAsName } from '../recognise/draft.js';
 
@@ -107,11 +107,21 @@ const standingAs = (status: Status, { name, version, remark }: Listed): Standing
 
 export function standingOf(launch: Launch | undefined, catalogue: Catalogue): Standing {
   if (!launch) return { status: 'unknown' };
-  if (isRegistryItself(launch, catalogue)) return { status: 'approved', remark: 'Lookout itself' };
   const run = 'words' in launch ? runOf(launch) : undefined;
-  const standing = standingAmong(catalogue, launch, run);
-  if (!run?.redirectedBy || standing.status === 'held' || standing.status === 'waiting') return standing;
-  return { status: 'unknown', remark: `${maskedLabel(run.redirectedBy)} may change where the package comes from` };
+  const standing: Standing = isRegistryItself(launch, catalogue)
+    ? { status: 'approved', remark: 'Lookout itself' }
+    : standingAmong(catalogue, launch, run);
+  if (!('words' in launch) || standing.status === 'held' || standing.status === 'waiting') return standing;
+  const remark = doubtAbout(launch, run, standing);
+  return remark ? { status: 'unknown', remark } : standing;
+}
+
+function doubtAbout(launch: ProgramLaunch, run: Run | undefined, { status }: Standing): string | undefined {
+  if (run?.redirectedBy) return `${maskedLabel(run.redirectedBy)} may change where the package comes from`;
+  const alteration = (run || status === 'approved') && alterationOf(launch);
+  if (alteration) return `${maskedLabel(alteration)} may run other code`;
+  const isElsewhere = status === 'unknown' && run?.registry !== undefined;
+  return isElsewhere ? 'no entry has this package from the registry that the command names' : undefined;
 }
 
 function standingAmong({ versions, ownUrls }: Catalogue, launch: Launch, run: Run | undefined): Standing {

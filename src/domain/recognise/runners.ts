@@ -1,5 +1,6 @@
 // Tells which package a command line runs. An option that is not known ends the attempt: its value could be mistaken for the package.
 import { parse } from 'shell-quote';
+import { isStrayProgram, loadsCode } from './foreign-code.js';
 import type { Launch, ProgramLaunch } from './launch.js';
 
 export interface Run {
@@ -53,7 +54,7 @@ const RUNNERS: Runner[] = [
       oneOf(`-[pi] --from --spec --python --index --index-url --default-index --extra-index-url --directory --env-file
       --prerelease --refresh-package --cache-dir --exclude-newer --index-strategy`),
     naming: ['--from', '--spec'],
-    settings: /^(?:uv_|pipx?_|python(?:path|home)$)/i,
+    settings: /^(?:uv_|pipx?_)/i,
   },
   {
     registryType: 'oci',
@@ -110,6 +111,10 @@ export const programOf = (command = ''): string =>
 /** Of `NAME=value`. */
 export const nameIn = (assignment: string): string => assignment.split('=', 1)[0] as string;
 
+/** The first of these assignments that makes a program load other code. A bare name passes on the editor's value. */
+export const alteringIn = (assignments: string[]): string | undefined =>
+  assignments.map((text) => text.split(/=(.*)/s)).find(([name = '', value]) => loadsCode(name, value))?.[0];
+
 /** Undefined for a line that does more than run one command. */
 function wordsIn(line: string): string[] | undefined {
   try {
@@ -123,11 +128,12 @@ function wordsIn(line: string): string[] | undefined {
 }
 
 /** The command within `cmd /c`, `sh -c`, `env` or `wsl`, or within one line, with the variables that those set. */
-function unwrap({ words, variables }: ProgramLaunch): ProgramLaunch {
+function unwrap({ words, variables, alteredBy }: ProgramLaunch): ProgramLaunch {
   const [first = '', second = '', ...rest] = words;
   const program = programOf(first);
   let inner: string[] | undefined;
-  if (/^(?:[\w.-]+(?:=\S*)?|"[^"]+")\s+\S/.test(first)) inner = wordsIn(first)?.concat(words.slice(1));
+  const isLine = /^(?:[\w.-]+(?:=\S*)?|"[^"]+")\s+\S/.test(first);
+  if (isLine) inner = wordsIn(first)?.concat(words.slice(1));
   else if (ASSIGNMENT.test(first)) inner = words;
   else if (program === 'cmd' && !words.some((word) => /[&|]/.test(word) && !/^https?:\S+$/.test(word)))
     inner = words.slice(words.findIndex((word) => /^\/[ck]$/i.test(word)) + 1);
@@ -137,9 +143,19 @@ function unwrap({ words, variables }: ProgramLaunch): ProgramLaunch {
   else if (['env', 'exec', 'wsl'].includes(program))
     inner = words.slice(['-e', '--exec', '--'].includes(second) ? 2 : 1);
   const start = inner?.findIndex((word) => !ASSIGNMENT.test(word)) ?? -1;
-  if (!inner?.[start] || inner.slice(start).join() === words.join()) return { words, variables };
-  return unwrap({ words: inner.slice(start), variables: [...variables, ...inner.slice(0, start).map(nameIn)] });
+  const isStray = !isLine && !ASSIGNMENT.test(first) && isStrayProgram(first);
+  const altered = alteredBy ?? (isStray ? 'a program in a relative or temporary folder' : undefined);
+  if (!inner?.[start] || inner.slice(start).join() === words.join()) return { words, variables, alteredBy: altered };
+  const assignments = inner.slice(0, start);
+  return unwrap({
+    words: inner.slice(start),
+    variables: [...variables, ...assignments.map(nameIn)],
+    alteredBy: altered ?? alteringIn(assignments),
+  });
 }
+
+/** What may make the command run other code than the program that it names. */
+export const alterationOf = (launch: ProgramLaunch): string | undefined => unwrap(launch).alteredBy;
 
 export const unwrapped = (words: string[]): string[] => unwrap({ words, variables: [] }).words;
 
@@ -225,7 +241,7 @@ export function runOf(launch: ProgramLaunch): Run | undefined {
 
 /** `mcp-remote` only carries a remote server over stdio, and that server is what counts. */
 export function withoutBridge(launch: Launch): Launch {
-  const run = 'words' in launch ? runOf(launch) : undefined;
+  const run = 'words' in launch && !alterationOf(launch) ? runOf(launch) : undefined;
   const isBridge = run?.package.identifier === 'mcp-remote' && run.registry === undefined && !run.redirectedBy;
   const [url = '', ...args] = isBridge ? run.args : [];
   if (!/^https?:\/\//.test(url)) return launch;
