@@ -32,6 +32,11 @@ schemas:
         additionalProperties: false
         properties: { registryType: { type: string }, identifier: { type: string }, version: { type: string } }
       observation: { $ref: "#/components/schemas/Observation" }
+      personal:
+        type: boolean
+        description: |
+          The source was read with somebody's own account. Once approved, its offers go only to those whom the server
+          shows the same, and are in no search. Its instructions are not stored.
   ReportResult:
     type: object
     required: [serverId, version, changed, waitsForReview, source]

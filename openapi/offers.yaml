@@ -133,7 +133,7 @@ schemas:
       personal:
         {
           type: boolean,
-          description: "True where only one user's account was shown it, so that no list or search has it",
+          description: "True where only people's own accounts were shown it, so that no list or search has it",
         }
       groups: { $ref: "#/components/schemas/Strings" }
       reason: { type: string }

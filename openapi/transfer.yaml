@@ -8,7 +8,8 @@ paths:
       description: |
         An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
         body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
-        narrow are applied, and each other one is an issue with the reference `not-applied`.
+        narrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier
+        has no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/ImportRequest" } } }
@@ -123,7 +124,7 @@ schemas:
     properties:
       type: { type: string, enum: [streamable-http, sse, package] }
       url: { type: string, minLength: 1 }
-      pin: { $ref: "#/components/schemas/Observation" }
+      pin: { $ref: "#/components/schemas/Pin" }
       observation: { $ref: "#/components/schemas/Observation" }
       announced: { type: array, items: { $ref: "#/components/schemas/Tool" } }
       personalForms: { type: array, items: { $ref: "#/components/schemas/ExportedForm" } }
@@ -135,10 +136,20 @@ schemas:
           by: { $ref: "#/components/schemas/Actor" }
           at: { $ref: "#/components/schemas/Timestamp" }
           byReviewer: { type: boolean }
+          personal: { type: boolean }
       scanned: { type: boolean }
       findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
       acceptedFindings: { $ref: "#/components/schemas/Strings" }
       alarms: { description: The causes that have placed their hold already, $ref: "#/components/schemas/Strings" }
+  Pin:
+    description: The approved part of a source's observations
+    allOf:
+      - { $ref: "#/components/schemas/Observation" }
+      - type: object
+        properties:
+          awaitsReview:
+            type: boolean
+            description: The server may have drifted, so no probe settles what a declared tool leaves out
   ExportedForm:
     description: An offer as a user of the hosted gateway was shown it
     type: object
@@ -149,6 +160,7 @@ schemas:
       covers: { $ref: "#/components/schemas/Offer" }
       userId: { type: string }
       shared: { type: boolean }
+      hasOtherUsers: { type: boolean }
       findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
   ExportPage:
     type: object

@@ -1400,7 +1400,8 @@ export interface paths {
          * Import a batch of entries
          * @description An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
          *     body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
-         *     narrow are applied, and each other one is an issue with the reference `not-applied`.
+         *     narrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier
+         *     has no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.
          */
         post: operations["importEntries"];
         delete?: never;
@@ -2014,6 +2015,11 @@ export interface components {
                 version?: string;
             };
             observation: components["schemas"]["Observation"];
+            /**
+             * @description The source was read with somebody's own account. Once approved, its offers go only to those whom the server
+             *     shows the same, and are in no search. Its instructions are not stored.
+             */
+            personal?: boolean;
         };
         ReportResult: {
             serverId: string;
@@ -2096,7 +2102,7 @@ export interface components {
             drift: components["schemas"]["DriftGrade"];
             /** @description What the scan found in it, and approving or unblocking it would accept */
             findings?: components["schemas"]["Finding"][];
-            /** @description True where only one user's account was shown it, so that no list or search has it */
+            /** @description True where only people's own accounts were shown it, so that no list or search has it */
             personal?: boolean;
             groups?: components["schemas"]["Strings"];
             reason?: string;
@@ -2930,7 +2936,7 @@ export interface components {
             /** @enum {string} */
             type: "streamable-http" | "sse" | "package";
             url: string;
-            pin?: components["schemas"]["Observation"];
+            pin?: components["schemas"]["Pin"];
             observation?: components["schemas"]["Observation"];
             announced?: components["schemas"]["Tool"][];
             personalForms?: components["schemas"]["ExportedForm"][];
@@ -2939,12 +2945,18 @@ export interface components {
                 by: components["schemas"]["Actor"];
                 at: components["schemas"]["Timestamp"];
                 byReviewer: boolean;
+                personal?: boolean;
             };
             scanned?: boolean;
             findings?: components["schemas"]["Finding"][];
             acceptedFindings?: components["schemas"]["Strings"];
             /** @description The causes that have placed their hold already */
             alarms?: components["schemas"]["Strings"];
+        };
+        /** @description The approved part of a source's observations */
+        Pin: components["schemas"]["Observation"] & {
+            /** @description The server may have drifted, so no probe settles what a declared tool leaves out */
+            awaitsReview?: boolean;
         };
         /** @description An offer as a user of the hosted gateway was shown it */
         ExportedForm: {
@@ -2953,6 +2965,7 @@ export interface components {
             covers?: components["schemas"]["Offer"];
             userId?: string;
             shared?: boolean;
+            hasOtherUsers?: boolean;
             findings?: components["schemas"]["Finding"][];
         };
         ExportPage: {

@@ -3747,7 +3747,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "admin",
     "summary": "Import a batch of entries",
-    "description": "An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The\nbody may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`.\n",
+    "description": "An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The\nbody may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier\nhas no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.\n",
     "requestBody": {
      "required": true,
      "content": {
@@ -6037,6 +6037,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "observation": {
       "$ref": "#/components/schemas/Observation"
+     },
+     "personal": {
+      "type": "boolean",
+      "description": "The source was read with somebody's own account. Once approved, its offers go only to those whom the server\nshows the same, and are in no search. Its instructions are not stored.\n"
      }
     }
    },
@@ -6310,7 +6314,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "personal": {
       "type": "boolean",
-      "description": "True where only one user's account was shown it, so that no list or search has it"
+      "description": "True where only people's own accounts were shown it, so that no list or search has it"
      },
      "groups": {
       "$ref": "#/components/schemas/Strings"
@@ -9213,7 +9217,7 @@ export const apiDocument: Record<string, unknown> = {
       "minLength": 1
      },
      "pin": {
-      "$ref": "#/components/schemas/Observation"
+      "$ref": "#/components/schemas/Pin"
      },
      "observation": {
       "$ref": "#/components/schemas/Observation"
@@ -9252,6 +9256,9 @@ export const apiDocument: Record<string, unknown> = {
        },
        "byReviewer": {
         "type": "boolean"
+       },
+       "personal": {
+        "type": "boolean"
        }
       }
      },
@@ -9272,6 +9279,23 @@ export const apiDocument: Record<string, unknown> = {
       "$ref": "#/components/schemas/Strings"
      }
     }
+   },
+   "Pin": {
+    "description": "The approved part of a source's observations",
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/Observation"
+     },
+     {
+      "type": "object",
+      "properties": {
+       "awaitsReview": {
+        "type": "boolean",
+        "description": "The server may have drifted, so no probe settles what a declared tool leaves out"
+       }
+      }
+     }
+    ]
    },
    "ExportedForm": {
     "description": "An offer as a user of the hosted gateway was shown it",
@@ -9294,6 +9318,9 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string"
      },
      "shared": {
+      "type": "boolean"
+     },
+     "hasOtherUsers": {
       "type": "boolean"
      },
      "findings": {

@@ -46,9 +46,82 @@ test('a drifted tool stays withheld after an import, and the others stay approve
 
   await copy.admin.approve(NAME, '1.1.0');
   const again = await runCli(['import', copy.file], { env: envOf(copy) });
-  expect(again.stdout).toContain('has been seen or pinned here');
-  expect(await toolsAt(copy)).toContain('wipe');
+  expect(again.stdout).toContain('now waits for a reviewer, as it does where it was exported: tools.wipe');
+  expect(await standing()).toEqual(asAtOrigin);
 });
+
+test.each([[undefined], [{ tools: [wipe] }]])(
+  'what the origin withholds is withheld where it was pinned already, given the declarations %j',
+  async (declared) => {
+    const origin = await registryForTest(STILL);
+    const live = await pinnedServer(origin, NAME, { declared, tools: declared ? [balance, wipe] : [balance] });
+    live.setTools([balance, { ...wipe, inputSchema: { type: 'object', required: ['all'] } }]);
+    await probe(origin);
+    const copy = await registryForTest(STILL);
+    await copy.admin.publish(NAME, { ...remote(live.url), declared });
+    await probe(copy);
+    const { servers: entries } = await origin.admin.read(`${X}/export`);
+    const load = async () => (await copy.admin.ok('post', `${X}/import`, { entries })).results[0].outcome;
+    expect([await load(), await load()]).toEqual(['updated', 'unchanged']);
+    expect(await probe(copy)).toMatchObject({ remotes: [{ drift: 'major' }] });
+    expect((await copy.admin.read(`${x(NAME)}/tools`)).tools).toEqual(declared ? [balance, wipe] : [balance]);
+  },
+);
+
+test("the order of a name's entries does not matter, in one request or in several", async () => {
+  const origin = await registryForTest(STILL);
+  await drifted(origin);
+  const entries = (await origin.admin.walk(`${X}/export`)).reverse();
+  for (const requests of [[entries], entries.map((entry) => [entry])]) {
+    const copy = await registryForTest(STILL);
+    const issues = [];
+    for (const entries of requests) {
+      const { results } = await copy.admin.ok('post', `${X}/import`, { entries });
+      issues.push(...results.flatMap((result) => result.issues.map(({ reference }) => reference)));
+      await probe(copy);
+    }
+    expect([issues, await toolsAt(copy)]).toEqual([
+      requests.length > 1 ? ['no-pin'] : [],
+      ['book_leave', 'get_balance'],
+    ]);
+  }
+});
+
+test.skipIf(!hasRelease)(
+  'an export of 0.2.0 keeps back what it shows to be blocked, and says that it has no blocks',
+  async () => {
+    const origin = await releaseForTest('0.2.0', STILL);
+    for (const version of ['1.0.0', '1.1.0', '1.2.0'])
+      await origin.admin.publish(NAME, { version, ...using('npm', 'leave', version) });
+    await origin.admin.publish('com.example/only', using('npm', 'leave', '1.2.0'));
+    await origin.admin.ok('post', `${X}/package-blocks`, {
+      registryType: 'npm',
+      identifier: 'leave',
+      versions: '1.2.0',
+    });
+    const input = (await origin.admin.read(`${X}/export`)).servers.map((entry) => JSON.stringify(entry)).join('\n');
+    const copy = await registryForTest(STILL);
+    const { code, stderr } = await runCli(['import'], { input, env: envOf(copy) });
+    expect([code, stderr]).toEqual([0, expect.stringContaining('carries no package blocks')]);
+    expect(await (await copy.key('reader')).listed()).toEqual([`${NAME}@1.0.0`, `${NAME}@1.1.0`]);
+  },
+);
+
+test.skipIf(!hasRelease)(
+  'after an export with no pins, a probe does not settle what a declared tool leaves out',
+  async () => {
+    const origin = await releaseForTest('0.2.0', STILL);
+    const live = await pinnedServer(origin, NAME, { declared: { tools: [wipe] }, tools: [wipe] });
+    live.setTools([{ ...wipe, inputSchema: { type: 'object', required: ['all'] } }]);
+    const copy = await registryForTest(STILL);
+    await copy.admin.ok('post', `${X}/import`, { entries: (await origin.admin.read(`${X}/export`)).servers });
+    expect((await probe(copy)).remotes[0].differences).toContainEqual(
+      expect.objectContaining({ summary: 'wipe now requires all' }),
+    );
+    await copy.admin.approve(NAME);
+    expect(await probe(copy)).toMatchObject({ remotes: [{ drift: 'none' }] });
+  },
+);
 
 test('a version that is imported without the entry that has its pins approves nothing', async () => {
   const origin = await registryForTest(STILL);

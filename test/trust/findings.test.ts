@@ -44,6 +44,16 @@ test("approving a tool with a finding takes the review's digest", async () => {
   expect([body.status, body.drift, body.findings]).toEqual(['approved', 'none', undefined]);
 });
 
+test('so does approving a tool whose finding is past those that are listed', async () => {
+  const live = await pinnedServer(registry, 'com.example/crowded');
+  live.setTools([...Array.from({ length: 60 }, (_, index) => ({ ...tidy, name: `a${index}` })), tidy]);
+  await registry.admin.ok('post', `${x(live.name)}/validate`);
+  expect((await decide(live.name, { status: 'approved' })).body.code).toBe('conflict');
+  const offer = await offerOf(live.name);
+  expect(offer).toMatchObject({ status: 'undecided', findings: [{ rule: 'more-findings' }] });
+  expect((await decide(live.name, { status: 'approved', digest: offer.digest })).body.status).toBe('approved');
+});
+
 test('an unblock asks again, though the version was approved meanwhile', async () => {
   const { name } = await poisoned();
   await registry.admin.approve(name, '1.0.0', { block: { tools: ['tidy'] } });

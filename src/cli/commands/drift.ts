@@ -55,7 +55,9 @@ function unseenIn({ name, health, unseenRemotes = [] }: Schemas['NameState']): U
 const UNSEEN_SHOWN = 20;
 
 const unseenLines = (unseen: Unseen[]): string[] => [
-  ...unseen.slice(0, UNSEEN_SHOWN).map(({ name, url, health }) => `${name}: ${whyUnseen(health)}${url ? ` (${url})` : ''}`),
+  ...unseen
+    .slice(0, UNSEEN_SHOWN)
+    .map(({ name, url, health }) => `${name}: ${whyUnseen(health)}${url ? ` (${url})` : ''}`),
   ...(unseen.length > UNSEEN_SHOWN ? [`and ${unseen.length - UNSEEN_SHOWN} more, which --json lists`] : []),
 ];
 

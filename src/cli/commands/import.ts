@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { importBatch, inBatches } from '../import/batches.js';
+import { EARLIER_EXPORT_NOTICE, withEarlierBlocks } from '../import/earlier-exports.js';
 import { type Found, findFiles, readEntries } from '../import/files.js';
 import { type ImportOptions, ImportReport } from '../import/report.js';
 import { labelOf } from '../json-text.js';
 import { startProgress } from '../output/progress.js';
-import { count } from '../output/text.js';
+import { count, warn } from '../output/text.js';
 
 export function importCommand(program: Command): void {
   program
@@ -26,6 +27,10 @@ async function runImport(paths: string[], options: ImportOptions): Promise<void>
   const progress = await startProgress(totalBytes || undefined, !options.json);
   const report = new ImportReport(options);
 
+  let isEarlierExport = false;
+  const noteEarlier = (): void => {
+    isEarlierExport = true;
+  };
   let bytesRead = 0;
   async function* entries(): AsyncGenerator<Found> {
     for (const { file } of files) {
@@ -36,7 +41,7 @@ async function runImport(paths: string[], options: ImportOptions): Promise<void>
   }
 
   try {
-    for await (const batch of inBatches(entries())) {
+    for await (const batch of inBatches(withEarlierBlocks(entries(), noteEarlier))) {
       const outcomes = await importBatch(client, batch, options.dryRun ?? false);
       progress.print(outcomes.flatMap((outcome) => report.add(outcome)));
       progress.update(bytesRead, report.totals.read);
@@ -44,6 +49,7 @@ async function runImport(paths: string[], options: ImportOptions): Promise<void>
   } finally {
     progress.stop();
     await report.finish();
+    if (isEarlierExport) warn(EARLIER_EXPORT_NOTICE);
   }
 
   const { read, refused } = report.totals;

@@ -10,7 +10,7 @@ import { findingLines } from '../output/changes.js';
 import { offerLines, toolLines } from '../output/offers.js';
 import { fields, indent, print, section, show, warn } from '../output/text.js';
 
-type Options = TargetOptions & { report?: string; source?: string };
+type Options = TargetOptions & { report?: string; source?: string; sharedAccount?: boolean };
 type Reporter = (look: Look) => Promise<Schemas['ReportResult']>;
 
 export function inspectCommand(program: Command): void {
@@ -18,17 +18,22 @@ export function inspectCommand(program: Command): void {
     .description('show what a server offers, and call none of it')
     .option('--report <name>', 'send it to the registry, for the newest version or for NAME@VERSION')
     .option('--source <source>', "with --report: which of the entry's remotes or packages this is")
+    .option('--shared-account', "with --report: the credentials are no person's, so everyone may read what they show")
     .action(inspect);
 }
 
 /** Asks the registry first, so that a wrong name or key starts nothing. */
-async function reporterTo(client: LookoutClient, subject: string, given: string | undefined): Promise<Reporter> {
+async function reporterTo(
+  client: LookoutClient,
+  subject: string,
+  { source: given, sharedAccount }: Options,
+): Promise<Reporter> {
   const [, name = '', version] = /^([^@]*)(?:@(.+))?$/s.exec(subject) ?? [];
   const { servers } = await client.listVersions(name);
   const remotes = servers.flatMap(({ server }) =>
     !version || server.version === version ? (server.remotes ?? []) : [],
   );
-  return ({ launch, observation }) => {
+  return ({ launch, observation, signedIn }) => {
     // The URL as it was typed may hold a secret, so only the entry's own is sent.
     const source =
       given ??
@@ -40,7 +45,12 @@ async function reporterTo(client: LookoutClient, subject: string, given: string 
     const started = 'words' in launch && !given ? runOf(launch)?.package : undefined;
     if (started && !started.version && started.registryType !== 'oci')
       warn(["warning: the command names no release, so what it ran is taken for the entry's"]);
-    return client.reportObservation(name, { version, source, package: started, observation });
+    const personal = ('url' in launch && (signedIn || launch.headers.length > 0) && !sharedAccount) || undefined;
+    if (personal)
+      warn([
+        "This is taken for your own account's view, so no search will have it. If it is nobody's, pass --shared-account.",
+      ]);
+    return client.reportObservation(name, { version, source, package: started, observation, personal });
   };
 }
 
@@ -72,7 +82,8 @@ const reportLines = ({ serverId, version, changed, waitsForReview, source }: Sch
 
 async function inspect(words: string[], options: Options): Promise<void> {
   if (options.source && !options.report) throw new Failure('--source goes with --report');
-  const report = options.report === undefined ? undefined : await reporterTo(connect(), options.report, options.source);
+  if (options.sharedAccount && !options.report) throw new Failure('--shared-account goes with --report');
+  const report = options.report === undefined ? undefined : await reporterTo(connect(), options.report, options);
   const look = await lookAt(words, options);
   const findings = scanObservation(look.observation);
   if (!options.json) print(lookLines(look, findings));

@@ -43,13 +43,14 @@ export class ImportReport {
       }
       return [];
     }
+    // The command says that once, at its end.
+    const issues = outcome.issues.filter(({ reference }) => reference !== 'no-blocks');
     const details = [
-      ...outcome.issues.map(issueLine),
+      ...issues.map(issueLine),
       ...(verbose ? repairs.map(({ path, message }) => `repaired: ${path ? `${path}: ` : ''}${message}`) : []),
     ];
     if (refused) return describe(outcome, 'refused', details);
-    if (notApplied.length > 0 || (!waits && outcome.issues.length > 0))
-      return describe(outcome, outcome.outcome, details);
+    if (notApplied.length > 0 || (!waits && issues.length > 0)) return describe(outcome, outcome.outcome, details);
     if (waits && (verbose || this.totals.awaitingReview <= WAITING_SHOWN)) {
       return describe(outcome, 'waits for review', details);
     }

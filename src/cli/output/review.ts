@@ -49,7 +49,7 @@ function offerRow(offer: Schemas['OfferReview']): string[] {
   const notes = [
     drift !== 'none' && `${drift} drift`,
     !seen && 'not seen',
-    personal && 'shown to one account only',
+    personal && 'shown to personal accounts only',
     findings && count(findings.length, 'finding'),
     groups && `for ${groups.join(', ')} only`,
     decidedBy && `by ${decidedBy}${reason ? ` (${reason})` : ''}`,

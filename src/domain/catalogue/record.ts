@@ -95,13 +95,15 @@ export interface UserForm {
   /** What the validator is shown under that name, if anything. */
   covers?: Schemas['Offer'];
   userId: string;
-  /** Another user was shown the same, or it was seen without a personal account. Until then it may be about one person. */
+  /** It was also seen without a personal account. Until then it may be about one person, however many users see it. */
   shared?: boolean;
+  /** Another user was shown the same, so it stays approved when this user's form changes. */
+  hasOtherUsers?: boolean;
   findings: Schemas['Finding'][];
 }
 
-/** An approved form that only one account was shown. It is kept out of the pin, from which lists and search are made. */
-export type PersonalForm = Pick<UserForm, 'kind' | 'offer' | 'shared'> & { userId?: string };
+/** An approved form that only personal accounts were shown. It is kept out of the pin, from which lists and search are made. */
+export type PersonalForm = Pick<UserForm, 'kind' | 'offer' | 'shared' | 'hasOtherUsers'> & { userId?: string };
 
 /** A remote, or one release of a package. */
 export interface SourceRecord {
@@ -120,7 +122,7 @@ export interface SourceRecord {
   outcome: string | null;
   observation: Observation | null;
   /** Who saw the observation's offers, unless the validator did. */
-  reported: { by: Actor; at: string; byReviewer: boolean } | null;
+  reported: { by: Actor; at: string; byReviewer: boolean; personal?: boolean } | null;
   /** The parts of the observation that the hosted gateway saw, and the validator did not. */
   userForms: UserForm[];
   fingerprint: string | null;
@@ -129,7 +131,7 @@ export interface SourceRecord {
   scanned: boolean;
   acceptedFindings: string[];
   /** What is approved. Null until anything is; empty where a reviewer approved a server that showed nothing. */
-  pin: Observation | null;
+  pin: Schemas['Pin'] | null;
   personalForms: PersonalForm[];
   /** How each declared tool that the pin lacks first appeared, which fixes the fields that its declaration leaves out. */
   announced: Schemas['Tool'][];

@@ -10,6 +10,7 @@ import { checkUrlPasswords } from './rules.js';
 
 type Declared = Schemas['DeclaredSynopsis'];
 
+export const EXPORT_KEY = 'internal.lookout/export';
 export const OFFICIAL_KEY = 'io.modelcontextprotocol.registry/official';
 export const SYNOPSIS_KEY = 'internal.lookout/synopsis';
 const USUAL_PATH = childPath('_meta', SYNOPSIS_KEY);

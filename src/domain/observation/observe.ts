@@ -9,7 +9,7 @@ import { differencesFrom } from '../trust/drift.js';
 import { NOTHING_APPROVED, type Tool } from '../trust/offers.js';
 import { fingerprintOf, normalDigest } from './digests.js';
 import { countOutcome } from './health.js';
-import { stillCovering, withoutUserForms, withUserForms } from './user-forms.js';
+import { seenWithoutAccount, stillCovering, withoutUserForms, withUserForms } from './user-forms.js';
 
 const HISTORY_LENGTH = 20;
 const MOST_FINDINGS = 100;
@@ -106,7 +106,9 @@ function store(
 export function observe(record: ServerRecord, source: SourceRecord, probe: ScannedProbe, observer = VALIDATOR): void {
   const { scan } = probe;
   const last = source.observation;
-  const hidden = outOfSight(withoutUserForms(source), probe);
+  const hasTools = probe.observation?.tools !== undefined;
+  // A list that is kept from a personal report would pass for this observer's.
+  const hidden = outOfSight(hasTools ? seenWithoutAccount(source) : withoutUserForms(source), probe);
   const probed = { ...hidden, ...probe.observation };
   if (Object.keys(probed).length === 0) return;
   const userForms = stillCovering(source.userForms, probed);
@@ -124,7 +126,7 @@ export function observe(record: ServerRecord, source: SourceRecord, probe: Scann
     source.scanned = scan.complete && (source.scanned || last === null || hiddenFields.length === 0);
   }
   setUserForms(source, userForms);
-  if (observer === VALIDATOR && probe.observation?.tools) source.reported = null;
+  if (observer === VALIDATOR && hasTools) source.reported = null;
   store(record, source, observation, observer, probe.startedAt);
 }
 

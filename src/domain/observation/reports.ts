@@ -94,12 +94,15 @@ function holdsEvidence(record: ServerRecord, source: SourceRecord, declared: Too
 export function applyReport(
   record: ServerRecord,
   { version, source, declared }: { version: VersionRecord; source: SourceRecord; declared: Tool[] },
-  { observation: reported, scan }: { observation: Observation; scan: ScannedProbe['scan'] },
+  { observation: reported, scan, personal }: Pick<Report, 'observation' | 'personal'> & Pick<ScannedProbe, 'scan'>,
   reporter: Caller,
 ): boolean {
   const { authorisation } = source.observation ?? {};
-  const observation = { ...reported, ...(authorisation && { authorisation }) };
-  if (fingerprintOf(observation) === source.fingerprint && source.scanned) return false;
+  // Instructions are served to everyone or to nobody, so those that one account was shown are not taken.
+  const { instructions } = personal ? (source.observation ?? {}) : reported;
+  const observation = { ...reported, instructions, ...(authorisation && { authorisation }) };
+  const isSame = fingerprintOf(observation) === source.fingerprint && (personal || !source.reported?.personal);
+  if (isSame && source.scanned) return false;
   const byReviewer = hasRole(reporter, 'reviewer');
   if (!byReviewer && holdsEvidence(record, source, declared)) {
     const observer = source.reported?.by.name ?? 'The validator';
@@ -109,7 +112,7 @@ export function applyReport(
   const earlier = predecessorOf(record, version)?.outline;
   if (earlier) inheritPackagePins(record, outlineUnderReview(version), earlier);
   observe(record, source, { startedAt: record.now, health: source.health, observation, scan }, reporter);
-  source.reported = { by: actorOf(reporter), at: timeOf(record), byReviewer };
+  source.reported = { by: actorOf(reporter), at: timeOf(record), byReviewer, personal };
   // The next probe must be stored, even if it shows what the last one did.
   source.outcome = null;
   return true;

@@ -30,6 +30,20 @@ export const withUserForms = (observation: Observation, forms: UserForm[]): Obse
 export const withoutUserForms = ({ observation, userForms }: SourceRecord): Observation =>
   replacing(observation ?? {}, userForms, ({ covers }) => covers);
 
+/** What the validator was shown, or a report that was made without a personal account. */
+export function seenWithoutAccount(source: SourceRecord): Observation {
+  const seen = withoutUserForms(source);
+  const { tools, prompts, resourceTemplates, ...rest } = seen;
+  return source.reported?.personal ? rest : seen;
+}
+
+/** The observation, less what may be about one person. */
+export const seenByEveryone = (source: SourceRecord): Observation =>
+  withUserForms(
+    seenWithoutAccount(source),
+    source.userForms.filter(({ shared }) => shared),
+  );
+
 /** Drops each user's form whose offer the validator now sees differently, so that the form cannot hide that change. */
 export function stillCovering(forms: UserForm[], probed: Observation): UserForm[] {
   const shown = Object.fromEntries(OFFER_KINDS.map((kind) => [kind, byName<Offer>(probed[kind])]));
@@ -45,13 +59,14 @@ export interface UserList {
   offers: Pick<UserForm, 'offer' | 'findings'>[];
 }
 
-/** Marks each form that this list proves not to be one person's own. */
-export function markShared<Form extends PersonalForm>(forms: Form[], list: UserList): Form[] {
+/** Notes who else is shown each form. Two users may share one account, so only a list without any makes it everyone's. */
+export function markSeen<Form extends PersonalForm>(forms: Form[], list: UserList): Form[] {
   const shown = byName(list.offers.map(({ offer }) => offer));
   return forms.map((form) => {
     if (form.kind !== list.kind || !isSameOffer(form.kind, form.offer, shown.get(form.offer.name))) return form;
+    if (!list.isPersonal) return { ...form, shared: true };
     const { userId = list.userId } = form;
-    return list.isPersonal && userId === list.userId ? { ...form, userId } : { ...form, shared: true };
+    return userId === list.userId ? { ...form, userId } : { ...form, hasOtherUsers: true };
   });
 }
 
@@ -86,5 +101,5 @@ export function userFormsAfter(source: SourceRecord, list: UserList, { declared,
       if (present && gravity(present) === 0) kept.delete(name);
     } else if (kept.size < MOST_FORMS) kept.set(name, { kind, ...seen, covers, userId });
   }
-  return markShared([...source.userForms.filter((form) => form.kind !== kind), ...kept.values()], list);
+  return markSeen([...source.userForms.filter((form) => form.kind !== kind), ...kept.values()], list);
 }

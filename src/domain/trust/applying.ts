@@ -1,7 +1,7 @@
 // Makes a name match a file, with no more rights than its caller has. All is checked before anything changes.
 
 import type { Schemas } from '../../generated/api.js';
-import { OFFER_KINDS, type Offer } from '../../offers/forms.js';
+import { OFFER_KINDS } from '../../offers/forms.js';
 import { type Caller, hasRole, owns } from '../access/caller.js';
 import { changesBetween } from '../catalogue/changes.js';
 import { outlineOf } from '../catalogue/content.js';
@@ -11,7 +11,7 @@ import { changeStatus } from '../catalogue/status.js';
 import { sameJson } from '../digest.js';
 import type { Submission } from '../document/check.js';
 import { RegistryError } from '../errors.js';
-import { hasDigest, normalDigest } from '../observation/digests.js';
+import { hasDigest, isSameOffer } from '../observation/digests.js';
 import { changeAccess } from './decisions.js';
 import {
   acceptOffer,
@@ -22,7 +22,7 @@ import {
   servedSources,
   setRule,
 } from './offer-decisions.js';
-import { type OfferId, ruleOn } from './offers.js';
+import { approvedForms, type OfferId, ruleOn } from './offers.js';
 import { requireNoUnseenFindings } from './preconditions.js';
 import { addVersion, editVersion, type Proposal, requireEditable } from './publishing.js';
 
@@ -72,10 +72,10 @@ function textSteps(record: ServerRecord, proposal: Proposal, stored: Submission 
 function definitionSteps(record: ServerRecord, id: OfferId, digest: string): Step[] {
   const seen = formsSeen(record, id);
   const isNamed = seen.length > 0 && seen.every((form) => hasDigest(id.kind, form, digest));
-  const isPinned = ({ pin, observation }: SourceRecord): boolean =>
-    !observation?.[id.kind]?.some(({ name }) => name === id.name) ||
-    !!pin?.[id.kind]?.some((form) => normalDigest(id.kind, form) === normalDigest(id.kind, seen[0] as Offer));
-  if (!isNamed || servedSources(record).every(isPinned)) return [];
+  const isApproved = (source: SourceRecord): boolean =>
+    !source.observation?.[id.kind]?.some(({ name }) => name === id.name) ||
+    approvedForms(source, id.kind, []).some((form) => isSameOffer(id.kind, form, seen[0]));
+  if (!isNamed || servedSources(record).every(isApproved)) return [];
   requireNoUnseenFindings(findingsOfOffers(record)(id), labelOf(id));
   return [
     { summary: `approve the definition of ${labelOf(id)}`, needs: 'reviewer', take: () => acceptOffer(record, id) },

@@ -8,7 +8,6 @@ import { fault, warning } from '../document/issues.js';
 import { quote } from '../document/json.js';
 import type { Issue } from '../errors.js';
 import { changeAccess, decideTrust } from './decisions.js';
-import { takeSources } from './exported-sources.js';
 import { placeHold } from './holds.js';
 import { setRule } from './offer-decisions.js';
 import { ruleOn } from './offers.js';
@@ -72,7 +71,6 @@ export const narrowName = (record: ServerRecord, exported: Exported, caller: Cal
   ...narrowAccess(record, exported.access, caller),
   ...narrowHolds(record, exported, caller),
   ...narrowOffers(record, exported, caller),
-  ...takeSources(record, exported.sources ?? [], caller),
 ];
 
 export function narrowVersion(

@@ -16,7 +16,7 @@ import { RegistryError } from '../errors.js';
 import { hasDigest, normalDigest } from '../observation/digests.js';
 import { shownOf, urlsReviewedWith } from './decisions.js';
 import { openFindings } from './drift.js';
-import { isAbout, type OfferId, ruleOn, type Tool } from './offers.js';
+import { isAbout, mayBeAbout, type OfferId, ruleOn, type Tool } from './offers.js';
 import { pinOffers } from './pins.js';
 import {
   joinReasons,
@@ -55,7 +55,7 @@ export function findingsOfOffers(record: ServerRecord): (id: OfferId) => Schemas
   const all = [...sources.flatMap(({ findings }) => findings), ...(latestOf(record)?.provenance.findings ?? [])];
   return (id) => {
     const isBlocked = all.length > 0 && ruleOn(record.state.offerRules, id)?.status === 'blocked';
-    const own = (isBlocked ? all : open).filter((finding) => isAbout(finding, id));
+    const own = (isBlocked ? all : open).filter((finding) => mayBeAbout(finding, id));
     return [...new Map(own.map((finding) => [finding.id, finding])).values()];
   };
 }
@@ -67,10 +67,10 @@ export function shownOfOffers(record: ServerRecord): (id: OfferId) => unknown {
   return (id) => [
     id.kind,
     id.name,
-    ...declared.filter((finding) => isAbout(finding, id)).map((finding) => finding.id),
+    ...declared.filter((finding) => mayBeAbout(finding, id)).map((finding) => finding.id),
     sources.map(({ observation, findings }) => [
       observation?.[id.kind]?.filter(({ name }) => name === id.name).map((form) => normalDigest(id.kind, form)),
-      findings.filter((finding) => isAbout(finding, id)).map((finding) => finding.id),
+      findings.filter((finding) => mayBeAbout(finding, id)).map((finding) => finding.id),
     ]),
   ];
 }
@@ -124,7 +124,7 @@ function hasNews(record: ServerRecord, id: OfferId): boolean {
   return servedSources(record).some(
     ({ observation, pin, findings }) =>
       digestsIn(observation).some((digest) => !digestsIn(pin).includes(digest)) ||
-      findings.some((finding) => isAbout(finding, id)),
+      findings.some((finding) => mayBeAbout(finding, id)),
   );
 }
 
@@ -157,7 +157,7 @@ function requireUnmovedOffer(
   const own = new Set(urlsReviewedWith(reviewed));
   const coversForms = !hasNews(record, id) || servedSources(record).every(({ url }) => own.has(url));
   const unblocksFinding =
-    rule?.status === 'blocked' && latestOf(record)?.provenance.findings.some((finding) => isAbout(finding, id));
+    rule?.status === 'blocked' && latestOf(record)?.provenance.findings.some((finding) => mayBeAbout(finding, id));
   if (coversForms && !unblocksFinding) return;
   throw new RegistryError(
     'conflict',

@@ -65,6 +65,10 @@ export function approvedDefinitions(sources: Approved[], kind: OfferKind, declar
   return [...offers.values()].map((offer) => definitionOf(kind, offer)).sort(inNameOrder);
 }
 
+/** Whether approving this offer may let through what the finding reports. */
+export const mayBeAbout = (finding: Schemas['Finding'], id: OfferId): boolean =>
+  finding.rule === 'more-findings' || isAbout(finding, id);
+
 /** Whether a finding is about this offer. `more-findings` summarises many places, so it is about no single offer. */
 export function isAbout({ path, rule }: Schemas['Finding'], { kind, name }: OfferId): boolean {
   if (rule === 'more-findings' || !path.startsWith(kind)) return false;

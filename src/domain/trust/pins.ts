@@ -4,26 +4,29 @@ import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, PersonalForm, SourceRecord } from '../catalogue/record.js';
 import { isSameOffer, normalDigest } from '../observation/digests.js';
-import { withoutUserForms } from '../observation/user-forms.js';
+import { seenByEveryone, seenWithoutAccount } from '../observation/user-forms.js';
 import { blockedNames, byName, inNameOrder, type Standard, type Tool } from './offers.js';
 
 const MOST_PERSONAL_FORMS = 3000;
 
 /**
  * Pins the observed offers whose names are chosen. A chosen offer that the source no longer shows is unpinned. A form
- * that only one account was shown is approved beside the pin, and leaves that as it is.
+ * that only personal accounts were shown is approved beside the pin, and leaves that as it is.
  */
 export function pinOffers(source: SourceRecord, kind: OfferKind, isChosen: (name: string) => boolean): void {
   const pinned = source.pin?.[kind];
   const seen = source.observation?.[kind];
   if (!pinned && !seen) return;
   const before = byName(pinned);
-  const personal = source.userForms.filter(
-    ({ offer, ...form }) =>
-      form.kind === kind && !form.shared && isChosen(offer.name) && !isSameOffer(kind, offer, before.get(offer.name)),
-  );
-  const userOf = new Map(personal.map(({ offer, userId }) => [offer.name, userId]));
-  const isPinnedNow = (name: string): boolean => isChosen(name) && !userOf.has(name);
+  const [common, users] = [byName(seenByEveryone(source)[kind]), source.userForms.filter((form) => form.kind === kind)];
+  const userFormOf = new Map(users.map((form) => [form.offer.name, form]));
+  const personal = new Map<string, PersonalForm>();
+  for (const offer of seen?.filter(({ name }) => isChosen(name)) ?? []) {
+    if ([before, common].some((known) => isSameOffer(kind, offer, known.get(offer.name)))) continue;
+    const { userId = source.reported?.by.id, hasOtherUsers } = userFormOf.get(offer.name) ?? {};
+    personal.set(offer.name, { kind, offer, userId, hasOtherUsers });
+  }
+  const isPinnedNow = (name: string): boolean => isChosen(name) && !personal.has(name);
   const offers = [
     ...(pinned ?? []).filter(({ name }) => !isPinnedNow(name)),
     ...(seen ?? []).filter(({ name }) => isPinnedNow(name)),
@@ -31,12 +34,14 @@ export function pinOffers(source: SourceRecord, kind: OfferKind, isChosen: (name
   source.pin = { ...source.pin, [kind]: seen || offers.length > 0 ? offers.sort(inNameOrder) : undefined };
 
   const after = byName(offers);
-  const isReplaced = ({ offer: { name }, userId }: PersonalForm): boolean =>
-    (before.has(name) && !isSameOffer(kind, before.get(name), after.get(name))) ||
-    (userOf.has(name) && userOf.get(name) === userId);
+  function isReplaced({ offer, userId, hasOtherUsers }: PersonalForm): boolean {
+    const [{ name }, next] = [offer, personal.get(offer.name)];
+    if (before.has(name) && !isSameOffer(kind, before.get(name), after.get(name))) return true;
+    return next !== undefined && (isSameOffer(kind, offer, next.offer) || (next.userId === userId && !hasOtherUsers));
+  }
   source.personalForms = [
     ...source.personalForms.filter((form) => form.kind !== kind || !isReplaced(form)),
-    ...personal.map(({ offer, userId }) => ({ kind, offer, userId })),
+    ...personal.values(),
   ].slice(-MOST_PERSONAL_FORMS);
 }
 
@@ -50,10 +55,10 @@ export function pinObservation(source: SourceRecord, rules: OfferRule[]): void {
   }
 }
 
-/** An approved personal form joins the pin once another user or the validator has been shown the same. */
+/** An approved personal form joins the pin once the same has been seen without a personal account. */
 export function pinSharedForms(source: SourceRecord): void {
   if (source.personalForms.length === 0) return;
-  const probed = withoutUserForms(source);
+  const probed = seenWithoutAccount(source);
   for (const kind of OFFER_KINDS) {
     const pinned = byName(source.pin?.[kind]);
     const shown = byName(probed[kind]);
@@ -93,7 +98,7 @@ export function pinWithoutReview(
   if (clean && !source.pin && source.type !== 'package') pinObservation(source, rules);
   const pinned = byName(source.pin?.tools);
   const declarations = byName(declared);
-  const candidates = [...(clean ? (observation?.tools ?? []) : []), ...source.announced];
+  const candidates = [...(clean && !source.pin?.awaitsReview ? (observation?.tools ?? []) : []), ...source.announced];
   const announced = candidates.filter((tool) => !pinned.has(tool.name) && fulfils(tool, declarations.get(tool.name)));
   source.announced = [...byName(announced).values()].sort(inNameOrder);
 }

@@ -2,7 +2,9 @@
 
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
+import type { Caller } from '../access/caller.js';
 import { timestamp } from '../access/disclosure.js';
+import { recordShownTo, sourceShownTo } from '../access/personal-text.js';
 import { changesBetween } from '../catalogue/changes.js';
 import type { Declared } from '../catalogue/content.js';
 import {
@@ -15,11 +17,14 @@ import {
   type VersionRecord,
 } from '../catalogue/record.js';
 import { highest } from '../catalogue/versions.js';
+import { digestOf } from '../digest.js';
 import type { Submission } from '../document/check.js';
+import { isSameOffer } from '../observation/digests.js';
+import { seenByEveryone } from '../observation/user-forms.js';
 import type { Policy } from '../policy.js';
 import { checksOf } from './advisories.js';
 import { shownOf, sourcesDecidedBy } from './decisions.js';
-import { driftOf, gradeOf, openFindings } from './drift.js';
+import { type Difference, driftOf, gradeOf, openFindings } from './drift.js';
 import { findingsOfOffers, shownOfOffers } from './offer-decisions.js';
 import { approvedForms, byName, isAbout, mayWrite, NOTHING_APPROVED, type Tool } from './offers.js';
 import { blockOn } from './package-blocks.js';
@@ -38,12 +43,28 @@ export const healthOfName = ({
   checkedAt: timestamp(checkedAt),
 });
 
-export function reportOn(record: ServerRecord, source: SourceRecord, declared: Tool[]): Schemas['RemoteReport'] {
+/** A difference that the viewer's copy of the source does not give is told only by its grade. */
+function differencesShown(whole: Difference[], shown: Difference[]): Difference[] {
+  const digests = new Set(shown.map((difference) => digestOf(difference)));
+  const isTold = (difference: Difference): boolean => digests.has(digestOf(difference));
+  const told = whole.filter(isTold);
+  const grade = gradeOf(whole.filter((difference) => !isTold(difference)));
+  const summary = "Something that a person's own account was shown, which only reviewers can read";
+  return grade === 'none' ? told : [...told, { path: '', grade, summary }];
+}
+
+export function reportOn(
+  record: ServerRecord,
+  whole: SourceRecord,
+  declared: Tool[],
+  viewer: Caller,
+): Schemas['RemoteReport'] {
+  const source = sourceShownTo(viewer, whole);
+  const standard = { declared: source.reported && !source.active ? [] : declared, rules: record.state.offerRules };
   const findings = openFindings(record, source);
-  const differences = driftOf(source, findings, {
-    declared: source.reported && !source.active ? [] : declared,
-    rules: record.state.offerRules,
-  });
+  const shown = driftOf(source, findings, standard);
+  const differences =
+    source === whole ? shown : differencesShown(driftOf(whole, openFindings(record, whole), standard), shown);
   return {
     type: source.type,
     url: source.url,
@@ -65,7 +86,7 @@ export function offersAt(
   sources: SourceRecord[],
   declared: Tool[],
   proposed: Tool[],
-  reports = sources.map((source) => reportOn(record, source, declared)),
+  reports: Schemas['RemoteReport'][],
 ): Schemas['OfferReview'][] {
   const shown = shownOfOffers(record);
   const findingsIn = findingsOfOffers(record);
@@ -81,10 +102,16 @@ export function offersAt(
         .map(({ offer, grade }) => [offer?.name, grade]),
     );
     const pinned = byName(sources.flatMap(({ pin }) => pin?.[kind] ?? []));
-    const personal = byName(
-      sources
-        .flatMap(({ userForms, personalForms }) => [...userForms, ...personalForms])
-        .flatMap((form) => (form.kind === kind && !form.shared && !pinned.has(form.offer.name) ? form.offer : [])),
+    const common = byName(sources.flatMap((source) => seenByEveryone(source)[kind] ?? []));
+    const personal = new Set(
+      [
+        ...seen.values(),
+        ...sources.flatMap(({ personalForms }) =>
+          personalForms.flatMap((form) => (form.kind === kind && !form.shared ? form.offer : [])),
+        ),
+      ]
+        .filter((offer) => !pinned.has(offer.name) && !isSameOffer(kind, offer, common.get(offer.name)))
+        .map(({ name }) => name),
     );
     const others = kind === 'tools' ? proposed.map(({ name }) => name) : [];
     return [...new Set([...seen.keys(), ...approved.keys(), ...rules.keys(), ...others])].sort().map((name) => {
@@ -171,6 +198,7 @@ export function reviewOf(
   { stored, base, declared }: { stored: Submission; base: Submission | undefined; declared: Tool[] },
   policy: Policy,
   blocks: Schemas['PackageBlock'][],
+  viewer: Caller,
 ): Omit<Schemas['Review'], 'sharedRemotes'> {
   const { state } = record;
   const revision = waitingRevision(version);
@@ -183,7 +211,8 @@ export function reviewOf(
   // A revision that moves elsewhere must not hide the drift of what is served meanwhile.
   const stillServed = version.isLatest && state.drift !== 'none' ? sourcesOf(record, version.outline) : [];
   const sources = [...new Map([...own, ...stillServed].map((source) => [source.url, source])).values()];
-  const reports = sources.map((source) => reportOn(record, source, declared));
+  const reports = sources.map((source) => reportOn(record, source, declared, viewer));
+  const shown = (some: SourceRecord[]): SourceRecord[] => some.map((source) => sourceShownTo(viewer, source));
   return {
     kind: version.awaits ?? 'settled',
     name: state.name,
@@ -206,7 +235,13 @@ export function reviewOf(
     findings: unaccepted(findings, state.acceptedFindings),
     remotes: reports.filter(({ type }) => type !== 'package'),
     packages: reports.filter(({ type }) => type === 'package'),
-    offers: offersAt(record, sources, declared, submission.declared?.tools ?? [], reports),
+    offers: offersAt(
+      recordShownTo(viewer, record),
+      shown(sources),
+      declared,
+      submission.declared?.tools ?? [],
+      reports,
+    ),
     cautions: textWaits ? cautions : [],
     unmetRules: textWaits ? unmetRules : undefined,
     advisories: policy.advisoryIntervalSeconds ? checksOf(record, outline) : undefined,
@@ -214,7 +249,7 @@ export function reviewOf(
     contact: state.contact ?? undefined,
     warnings: [
       ...(revision ? warningsAboutBlocks(version.block, block) : []),
-      ...warningsAbout(submission.declared ?? {}, own, sourcesDecidedBy(record, version)),
+      ...warningsAbout(submission.declared ?? {}, shown(own), sourcesDecidedBy(record, version)),
     ],
     holds: state.holds,
     access: state.access,

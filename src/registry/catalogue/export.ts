@@ -9,7 +9,7 @@ import { submissionOf } from '../../domain/catalogue/content.js';
 import type { OfferRule, SourceRecord, VersionRecord } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { type Submission, SYNOPSIS_KEY } from '../../domain/document/check.js';
-import { OFFICIAL_KEY } from '../../domain/document/declared.js';
+import { EXPORT_KEY, OFFICIAL_KEY } from '../../domain/document/declared.js';
 import { fromJson } from '../../domain/json-text.js';
 import { exportedSource } from '../../domain/trust/exported-sources.js';
 import { waitingRevision } from '../../domain/trust/publishing.js';
@@ -18,8 +18,6 @@ import type { Registry } from '../registry.js';
 import { versionCursor } from '../review/review.js';
 import { partsOf, takeTurn } from '../workload.js';
 import { noteEvent } from '../write.js';
-
-export const EXPORT_KEY = 'internal.lookout/export';
 
 const asPublished = ({ server, declared }: Submission): Schemas['ServerJson'] =>
   declared ? { ...server, _meta: { ...server._meta, [SYNOPSIS_KEY]: declared } } : server;

@@ -15,12 +15,14 @@ import { changeStatus } from '../../domain/catalogue/status.js';
 import { checkJsonSafety, checkSchema } from '../../domain/contract.js';
 import { sameJson } from '../../domain/digest.js';
 import { SYNOPSIS_KEY } from '../../domain/document/check.js';
+import { EXPORT_KEY } from '../../domain/document/declared.js';
 import { fault, warning } from '../../domain/document/issues.js';
 import { isObject } from '../../domain/document/json.js';
 import { checkUnfilled } from '../../domain/document/unfilled.js';
 import { type Issue, invalid, RegistryError } from '../../domain/errors.js';
 import { changeAccess } from '../../domain/trust/decisions.js';
-import { distrustUnnamedRemotes } from '../../domain/trust/exported-sources.js';
+import { electLatest } from '../../domain/trust/derive.js';
+import { distrustUnnamedRemotes, takeSources } from '../../domain/trust/exported-sources.js';
 import { narrowName, narrowVersion } from '../../domain/trust/importing.js';
 import type { Neighbours } from '../../domain/trust/neighbours.js';
 import { addVersion, editVersion } from '../../domain/trust/publishing.js';
@@ -28,8 +30,7 @@ import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { adoptBlocks } from '../review/package-blocks.js';
 import { breathe, partsOf } from '../workload.js';
-import { changeNames } from '../write.js';
-import { EXPORT_KEY } from './export.js';
+import { changeNames, declaredTools } from '../write.js';
 import {
   documentIn,
   type IncomingEntry,
@@ -44,6 +45,8 @@ import { requireLocal } from './publish.js';
 const DOCUMENT_BYTES = 2 ** 20;
 /** A pin holds lists as deep as a probe takes them. */
 const SOURCE_BOUNDS = { maxDepth: 128, allowsNul: true };
+
+const NO_BLOCKS = 'its export has no package blocks. Place them again with `lookout packages block`';
 
 type Result = Schemas['ImportResult'];
 type Importable = IncomingEntry & { exported?: Schemas['ExportedState']; revision?: IncomingEntry; hadDrift?: boolean };
@@ -90,9 +93,12 @@ async function read(registry: Registry, entry: unknown): Promise<Importable> {
   requireValid(checkSchema('ExportedState', exported, path));
   const revision = exported.revision && (await takeIn(registry, exported.revision, DOCUMENT_BYTES));
   const identify = ({ submission: { server } }: IncomingEntry): string[] => [server.name, server.version];
-  if (revision && (exported.trust !== 'approved' || !sameJson(identify(revision), identify(incoming)))) {
+  if (
+    revision &&
+    (!['approved', 'pending'].includes(exported.trust) || !sameJson(identify(revision), identify(incoming)))
+  ) {
     throw invalid([
-      fault('revision', `${path}.revision`, 'must be an edit of this same version, which must be approved'),
+      fault('revision', `${path}.revision`, 'must be an edit of this same version, which must be approved or wait'),
     ]);
   }
   return { ...incoming, exported, revision };
@@ -119,7 +125,7 @@ function revisit(record: ServerRecord, stored: VersionRecord, item: Importable, 
 }
 
 function add(record: ServerRecord, item: Importable, caller: Caller, neighbours: Neighbours): Issue[] {
-  const { exported, revision, hadDrift, ...incoming } = item;
+  const { exported, revision, hadDrift: _, ...incoming } = item;
   const isNewName = record.versions.length === 0;
   if (exported && !isNewName && !isWithin(exported.access, record.state.access)) {
     throw invalid([
@@ -129,7 +135,7 @@ function add(record: ServerRecord, item: Importable, caller: Caller, neighbours:
   const origin = { ...incoming.official, trust: exported?.trust, trustReason: exported?.reason };
   const by = { author: caller, neighbours };
   const version = addVersion(record, { ...incoming, ...by, autoApprove: true }, origin);
-  if (!exported) return hadDrift ? distrustUnnamedRemotes(record, version) : [];
+  if (!exported) return [];
   if (isNewName) changeAccess(record, exported.access, caller);
   if (exported.reviewedAt) record.state.reviewedAt ??= Date.parse(exported.reviewedAt);
   if (exported.trust === 'approved') acceptFindings(record.state, incoming.findings);
@@ -144,7 +150,7 @@ function add(record: ServerRecord, item: Importable, caller: Caller, neighbours:
   return [
     ...cautions.map((caution) => warning('caution', 'name', caution)),
     ...narrowName(record, exported, caller),
-    ...(version.trust === 'approved' ? distrustUnnamedRemotes(record, version, exported.sources) : []),
+    ...(!exported.sources && version.outline.packages.length > 0 ? [warning('no-blocks', 'packages', NO_BLOCKS)] : []),
   ];
 }
 
@@ -171,6 +177,26 @@ function store(record: ServerRecord, item: Importable, caller: Caller, neighbour
     repairs: item.repairs,
     issues: [...(trust === 'pending' ? whyItWaits : []), ...notApplied, ...unfilled],
   };
+}
+
+type Stored = { record: ServerRecord; item: Importable; result: Result };
+
+/** After all the versions, so that it does not matter which of a name's entries has its pins. */
+async function storeSources(tx: Db, stored: Stored[], caller: Caller): Promise<void> {
+  for (const { record, item, result } of stored) {
+    if (!item.exported?.sources?.length) continue;
+    await breathe();
+    const eventsBefore = record.events.length;
+    electLatest(record);
+    const declared = await declaredTools(tx, record);
+    result.issues.push(...takeSources(record, item.exported.sources, declared, caller));
+    if (result.outcome === 'unchanged' && record.events.length > eventsBefore) result.outcome = 'updated';
+  }
+  for (const { record, item, result } of stored) {
+    if (result.outcome !== 'imported' || !(item.exported ? result.trust === 'approved' : item.hadDrift)) continue;
+    const version = requireVersion(record, item.submission.server.version);
+    result.issues.push(...distrustUnnamedRemotes(record, version, item.exported?.sources));
+  }
 }
 
 function readBlock(entry: unknown): Schemas['PackageBlock'] | undefined {
@@ -225,15 +251,20 @@ export async function importEntries(
         'outcome' in item ? [] : [item.submission, item.revision?.submission ?? []].flat(),
       );
       const neighbours = await loadNeighbours(tx, part.names.map(recordOf), proposed);
+      const stored: Stored[] = [];
       for (const [index, item] of items.entries()) {
         if ('outcome' in item || !part.names.includes(item.submission.server.name)) continue;
         await breathe();
         try {
-          items[index] = store(recordOf(item.submission.server.name), item, caller, neighbours);
+          const record = recordOf(item.submission.server.name);
+          const result = store(record, item, caller, neighbours);
+          stored.push({ record, item, result });
+          items[index] = result;
         } catch (error) {
           items[index] = refusal(item.submission.server, error);
         }
       }
+      await storeSources(tx, stored, caller);
     };
     await changeNames(registry, part.names, storePart, { dryRun });
   }

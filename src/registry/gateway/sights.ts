@@ -4,9 +4,9 @@ import { isOverfull } from '../../domain/catalogue/capacity.js';
 import type { ServerRecord, SourceRecord, UserForm } from '../../domain/catalogue/record.js';
 import { sameJson } from '../../domain/digest.js';
 import { observeUserForms } from '../../domain/observation/observe.js';
-import { markShared, userFormsAfter } from '../../domain/observation/user-forms.js';
+import { markSeen, userFormsAfter } from '../../domain/observation/user-forms.js';
 import { wellFormed } from '../../domain/text.js';
-import { byName, isAbout } from '../../domain/trust/offers.js';
+import { byName, mayBeAbout } from '../../domain/trust/offers.js';
 import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
@@ -52,19 +52,17 @@ export function recordSight(registry: Registry, sight: UserSight): Promise<boole
     if (!complete) return false;
     const offers = listed.map((offer) => ({
       offer,
-      findings: findings.filter(
-        (finding) => finding.rule === 'more-findings' || isAbout(finding, { kind, name: offer.name }),
-      ),
+      findings: findings.filter((finding) => mayBeAbout(finding, { kind, name: offer.name })),
     }));
     const list = { kind, userId, isPersonal, offers };
     const formsAt = (source: SourceRecord): UserForm[] => userFormsAfter(source, list, standard);
-    if (sameJson([formsAt(known), markShared(known.personalForms, list)], [known.userForms, known.personalForms]))
+    if (sameJson([formsAt(known), markSeen(known.personalForms, list)], [known.userForms, known.personalForms]))
       return true;
     await changeName(registry, name, (record) => {
       const source = sourceIn(record);
       if (!source || isOverfull(record, listed, listed)) return;
       observeUserForms(record, source, formsAt(source));
-      source.personalForms = markShared(source.personalForms, list);
+      source.personalForms = markSeen(source.personalForms, list);
     });
     return true;
   });

@@ -85,11 +85,12 @@ export async function probeServer(registry: Registry, caller: Caller, name: stri
       }),
     ),
   );
-  return onNames(db, [name], () => probeReport(db, name, results));
+  return onNames(db, [name], () => probeReport(db, caller, name, results));
 }
 
 async function probeReport(
   db: Db,
+  caller: Caller,
   name: string,
   results: Map<string, Partial<Pick<ProbeResult, 'health' | 'unlisted'>>>,
 ): Promise<Schemas['ProbeReport']> {
@@ -108,7 +109,7 @@ async function probeReport(
     holds: stored.state.holds,
     // Whoever asks for a probe is told of a failure at once, and not at the third.
     remotes: active.map((remote) => ({
-      ...reportOn(stored, { ...remote, health: healthOf(remote) }, declared),
+      ...reportOn(stored, { ...remote, health: healthOf(remote) }, declared, caller),
       toolsSeen: results.get(remote.url)?.health === 'ok',
       unlisted: results.get(remote.url)?.unlisted,
     })),

@@ -32,7 +32,7 @@ export async function reportObservation(
       source: sourceReportedOn(record, version, report),
       declared: await declaredTools(tx, record),
     };
-    const changed = applyReport(record, subject, { observation, scan }, caller);
+    const changed = applyReport(record, subject, { observation, scan, personal: report.personal }, caller);
     if (changed) {
       await requireRoom(tx, registry, caller, false);
       requireRoomInName(record);
@@ -44,6 +44,6 @@ export async function reportObservation(
     version: version.version,
     changed,
     waitsForReview: version.awaits !== null,
-    source: reportOn(record, source, declared),
+    source: reportOn(record, source, declared, caller),
   };
 }

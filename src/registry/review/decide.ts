@@ -17,7 +17,7 @@ import { decideOffer, requireKnownOffers, setRule } from '../../domain/trust/off
 import type { OfferId, Tool } from '../../domain/trust/offers.js';
 import { nameDigest, versionReviewed } from '../../domain/trust/preconditions.js';
 import { waitingRevision } from '../../domain/trust/publishing.js';
-import { offersAt } from '../../domain/trust/review.js';
+import { offersAt, reportOn } from '../../domain/trust/review.js';
 import { isRemote } from '../../domain/trust/sources.js';
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
@@ -97,7 +97,9 @@ export async function setOfferTrust(
     ),
   );
   const sources = record.sources.filter(({ active }) => active);
-  const offers = offersAt(record, sources, await declaredTools(registry.database.db, record), []);
+  const declared = await declaredTools(registry.database.db, record);
+  const reports = sources.map((source) => reportOn(record, source, declared, caller));
+  const offers = offersAt(record, sources, declared, [], reports);
   return offers.find((offer) => offer.kind === id.kind && offer.name === id.name) as Schemas['OfferReview'];
 }
 

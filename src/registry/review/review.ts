@@ -68,6 +68,7 @@ type Draft = Omit<Schemas['Review'], 'sharedRemotes'>;
 async function draftReview(
   tx: Db,
   policy: Policy,
+  caller: Caller,
   record: ServerRecord,
   version: VersionRecord,
   heavy: boolean,
@@ -80,7 +81,7 @@ async function draftReview(
   const declared = await declaredTools(tx, record);
   if (heavy) await takeTurn();
   const blocks = waitingRevision(version)?.outline.packages.length ? await allBlocks(tx) : [];
-  const draft = reviewOf(record, version, { ...texts, declared }, policy, blocks);
+  const draft = reviewOf(record, version, { ...texts, declared }, policy, blocks, caller);
   if (heavy) await takeTurn();
   return draft;
 }
@@ -107,7 +108,7 @@ export async function getReview(
     const record = await loadRecord(tx, name);
     const wanted = version === 'latest' ? latestOf(record) : requireVersion(record, version);
     if (!wanted) throw notFound();
-    const draft = await draftReview(tx, registry.policy, record, wanted, heavy);
+    const draft = await draftReview(tx, registry.policy, caller, record, wanted, heavy);
     return { ...draft, ...(await historyOf(tx, record, wanted, draft)) };
   };
   const review = await onNames(database.db, [name], async (heavy) =>
@@ -151,7 +152,7 @@ export async function listReviews(
     for (const { name, version } of items) {
       const record = records.get(name);
       if (record && oversees(caller, name))
-        drafts.push(await draftReview(tx, registry.policy, record, requireVersion(record, version), heavy));
+        drafts.push(await draftReview(tx, registry.policy, caller, record, requireVersion(record, version), heavy));
     }
     return drafts;
   };

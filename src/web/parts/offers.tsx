@@ -130,7 +130,7 @@ function Offer(props: OfferProps): JSX.Element {
         {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
         <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
         {findings && <Badge tone="bad">{counted(findings.length, 'finding')}</Badge>}{' '}
-        {personal && <Badge>Shown to one account only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
+        {personal && <Badge>Shown to personal accounts only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
         {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
       </summary>
       {open && (
