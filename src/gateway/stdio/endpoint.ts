@@ -116,7 +116,7 @@ export class LocalEndpoint implements Endpoint {
       },
       end: (outcome, reason) =>
         this.host.logger.info(
-          { ...asked, serverId, target, uri, outcome, reason, ms: Math.round(performance.now() - startedAt) },
+          { ...asked, outcome, reason, serverId, target, uri, ms: Math.round(performance.now() - startedAt) },
           'call',
         ),
     };
