@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RpcFailure } from './failure.js';
 import { modernHeaders } from './headers.js';
 import { HttpChannel } from './http-channel.js';
-import { type Fields, hasFields, META, MODERN_VERSION, type Params, type Result } from './messages.js';
+import { type Fields, hasFields, META, MODERN_VERSION, type Params, type Result, withMeta } from './messages.js';
 import type { Asking, Listener, Peer } from './peer.js';
 
 export interface Identity {
@@ -45,14 +45,12 @@ const LONGEST_RETRY_MS = 30_000;
 
 export function withEnvelope(introduction: Introduction, params: Params, requesting?: Requesting): Params {
   const { capabilities = introduction.capabilities, logLevel } = requesting ?? {};
-  const _meta = {
-    ...params._meta,
+  return withMeta(params, {
     [META.version]: MODERN_VERSION,
     [META.clientInfo]: { name: introduction.name, version: '1' },
     [META.capabilities]: capabilities,
     [META.logLevel]: logLevel,
-  };
-  return { ...params, _meta };
+  });
 }
 
 export class Connection {

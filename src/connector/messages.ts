@@ -106,3 +106,10 @@ export function requireFields(value: unknown): Fields {
   if (!hasFields(value)) throw notMcp();
   return value;
 }
+
+/** A copy with more in its `_meta`. A literal that begins with a spread and adds a field is slow in V8, so none does. */
+export function withMeta<Value extends Params>(value: Value, added: Fields): Value {
+  const copy = { _meta: added, ...value };
+  copy._meta = value._meta ? { ...value._meta, ...added } : added;
+  return copy;
+}

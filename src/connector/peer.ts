@@ -1,6 +1,15 @@
 // Requests and answers over a channel: ids, deadlines, progress, cancellation, and the server's own requests.
 import { RPC_CODES, RpcFailure, type RpcFault, ServerFailure, timedOut } from './failure.js';
-import { type Channel, type Id, type Inbox, isRequest, type Message, type Params, type Result } from './messages.js';
+import {
+  type Channel,
+  type Id,
+  type Inbox,
+  isRequest,
+  type Message,
+  type Params,
+  type Result,
+  withMeta,
+} from './messages.js';
 
 /** Takes what a server says besides its answers. */
 export interface Listener {
@@ -40,6 +49,8 @@ export class Peer<Way extends Channel = Channel> implements Inbox {
   readonly #waiting = new Map<Id, Waiting>();
   /** The server's own requests that are not answered yet. */
   readonly #questions = new Map<unknown, { stop: AbortController; during?: Waiting }>();
+  /** Those that a finished request did not need. A new signal costs a thirtieth of a whole call through a gateway. */
+  readonly #spare: AbortController[] = [];
   #closing: Promise<void> | undefined;
 
   /** Two peers that share a session must start their ids far apart. */
@@ -55,8 +66,8 @@ export class Peer<Way extends Channel = Channel> implements Inbox {
     const { timeoutMs, spentMs = 0, longestMs, signal, headers, onNotice, onRequest } = asking;
     if (this.ending || signal?.aborted) return Promise.reject(this.ending ?? signal?.reason);
     const id = this.nextId++;
-    const params = longestMs ? { ...given, _meta: { ...given._meta, progressToken: id } } : given;
-    const stream = new AbortController();
+    const params = longestMs ? withMeta(given, { progressToken: id }) : given;
+    const stream = this.#spare.pop() ?? new AbortController();
     return new Promise((resolve, reject) => {
       const finish = (): boolean => {
         clearTimeout(idle);
@@ -88,9 +99,10 @@ export class Peer<Way extends Channel = Channel> implements Inbox {
       const waiting: Waiting = { settle, giveUp, restartIdle, onNotice, onRequest };
       this.#waiting.set(id, waiting);
       signal?.addEventListener('abort', onAbort);
-      this.channel.send({ jsonrpc: '2.0', id, method, params }, { signal: stream.signal, headers }).catch((failure) => {
-        if (finish()) reject(failure);
-      });
+      this.channel.send({ jsonrpc: '2.0', id, method, params }, { signal: stream.signal, headers }).then(
+        () => !this.#waiting.has(id) && !stream.signal.aborted && this.#spare.push(stream),
+        (failure) => finish() && reject(failure),
+      );
     });
   }
 

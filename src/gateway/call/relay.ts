@@ -82,7 +82,7 @@ function converse(call: Call, upstream: Upstream, connection: Connection, pendin
       onRequest: pending.ask,
     });
   }
-  return codec.converse({ ...call, terms, client: { ...client, ask: pending.ask } }, send);
+  return codec.converse({ ...call, terms, client: { notify: client.notify, ask: pending.ask } }, send);
 }
 
 export async function relay(call: Call): Promise<Result> {

@@ -11,11 +11,35 @@ import type { Call, NamedSubject } from './call.js';
 
 type Kind = NamedSubject['kind'];
 
-export const callTo = (
+/** With every field there from the start, since V8 takes twenty times as long over a copy that adds one. */
+export function callTo(
   endpoint: Endpoint,
   request: ClientRequest,
   parts: Pick<Call, 'server' | 'missing'> & Partial<Pick<Call, 'subject' | 'params' | 'headers'>>,
-): Call => ({ ...request, endpoint, startedAt: performance.now(), ...parts });
+): Call {
+  const { id, method, codec, terms, client, logLevel, signal, abort, delivery } = request;
+  const { server, missing, subject, params = request.params, headers = request.headers } = parts;
+  return {
+    id,
+    method,
+    params,
+    codec,
+    terms,
+    client,
+    logLevel,
+    signal,
+    abort,
+    delivery,
+    headers,
+    endpoint,
+    server,
+    subject,
+    missing,
+    startedAt: performance.now(),
+    record: undefined,
+    offer: undefined,
+  };
+}
 
 async function serverNaming(endpoint: Endpoint, kind: Kind, shown: string, request: ClientRequest): Promise<Server> {
   const candidates = await endpoint.serversWithPrefix((prefix) => shown.startsWith(`${prefix}__`));

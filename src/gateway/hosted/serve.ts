@@ -66,12 +66,12 @@ async function begin(
     session && (await gateway.sessions.stateOf(session)).logLevel,
   );
   const request: ClientRequest = {
-    ...decoded,
     id,
     client: decoded.codec.channel(reply.write, endpoint.mailbox, reply.closed),
     signal: controller.signal,
     abort: (reason) => controller.abort(reason),
     delivery: { isSent: false },
+    ...decoded,
   };
   return [endpoint, request];
 }
@@ -203,7 +203,7 @@ async function takeNotice(
 }
 
 async function post(gateway: GatewayState, http: HttpRequest, body: Message | Message[]): Promise<void> {
-  const messages = [body].flat();
+  const messages = Array.isArray(body) ? body : [body];
   const requests = messages.filter(isRequest);
   // First, since a failure here is an HTTP error, which must not follow a call.
   for (const message of messages) if (!isRequest(message)) await takeNotice(gateway, http, message);

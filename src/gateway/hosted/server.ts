@@ -60,6 +60,9 @@ export async function requireIdentified({
 
 export class HostedServer implements Server {
   #destination: Destination | undefined;
+  /** As of the destination's position in the log. */
+  #approval: Approval | undefined;
+  #own: { upstream: Upstream; destination: Destination } | undefined;
 
   /** `session` is the server's own, where a task runs in one. */
   constructor(
@@ -77,6 +80,7 @@ export class HostedServer implements Server {
     for (;;) {
       const { seq } = registry.head;
       if (!parts.cache.isKeyUnchanged(caller.id, http.identifiedAt)) await requireIdentified(this.client);
+      else if (this.#approval && this.#destination?.position === seq) return this.#approval;
       const standing = await standingOf(registry, caller, serverId);
       if (!standing.approval)
         throw http.address.server
@@ -99,11 +103,12 @@ export class HostedServer implements Server {
         account: hasAccount ? { userId: caller.id, id } : undefined,
         position: seq,
       };
-      return {
+      this.#approval = {
         serverId,
         source: remote,
         getApprovedWording: async (_, request) => approvedWording(standing.listing, caller, request),
       };
+      return this.#approval;
     }
   }
 
@@ -111,7 +116,9 @@ export class HostedServer implements Server {
     const { gateway, http, opener } = this.client;
     const { upstreams } = gateway;
     const destination = this.#destination as Destination;
-    const own = upstreams.find(opener, destination);
+    const isKnown = this.#own?.destination === destination && upstreams.isOpen(this.#own.upstream);
+    const own = isKnown ? this.#own?.upstream : upstreams.find(opener, destination);
+    if (own && !isKnown) this.#own = { upstream: own, destination };
     const sessionId = this.session?.sessionId;
     if (sessionId && sessionId !== (own?.connection?.sessionId ?? opener.session?.sessionId)) {
       const joining = { ...opener, clientKey: `${opener.userId} ${sessionId}`, session: this.session };

@@ -84,6 +84,10 @@ export class UpstreamPool {
     );
   }
 
+  isOpen(upstream: Upstream): boolean {
+    return this.#ofUpstream.has(upstream);
+  }
+
   has(serverId: string): boolean {
     return this.#byServer.get(serverId).size > 0;
   }

@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { RPC_CODES } from '../../connector/failure.js';
 import { decodedHeader, mirroredArguments } from '../../connector/headers.js';
-import { META, MODERN_VERSION } from '../../connector/messages.js';
+import { META, MODERN_VERSION, withMeta } from '../../connector/messages.js';
 import { GatewayError, RpcError } from '../errors.js';
 import { continuationOf, resume, runResumable } from './continuation.js';
 import { type Codec, MAY_ASK, questionsIn, takesQuestion } from './request.js';
@@ -70,10 +70,10 @@ export const modern: Codec = {
   },
 
   encode({ method }, result, identity) {
-    const { resultType = 'complete', _meta } = result;
+    const { resultType = 'complete' } = result;
     // An answer depends on who asks, and a revocation must not wait for a cache.
     const caching = resultType === 'complete' && CACHEABLE.test(method) && { ttlMs: 0, cacheScope: 'private' };
-    return { ...result, resultType, ...caching, _meta: { ..._meta, [META.serverInfo]: identity } };
+    return withMeta({ resultType, ...result, ...caching }, { [META.serverInfo]: identity });
   },
 
   statusOf: ({ error }) => STATUS_BY_CODE.get(error?.code ?? 0) ?? 200,

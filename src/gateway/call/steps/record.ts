@@ -17,8 +17,12 @@ function outcomeOf(error: unknown, { signal, delivery }: Call): [Schemas['CallOu
 export const record: Step = async (call, next) => {
   if (!RECORDED_METHODS.has(call.method)) return next(call);
   const { endpoint, server, subject } = call;
-  const used = subject?.kind === 'resources' ? { uri: subject.uri } : { tool: subject?.name };
-  const record = endpoint.beginRecord(call, { serverId: server.id, ...used });
+  const record = endpoint.beginRecord(
+    call,
+    subject?.kind === 'resources'
+      ? { serverId: server.id, uri: subject.uri }
+      : { serverId: server.id, tool: subject?.name },
+  );
   try {
     const result = await next({ ...call, record });
     record.end(result.resultType === 'input_required' ? 'input_required' : result.isError ? 'tool_error' : 'ok');
