@@ -5,6 +5,7 @@ import type { HostedGateway } from '../gateway/hosted/gateway.js';
 import type { EndpointAddress, HttpRequest } from '../gateway/hosted/http-request.js';
 import { Reply } from '../gateway/hosted/reply.js';
 import { faultIn, serve } from '../gateway/hosted/serve.js';
+import { together } from '../gateway/waiting.js';
 import { CALLBACK_PATH, CLIENT_DOCUMENT_PATH, clientDocumentOf } from '../registry/gateway/sign-in.js';
 import { authenticate, expiryOf } from '../registry/identity/authenticate.js';
 import { type Gate, identify, secretIn } from './admission.js';
@@ -40,6 +41,7 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
       const metadata = resourceMetadata(registry, publicUrl + endpointAt(path.slice(METADATA_PATH.length)).path);
       return response.json({ ...metadata, scopes_supported: scopesToAsk(registry.issuers[0]).slice(0, 1) });
     }
+    await together();
     const address = endpointAt(path);
     const resource = publicUrl + path;
     const secret = secretIn(request) ?? '';
@@ -55,6 +57,7 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
         ? await gateway.limiters.uploads.within(caller.id, () => readMessages(request, response, bodyRules))
         : null;
     if (body === undefined) return;
+    await together();
     if (request.method !== 'POST') response.setHeader('Allow', 'POST');
     const http: HttpRequest = {
       address,

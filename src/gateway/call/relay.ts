@@ -6,6 +6,7 @@ import { type Fields, hasFields, META, type Params, type Result } from '../../co
 import { GatewayError, RpcError } from '../errors.js';
 import { LOG_LEVELS, notOffered, takesQuestion } from '../protocol/request.js';
 import type { PendingCall, Upstream } from '../upstream/upstream.js';
+import { together } from '../waiting.js';
 import type { Call } from './call.js';
 
 /** These apply to one hop only (client to gateway, or gateway to server), so they are made anew for the next. */
@@ -93,6 +94,7 @@ export async function relay(call: Call): Promise<Result> {
   try {
     if (call.logLevel) await upstream.reconnector.setLogLevel(call.logLevel);
     const sent = await upstream.use((connection) => converse(call, upstream, connection, pending));
+    await together();
     const { ttlMs: _, cacheScope: __, ...result } = withoutHopMeta(sent);
     requireWithinLimit(call, result, maxResultBytes);
     return result;
