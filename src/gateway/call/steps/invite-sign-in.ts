@@ -7,6 +7,8 @@ export const inviteSignIn: Step = async (call, next) => {
     return await next(call);
   } catch (failure) {
     const error = call.server.explain(failure);
-    throw (error instanceof NotConnected && (await call.server.signIn?.())) || error;
+    // A sign-in opens a browser, so it begins only where the person asked to connect, or the server turned a call away.
+    const isWanted = error instanceof NotConnected && (!call.subject || call.delivery.isSent);
+    throw (isWanted && (await call.server.signIn?.())) || error;
   }
 };
