@@ -14,10 +14,13 @@ export const AS_SUM = sql`name, coalesce(tool, '') collate "C" as tool, method =
 /** Sets of callers are combined at one width, which must hold the highest number. */
 export const bitsOf = (width: number): SQL => sql.raw(`bit(${Math.max(1, width)})`);
 
+async function takeLock(tx: Db): Promise<boolean> {
+  return (await rowsOf(tx, sql`select where pg_try_advisory_xact_lock(hashtext('lookout:usage'), 0)`)).length > 0;
+}
+
 /** Returns how many calls it added. One replica does it at a time, and the others pass. */
 export async function rollUpCalls(tx: Db, most: number): Promise<number> {
-  const locked = await rowsOf(tx, sql`select where pg_try_advisory_xact_lock(hashtext('lookout:usage'), 0)`);
-  if (locked.length === 0) return 0;
+  if (!(await takeLock(tx))) return 0;
   const batch = await rowsOf<{ id: string }>(
     tx,
     sql`select id from gateway_calls where not counted and outcome <> 'unknown' order by id limit ${most}`,
@@ -65,4 +68,12 @@ export async function deleteUsageOlderThan(db: Db, ms: number): Promise<boolean>
       returning 1`,
   );
   return deleted.length > 0;
+}
+
+/** A caller's name is kept no longer than their calls. */
+export async function deleteCallersWithoutUsage(tx: Db): Promise<void> {
+  if (await takeLock(tx))
+    await tx.execute(sql`
+      delete from gateway_usage_callers
+      where not exists (select from gateway_usage where grain = 'both' and caller = number)`);
 }

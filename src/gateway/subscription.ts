@@ -29,6 +29,7 @@ async function subscribe(
   await runCall(await resolveResource(endpoint, request, shownUri), async ({ server, params }) => {
     const upstream = server.upstream('call');
     const uri = String(params.uri);
+    upstream.settings.requireRoom?.();
     await upstream.use(() => upstream.reconnector.subscribe(uri, shownUri, holder));
     end = () => void upstream.reconnector.unsubscribe(uri, holder).catch(ignore);
     return {};

@@ -11,7 +11,7 @@ import { type ClientRequest, textIn } from './protocol/request.js';
 
 const missing = (reason?: string): RpcError => new RpcError(invalidParams('There is no such task').fault, reason);
 
-/** A task is its tool's, so a block of the tool ends the caller's access to it. */
+/** A task is its tool's, so a block of the tool ends the caller's access to it, except to cancel it. */
 export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): Promise<Result> {
   const task = endpoint.tasks.find(textIn(request.params, 'taskId'));
   if (!task) throw missing();
@@ -21,8 +21,9 @@ export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): 
     name: tool,
     find: (offers) => [...offers.values()].find(({ name }) => name === tool),
   };
+  const needed = request.method === 'tasks/cancel' ? undefined : subject;
   const result = await runCall(
-    callTo(endpoint, request, { server, subject, missing, params: { ...request.params, taskId } }),
+    callTo(endpoint, request, { server, subject: needed, missing, params: { ...request.params, taskId } }),
     (call) => {
       server.upstream('call').noteTask(taskId, id);
       return relay(call);

@@ -5,7 +5,7 @@ import { deleteExpiredState } from '../db/gateway-state.js';
 import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
 import { deleteLoggedOlderThan } from '../db/pruning.js';
-import { deleteUsageOlderThan } from '../db/usage-roll-up.js';
+import { deleteCallersWithoutUsage, deleteUsageOlderThan } from '../db/usage-roll-up.js';
 import { webhookJob } from '../registry/federation/progress.js';
 import type { Registry } from '../registry/registry.js';
 import { indexJobsOf } from '../registry/search/indexing.js';
@@ -51,5 +51,6 @@ export const prune = (
       await deleteUsageOlderThan(db, gateway.keepDays * DAY_MS),
       await deleteEventsOlderThan(db, auditLog.keepDays * DAY_MS, await firstNeededEvent(registry)),
     ];
+    if (!more.includes(true)) await registry.database.transaction(deleteCallersWithoutUsage);
     await pause(more.includes(true) ? 100 : 600_000, registry.stopping);
   });

@@ -23,9 +23,12 @@ export function plainUri(uri: string): string {
     .replace(/^file:\/?(?:localhost\/)?/, 'file:/');
 }
 
+/** With a NUL for each variable. */
+export const plainTemplate = (template: string): string => plainUri(template.replace(/\{[^{}]*\}/g, '\0'));
+
 /** The parts that a template spells out. A variable stands between each two. */
 export const patternOf = (template: string, digest: Digest): UriPattern =>
-  plainUri(template.replace(/\{[^{}]*\}/g, '\0'))
+  plainTemplate(template)
     .split('\0')
     .map((part) => ({ length: part.length, digest: digest(part) }));
 

@@ -121,13 +121,27 @@ test.each([
   expect(reachOf({ source: {} }, { ...NOTHING_APPROVED, withheld })(uri)).toBe(isReached);
 });
 
-test.each(ENDPOINTS)("at %s, a blocked tool's tasks leave the list", async (endpoint) => {
+test.each([
+  ['file:///hr/public/{name}', 'file:///hr/public/rota', true],
+  ['file:///hr/public/{name}', 'file:///hr/ann', false],
+  ['file:///{path}.spreadsheet', 'file:///hr/ann.spreadsheet', false],
+  ['file:///{path}.spreadsheet', 'file:///docs/rota.spreadsheet', true],
+])('with file:///hr/{name} withheld and %s approved, the reach of %s is %s', (uriTemplate, uri, isReached) => {
+  const offers = new Map([[uriTemplate, { name: 'approved', uriTemplate }]]);
+  const withheld = [{ name: 'people', uriTemplate: 'file:///hr/{name}' }];
+  expect(reachOf({ source: {} }, { ...NOTHING_APPROVED, offers, withheld })(uri)).toBe(isReached);
+});
+
+test.each(ENDPOINTS)("at %s, a blocked tool's tasks leave the list, and can still be cancelled", async (endpoint) => {
   const server = await host.add(registry);
   const { client, prefix } = await connect(registry, endpoint, [server]);
   const ask = (method, params) => client.request({ method, params }, z.any());
   const tasks = async () => (await ask('tasks/list', {})).tasks;
-  await ask('tools/call', { name: `${prefix}begin`, arguments: {}, task: {} });
+  const { taskId } = (await ask('tools/call', { name: `${prefix}begin`, arguments: {}, task: {} })).task;
   expect(await tasks()).toHaveLength(1);
   await block(registry, server, 'tools/begin');
   await expect.poll(tasks).toEqual([]);
+  await expect(ask('tasks/get', { taskId })).rejects.toMatchObject({ code: -32602 });
+  expect(server.got('tasks/get')).toEqual([]);
+  expect(await ask('tasks/cancel', { taskId })).toMatchObject({ taskId, status: 'cancelled' });
 });

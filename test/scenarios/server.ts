@@ -119,6 +119,7 @@ function createServer(name, isModern) {
       completion: { values: [`${ref.name ?? ref.uri} ${argument.value}`] },
     }),
     'tasks/get': ({ params }) => (params.taskId === '1' ? task : { error: { code: -32602, message: 'Not mine' } }),
+    'tasks/cancel': () => ({ ...task, status: 'cancelled' }),
     'tasks/list': () => ({ tasks: [task] }),
   };
 

@@ -4,6 +4,7 @@ import type { Call, Next, Step } from './call.js';
 import { relay } from './relay.js';
 import { checkAgain } from './steps/check-again.js';
 import { inviteSignIn } from './steps/invite-sign-in.js';
+import { keepUpstream } from './steps/keep-upstream.js';
 import { limitCaller, limitServer } from './steps/limit.js';
 import { record } from './steps/record.js';
 import { redactSecrets } from './steps/redact-secrets.js';
@@ -20,6 +21,7 @@ const STEPS: Step[] = [
   inviteSignIn,
   requireServer,
   limitServer,
+  keepUpstream,
   requireOffer,
   writeAhead,
   reportServed,

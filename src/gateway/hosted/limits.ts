@@ -27,6 +27,7 @@ export class GatewayLimiters {
   readonly bodies = new Limiter({ each: 32 * MEBIBYTE, all: 96 * MEBIBYTE });
   /** While they are read from a server, and until the client has read them. */
   readonly results = new Limiter({ each: 64 * MEBIBYTE, all: 160 * MEBIBYTE });
+  readonly #waitingArguments = new Limiter({ all: 64 * MEBIBYTE });
   /** Each caller's calls that wait for an answer, the oldest first, with the size of their arguments. */
   readonly #questions = new Map<string, Map<ClientRequest['abort'], number>>();
 
@@ -68,7 +69,9 @@ export class GatewayLimiters {
   /** Past the limit the oldest is given up, since its client is the likeliest to have left. */
   #takeQuestionPlace(userId: string, { abort, params }: ClientRequest): () => void {
     const waiting = this.#questions.get(userId) ?? new Map<ClientRequest['abort'], number>();
-    this.#questions.set(userId, waiting.set(abort, heapFor(Buffer.from(JSON.stringify(params)))));
+    const bytes = heapFor(Buffer.from(JSON.stringify(params)));
+    const release = this.#waitingArguments.take(userId, bytes);
+    this.#questions.set(userId, waiting.set(abort, bytes));
     const most = Math.max(this.limits.callerCallsAtOnce, 16);
     const isOver = (): boolean => waiting.size > most || [...waiting.values()].reduce((a, b) => a + b) > QUESTION_BYTES;
     for (const oldest of waiting.keys()) {
@@ -76,6 +79,9 @@ export class GatewayLimiters {
       waiting.delete(oldest);
       oldest(new GatewayError("The server's question got no answer, and too many newer ones wait.", 'rate_limited'));
     }
-    return () => void (waiting.delete(abort) && waiting.size === 0 && this.#questions.delete(userId));
+    return () => {
+      release();
+      if (waiting.delete(abort) && waiting.size === 0) this.#questions.delete(userId);
+    };
   }
 }

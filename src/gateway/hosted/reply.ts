@@ -100,7 +100,13 @@ export class Reply {
   #write(text: string): void {
     this.stream();
     if (!this.isOpen) return;
-    if (this.response.writableLength < MOST_UNREAD_BYTES) this.response.write(text);
-    else this.#cutOffIfStalled();
+    const unread = this.response.writableLength;
+    try {
+      if (unread >= MOST_UNREAD_BYTES) this.#cutOffIfStalled();
+      else this.response.write(text, unread + text.length > SMALL_ANSWER_BYTES ? this.#hold(text.length) : undefined);
+    } catch {
+      // All that the caller's clients leave unread together has filled its room.
+      this.#cutOffIfStalled();
+    }
   }
 }

@@ -118,6 +118,8 @@ async function resultOf(
   const { method, params, codec } = request;
   const { servers, otherRequests } = gateway.limiters;
   if (CALLS.test(method)) {
+    // An answer to a question may never become a call.
+    if (params.requestState !== undefined) await endpoint.count();
     const result = await route(endpoint, request);
     if (http.session && method.endsWith('subscribe'))
       await changeSession(gateway, http, http.session, {

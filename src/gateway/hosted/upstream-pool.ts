@@ -43,8 +43,12 @@ const IDLE_MS = 600_000;
 const SET_LEVEL_MS = 1000;
 /** What an upstream takes beside its lists, with its sockets. */
 const UPSTREAM_BYTES = 24 * 1024;
+/** The most that a subscription takes, with its URI as the server and the client know it. */
+const SUBSCRIPTION_BYTES = 4096;
 const MOST_BYTES = 192 * 2 ** 20;
 const MOST_BYTES_A_CALLER = 64 * 2 ** 20;
+
+const noRoom = (): Refusal => new Refusal('Too many connections to servers are in use.', 'rate_limited');
 
 export const termsKey = ({ codec, terms }: Pick<Opener, 'codec' | 'terms'>): string =>
   codec.era + JSON.stringify(terms.capabilities);
@@ -135,8 +139,8 @@ export class UpstreamPool {
   closeIdle(): void {
     const now = performance.now();
     for (const entry of this.#entries.values()) {
-      const { calls, observers } = entry.upstream;
-      if (calls.size + observers.size === 0 && now - entry.usedAt > IDLE_MS) void this.close(entry.upstream);
+      const { users, observers } = entry.upstream;
+      if (users + observers.size === 0 && now - entry.usedAt > IDLE_MS) void this.close(entry.upstream);
     }
   }
 
@@ -161,8 +165,7 @@ export class UpstreamPool {
     const { registry, room } = this;
     const { userId: owner, codec, terms } = opener;
     const { serverId } = destination;
-    if (!this.#makeRoom(owner, UPSTREAM_BYTES))
-      throw new Refusal('Too many connections to servers are in use.', 'rate_limited');
+    if (!this.#makeRoom(owner, UPSTREAM_BYTES)) throw noRoom();
     let session = opener.session?.binding === bindingOf(destination) ? opener.session : undefined;
     const secrets = new Set<string>();
     const takeSession = (): ServerSession | undefined => {
@@ -182,6 +185,9 @@ export class UpstreamPool {
     };
     const upstream = new Upstream(routeTo(routing), {
       ...{ serverId, codec, terms, secrets, limits: gatewayOf(registry).limits, isShared: clientKey === undefined },
+      requireRoom: () => {
+        if (entry && !this.#reweigh(entry)) throw noRoom();
+      },
       onListed: (kind, list) => {
         const { remote, account } = routing.destination();
         if (entry) this.#reweigh(entry);
@@ -214,16 +220,15 @@ export class UpstreamPool {
     return upstream;
   }
 
-  /** A list counts unless another upstream of the server holds the very same. */
-  #reweigh(entry: Entry): void {
-    if (!this.#ofUpstream.has(entry.upstream)) return;
+  /** A list counts unless another upstream of the server holds the very same. Returns whether there is room for it. */
+  #reweigh(entry: Entry): boolean {
+    const { upstream } = entry;
+    if (!this.isOpen(upstream)) return false;
     const [first] = this.#byServer.get(entry.destination.serverId);
-    const own = entry.upstream.lists.filter((list) => first === entry || !first?.upstream.lists.includes(list));
-    this.#weigh(
-      entry,
-      own.reduce((total, { bytes }) => total + 3 * bytes, UPSTREAM_BYTES),
-    );
-    this.#makeRoom(entry.owner, 0, entry);
+    const own = upstream.lists.filter((list) => first === entry || !first?.upstream.lists.includes(list));
+    const listBytes = own.reduce((total, { bytes }) => total + 3 * bytes, 0);
+    this.#weigh(entry, UPSTREAM_BYTES + listBytes + upstream.reconnector.subscriptions.size * SUBSCRIPTION_BYTES);
+    return this.#makeRoom(entry.owner, 0, entry);
   }
 
   #weigh(entry: Entry, bytes: number): void {
@@ -244,8 +249,8 @@ export class UpstreamPool {
     if (!isFull()) return true;
     const closable = [...(isOwnFull() ? this.#byOwner.get(owner) : this.#entries.values())]
       .filter(
-        ({ upstream: { calls, observers, reconnector } }) =>
-          calls.size === 0 && observers.size <= Number(reconnector.subscriptions.size === 0),
+        ({ upstream: { users, observers, reconnector } }) =>
+          users === 0 && observers.size <= Number(reconnector.subscriptions.size === 0),
       )
       .sort((a, b) => a.upstream.observers.size - b.upstream.observers.size || a.usedAt - b.usedAt);
     // Several at a time, so that the sorting is not repeated for each new one.

@@ -1,7 +1,7 @@
 // Which of a server's URIs a caller may read.
 import { hash } from 'node:crypto';
 import type { Offer } from '../../offers/forms.js';
-import { closeness, patternOf, plainUri } from '../../offers/uri-templates.js';
+import { closeness, patternOf, plainTemplate, plainUri, type UriPattern } from '../../offers/uri-templates.js';
 import type { Approval, ApprovedList } from './approved-list.js';
 
 /** Comparing a longer one with withheld templates would cost too much. */
@@ -34,23 +34,26 @@ function spellingsOf(uri: string): string[] {
 }
 
 /**
- * A URI is out of reach where a withheld template describes it at least as closely as any approved one. That holds for
- * a blocked template whether or not the server still lists it. Where any part of a server is out of reach, so is a URI
- * with `..`, which could lead there.
+ * A URI is out of reach where a withheld template describes it, unless an approved template that is a narrower case of
+ * that one does too. That holds for a blocked template whether or not the server still lists it. Where any part of a
+ * server is out of reach, so is a URI with `..`, which could lead there.
  */
 export function reachOf({ source, exposes }: Approval, { offers, withheld }: ApprovedList): (uri: string) => boolean {
   const blocked = source.withheldUriPatterns ?? [];
   const isExposed = (uri: string): boolean => exposes?.('resources', { name: '', uri }) ?? true;
   if (withheld.length === 0 && blocked.length === 0 && isExposed('\0')) return () => true;
-  const closestApproved = closestOf(offers.values());
-  const closestUnapproved = closestOf(withheld);
-  function isWithheld(uri: string): boolean {
-    const least = Math.max(0, closestApproved(uri));
-    return (
-      /(?:^|\/)\.\.(?:\/|$)/.test(uri) ||
-      closestUnapproved(uri) >= least ||
-      blocked.some((pattern) => closeness(pattern, uri, sha256) >= least)
-    );
+  const approved = [...offers.values()].map(({ uriTemplate }) => String(uriTemplate));
+  const unapproved = withheld.map(({ uriTemplate }) => patternOf(String(uriTemplate), asItIs));
+  function withholds(pattern: UriPattern, uri: string, digest: typeof sha256): boolean {
+    const fit = closeness(pattern, uri, digest);
+    const isException = (template: string): boolean =>
+      closeness(patternOf(template, asItIs), uri, asItIs) > fit &&
+      closeness(pattern, plainTemplate(template), digest) >= 0;
+    return fit >= 0 && !approved.some(isException);
   }
+  const isWithheld = (uri: string): boolean =>
+    /(?:^|\/)\.\.(?:\/|$)/.test(uri) ||
+    unapproved.some((pattern) => withholds(pattern, uri, asItIs)) ||
+    blocked.some((pattern) => withholds(pattern, uri, sha256));
   return (uri) => uri.length <= LONGEST_COMPARED && isExposed(uri) && !spellingsOf(uri).some(isWithheld);
 }

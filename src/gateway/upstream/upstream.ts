@@ -30,6 +30,8 @@ export interface UpstreamSettings {
   isShared?: boolean;
   /** If it returns a promise, the client's list waits for that. */
   onListed?(kind: ListKind, list: LiveList): unknown;
+  /** Throws where there is no room for another subscription. */
+  requireRoom?(): void;
 }
 
 /** A request that the server is working on. */
@@ -69,6 +71,8 @@ const isDenial = (error: unknown): error is Error =>
 
 export class Upstream {
   readonly reconnector: Reconnector;
+  /** How many calls rely on it, sent or not. */
+  users = 0;
   readonly calls = new Set<PendingCall>();
   readonly observers = new Set<Observer>();
   readonly #lists = new Map<ListKind, List>();

@@ -10,8 +10,8 @@ async function holding(call: Call, next: Next, place: Place, whileAsking?: () =>
   const ask: Ask | undefined =
     passOn &&
     ((...question) => {
-      place.release();
       const leave = whileAsking?.();
+      place.release();
       return passOn(...question).finally(() => {
         leave?.();
         if (!isOver) place.retake();
