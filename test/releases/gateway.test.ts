@@ -1,0 +1,34 @@
+// What the hosted gateway of release 0.2.0 stored, opened by the present one.
+import { expect, test } from 'vitest';
+import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
+import { X } from '../support/api.js';
+import { pinnedServer } from '../support/gateway.js';
+import { registryForTest } from '../support/registry.js';
+import { hasRelease, releaseForTest } from '../support/release.js';
+import { hasServices } from '../support/services.js';
+
+test.skipIf(!hasRelease || !hasServices)('a caller keeps their prefixes, and the usage log its calls', async () => {
+  const release = await releaseForTest('0.2.0', hosting({ stack: 'postgresql' }));
+  const { key } = await release.key('reader');
+  const names = async (registry) =>
+    (await rpc(endpointOf(registry), key, 'tools/list')).result.tools.map(({ name }) => name).sort();
+  for (const serverId of ['com.example.b/db', 'com.example.a/db']) {
+    await pinnedServer(release, serverId);
+    await callTool(endpointOf(release), key, 'capability_enable', { serverId });
+  }
+  const before = await names(release);
+  const tools = before.filter((name) => name.endsWith('__get_balance'));
+  expect(tools).toHaveLength(2);
+  for (const tool of tools) await callTool(endpointOf(release), key, tool);
+  const { total } = await release.admin.read(`${X}/usage`);
+  const { calls } = await release.admin.read(`${X}/usage/calls`);
+  await release.stop();
+
+  const registry = await registryForTest({ without: ['validator'], stack: 'postgresql', env: release.env });
+  expect(await names(registry)).toEqual(before);
+  expect((await registry.admin.read(`${X}/usage`)).total).toEqual({ ...total, calls: 2 });
+  expect((await registry.admin.read(`${X}/usage/calls`)).calls).toMatchObject(calls);
+  for (const tool of tools) await callTool(endpointOf(registry), key, tool);
+  const servers = (rows) => rows.slice(0, 2).map(({ serverId }) => serverId);
+  expect(servers((await registry.admin.read(`${X}/usage/calls`)).calls)).toEqual(servers(calls));
+});
