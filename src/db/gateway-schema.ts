@@ -1,0 +1,131 @@
+// The hosted gateway's tables.
+import { sql } from 'drizzle-orm';
+import { bigint, bigserial, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { Schemas } from '../generated/api.js';
+import { json, NUMBER, ordered } from './columns.js';
+
+/** Requests through the hosted gateway, with no arguments and no results. */
+export const calls = pgTable(
+  'gateway_calls',
+  {
+    id: bigserial(NUMBER).primaryKey(),
+    /** Made by the replica, so that writing a row again changes it and adds none. */
+    callId: ordered().unique(),
+    at: bigint(NUMBER).notNull(),
+    actorId: text().notNull(),
+    actorName: text().notNull(),
+    name: ordered().notNull(),
+    method: text().notNull(),
+    tool: text(),
+    uri: text(),
+    outcome: text().$type<Schemas['CallOutcome']>().notNull(),
+    reason: text(),
+    ms: integer().notNull(),
+    clientName: text(),
+    clientAddress: text(),
+    requestId: text(),
+    /** Whether the roll-ups include it. */
+    counted: boolean().notNull().default(false),
+  },
+  (table) => [
+    index('gateway_calls_at').on(table.at),
+    index('gateway_calls_uncounted').on(table.id).where(sql`not counted`),
+  ],
+);
+
+/** A small number for each caller in the usage log, by which a roll-up keeps a set of callers as bits. */
+export const usageCallers = pgTable('gateway_usage_callers', {
+  number: integer().primaryKey(),
+  actorId: text().notNull().unique(),
+  actorName: text().notNull(),
+});
+
+const bits = customType<{ data: string }>({ dataType: () => 'varbit' });
+
+/** The calls of an hour or a day, summed by tool, by caller, and by both. What a sum is not by is empty, or -1. */
+export const usage = pgTable(
+  'gateway_usage',
+  {
+    grain: text().$type<'tool' | 'caller' | 'both'>().notNull(),
+    span: integer().notNull(),
+    start: bigint(NUMBER).notNull(),
+    name: ordered().notNull(),
+    tool: ordered().notNull(),
+    isToolCall: boolean().notNull(),
+    caller: integer().notNull(),
+    calls: bigint(NUMBER).notNull(),
+    failed: bigint(NUMBER).notNull(),
+    refused: bigint(NUMBER).notNull(),
+    ms: bigint(NUMBER).notNull(),
+    lastAt: bigint(NUMBER).notNull(),
+    callers: bits(),
+  },
+  ({ grain, span, start, name, tool, isToolCall, caller }) => [
+    primaryKey({ name: 'gateway_usage_key', columns: [grain, span, start, name, tool, isToolCall, caller] }),
+    index('gateway_usage_by_name').on(name, span, start).where(sql`grain = 'both'`),
+    index('gateway_usage_by_caller').on(caller, span, start).where(sql`grain = 'both'`),
+  ],
+);
+
+/** A user's own account at a server. `sealed` opens only with the gateway's secret, and only for this row. */
+export const connections = pgTable(
+  'gateway_connections',
+  {
+    userId: text().notNull(),
+    name: ordered().notNull(),
+    /** New each time that the user connects. */
+    id: text().notNull(),
+    details: json().$type<Omit<Schemas['Connection'], 'serverId' | 'usable'>>().notNull(),
+    sealed: text().notNull(),
+    /** Until then one replica is renewing the tokens. */
+    leasedUntil: bigint(NUMBER).notNull().default(0),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.name] })],
+);
+
+/** The sign-in that a user has begun at a server, by the hash of its `state`. */
+export const signIns = pgTable('gateway_sign_ins', {
+  hash: text().primaryKey(),
+  userId: text().notNull(),
+  sealed: text().notNull(),
+  at: bigint(NUMBER).notNull(),
+});
+
+export const enabledServers = pgTable(
+  'gateway_enabled',
+  { userId: text().notNull(), name: ordered().notNull() },
+  (table) => [primaryKey({ columns: [table.userId, table.name] })],
+);
+
+/** The prefixes and the starts of URIs that a caller has been given at an endpoint. They are only ever added to. */
+export const givenNames = pgTable(
+  'gateway_names',
+  {
+    userId: text().notNull(),
+    /** Empty for the servers that the caller enables. */
+    collection: text().notNull(),
+    prefixes: json().$type<[serverId: string, prefix: string][]>().notNull(),
+    uris: json().$type<[start: string, serverId: string][]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.collection] })],
+);
+
+/** What any replica must know of a client's session, or of a caller's tasks. */
+export const gatewayState = pgTable(
+  'gateway_state',
+  {
+    owner: text().notNull(),
+    key: text().notNull(),
+    value: json().notNull(),
+    expiresAt: bigint(NUMBER).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.owner, table.key] }), index('gateway_state_expiry').on(table.expiresAt)],
+);
+
+/** Sealed messages from one replica's gateway to the others', kept for seconds. */
+export const replicaMessages = pgTable('gateway_letters', {
+  id: bigserial(NUMBER).primaryKey(),
+  at: bigint(NUMBER).notNull(),
+  sender: text().notNull(),
+  sealed: text().notNull(),
+});
