@@ -162,7 +162,8 @@ function orOtherTransport(declared: Attempt, guess: Attempt): Attempt {
 
 export function connectToRemote(target: RemoteTarget, connecting: Connecting): Promise<Connection> {
   const openHttp = (inbox: Inbox): Channel => new HttpChannel(target, inbox);
-  const [modern, legacy] = [attempt(openHttp, discover, connecting), attempt(openHttp, initialize, connecting)];
+  const modern = attempt(openHttp, discover, connecting);
+  const legacy = attempt(openHttp, initialize, connecting);
   const overSse = attempt((inbox) => new SseChannel(target, inbox), initialize, connecting);
   const patienceMs = Math.min(PATIENCE_MS, connecting.timeoutMs / 3);
   const inSession: Attempt = async (signal) => {

@@ -25,7 +25,8 @@ export function decodedHeader(value: string): string | undefined {
 export function mirroredArguments(schema: unknown, input: unknown): [header: string, value: string][] {
   if (!hasFields(schema) || !hasFields(schema.properties) || !hasFields(input)) return [];
   return Object.entries(schema.properties).flatMap(([key, property]): [string, string][] => {
-    const [header, value] = [hasFields(property) && property['x-mcp-header'], input[key]];
+    const header = hasFields(property) && property['x-mcp-header'];
+    const value = input[key];
     if (typeof header !== 'string' || !/^[\w!#$%&'*+.^`|~-]+$/.test(header)) return mirroredArguments(property, value);
     return value == null || typeof value === 'object' ? [] : [[`mcp-param-${header.toLowerCase()}`, String(value)]];
   });
@@ -38,7 +39,8 @@ export function subjectOf(method: string, params: Params): string | undefined {
 }
 
 export function modernHeaders(method: string, params: Params, inputSchema?: Fields): Record<string, string> {
-  const [headers, subject] = [{ 'mcp-method': method } as Record<string, string>, subjectOf(method, params)];
+  const headers = { 'mcp-method': method } as Record<string, string>;
+  const subject = subjectOf(method, params);
   if (subject !== undefined) headers['mcp-name'] = encoded(subject);
   for (const [name, value] of mirroredArguments(inputSchema, params.arguments)) headers[name] = encoded(value);
   return headers;

@@ -108,7 +108,8 @@ export class HttpChannel implements Channel {
   async close(): Promise<void> {
     this.stopListening();
     if (!this.sessionId) return;
-    const [{ url, send }, headers] = [this.target, this.#headers({})];
+    const { url, send } = this.target;
+    const headers = this.#headers({});
     this.sessionId = undefined;
     await send(url, { method: 'DELETE', headers, signal: AbortSignal.timeout(GOODBYE_MS) }).then(drain, () => {});
   }

@@ -65,8 +65,11 @@ export async function readList(
 ): Promise<unknown[]> {
   if (!offersList(connection, kind)) return items;
   const { method, most } = LISTS[kind];
-  const [texts, cursors, endsAt] = [new Set<string>(), new Set<string>(), performance.now() + timeoutMs];
-  let [length, emptyPages] = [0, 0];
+  const texts = new Set<string>();
+  const cursors = new Set<string>();
+  const endsAt = performance.now() + timeoutMs;
+  let length = 0;
+  let emptyPages = 0;
   for (let cursor: string | undefined; ; ) {
     let page: Fields;
     try {
@@ -80,7 +83,9 @@ export async function readList(
         ? timedOut(timeoutMs)
         : failure;
     }
-    const [sent, next, known] = [page[kind] === null ? [] : page[kind], page.nextCursor, items.length];
+    const sent = page[kind] === null ? [] : page[kind];
+    const next = page.nextCursor;
+    const known = items.length;
     if (!Array.isArray(sent)) throw notMcp();
     for (const item of sent) {
       requireModestShape(item);

@@ -72,7 +72,9 @@ export const MOST_LIST_LEVELS = 64;
 
 function requireModestText(text: string): void {
   if (text.length < 2 * MOST_LEVELS) return;
-  let [values, depth, isInString] = [0, 0, false];
+  let values = 0;
+  let depth = 0;
+  let isInString = false;
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
     if (character === '\\') index++;

@@ -21,7 +21,8 @@ const tooLarge = (maxBytes: number): ServerFailure =>
 
 /** `take` returns how many messages it found in the part. */
 export async function readPaced(bytes: Bytes, take: (part: Uint8Array) => number): Promise<void> {
-  let [credit, countedAt] = [BURST_BYTES, performance.now()];
+  let credit = BURST_BYTES;
+  let countedAt = performance.now();
   try {
     for await (const chunk of bytes) {
       for (let start = 0; start < chunk.length; start += PART_BYTES) {
@@ -72,7 +73,8 @@ export function readEvents(
   meter?: Meter,
 ): Promise<void> {
   const streaming = new TextDecoder();
-  let [length, lines] = [0, 0];
+  let length = 0;
+  let lines = 0;
   const parser = createParser({
     onRetry,
     onEvent(event) {
@@ -97,7 +99,8 @@ export async function readLines(bytes: Bytes, maxBytes: number, onLine: (line: s
     onLine(line);
   }
   await readPaced(bytes, (part) => {
-    let [start, lines] = [0, 0];
+    let start = 0;
+    let lines = 0;
     for (let end = part.indexOf(LINE_FEED); end >= 0; end = part.indexOf(LINE_FEED, start)) {
       pieces.push(part.subarray(start, end));
       flush();

@@ -73,7 +73,8 @@ function redirectOf(from: URL, { method, followsRedirects = true }: HttpRequest,
 /** `admit` throws for a URL that must not be reached. It is given the one before it in a chain of redirects. */
 export function sendThrough(dispatcher: Dispatcher, admit: (url: URL, from?: URL) => void): Send {
   return async (start, given) => {
-    let [url, request] = [start, given];
+    let url = start;
+    let request = given;
     admit(url);
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const answer = await sendOnce(dispatcher, url, request);

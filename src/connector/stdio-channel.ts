@@ -26,7 +26,8 @@ export class StdioChannel implements Channel {
 
   constructor(target: StdioTarget, inbox: Inbox) {
     this.#started = startProcess(target);
-    const [{ child, stop }, { tails, maxBytes }] = [this.#started, target];
+    const { child, stop } = this.#started;
+    const { tails, maxBytes } = target;
     const end = (how: string): void => inbox.end(new ServerFailure('ended', `The server's process ${how}`));
     child.on('error', ({ errno = 0, code }: NodeJS.ErrnoException) =>
       end(`could not be started: ${getSystemErrorMap().get(errno)?.[1] ?? code}`),

@@ -38,7 +38,8 @@ export function createApp(
     .disable('query parser')
     .set('trust proxy', settings.trustedProxies);
   adopt(app, classes);
-  const [begin, answerProblem] = [everyRequest(registry), answerProblems(settings.publicUrl, registry.logger)];
+  const begin = everyRequest(registry);
+  const answerProblem = answerProblems(settings.publicUrl, registry.logger);
   app.use(begin);
   mountApi(app.router, gate);
   app.all('/mcp', mcpRoute(gate, mcp));

@@ -2,7 +2,7 @@
 import { eraseQueries } from '../db/reads.js';
 import type { Registry } from '../registry/registry.js';
 import { dropTexts, updateGoals } from '../registry/search/learning.js';
-import { breathe } from '../registry/workload.js';
+import { yieldToRequests } from '../registry/workload.js';
 import { pause, repeat } from './loop.js';
 
 const LOOK_EVERY_MS = 250;
@@ -37,6 +37,6 @@ export async function eraseLoggedGoals(registry: Registry): Promise<void> {
     const reachedAt = await eraseQueries(registry.database.db, since);
     since = reachedAt ?? startedAt - LATE_READS_MS;
     if (reachedAt === undefined) await pause(ERASE_EVERY_MS, registry.stopping);
-    else await breathe();
+    else await yieldToRequests();
   });
 }

@@ -35,7 +35,7 @@ export function noteRead(): void {
 export const isBeingRead = (): boolean => performance.now() - lastReadAt < REST.afterReadMs;
 
 /** Call it between the steps of long work. It lets waiting requests in whenever the work has run for a millisecond. */
-export async function breathe(): Promise<void> {
+export async function yieldToRequests(): Promise<void> {
   if (performance.now() < sliceEnd) return;
   if (isBeingRead()) await sleep(REST.ms);
   await takeTurn();
@@ -112,7 +112,7 @@ export async function digestAhead(lists: (Offers | null)[], digests = [exactDige
     for (const kind of OFFER_KINDS) {
       for (const offer of offers?.[kind] ?? []) {
         for (const digest of digests) digest(kind, offer);
-        await breathe();
+        await yieldToRequests();
       }
     }
   }

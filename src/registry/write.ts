@@ -21,7 +21,7 @@ import { sourceDigestsOf } from '../domain/trust/neighbours.js';
 import type { Tool } from '../domain/trust/offers.js';
 import { type BlockChange, enforceBlocks } from '../domain/trust/package-blocks.js';
 import type { Registry } from './registry.js';
-import { breathe, digestAhead, observationsIn, onNames, partsOf } from './workload.js';
+import { digestAhead, observationsIn, onNames, partsOf, yieldToRequests } from './workload.js';
 
 /** The tools that the latest version declares. */
 export async function declaredTools(db: Db, record: ServerRecord): Promise<Tool[]> {
@@ -100,11 +100,11 @@ export async function changeNames<T>(
       const now = await readClock(tx);
       const stored = await loadRecords(tx, names, now);
       const records = new Map(names.map((name) => [name, stored.get(name) ?? emptyRecord(name, policy, now)]));
-      await breathe();
+      await yieldToRequests();
       const watched = [...records.values()].map((record) => ({ record, changed: watch(record) }));
       if (heavy) await digestAhead([...stored.values()].flatMap(observationsIn));
 
-      await breathe();
+      await yieldToRequests();
       const result = await change((name) => {
         const record = records.get(name);
         if (!record) throw new Error(`${name} was not locked`);
@@ -118,21 +118,21 @@ export async function changeNames<T>(
       const blocks = hasPackages ? await blocksInForce(tx) : [];
       const changes = [];
       for (const { record, changed } of watched.filter(({ record }) => record.versions.length > 0)) {
-        await breathe();
+        await yieldToRequests();
         enforceBlocks(record, blocks, blockChange);
         electLatest(record);
         derive(record, await declaredTools(tx, record), policy);
-        await breathe();
+        await yieldToRequests();
         record.state.heldSources = record.state.hold
           ? sourceDigestsOf(record.versions.map(({ outline }) => outline))
           : [];
-        await breathe();
+        await yieldToRequests();
         const difference = changed();
         if (difference.touched.length > 0 && record.events.length === 0)
           note(record, { type: 'observed', actor: VALIDATOR });
         changes.push({ record, ...difference });
       }
-      await breathe();
+      await yieldToRequests();
       return { result, seq: await save(tx, changes) };
     });
   const { result, seq } = await (urgent ? write(true) : onNames(database.db, names, write));

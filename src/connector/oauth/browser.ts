@@ -30,7 +30,8 @@ export async function signInByBrowser(
   authority: Authority,
   { clientId, callbackPort = 0, browser, name, keeps }: SignInOptions & { name: string; keeps: boolean },
 ): Promise<{ page: URL; granted: Promise<Grant> }> {
-  const [listener, state] = [createServer(), randomUUID()];
+  const listener = createServer();
+  const state = randomUUID();
   const close = (): void => listener.close().closeAllConnections();
   try {
     await once(listener.listen(callbackPort, '127.0.0.1'), 'listening').catch(() => {

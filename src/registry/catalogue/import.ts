@@ -29,7 +29,7 @@ import { addVersion, editVersion } from '../../domain/trust/publishing.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { adoptBlocks } from '../review/package-blocks.js';
-import { breathe, partsOf } from '../workload.js';
+import { partsOf, yieldToRequests } from '../workload.js';
 import { changeNames, declaredTools } from '../write.js';
 import {
   documentIn,
@@ -185,7 +185,7 @@ type Stored = { record: ServerRecord; item: Importable; result: Result };
 async function storeSources(tx: Db, stored: Stored[], caller: Caller): Promise<void> {
   for (const { record, item, result } of stored) {
     if (!item.exported?.sources?.length) continue;
-    await breathe();
+    await yieldToRequests();
     const eventsBefore = record.events.length;
     electLatest(record);
     const declared = await declaredTools(tx, record);
@@ -235,7 +235,7 @@ export async function importEntries(
     } catch (error) {
       items.push(refusal(entry, error));
     }
-    await breathe();
+    await yieldToRequests();
   }
   // Blocks come first, so that no version is served for a moment without its own.
   const outcomes = blocks.size > 0 ? await adoptBlocks(registry, caller, [...blocks.values()], dryRun) : [];
@@ -254,7 +254,7 @@ export async function importEntries(
       const stored: Stored[] = [];
       for (const [index, item] of items.entries()) {
         if ('outcome' in item || !part.names.includes(item.submission.server.name)) continue;
-        await breathe();
+        await yieldToRequests();
         try {
           const record = recordOf(item.submission.server.name);
           const result = store(record, item, caller, neighbours);

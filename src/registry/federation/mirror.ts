@@ -23,7 +23,7 @@ import { documentIn, isTombstone, objectAt, servedSynopsisIn, takeIn } from '../
 import type { Registry } from '../registry.js';
 import { approveByRule } from '../review/approval-rules.js';
 import { examine, findingsInSubmission } from '../scan.js';
-import { breathe, partsOf } from '../workload.js';
+import { partsOf, yieldToRequests } from '../workload.js';
 import { changeName, changeNames } from '../write.js';
 
 const PROBLEMS_KEPT = 20;
@@ -118,7 +118,7 @@ export async function mirrorPage(
     } catch (error) {
       refuse(item, error);
     }
-    await breathe();
+    await yieldToRequests();
   }
   async function storeAndCount(part: Item[]): Promise<void> {
     for (const [item, outcome] of await store(registry, upstream, part)) {

@@ -47,7 +47,8 @@ function keyHeaderOf({ server, declared }: Listing, url: string): KeyHeader | un
 function approvalOf(listing: Listing, groups: string[]): Approval {
   const remotes = listing.remotes.map((remote) => {
     const { capabilities, instructions, authorisation } = remote.pin ?? {};
-    const [{ url, type }, health] = [remote, { status: publicHealth(remote).status }];
+    const { url, type } = remote;
+    const health = { status: publicHealth(remote).status };
     const keyHeader = keyHeaderOf(listing, url);
     return {
       url,

@@ -92,8 +92,10 @@ export async function getConnection(
   name: string,
 ): Promise<Schemas['GatewayAccess']> {
   const approval = await approvalFor(registry, caller, name);
-  const [remote, row] = [remoteOf(approval), await findConnection(registry.database.db, { userId: caller.id, name })];
-  const [connection, secret] = [row && shown(registry, row), row && openSecret(registry, row)];
+  const remote = remoteOf(approval);
+  const row = await findConnection(registry.database.db, { userId: caller.id, name });
+  const connection = row && shown(registry, row);
+  const secret = row && openSecret(registry, row);
   const needsLogin = remote.health.status === 'auth_required' || !!remote.keyHeader;
   const own = remote.authorisation?.issuers.length ? 'oauth' : needsLogin ? 'api_key' : 'none';
   return {

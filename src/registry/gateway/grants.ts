@@ -130,7 +130,8 @@ export function renewCredential(registry: Registry, userId: string, name: string
 
 /** Moves the grants to the present key. Returns how many no key opens. */
 export async function resealGrants(registry: Registry): Promise<number> {
-  const [{ db }, { sealer }] = [registry.database, gatewayOf(registry)];
+  const { db } = registry.database;
+  const { sealer } = gatewayOf(registry);
   let unreadable = 0;
   for (const row of await sealedByOtherKeys(db, sealer.keyId)) {
     const secret = sealer.open<Secret | null>(subjectOf(row), row.sealed);

@@ -71,7 +71,8 @@ async function challengeAt(registry: Registry, { url, type }: Schemas['Discovere
 }
 
 async function clientAt(registry: Registry, name: string, authority: Authority): Promise<PendingGrant['client']> {
-  const [{ clients, fetch }, { publicUrl }] = [gatewayOf(registry), registry];
+  const { clients, fetch } = gatewayOf(registry);
+  const { publicUrl } = registry;
   const known = clients.find(
     ({ issuer, namespaces }) =>
       isSameIssuer(issuer, authority.issuer) && namespaces.some((namespace) => coversName(namespace, name)),
@@ -92,7 +93,8 @@ export async function beginSignIn(
   { ticket }: Schemas['SignInRequest'],
 ): Promise<Schemas['SignInPage']> {
   const remote = await connectableRemote(registry, caller, name);
-  const [{ sealer, fetch }, { db }] = [gatewayOf(registry), registry.database];
+  const { sealer, fetch } = gatewayOf(registry);
+  const { db } = registry.database;
   const asked = ticket === undefined ? [] : sealer.open<string[]>(['ticket', caller.id, name], ticket);
   if (!asked)
     throw new RegistryError(
@@ -114,7 +116,8 @@ export async function beginSignIn(
     remote.authorisation?.issuers,
   ).catch(failed);
   const client = await clientAt(registry, name, authority).catch(failed);
-  const [state, redirectUrl] = [randomBytes(32).toString('base64url'), registry.publicUrl + CALLBACK_PATH];
+  const state = randomBytes(32).toString('base64url');
+  const redirectUrl = registry.publicUrl + CALLBACK_PATH;
   const { page, pending } = await beginGrant({ ...authority, client, redirectUrl }, state, true).catch(failed);
   const signIn: SignIn = { name, url: remote.url, pending };
   await insertSignIn(db, {
@@ -131,11 +134,9 @@ export async function finishSignIn(
   request: Schemas['SignInAnswer'],
 ): Promise<Schemas['Connection']> {
   requireWriter(caller, 'reader');
-  const [{ sealer, fetch }, { db }, query] = [
-    gatewayOf(registry),
-    registry.database,
-    new URLSearchParams(request.query),
-  ];
+  const { sealer, fetch } = gatewayOf(registry);
+  const { db } = registry.database;
+  const query = new URLSearchParams(request.query);
   await deleteOldSignIns(db);
   // Taken whoever asks, so that a code which has reached the wrong person is of no use to anyone.
   const row = await takeSignIn(db, sha256(query.get('state') ?? ''));

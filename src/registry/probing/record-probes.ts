@@ -3,7 +3,7 @@ import { confirmProbe, type ProbeTarget, releaseProbes } from '../../db/probes.j
 import { waitBeforeProbeMs } from '../../domain/observation/health.js';
 import { applyProbe, outcomeOf, type ScannedProbe } from '../../domain/observation/observe.js';
 import type { Registry } from '../registry.js';
-import { breathe, partsOf } from '../workload.js';
+import { partsOf, yieldToRequests } from '../workload.js';
 import { changeNames } from '../write.js';
 
 const BATCH = 16;
@@ -35,7 +35,7 @@ async function store(registry: Registry, batch: Probed[]): Promise<void> {
         const record = recordOf(target.name);
         const source = record.sources.find(({ url }) => url === target.url);
         if (source) applyProbe(record, source, probe, interval);
-        await breathe();
+        await yieldToRequests();
       }
     });
   }

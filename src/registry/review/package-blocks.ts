@@ -22,7 +22,7 @@ import { isEarlierBlock, reread } from '../../domain/trust/earlier-blocks.js';
 import { type BlockChange, newBlock, usesOf } from '../../domain/trust/package-blocks.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { breathe } from '../workload.js';
+import { yieldToRequests } from '../workload.js';
 import { changeEachName } from '../write.js';
 
 type Block = Schemas['PackageBlock'];
@@ -91,7 +91,7 @@ async function rereadEarlierBlocks({ database }: Registry): Promise<void> {
   await database.transaction(async (tx) => {
     for (const before of (await lockBlocks(tx)).filter(isEarlierBlock)) {
       await replaceBlock(tx, reread(before, (await findUses(tx, before)).releases.others));
-      await breathe();
+      await yieldToRequests();
     }
   });
 }

@@ -8,7 +8,7 @@ import type { Policy } from '../../domain/policy.js';
 import { putAside, type SetAside, takeBack } from '../../domain/set-aside.js';
 import { documentsOf, type SearchDocument } from '../../search/document.js';
 import type { Registry } from '../registry.js';
-import { breathe, onEachPart } from '../workload.js';
+import { onEachPart, yieldToRequests } from '../workload.js';
 
 export const INDEX_JOBS = { database: 'index:database', meilisearch: 'index:meilisearch' } as const;
 
@@ -20,7 +20,7 @@ const BATCH = 50;
 async function analyse(listings: Listing[], policy: Policy, aside: SetAside): Promise<SearchDocument[]> {
   const documents = [];
   for (const listing of listings) {
-    await breathe();
+    await yieldToRequests();
     try {
       documents.push(...documentsOf(listing, policy));
     } catch (error) {
