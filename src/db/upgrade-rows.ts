@@ -1,7 +1,9 @@
 // The parts of migrations that SQL cannot compute. Each runs once, after all the SQL, so it works on today's tables.
 import { sql } from 'drizzle-orm';
 import type { MigrationMeta } from 'drizzle-orm/migrator';
+import { selects } from '../domain/catalogue/collection.js';
 import { outlineOf } from '../domain/catalogue/content.js';
+import { defaultPrefixOf, newPrefixes } from '../domain/catalogue/prefixes.js';
 import { latestOf, type ServerRecord, type SourceRecord } from '../domain/catalogue/record.js';
 import { isSameOffer } from '../domain/observation/digests.js';
 import { withoutUserForms } from '../domain/observation/user-forms.js';
@@ -13,7 +15,9 @@ import { byName } from '../domain/trust/offers.js';
 import { sourcesOf } from '../domain/trust/sources.js';
 import { OFFER_KINDS } from '../offers/forms.js';
 import { type Db, rowsOf } from './database.js';
+import { remoteNamesLike } from './listings.js';
 import { loadRecords, loadSubmission, saveNames, saveVersions } from './records.js';
+import { collections, givenNames } from './schema.js';
 
 /** Takes out of a pin each form that only users of the hosted gateway were shown. */
 function separatePersonalForms(source: SourceRecord): void {
@@ -76,8 +80,37 @@ async function completeRecords(tx: Db): Promise<void> {
     for (const record of (await loadRecords(tx, [name], 0)).values()) await completeRecord(tx, record);
 }
 
+/** A collection's prefixes were not stored. Each caller keeps those of the servers that they have called. */
+async function keepCalledPrefixes(tx: Db): Promise<void> {
+  const all = await tx.select().from(collections);
+  if (all.length === 0) return;
+  const callers = await rowsOf<{ userId: string; names: string[] }>(
+    tx,
+    sql`select actor_id as "userId", array_agg(name order by name) as names
+      from (select distinct actor_id, name from gateway_calls) as called group by actor_id`,
+  );
+  for (const { id, details } of all) {
+    const members = (await remoteNamesLike(tx, details.include)).filter(({ name }) => selects(details, name));
+    const namesakes = new Map<string, string[]>();
+    for (const { name } of members)
+      namesakes.set(defaultPrefixOf(name), [...(namesakes.get(defaultPrefixOf(name)) ?? []), name]);
+    for (const { userId, names } of callers) {
+      const called = new Set(names.filter((name) => selects(details, name)));
+      // Whether a namesake put a hash in the prefix went by whether the caller could use it, which is known if they did.
+      const certain = [...called].filter((name) =>
+        (namesakes.get(defaultPrefixOf(name)) ?? []).every((other) => called.has(other)),
+      );
+      if (certain.length > 0)
+        await tx.insert(givenNames).values({ userId, collection: id, prefixes: newPrefixes(certain, []), uris: [] });
+    }
+  }
+}
+
 /** By the time of the migration that each belongs to, as migrations/meta/_journal.json has it. */
-const STEPS = new Map([[1798692601367, completeRecords]]);
+const STEPS = new Map([
+  [1798692601367, completeRecords],
+  [1798695387950, keepCalledPrefixes],
+]);
 
 export async function upgradeRows(tx: Db, applied: MigrationMeta[]): Promise<void> {
   for (const { folderMillis } of applied) await STEPS.get(folderMillis)?.(tx);

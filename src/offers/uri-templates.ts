@@ -23,6 +23,8 @@ export function plainUri(uri: string): string {
     .replace(/^file:\/?(?:localhost\/)?/, 'file:/');
 }
 
+export const withoutQuery = (uri: string): string => uri.replace(/[?#].*$/s, '');
+
 /** With a NUL for each variable. */
 export const plainTemplate = (template: string): string => plainUri(template.replace(/\{[^{}]*\}/g, '\0'));
 

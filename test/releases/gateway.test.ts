@@ -32,3 +32,22 @@ test.skipIf(!hasRelease || !hasServices)('a caller keeps their prefixes, and the
   const servers = (rows) => rows.slice(0, 2).map(({ serverId }) => serverId);
   expect(servers((await registry.admin.read(`${X}/usage/calls`)).calls)).toEqual(servers(calls));
 });
+
+test.skipIf(!hasRelease || !hasServices)('a prefix that was called at a collection goes to no namesake', async () => {
+  const release = await releaseForTest('0.2.0', hosting({ stack: 'postgresql' }));
+  const { key } = await release.key('reader');
+  const at = ({ url }) => `${url}/gateway/collections/team/mcp`;
+  const include = ({ admin }, name) => admin.ok('put', `${X}/collections/team`, { title: 'Team', include: [name] });
+  await pinnedServer(release, 'com.example.a/db');
+  const namesake = await pinnedServer(release, 'com.example.b/db');
+  await include(release, 'com.example.a/db');
+  expect((await callTool(at(release), key, 'db__get_balance')).result.isError).toBeFalsy();
+  await release.stop();
+
+  const registry = await registryForTest({ without: ['validator'], stack: 'postgresql', env: release.env });
+  await include(registry, namesake.name);
+  expect((await callTool(at(registry), key, 'db__get_balance')).result.isError).toBe(true);
+  expect(JSON.stringify(namesake.requests)).not.toContain('tools/call');
+  const { tools } = (await rpc(at(registry), key, 'tools/list')).result;
+  expect(tools.map(({ name }) => name)).toContainEqual(expect.stringMatching(/^db_[\da-f]{8}__get_balance$/));
+});

@@ -124,6 +124,7 @@ test.each([
 test.each([
   ['file:///hr/public/{name}', 'file:///hr/public/rota', true],
   ['file:///hr/public/{name}', 'file:///hr/ann', false],
+  ['file:///{+path}', '/hr/ann', false],
   ['file:///{path}.spreadsheet', 'file:///hr/ann.spreadsheet', false],
   ['file:///{path}.spreadsheet', 'file:///docs/rota.spreadsheet', true],
 ])('with file:///hr/{name} withheld and %s approved, the reach of %s is %s', (uriTemplate, uri, isReached) => {

@@ -124,3 +124,15 @@ describe.each(['stdio', 'a collection', '/gateway/mcp'])('with two servers at %s
     expect((await ask('tasks/list', {})).tasks.map(({ taskId }) => taskId).sort()).toEqual(ids.toSorted());
   });
 });
+
+test("a server that takes a namesake's place in a profile gets its prefix only if the profile says so", async () => {
+  const [first, second] = await twoServers('swap');
+  const folder = folderForTest();
+  async function expectRead({ name }, rule, shown) {
+    const peer = await openStdio(registry, registry.adminKey, 'older', { [name]: { enabled: true, ...rule } }, folder);
+    await expect.poll(() => ownersAt(peer)).toEqual([[shown, name]]);
+  }
+  await expectRead(first, {}, 'swap__read');
+  await expectRead(second, {}, expect.stringMatching(/^swap_[\da-f]{8}__read$/));
+  await expectRead(second, { prefix: 'swap' }, 'swap__read');
+});

@@ -134,3 +134,9 @@ test.skipIf(!hasServices)('a refusal whose client has left is logged as a refusa
     ['refused', 'no_such_server', undefined],
   ]);
 });
+
+test("a resource's row has its URI without the query", async () => {
+  const server = await host.add(registry);
+  await rpc(endpointOf(registry, server.name), registry.adminKey, 'resources/read', { uri: 'file:///hr/ann?token=1' });
+  expect(await loggedCalls(registry, server)).toMatchObject([{ uri: 'file:///hr/ann', outcome: 'ok' }]);
+});

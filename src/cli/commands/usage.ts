@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Query, Schemas } from '../../client/index.js';
 import { pastTime, positiveInteger } from '../arguments.js';
 import { connect } from '../connection.js';
@@ -66,7 +66,7 @@ export function usageCommand(program: Command): void {
     .option('--since <time>', 'a date, a time, or a span such as 24h; 30d unless given', pastTime)
     .option('--until <time>', 'likewise', pastTime)
     .option('--unused', 'list what nobody has called')
-    .option('--calls', 'list each call, newest first')
+    .addOption(new Option('--calls', 'list each call, newest first').conflicts('unused'))
     .option('-n, --limit <number>', 'rows in each list', positiveInteger, 20)
     .action(async ({ json, calls, unused, ...query }: Options) => {
       const client = connect();

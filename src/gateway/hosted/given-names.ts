@@ -3,9 +3,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../../db/database.js';
 import { changeGivenNames, type GivenNames, type NamesKey, readGivenNames } from '../../db/enabled.js';
+import { newPrefixes } from '../../domain/catalogue/prefixes.js';
 import { sha256 } from '../../domain/digest.js';
 import type { UriStore } from '../endpoint.js';
-import { newPrefixes } from '../prefixes.js';
 
 export interface Names {
   /** By server. */

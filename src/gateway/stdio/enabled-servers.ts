@@ -1,9 +1,9 @@
 // Which servers are on. The profile says which may be, and the registry for how long.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LookoutError, type Schemas } from '../../client/index.js';
+import { overlaps, uniquePrefixOf } from '../../domain/catalogue/prefixes.js';
 import type { Directory, Server } from '../endpoint.js';
 import { explain, Refusal } from '../errors.js';
-import { overlaps, uniquePrefixOf } from '../prefixes.js';
 import { foundIn, RecentGoals } from '../recent-goals.js';
 import { viewOf } from '../views.js';
 import { ignore } from '../waiting.js';
@@ -227,12 +227,16 @@ export class EnabledServers implements Directory {
     const known = this.given.get(serverId)?.prefix;
     if (known) return known;
     const wanted = prefixOf(serverId, rule);
-    if (Object.hasOwn(servers, serverId)) {
+    const isNamed = Object.hasOwn(servers, serverId);
+    if (isNamed && rule.prefix) {
       claimPrefix(this.host, wanted, serverId);
       return wanted;
     }
+    if (isNamed && claimPrefix(this.host, wanted, serverId) === serverId) return wanted;
     const [rival] =
-      Object.entries(servers).find(([name, own]) => !name.includes('*') && prefixOf(name, own) === wanted) ?? [];
+      Object.entries(servers).find(
+        ([name, own]) => name !== serverId && !name.includes('*') && prefixOf(name, own) === wanted,
+      ) ?? [];
     if (rival) throw new Refusal(`${serverId} and ${rival} have the same prefix. Give one another in the profile.`);
     const isFree = (prefix: string): boolean =>
       ![...this.given.values()].some((other) => overlaps(prefix, other.prefix)) &&

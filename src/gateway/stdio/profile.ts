@@ -5,9 +5,9 @@ import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import type { ListKind } from '../../connector/lists.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
+import { defaultPrefixOf } from '../../domain/catalogue/prefixes.js';
 import type { Offer } from '../../offers/forms.js';
 import { faultsOf } from '../capability-tools.js';
-import { defaultPrefixOf } from '../prefixes.js';
 
 const origin = z
   .url({ protocol: /^https?$/, error: 'must be an origin, such as https://staff.corp.example' })

@@ -1,7 +1,14 @@
 // Which of a server's URIs a caller may read.
 import { hash } from 'node:crypto';
 import type { Offer } from '../../offers/forms.js';
-import { closeness, patternOf, plainTemplate, plainUri, type UriPattern } from '../../offers/uri-templates.js';
+import {
+  closeness,
+  patternOf,
+  plainTemplate,
+  plainUri,
+  type UriPattern,
+  withoutQuery,
+} from '../../offers/uri-templates.js';
 import type { Approval, ApprovedList } from './approved-list.js';
 
 /** Comparing a longer one with withheld templates would cost too much. */
@@ -18,13 +25,11 @@ export function closestOf(templates: Iterable<Offer>): (uri: string) => number {
 
 /** A server that parses a URI may go by its host's name and its path alone, and for a file by its path. */
 function parsedForms(uri: string): string[] {
-  if (!URL.canParse(uri)) return [];
+  if (!URL.canParse(uri)) return uri.startsWith('/') ? [`file://${uri}`] : [];
   const { href, protocol, hostname, pathname } = new URL(uri);
   if (!hostname) return [href];
   return [href, `${protocol}//${protocol === 'file:' ? '' : hostname.replace(/\.$/, '')}${pathname}`];
 }
-
-const withoutQuery = (uri: string): string => uri.replace(/[?#].*$/s, '');
 
 /** A server may drop a URI's query and fragment, before or after it decodes the rest, and a last slash. */
 function spellingsOf(uri: string): string[] {

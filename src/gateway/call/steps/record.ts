@@ -1,6 +1,7 @@
 // Logs each call once, whether it ran or was refused.
 import type { Schemas } from '../../../client/index.js';
 import { ServerFailure } from '../../../connector/failure.js';
+import { withoutQuery } from '../../../offers/uri-templates.js';
 import { GatewayError, Refusal } from '../../errors.js';
 import type { Call, Step } from '../call.js';
 
@@ -24,10 +25,11 @@ function outcomeOf(error: unknown, { signal, delivery }: Call): [Schemas['CallOu
 export const record: Step = async (call, next) => {
   if (!RECORDED_METHODS.has(call.method)) return next(call);
   const { endpoint, server, subject } = call;
+  // A URI's query is an argument, and may hold a token.
   const record = endpoint.beginRecord(
     call,
     subject?.kind === 'resources'
-      ? { serverId: server.id, uri: subject.uri }
+      ? { serverId: server.id, uri: withoutQuery(subject.uri) }
       : { serverId: server.id, tool: subject?.name },
   );
   try {
