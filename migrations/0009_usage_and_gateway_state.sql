@@ -1,3 +1,48 @@
+CREATE TABLE "gateway_days_by_both" (
+	"start" bigint NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tool" text COLLATE "C" NOT NULL,
+	"is_tool_call" boolean NOT NULL,
+	"caller" integer NOT NULL,
+	"calls" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"refused" bigint NOT NULL,
+	"ms" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	"callers" "varbit",
+	CONSTRAINT "gateway_days_by_both_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
+);
+--> statement-breakpoint
+CREATE TABLE "gateway_days_by_caller" (
+	"start" bigint NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tool" text COLLATE "C" NOT NULL,
+	"is_tool_call" boolean NOT NULL,
+	"caller" integer NOT NULL,
+	"calls" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"refused" bigint NOT NULL,
+	"ms" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	"callers" "varbit",
+	CONSTRAINT "gateway_days_by_caller_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
+);
+--> statement-breakpoint
+CREATE TABLE "gateway_days_by_tool" (
+	"start" bigint NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tool" text COLLATE "C" NOT NULL,
+	"is_tool_call" boolean NOT NULL,
+	"caller" integer NOT NULL,
+	"calls" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"refused" bigint NOT NULL,
+	"ms" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	"callers" "varbit",
+	CONSTRAINT "gateway_days_by_tool_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
+);
+--> statement-breakpoint
 CREATE TABLE "gateway_state" (
 	"owner" text NOT NULL,
 	"key" text NOT NULL,
@@ -14,9 +59,7 @@ CREATE TABLE "gateway_names" (
 	CONSTRAINT "gateway_names_user_id_collection_pk" PRIMARY KEY("user_id","collection")
 );
 --> statement-breakpoint
-CREATE TABLE "gateway_usage" (
-	"grain" text NOT NULL,
-	"span" integer NOT NULL,
+CREATE TABLE "gateway_hours_by_both" (
 	"start" bigint NOT NULL,
 	"name" text COLLATE "C" NOT NULL,
 	"tool" text COLLATE "C" NOT NULL,
@@ -28,7 +71,37 @@ CREATE TABLE "gateway_usage" (
 	"ms" bigint NOT NULL,
 	"last_at" bigint NOT NULL,
 	"callers" "varbit",
-	CONSTRAINT "gateway_usage_key" PRIMARY KEY("grain","span","start","name","tool","is_tool_call","caller")
+	CONSTRAINT "gateway_hours_by_both_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
+);
+--> statement-breakpoint
+CREATE TABLE "gateway_hours_by_caller" (
+	"start" bigint NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tool" text COLLATE "C" NOT NULL,
+	"is_tool_call" boolean NOT NULL,
+	"caller" integer NOT NULL,
+	"calls" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"refused" bigint NOT NULL,
+	"ms" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	"callers" "varbit",
+	CONSTRAINT "gateway_hours_by_caller_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
+);
+--> statement-breakpoint
+CREATE TABLE "gateway_hours_by_tool" (
+	"start" bigint NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"tool" text COLLATE "C" NOT NULL,
+	"is_tool_call" boolean NOT NULL,
+	"caller" integer NOT NULL,
+	"calls" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"refused" bigint NOT NULL,
+	"ms" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	"callers" "varbit",
+	CONSTRAINT "gateway_hours_by_tool_key" PRIMARY KEY("start","name","tool","is_tool_call","caller")
 );
 --> statement-breakpoint
 CREATE TABLE "gateway_usage_callers" (
@@ -45,9 +118,11 @@ ALTER TABLE "gateway_calls" ADD COLUMN "client_name" text;--> statement-breakpoi
 ALTER TABLE "gateway_calls" ADD COLUMN "client_address" text;--> statement-breakpoint
 ALTER TABLE "gateway_calls" ADD COLUMN "request_id" text;--> statement-breakpoint
 ALTER TABLE "gateway_calls" ADD COLUMN "counted" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+CREATE INDEX "gateway_days_by_both_name" ON "gateway_days_by_both" USING btree ("name","start");--> statement-breakpoint
+CREATE INDEX "gateway_days_by_both_caller" ON "gateway_days_by_both" USING btree ("caller","start");--> statement-breakpoint
 CREATE INDEX "gateway_state_expiry" ON "gateway_state" USING btree ("expires_at");--> statement-breakpoint
-CREATE INDEX "gateway_usage_by_name" ON "gateway_usage" USING btree ("name","span","start") WHERE grain = 'both';--> statement-breakpoint
-CREATE INDEX "gateway_usage_by_caller" ON "gateway_usage" USING btree ("caller","span","start") WHERE grain = 'both';--> statement-breakpoint
+CREATE INDEX "gateway_hours_by_both_name" ON "gateway_hours_by_both" USING btree ("name","start");--> statement-breakpoint
+CREATE INDEX "gateway_hours_by_both_caller" ON "gateway_hours_by_both" USING btree ("caller","start");--> statement-breakpoint
 CREATE INDEX "gateway_calls_uncounted" ON "gateway_calls" USING btree ("id") WHERE not counted;--> statement-breakpoint
 INSERT INTO "gateway_names" ("user_id", "collection", "prefixes", "uris")
 SELECT "user_id", '', json_agg(json_build_array("name", "prefix") ORDER BY "name")::text, '[]'

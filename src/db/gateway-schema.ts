@@ -42,30 +42,38 @@ export const usageCallers = pgTable('gateway_usage_callers', {
 
 const bits = customType<{ data: string }>({ dataType: () => 'varbit' });
 
-/** The calls of an hour or a day, summed by tool, by caller, and by both. What a sum is not by is empty, or -1. */
-export const usage = pgTable(
-  'gateway_usage',
-  {
-    grain: text().$type<'tool' | 'caller' | 'both'>().notNull(),
-    span: integer().notNull(),
-    start: bigint(NUMBER).notNull(),
-    name: ordered().notNull(),
-    tool: ordered().notNull(),
-    isToolCall: boolean().notNull(),
-    caller: integer().notNull(),
-    calls: bigint(NUMBER).notNull(),
-    failed: bigint(NUMBER).notNull(),
-    refused: bigint(NUMBER).notNull(),
-    ms: bigint(NUMBER).notNull(),
-    lastAt: bigint(NUMBER).notNull(),
-    callers: bits(),
-  },
-  ({ grain, span, start, name, tool, isToolCall, caller }) => [
-    primaryKey({ name: 'gateway_usage_key', columns: [grain, span, start, name, tool, isToolCall, caller] }),
-    index('gateway_usage_by_name').on(name, span, start).where(sql`grain = 'both'`),
-    index('gateway_usage_by_caller').on(caller, span, start).where(sql`grain = 'both'`),
-  ],
-);
+/**
+ * The calls of a period, summed by tool, by caller, or by both. What a sum is not by is empty, or -1. Each kind has a
+ * table of its own, so that a report reads few pages.
+ */
+const usageTable = (table: string, isByBoth = false) =>
+  pgTable(
+    table,
+    {
+      start: bigint(NUMBER).notNull(),
+      name: ordered().notNull(),
+      tool: ordered().notNull(),
+      isToolCall: boolean().notNull(),
+      caller: integer().notNull(),
+      calls: bigint(NUMBER).notNull(),
+      failed: bigint(NUMBER).notNull(),
+      refused: bigint(NUMBER).notNull(),
+      ms: bigint(NUMBER).notNull(),
+      lastAt: bigint(NUMBER).notNull(),
+      callers: bits(),
+    },
+    ({ start, name, tool, isToolCall, caller }) => [
+      primaryKey({ name: `${table}_key`, columns: [start, name, tool, isToolCall, caller] }),
+      ...(isByBoth ? [index(`${table}_name`).on(name, start), index(`${table}_caller`).on(caller, start)] : []),
+    ],
+  );
+
+export const hoursByTool = usageTable('gateway_hours_by_tool');
+export const hoursByCaller = usageTable('gateway_hours_by_caller');
+export const hoursByBoth = usageTable('gateway_hours_by_both', true);
+export const daysByTool = usageTable('gateway_days_by_tool');
+export const daysByCaller = usageTable('gateway_days_by_caller');
+export const daysByBoth = usageTable('gateway_days_by_both', true);
 
 /** A user's own account at a server. `sealed` opens only with the gateway's secret, and only for this row. */
 export const connections = pgTable(

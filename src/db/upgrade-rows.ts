@@ -109,7 +109,7 @@ async function keepCalledPrefixes(tx: Db): Promise<void> {
 /** By the time of the migration that each belongs to, as migrations/meta/_journal.json has it. */
 const STEPS = new Map([
   [1798692601367, completeRecords],
-  [1798695387950, keepCalledPrefixes],
+  [1798699730907, keepCalledPrefixes],
 ]);
 
 export async function upgradeRows(tx: Db, applied: MigrationMeta[]): Promise<void> {

@@ -6,7 +6,7 @@ import type { CallFilter } from './calls.js';
 import { type Db, rowsOf } from './database.js';
 import { byActor } from './events.js';
 import { versions } from './schema.js';
-import { AS_SUM, bitsOf, DAY_MS, HOUR_MS } from './usage-roll-up.js';
+import { AS_SUM, bitsOf, DAY_MS, type Grain, HOUR_MS, sumsOf } from './usage-roll-up.js';
 import { fitsPattern, overseenBy } from './visibility.js';
 
 export interface Tally {
@@ -42,7 +42,7 @@ const between = (column: string, start: number, end: number): SQL =>
 
 /** The roll-ups of one grain, and the log's rows that they lack, which together cover the filter's time. */
 function sourcesFor({ since, until = NEVER, ...filter }: Filter): {
-  summed(grain: string, also?: SQL): SQL;
+  summed(grain: Grain, also?: SQL): SQL;
   logged: SQL;
 } {
   const end = Math.max(since, until + 1);
@@ -68,8 +68,8 @@ function sourcesFor({ since, until = NEVER, ...filter }: Filter): {
     summed: (grain, also = sql`true`) =>
       union(
         periods.map(
-          ([span, start, stop]) => sql`select caller, callers, ${COLUMNS} from gateway_usage
-            where grain = ${sql.raw(`'${grain}'`)} and span = ${span} and ${between('start', start, stop)} and ${fits} and ${also}`,
+          ([span, start, stop]) => sql`select caller, callers, ${COLUMNS} from ${sumsOf(grain, span)}
+            where ${between('start', start, stop)} and ${fits} and ${also}`,
         ),
       ),
     logged: union(

@@ -7,6 +7,14 @@ import { type Db, rowsOf } from './database.js';
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 
+const GRAINS = ['tool', 'caller', 'both'] as const;
+const SPANS = [HOUR_MS, DAY_MS];
+
+export type Grain = (typeof GRAINS)[number];
+
+export const sumsOf = (grain: Grain, span: number): SQL =>
+  sql.raw(`gateway_${span === DAY_MS ? 'days' : 'hours'}_by_${grain}`);
+
 /** One row of the log, in the columns of a sum. */
 export const AS_SUM = sql`name, coalesce(tool, '') collate "C" as tool, method = 'tools/call' as is_tool_call, 1 as calls,
   (outcome in ('failed', 'tool_error'))::int as failed, (outcome = 'refused')::int as refused, ms, at as last_at`;
@@ -40,34 +48,46 @@ export async function rollUpCalls(tx: Db, most: number): Promise<number> {
   );
   const bits = bitsOf(width);
   const sums = sql`sum(calls) as calls, sum(failed) as failed, sum(refused) as refused, sum(ms) as ms, max(last_at) as last_at`;
+  const rowsBy = {
+    both: sql`select start, name, tool, is_tool_call, caller, calls, failed, refused, ms, last_at, null::varbit from fine`,
+    caller: sql`select start, '', '', false, caller, ${sums}, null::varbit from fine`,
+    tool: sql`select start, name, tool, is_tool_call, -1, ${sums}, bit_or(B'1'::${bits} >> caller) from fine`,
+  };
+  const grouping = {
+    both: sql``,
+    caller: sql`group by start, caller`,
+    tool: sql`group by start, name, tool, is_tool_call`,
+  };
+  const additions = SPANS.flatMap((span) =>
+    GRAINS.map(
+      (grain) => sql`${sql.raw(`${grain}_${span}`)} as (
+        insert into ${sumsOf(grain, span)} as known (start, name, tool, is_tool_call, caller, calls, failed, refused, ms, last_at, callers)
+        ${rowsBy[grain]} where span = ${span} ${grouping[grain]} order by 1, 2, 3
+        on conflict (start, name, tool, is_tool_call, caller) do update set calls = known.calls + excluded.calls,
+          failed = known.failed + excluded.failed, refused = known.refused + excluded.refused, ms = known.ms + excluded.ms,
+          last_at = greatest(known.last_at, excluded.last_at), callers = known.callers::${bits} | excluded.callers::${bits})`,
+    ),
+  );
   await tx.execute(sql`
     with marked as (update gateway_calls set counted = true where ${isInBatch} returning actor_id, ${AS_SUM}),
     fine as (
       select span, last_at - last_at % span as start, name, tool, is_tool_call, number as caller, ${sums}
       from marked join gateway_usage_callers using (actor_id), (values (${HOUR_MS}::int), (${DAY_MS}::int)) as spans(span)
-      group by 1, 2, 3, 4, 5, 6)
-    insert into gateway_usage as known (grain, span, start, name, tool, is_tool_call, caller, calls, failed, refused, ms, last_at, callers)
-    select 'both', *, null from fine
-    union all select 'caller', span, start, '', '', false, caller, ${sums}, null::varbit from fine group by span, start, caller
-    union all select 'tool', span, start, name, tool, is_tool_call, -1, ${sums}, bit_or(B'1'::${bits} >> caller)
-      from fine group by span, start, name, tool, is_tool_call
-    on conflict on constraint gateway_usage_key do update set calls = known.calls + excluded.calls,
-      failed = known.failed + excluded.failed, refused = known.refused + excluded.refused, ms = known.ms + excluded.ms,
-      last_at = greatest(known.last_at, excluded.last_at), callers = known.callers::${bits} | excluded.callers::${bits}`);
+      group by 1, 2, 3, 4, 5, 6),
+    ${sql.join(additions, sql`, `)}
+    select`);
   return batch.length;
 }
 
 /** Deletes one batch, and returns whether there may be more. */
 export async function deleteUsageOlderThan(db: Db, ms: number): Promise<boolean> {
-  const deleted = await rowsOf(
-    db,
-    sql`delete from gateway_usage where ctid = any(array(
-      select old.ctid from (values (${HOUR_MS}::int), (${DAY_MS}::int)) as spans(length), lateral (
-        select ctid from gateway_usage
-        where grain in ('tool', 'caller', 'both') and span = length and start < ${inMs(-ms)} - length limit 5000) as old))
-      returning 1`,
-  );
-  return deleted.length > 0;
+  let deleted = 0;
+  for (const span of SPANS)
+    for (const table of GRAINS.map((grain) => sumsOf(grain, span))) {
+      const old = sql`select ctid from ${table} where start < ${inMs(-ms - span)} limit 5000`;
+      deleted += (await rowsOf(db, sql`delete from ${table} where ctid = any(array(${old})) returning 1`)).length;
+    }
+  return deleted > 0;
 }
 
 /** A caller's name is kept no longer than their calls. */
@@ -75,5 +95,5 @@ export async function deleteCallersWithoutUsage(tx: Db): Promise<void> {
   if (await takeLock(tx))
     await tx.execute(sql`
       delete from gateway_usage_callers
-      where not exists (select from gateway_usage where grain = 'both' and caller = number)`);
+      where not exists (select from ${sumsOf('both', DAY_MS)} where caller = number)`);
 }
