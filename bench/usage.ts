@@ -46,11 +46,8 @@ async function fill(): Promise<void> {
 }
 
 async function rolledUp(): Promise<void> {
-  const finds = async (query: string): Promise<boolean> => (await runSql(databaseUrl, query)).rows.length > 0;
-  const column =
-    "select from information_schema.columns where table_name = 'gateway_calls' and column_name = 'counted'";
-  if (!(await finds(column))) return;
-  while (await finds('select from gateway_calls where not counted limit 1')) await sleep(2000);
+  const query = 'select from gateway_calls where not counted limit 1';
+  while ((await runSql(databaseUrl, query)).rows.length > 0) await sleep(2000);
 }
 
 const instant = await startInstantServer();
