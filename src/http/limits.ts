@@ -18,7 +18,7 @@ const SMALL_BODY_BYTES = 4096;
 const ABANDONED_WORK_MS = 10_000;
 
 /** The heap that the API's parsed bodies may take. It is of the whole process, as the heap is. */
-const parsedBodies = new Limiter({ each: 40 * MEBIBYTE, all: 48 * MEBIBYTE });
+const parsedBodies = new Limiter({ each: 48 * MEBIBYTE, all: 48 * MEBIBYTE });
 
 /**
  * Call before parsing a body. Refuses at once if those of the requests under way leave no room for it. `reserve` takes

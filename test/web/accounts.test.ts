@@ -100,7 +100,7 @@ inBrowser("the hosted gateway's pages", () => {
     });
     await page.getByRole('link', { name: /first-agent/ }).click();
     await expect.poll(() => texts('[data-label=Who]')).toEqual([expect.stringContaining('first-agent')]);
-    expect(await texts('[data-label=Tool]')).toEqual([balance.name]);
+    expect(await texts('[data-label="Tool or resource"]')).toEqual([balance.name]);
     await field('Who').fill('second-agent');
     await page.keyboard.press('Enter');
     await shows('Nothing in this log matches');
