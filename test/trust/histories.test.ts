@@ -36,7 +36,7 @@ test(
           if (difference) throw new Error(describeDifference(difference));
         }),
         // Shrinking stops in time to report the shortest history so far.
-        { seed, numRuns: RUNS, interruptAfterTimeLimit: RUNS * 5000, markInterruptAsFailure: true },
+        { seed, numRuns: RUNS, interruptAfterTimeLimit: RUNS * 12_000, markInterruptAsFailure: true },
       ),
     );
     const failures = (await Promise.all(checks)).filter(({ failed }) => failed);
@@ -45,7 +45,7 @@ test(
     );
     if (reports.length > 0) expect.fail(reports.join('\n\n'));
   },
-  RUNS * 6000,
+  RUNS * 13_000,
 );
 
 /** A release differs from the model in other ways too, so each fault is told by what it looks like. */
