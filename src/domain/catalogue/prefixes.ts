@@ -1,5 +1,5 @@
 // Editors remember a person's consent by a tool's name, so a prefix that one server has had is never given to another.
-import { hash } from 'node:crypto';
+import { sha256 } from '../digest.js';
 
 export const defaultPrefixOf = (serverId: string): string =>
   serverId
@@ -9,7 +9,7 @@ export const defaultPrefixOf = (serverId: string): string =>
 
 /** For a server whose default prefix is taken. */
 export const uniquePrefixOf = (serverId: string): string =>
-  `${defaultPrefixOf(serverId).slice(0, 23)}_${hash('sha256', serverId).slice(0, 8)}`;
+  `${defaultPrefixOf(serverId).slice(0, 23)}_${sha256(serverId).slice(0, 8)}`;
 
 /** Whether one name could stand under both, as `db___read` does under `db` and `db_`. */
 export const overlaps = (a: string, b: string): boolean =>
@@ -25,7 +25,7 @@ export function newPrefixes(serverIds: string[], taken: string[]): [serverId: st
     const isContested = wanted.some((other, place) => place !== index && overlaps(plain, other));
     const choices = [...(isContested ? [] : [plain]), uniquePrefixOf(serverId)];
     // A publisher can choose a name whose default prefix is another's unique one.
-    const prefix = choices.find(isFree) ?? hash('sha256', `${serverId} ${given}`).slice(0, 32);
+    const prefix = choices.find(isFree) ?? sha256(`${serverId} ${given}`).slice(0, 32);
     given.push(prefix);
     return [serverId, prefix];
   });

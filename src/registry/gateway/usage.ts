@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type CallFilter, findCalls } from '../../db/calls.js';
 import { listingsOf } from '../../db/listings.js';
 import { callableNames, type Tallies, type Tally, tallyCalls } from '../../db/usage-report.js';
+import { DAY_MS } from '../../db/usage-roll-up.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, hasRole, requireRole } from '../../domain/access/caller.js';
 import { rulesAbout } from '../../domain/access/calling.js';
@@ -16,7 +17,6 @@ import { onEachPart } from '../workload.js';
 type UsageQuery = NonNullable<operations['getUsage']['parameters']['query']>;
 type CallsQuery = NonNullable<operations['listCalls']['parameters']['query']>;
 
-const DAY_MS = 86_400_000;
 const USUAL_DAYS = 30;
 const USUAL_ROWS = 100;
 export const LONGEST_LOGGED_NAME = 200;

@@ -5,7 +5,7 @@ import { withoutQuery } from '../../../offers/uri-templates.js';
 import { GatewayError, Refusal } from '../../errors.js';
 import type { Call, Step } from '../call.js';
 
-export const RECORDED_METHODS = new Set(['tools/call', 'prompts/get', 'resources/read']);
+const RECORDED_METHODS = new Set(['tools/call', 'prompts/get', 'resources/read']);
 
 /** The registry's errors have a code, and the database's driver wraps them. */
 function reasonIn(error: unknown): string | undefined {
