@@ -35,6 +35,9 @@ beginSignIn: {}
 finishSignIn: { query: code=from-the-issuer&state=from-the-sign-in }
 createKey: { name: travel-agent, roles: [reader], groups: [travel] }
 rotateKey: { overlapSeconds: 3600 }
+createPersonalKey: { name: nightly-report, servers: [com.example/weather] }
+blockPerson: { reason: Has left the company }
+rotateSigningKey: {}
 exchangeKey: { github_token: lk_your-key }
 exchangeOidcToken: { oidc_token: a-token-from-your-issuer }
 exchangeGitHubToken: { oidc_token: a-token-from-github-actions }

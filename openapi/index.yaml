@@ -17,11 +17,11 @@ tags:
   - { name: Discovery, description: Finding a server and learning what it offers }
   - { name: Review, description: "Trust, holds and access" }
   - { name: Gateway, description: Accounts and usage at the hosted gateway }
-  - { name: Administration, description: Keys and the upkeep of the registry }
+  - { name: Administration, description: "Keys, people and the upkeep of the registry" }
 paths: {}
 components:
   securitySchemes:
-    bearer: { type: http, scheme: bearer, description: "A Lookout key, or a token from a configured OIDC issuer" }
+    bearer: { type: http, scheme: bearer, description: "A Lookout key, or a token from Lookout or a configured issuer" }
   parameters:
     serverName:
       {

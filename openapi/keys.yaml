@@ -87,6 +87,7 @@ schemas:
       tenant: { $ref: "#/components/schemas/Label" }
       autoApprove: { type: boolean }
       expiresAt: { $ref: "#/components/schemas/Timestamp" }
+      person: { type: string, maxLength: 1000, description: "The id of whom it is for. Blocking them deletes it" }
   Key:
     type: object
     required: [id, name, roles, namespaces, groups, autoApprove, createdAt]
@@ -102,6 +103,11 @@ schemas:
       expiresAt: { $ref: "#/components/schemas/Timestamp" }
       createdBy: { description: Release 0.1.0 did not record it, $ref: "#/components/schemas/Actor" }
       lastUsedAt: { description: To the minute, $ref: "#/components/schemas/Timestamp" }
+      person: { description: Whom it is for, $ref: "#/components/schemas/Actor" }
+      personal:
+        type: boolean
+        description: It acts as its person, with the groups, tenant and namespaces that they have now, and no role that they lack
+      servers: { description: The only ones that it may call, $ref: "#/components/schemas/Strings" }
       formerSecretExpiresAt: { $ref: "#/components/schemas/Timestamp" }
   KeyRotation:
     type: object
@@ -136,3 +142,9 @@ schemas:
       user: { type: string, description: The subject of a delegated token }
       autoApprove: { type: boolean }
       readOnly: { type: boolean, description: True where the token's scopes allow no writing }
+      email: { type: string }
+      credential:
+        type: string
+        enum: [sign_in, personal_key, issuer_token]
+        description: How a person is known. Absent for an admin's keys
+      servers: { description: The only ones that a personal key may call, $ref: "#/components/schemas/Strings" }

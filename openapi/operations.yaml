@@ -126,6 +126,12 @@ schemas:
         properties:
           url: { type: string }
           signsIn: { type: boolean, description: Whether an editor can get a token by itself }
+      login:
+        type: object
+        description: Present where Lookout signs people in
+        required: [issuer]
+        properties:
+          issuer: { type: string, description: "Lookout's own, which is its public URL" }
       oidc:
         type: object
         required: [issuer, clientId, scope, parameters]

@@ -22,8 +22,10 @@ import { inspectCommand } from './cli/commands/inspect.js';
 import { keysCommand } from './cli/commands/keys.js';
 import { learnedCommand } from './cli/commands/learned.js';
 import { listCommand } from './cli/commands/list.js';
+import { loginCommands } from './cli/commands/login.js';
 import { ownershipCommands } from './cli/commands/ownership.js';
 import { packagesCommand } from './cli/commands/packages.js';
+import { clientsCommand, peopleCommand } from './cli/commands/people.js';
 import { probeCommand } from './cli/commands/probe.js';
 import { publishCommand } from './cli/commands/publish.js';
 import { reindexCommand } from './cli/commands/reindex.js';
@@ -49,7 +51,10 @@ const program = new Command('lookout')
   .option('--json', 'print JSON, for scripts')
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.split('\n').map(inert).join('\n')) })
-  .addHelpText('after', '\nCommands talk to LOOKOUT_URL with LOOKOUT_KEY, or else to the local instance as its admin.')
+  .addHelpText(
+    'after',
+    '\nCommands talk to LOOKOUT_URL with LOOKOUT_KEY or your sign-in, or else to the local instance as its admin.',
+  )
   .hook('preAction', (root, command) => void command.setOptionValue('json', root.opts().json));
 
 program
@@ -62,6 +67,7 @@ program
   });
 
 const groups = {
+  'Signing in:': [loginCommands, whoamiCommand, clientsCommand],
   'Finding servers:': [
     searchCommand,
     listCommand,
@@ -93,8 +99,8 @@ const groups = {
     usageCommand,
   ],
   'Administration:': [
-    whoamiCommand,
     keysCommand,
+    peopleCommand,
     allowlistCommand,
     importCommand,
     exportCommand,

@@ -4,6 +4,7 @@ import { hostname, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { createClient, type LookoutClient } from '../client/index.js';
 import { Failure, reasonOf } from './failure.js';
+import { isSignedIn, lastRegistry } from './login/saved.js';
 
 interface Instance {
   url: string;
@@ -13,15 +14,28 @@ interface Instance {
 /** Long enough for a probe, or a batch of an import on a busy registry. */
 const TIMEOUT_MS = 120_000;
 
+const instanceFile = (): string => join(process.env.LOOKOUT_DATA_DIR || '.lookout', 'instance.json');
+
 export function registryUrl(): string {
-  const { LOOKOUT_URL } = process.env;
-  return LOOKOUT_URL ? baseUrl(LOOKOUT_URL, 'LOOKOUT_URL') : localInstance().url;
+  const { LOOKOUT_URL, LOOKOUT_KEY, LOOKOUT_ADMIN_KEY } = process.env;
+  if (LOOKOUT_URL) return baseUrl(LOOKOUT_URL, 'LOOKOUT_URL');
+  // A key without a URL is meant for the local instance, and must not go to another registry.
+  const isLocal = LOOKOUT_KEY || LOOKOUT_ADMIN_KEY || existsSync(instanceFile());
+  return (!isLocal && lastRegistry()) || localInstance().url;
+}
+
+export function signedInClient(url: string, timeoutMs = TIMEOUT_MS): LookoutClient {
+  const token = async (refused?: string): Promise<string> =>
+    (await import('./login/tokens.js')).savedToken(url, refused);
+  return createClient({ url, token, timeoutMs });
 }
 
 export function connect({ anonymous = false, timeoutMs = TIMEOUT_MS } = {}): LookoutClient {
   const url = registryUrl();
-  const token = anonymous ? undefined : process.env.LOOKOUT_KEY || adminKeyFor(url);
-  return createClient({ url, token, timeoutMs });
+  const { LOOKOUT_KEY } = process.env;
+  if (anonymous) return createClient({ url, timeoutMs });
+  if (!LOOKOUT_KEY && isSignedIn(url)) return signedInClient(url, timeoutMs);
+  return createClient({ url, token: LOOKOUT_KEY || adminKeyFor(url), timeoutMs });
 }
 
 /** The local admin key goes to the local instance and nowhere else. */
@@ -37,7 +51,7 @@ function adminKeyFor(url: string): string | undefined {
 }
 
 function localInstance(): Instance {
-  const file = join(process.env.LOOKOUT_DATA_DIR || '.lookout', 'instance.json');
+  const file = instanceFile();
   if (!existsSync(file)) return { url: defaultUrl() };
   let instance: Instance;
   try {
@@ -67,7 +81,7 @@ function isThisMachine(urlHost: string): boolean {
   return Object.values(networkInterfaces()).some((addresses) => addresses?.some(({ address }) => address === host));
 }
 
-function baseUrl(text: string, source: string): string {
+export function baseUrl(text: string, source: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol) || url.username || url.password) {
     throw new Failure(`${source} must be an http:// or https:// URL without a user or password`);

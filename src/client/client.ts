@@ -1,12 +1,12 @@
 import type { Schemas } from '../generated/api.js';
 import { type Answer, type CallOptions, data, type Items, type Query, walk, X } from './calls.js';
-import { Reader } from './reader.js';
+import { Identities } from './identities.js';
 import type { ClientOptions } from './transport.js';
 
 export const createClient = (options: ClientOptions): LookoutClient => new LookoutClient(options);
 
 /** A method is named as its operation in the API document. Those named `iterate…` go through all pages. */
-export class LookoutClient extends Reader {
+export class LookoutClient extends Identities {
   /** Checks a server.json without storing it. */
   validateDocument(body: Schemas['ServerJson'], call?: CallOptions): Answer<'Validation'> {
     return data(this.read(call).POST('/v0.1/validate', { body }));
@@ -258,22 +258,6 @@ export class LookoutClient extends Reader {
 
   iterateReads(query: Query<'listReads'> = {}, call?: CallOptions): Items<'Read'> {
     return walk('reads', query, (page) => this.listReads(page, call));
-  }
-
-  createKey(body: Schemas['KeyRequest'], call?: CallOptions): Answer<'NewKey'> {
-    return data(this.write(call).POST(`${X}/keys`, { body }));
-  }
-
-  listKeys(call?: CallOptions): Answer<'KeyList'> {
-    return data(this.read(call).GET(`${X}/keys`));
-  }
-
-  rotateKey(id: string, body: Schemas['KeyRotation'] = {}, call?: CallOptions): Answer<'NewKey'> {
-    return data(this.write(call).POST(`${X}/keys/{id}/rotation`, { params: { path: { id } }, body }));
-  }
-
-  deleteKey(id: string, call?: CallOptions): Answer<'Key'> {
-    return data(this.write(call).DELETE(`${X}/keys/{id}`, { params: { path: { id } } }));
   }
 
   /** Exchanges a key for a short-lived token. */

@@ -5,8 +5,11 @@ import { EtagCache } from './etag-cache.js';
 export interface ClientOptions {
   /** Where the registry is, without `/v0.1`. */
   url: string;
-  /** A key or an OIDC token. A function is asked before each attempt, so that it can renew the token. */
-  token?: string | (() => string | undefined | Promise<string | undefined>);
+  /**
+   * A key or an OIDC token. A function is asked before each attempt, so that it can renew the token. After a 401 it is
+   * given the token that was refused, and if it then has another, the request is sent once more.
+   */
+  token?: string | ((refused?: string) => string | undefined | Promise<string | undefined>);
   fetch?: typeof globalThis.fetch;
   /** For each attempt, with its body. 30 seconds unless given. */
   timeoutMs?: number;
@@ -55,7 +58,21 @@ export function createTransport(options: ClientOptions): Send {
   }
 
   async function attempt(request: Request, body: string | null, sending: Sending): Promise<string | Response['body']> {
-    const bearer = (typeof token === 'function' ? await token() : token)?.trim();
+    if (typeof token !== 'function') return attemptWith(token?.trim(), request, body, sending);
+    const bearer = (await token())?.trim();
+    return attemptWith(bearer, request, body, sending).catch(async (error) => {
+      const other = bearer && error instanceof LookoutError && error.status === 401 && (await token(bearer))?.trim();
+      if (!other || other === bearer) throw error;
+      return attemptWith(other, request, body, sending);
+    });
+  }
+
+  async function attemptWith(
+    bearer: string | undefined,
+    request: Request,
+    body: string | null,
+    sending: Sending,
+  ): Promise<string | Response['body']> {
     // Headers would refuse it too, but with the secret in the message.
     if (bearer && /[^ -~]/.test(bearer)) {
       throw new LookoutError('unauthenticated', 'The key or token holds a line break or a character outside ASCII');

@@ -64,7 +64,10 @@ export async function namesChangedAfter(db: Db, seq: number, limit: number): Pro
   return { names: [...new Set(rows.flatMap(({ name }) => name ?? []))], seq: rows.at(-1)?.seq ?? seq };
 }
 
-/** The events after `seq`, without their changes. `userId` says whose connection one is about. */
+/** After one of these, a credential of the caller whom it is about may have ended, or have other rights. */
+export const CREDENTIAL_EVENTS = ['key_deleted', 'key_rotated', 'signed_out', 'rights', 'person_block'] as const;
+
+/** The events after `seq`, without their changes. `callerId` says whose account, key or sign-in one is about. */
 export const eventHeadsAfter = (
   db: Db,
   seq: number,
@@ -75,11 +78,12 @@ export const eventHeadsAfter = (
       seq: events.seq,
       type: events.type,
       name: events.name,
-      // Whose account or key it is about.
-      callerId: sql<string | null>`case type
-        when 'connection' then change::json #>> '{after,user,id}'
-        when 'key_rotated' then change::json #>> '{after,id}'
-        when 'key_deleted' then change::json #>> '{before,id}' end`,
+      callerId: sql<string | null>`case
+        when type = 'connection' then change::json #>> '{after,user,id}'
+        when type = 'key_rotated' then change::json #>> '{after,id}'
+        when type = 'key_deleted' and change::json #>> '{before,personal}' is null then change::json #>> '{before,id}'
+        when type = 'key_deleted' then change::json #>> '{before,person,id}'
+        when type in ${[...CREDENTIAL_EVENTS]} then change::json #>> '{after,person,id}' end`,
     })
     .from(events)
     .where(gt(events.seq, seq))

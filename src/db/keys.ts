@@ -9,7 +9,7 @@ type Key = Schemas['Key'];
 export type StoredToken = typeof tokens.$inferSelect;
 
 export async function insertKey(db: Db, hash: string, details: Key): Promise<void> {
-  await db.insert(keys).values({ id: details.id, hash, details });
+  await db.insert(keys).values({ id: details.id, hash, details, personId: details.person?.id });
 }
 
 export async function findKey(db: Db, hash: string): Promise<{ details: Key; isFormerSecret: boolean } | undefined> {
@@ -28,8 +28,16 @@ export async function replaceSecret(tx: Db, id: string, hash: string, change: Pa
   return details;
 }
 
-export const allKeys = async (db: Db): Promise<Key[]> =>
-  (await db.select().from(keys)).map(({ details, lastUsedAt }) => ({ ...details, lastUsedAt: timestamp(lastUsedAt) }));
+/** With an id, only those that are for that person. */
+export async function allKeys(db: Db, personId?: string): Promise<Key[]> {
+  const rows = await db
+    .select()
+    .from(keys)
+    .where(personId === undefined ? undefined : eq(keys.personId, personId));
+  return rows
+    .map(({ details, lastUsedAt }) => ({ ...details, lastUsedAt: timestamp(lastUsedAt) }))
+    .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+}
 
 export async function noteKeyUse(db: Db, id: string, atMostEveryMs: number): Promise<void> {
   const isDue = or(isNull(keys.lastUsedAt), lt(keys.lastUsedAt, inMs(-atMostEveryMs)));
@@ -41,6 +49,9 @@ export async function noteKeyUse(db: Db, id: string, atMostEveryMs: number): Pro
 
 export const removeKey = async (db: Db, id: string): Promise<Key | undefined> =>
   (await db.delete(keys).where(eq(keys.id, id)).returning())[0]?.details;
+
+export const removeKeysOf = async (db: Db, personId: string): Promise<Key[]> =>
+  (await db.delete(keys).where(eq(keys.personId, personId)).returning()).map(({ details }) => details);
 
 export async function insertToken(db: Db, token: StoredToken): Promise<void> {
   await db.insert(tokens).values(token);

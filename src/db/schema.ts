@@ -7,6 +7,7 @@ import type { Schemas } from '../generated/api.js';
 import { json, NUMBER, ordered } from './columns.js';
 
 export * from './gateway-schema.js';
+export * from './identity-schema.js';
 
 /** One row. A write locks it last and holds it to the commit, so `seq` and `clock` rise in commit order. */
 export const registry = pgTable('registry', {
@@ -207,13 +208,18 @@ export const feedbackCounts = pgTable('feedback_counts', {
   count: integer().notNull(),
 });
 
-export const keys = pgTable('keys', {
-  id: text().primaryKey(),
-  hash: text().notNull().unique(),
-  formerHash: text().unique(),
-  details: json().$type<Schemas['Key']>().notNull(),
-  lastUsedAt: bigint(NUMBER),
-});
+export const keys = pgTable(
+  'keys',
+  {
+    id: text().primaryKey(),
+    hash: text().notNull().unique(),
+    formerHash: text().unique(),
+    details: json().$type<Schemas['Key']>().notNull(),
+    lastUsedAt: bigint(NUMBER),
+    personId: text(),
+  },
+  (table) => [index('keys_person').on(table.personId)],
+);
 
 /** An exchanged token points at its source, a key or an issuer's claims, and has no rights of its own. */
 export const tokens = pgTable('tokens', {

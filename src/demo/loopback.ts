@@ -33,3 +33,6 @@ export async function listenOnLoopback(handle: Handler, port = 0): Promise<Liste
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
+
+export const urlOf = ({ url = '', socket }: IncomingMessage): URL =>
+  new URL(url, `http://127.0.0.1:${socket.localPort}`);

@@ -66,7 +66,7 @@ export function explain(error: unknown): string {
   if (error instanceof ServerFailure) return `${error.message}.`;
   if (!(error instanceof LookoutError)) return 'The gateway failed.';
   if (error.code === 'unauthenticated')
-    return "The gateway's key for the registry is missing or refused. The user has to set LOOKOUT_KEY, and restart it.";
+    return "The gateway's key for the registry is missing or refused. The user has to run `lookout login`, or set LOOKOUT_KEY, and restart it.";
   return error.code === 'not_found' ? 'The registry has no such approved server.' : `The registry: ${error.message}`;
 }
 

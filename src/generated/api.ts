@@ -1148,6 +1148,135 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the people who have signed in or sent a token, by name */
+        get: operations["listPeople"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show a person's clients, keys and accounts
+         * @description Your own, or for an admin anyone's.
+         */
+        get: operations["getPerson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Block a person, and end their tokens, clients, keys, accounts and calls */
+        put: operations["blockPerson"];
+        post?: never;
+        /** Let a person sign in again. What the block ended stays ended */
+        delete: operations["unblockPerson"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a client's tokens, and the consent to it
+         * @description Your own, or for an admin anyone's.
+         */
+        delete: operations["endClient"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/personal-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a key that acts as you
+         * @description It takes a token from Lookout's own sign-in. No key can make one.
+         */
+        post: operations["createPersonalKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/personal-keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a key that you made for yourself, or that an admin made for you */
+        delete: operations["deletePersonalKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/signing-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace the key that signs Lookout's tokens and assertions */
+        post: operations["rotateSigningKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/reviews": {
         parameters: {
             query?: never;
@@ -1625,7 +1754,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "forgotten" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "signed_in" | "signed_out" | "rights" | "consent" | "person_block" | "signing_key" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "forgotten" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1940,6 +2069,8 @@ export interface components {
             tenant?: components["schemas"]["Label"];
             autoApprove?: boolean;
             expiresAt?: components["schemas"]["Timestamp"];
+            /** @description The id of whom it is for. Blocking them deletes it */
+            person?: string;
         };
         Key: {
             id: string;
@@ -1955,6 +2086,12 @@ export interface components {
             createdBy?: components["schemas"]["Actor"];
             /** @description To the minute */
             lastUsedAt?: components["schemas"]["Timestamp"];
+            /** @description Whom it is for */
+            person?: components["schemas"]["Actor"];
+            /** @description It acts as its person, with the groups, tenant and namespaces that they have now, and no role that they lack */
+            personal?: boolean;
+            /** @description The only ones that it may call */
+            servers?: components["schemas"]["Strings"];
             formerSecretExpiresAt?: components["schemas"]["Timestamp"];
         };
         KeyRotation: {
@@ -1982,6 +2119,14 @@ export interface components {
             autoApprove: boolean;
             /** @description True where the token's scopes allow no writing */
             readOnly?: boolean;
+            email?: string;
+            /**
+             * @description How a person is known. Absent for an admin's keys
+             * @enum {string}
+             */
+            credential?: "sign_in" | "personal_key" | "issuer_token";
+            /** @description The only ones that a personal key may call */
+            servers?: components["schemas"]["Strings"];
         };
         Feedback: {
             query: string;
@@ -2204,6 +2349,11 @@ export interface components {
                 /** @description Whether an editor can get a token by itself */
                 signsIn: boolean;
             };
+            /** @description Present where Lookout signs people in */
+            login?: {
+                /** @description Lookout's own, which is its public URL */
+                issuer: string;
+            };
             oidc?: {
                 issuer: string;
                 clientId: string;
@@ -2348,6 +2498,73 @@ export interface components {
             lasting?: boolean;
             checkedAt?: components["schemas"]["Timestamp"];
             advisories: components["schemas"]["Advisory"][];
+        };
+        Person: {
+            id: string;
+            name: string;
+            fullName?: string;
+            email?: string;
+            /** @description To the hour */
+            lastSeenAt?: components["schemas"]["Timestamp"];
+            block?: {
+                reason: string;
+                at: components["schemas"]["Timestamp"];
+                by: components["schemas"]["Actor"];
+            };
+        };
+        PeoplePage: {
+            people: components["schemas"]["Person"][];
+            metadata: components["schemas"]["Page"];
+        };
+        PersonDetails: components["schemas"]["Person"] & {
+            /** @description By what the provider last said. Absent unless the person is signed in through Lookout */
+            rights?: components["schemas"]["Identity"];
+            clients: components["schemas"]["AllowedClient"][];
+            keys: components["schemas"]["Key"][];
+            connections: components["schemas"]["Connection"][];
+        };
+        PersonBlockRequest: {
+            reason: string;
+        };
+        BlockedPerson: components["schemas"]["Person"] & {
+            ended: {
+                clients: number;
+                keys: number;
+                connections: number;
+            };
+        };
+        /**
+         * @description `mcp` is for `/mcp` and the gateway's endpoints. The other two are for the REST API
+         * @enum {string}
+         */
+        Permission: "mcp" | "read" | "write";
+        AllowedClient: {
+            id: string;
+            /** @description What the client calls itself */
+            name: string;
+            permissions: components["schemas"]["Permission"][];
+            /** @description Where its codes may go without another consent */
+            redirects: components["schemas"]["Strings"];
+            allowedAt: components["schemas"]["Timestamp"];
+            /** @description When it last got a token */
+            lastUsedAt?: components["schemas"]["Timestamp"];
+        };
+        PersonalKeyRequest: {
+            name: components["schemas"]["Label"];
+            /** @description Some of your own. All of them unless given, or `reader` with `servers` */
+            roles?: components["schemas"]["Role"][];
+            /** @description Names or patterns. The key then calls only these, and changes nothing in the registry */
+            servers?: string[];
+            /** @description In 30 days unless given, and within 366 */
+            expiresAt?: components["schemas"]["Timestamp"];
+        };
+        SigningKeyRotation: {
+            /** @description For a leak: the new key signs at once, and all that the former ones signed is refused */
+            revoke?: boolean;
+        };
+        SigningKey: {
+            id: string;
+            signsFrom: components["schemas"]["Timestamp"];
         };
         Activity: {
             position: number;
@@ -5300,6 +5517,223 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listPeople: {
+        parameters: {
+            query?: {
+                /** @description A part of a name, an email or an id, in any letter case */
+                search?: string;
+                blocked?: boolean;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PeoplePage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The person */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonDetails"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    blockPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Has left the company"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PersonBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description The person, and what has ended */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockedPerson"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    unblockPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The person */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    endClient: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
+                id: string;
+                clientId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The client */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowedClient"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    createPersonalKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "nightly-report",
+                 *       "servers": [
+                 *         "com.example/weather"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["PersonalKeyRequest"];
+            };
+        };
+        responses: {
+            /** @description The key, which is shown this once */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deletePersonalKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted key */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    rotateSigningKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["SigningKeyRotation"];
+            };
+        };
+        responses: {
+            /** @description The new key */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SigningKey"];
                 };
             };
             default: components["responses"]["Problem"];

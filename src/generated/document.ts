@@ -34,7 +34,7 @@ export const apiDocument: Record<string, unknown> = {
   },
   {
    "name": "Administration",
-   "description": "Keys and the upkeep of the registry"
+   "description": "Keys, people and the upkeep of the registry"
   }
  ],
  "paths": {
@@ -3012,6 +3012,338 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/people": {
+   "get": {
+    "operationId": "listPeople",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "List the people who have signed in or sent a token, by name",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "search",
+      "in": "query",
+      "description": "A part of a name, an email or an id, in any letter case",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     },
+     {
+      "name": "blocked",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PeoplePage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}": {
+   "get": {
+    "operationId": "getPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Show a person's clients, keys and accounts",
+    "description": "Your own, or for an admin anyone's.",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The person",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PersonDetails"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}/block": {
+   "put": {
+    "operationId": "blockPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Block a person, and end their tokens, clients, keys, accounts and calls",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PersonBlockRequest"
+       },
+       "example": {
+        "reason": "Has left the company"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The person, and what has ended",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/BlockedPerson"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "unblockPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Let a person sign in again. What the block ended stays ended",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The person",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Person"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
+   "delete": {
+    "operationId": "endClient",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "End a client's tokens, and the consent to it",
+    "description": "Your own, or for an admin anyone's.",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     },
+     {
+      "name": "clientId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The client",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowedClient"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/personal-keys": {
+   "post": {
+    "operationId": "createPersonalKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Create a key that acts as you",
+    "description": "It takes a token from Lookout's own sign-in. No key can make one.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PersonalKeyRequest"
+       },
+       "example": {
+        "name": "nightly-report",
+        "servers": [
+         "com.example/weather"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "201": {
+      "description": "The key, which is shown this once",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/NewKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/personal-keys/{id}": {
+   "delete": {
+    "operationId": "deletePersonalKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Delete a key that you made for yourself, or that an admin made for you",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted key",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Key"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/signing-keys": {
+   "post": {
+    "operationId": "rotateSigningKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Replace the key that signs Lookout's tokens and assertions",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SigningKeyRotation"
+       },
+       "example": {}
+      }
+     }
+    },
+    "responses": {
+     "201": {
+      "description": "The new key",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SigningKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/reviews": {
    "get": {
     "operationId": "listReviews",
@@ -3984,7 +4316,7 @@ export const apiDocument: Record<string, unknown> = {
    "bearer": {
     "type": "http",
     "scheme": "bearer",
-    "description": "A Lookout key, or a token from a configured OIDC issuer"
+    "description": "A Lookout key, or a token from Lookout or a configured issuer"
    }
   },
   "parameters": {
@@ -4623,6 +4955,12 @@ export const apiDocument: Record<string, unknown> = {
      "key_created",
      "key_deleted",
      "key_rotated",
+     "signed_in",
+     "signed_out",
+     "rights",
+     "consent",
+     "person_block",
+     "signing_key",
      "package_block",
      "advisory",
      "renewal",
@@ -5761,6 +6099,11 @@ export const apiDocument: Record<string, unknown> = {
      },
      "expiresAt": {
       "$ref": "#/components/schemas/Timestamp"
+     },
+     "person": {
+      "type": "string",
+      "maxLength": 1000,
+      "description": "The id of whom it is for. Blocking them deletes it"
      }
     }
    },
@@ -5813,6 +6156,18 @@ export const apiDocument: Record<string, unknown> = {
      "lastUsedAt": {
       "description": "To the minute",
       "$ref": "#/components/schemas/Timestamp"
+     },
+     "person": {
+      "description": "Whom it is for",
+      "$ref": "#/components/schemas/Actor"
+     },
+     "personal": {
+      "type": "boolean",
+      "description": "It acts as its person, with the groups, tenant and namespaces that they have now, and no role that they lack"
+     },
+     "servers": {
+      "description": "The only ones that it may call",
+      "$ref": "#/components/schemas/Strings"
      },
      "formerSecretExpiresAt": {
       "$ref": "#/components/schemas/Timestamp"
@@ -5913,6 +6268,22 @@ export const apiDocument: Record<string, unknown> = {
      "readOnly": {
       "type": "boolean",
       "description": "True where the token's scopes allow no writing"
+     },
+     "email": {
+      "type": "string"
+     },
+     "credential": {
+      "type": "string",
+      "enum": [
+       "sign_in",
+       "personal_key",
+       "issuer_token"
+      ],
+      "description": "How a person is known. Absent for an admin's keys"
+     },
+     "servers": {
+      "description": "The only ones that a personal key may call",
+      "$ref": "#/components/schemas/Strings"
      }
     }
    },
@@ -6677,6 +7048,19 @@ export const apiDocument: Record<string, unknown> = {
        }
       }
      },
+     "login": {
+      "type": "object",
+      "description": "Present where Lookout signs people in",
+      "required": [
+       "issuer"
+      ],
+      "properties": {
+       "issuer": {
+        "type": "string",
+        "description": "Lookout's own, which is its public URL"
+       }
+      }
+     },
      "oidc": {
       "type": "object",
       "required": [
@@ -7172,6 +7556,261 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/Advisory"
       }
+     }
+    }
+   },
+   "Person": {
+    "type": "object",
+    "required": [
+     "id",
+     "name"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "name": {
+      "type": "string"
+     },
+     "fullName": {
+      "type": "string"
+     },
+     "email": {
+      "type": "string"
+     },
+     "lastSeenAt": {
+      "description": "To the hour",
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "block": {
+      "type": "object",
+      "required": [
+       "reason",
+       "at",
+       "by"
+      ],
+      "properties": {
+       "reason": {
+        "type": "string"
+       },
+       "at": {
+        "$ref": "#/components/schemas/Timestamp"
+       },
+       "by": {
+        "$ref": "#/components/schemas/Actor"
+       }
+      }
+     }
+    }
+   },
+   "PeoplePage": {
+    "type": "object",
+    "required": [
+     "people",
+     "metadata"
+    ],
+    "properties": {
+     "people": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Person"
+      }
+     },
+     "metadata": {
+      "$ref": "#/components/schemas/Page"
+     }
+    }
+   },
+   "PersonDetails": {
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/Person"
+     },
+     {
+      "type": "object",
+      "required": [
+       "clients",
+       "keys",
+       "connections"
+      ],
+      "properties": {
+       "rights": {
+        "description": "By what the provider last said. Absent unless the person is signed in through Lookout",
+        "$ref": "#/components/schemas/Identity"
+       },
+       "clients": {
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/AllowedClient"
+        }
+       },
+       "keys": {
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/Key"
+        }
+       },
+       "connections": {
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/Connection"
+        }
+       }
+      }
+     }
+    ]
+   },
+   "PersonBlockRequest": {
+    "type": "object",
+    "required": [
+     "reason"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "reason": {
+      "type": "string",
+      "maxLength": 2000,
+      "pattern": "\\S"
+     }
+    }
+   },
+   "BlockedPerson": {
+    "allOf": [
+     {
+      "$ref": "#/components/schemas/Person"
+     },
+     {
+      "type": "object",
+      "required": [
+       "ended"
+      ],
+      "properties": {
+       "ended": {
+        "type": "object",
+        "required": [
+         "clients",
+         "keys",
+         "connections"
+        ],
+        "properties": {
+         "clients": {
+          "type": "integer"
+         },
+         "keys": {
+          "type": "integer"
+         },
+         "connections": {
+          "type": "integer"
+         }
+        }
+       }
+      }
+     }
+    ]
+   },
+   "Permission": {
+    "type": "string",
+    "enum": [
+     "mcp",
+     "read",
+     "write"
+    ],
+    "description": "`mcp` is for `/mcp` and the gateway's endpoints. The other two are for the REST API"
+   },
+   "AllowedClient": {
+    "type": "object",
+    "required": [
+     "id",
+     "name",
+     "permissions",
+     "redirects",
+     "allowedAt"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "name": {
+      "type": "string",
+      "description": "What the client calls itself"
+     },
+     "permissions": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Permission"
+      }
+     },
+     "redirects": {
+      "description": "Where its codes may go without another consent",
+      "$ref": "#/components/schemas/Strings"
+     },
+     "allowedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "lastUsedAt": {
+      "description": "When it last got a token",
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "PersonalKeyRequest": {
+    "type": "object",
+    "required": [
+     "name"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "name": {
+      "$ref": "#/components/schemas/Label"
+     },
+     "roles": {
+      "description": "Some of your own. All of them unless given, or `reader` with `servers`",
+      "type": "array",
+      "minItems": 1,
+      "maxItems": 5,
+      "items": {
+       "$ref": "#/components/schemas/Role"
+      }
+     },
+     "servers": {
+      "description": "Names or patterns. The key then calls only these, and changes nothing in the registry",
+      "type": "array",
+      "minItems": 1,
+      "maxItems": 100,
+      "items": {
+       "type": "string",
+       "maxLength": 200,
+       "pattern": "^[\\w.*-]+(/[\\w.*-]+|\\*)$"
+      }
+     },
+     "expiresAt": {
+      "description": "In 30 days unless given, and within 366",
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "SigningKeyRotation": {
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+     "revoke": {
+      "type": "boolean",
+      "description": "For a leak: the new key signs at once, and all that the former ones signed is refused"
+     }
+    }
+   },
+   "SigningKey": {
+    "type": "object",
+    "required": [
+     "id",
+     "signsFrom"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "signsFrom": {
+      "$ref": "#/components/schemas/Timestamp"
      }
     }
    },

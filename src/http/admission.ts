@@ -11,7 +11,7 @@ import {
 } from '../domain/access/caller.js';
 import { sha256 } from '../domain/digest.js';
 import { RegistryError } from '../domain/errors.js';
-import { authenticate, formerCaller, isFromIssuer, knownCaller } from '../registry/identity/authenticate.js';
+import { authenticate, formerCaller, isJwt, knownCaller } from '../registry/identity/authenticate.js';
 import type { Registry } from '../registry/registry.js';
 import type { Limits } from './limits.js';
 import type { HttpSettings } from './settings.js';
@@ -50,16 +50,11 @@ export async function countingFailures<T>({ limits }: Gate, request: Request, ch
 }
 
 /** Tokens that wait for their issuer's keys must not take the places in which good credentials are checked. */
-function checkCredential(
-  { registry, limits }: Gate,
-  request: Request,
-  secret: string,
-  resource?: string,
-): Promise<Caller> {
-  const check = (): Promise<Caller> => authenticate(registry, secret, resource);
-  const former = formerCaller(registry, secret, resource);
+function checkCredential({ registry, limits }: Gate, request: Request, secret: string, path: string): Promise<Caller> {
+  const check = (): Promise<Caller> => authenticate(registry, secret, path);
+  const former = formerCaller(registry, secret, path);
   if (former) return limits.within(`credential of ${former.id}`, former, check);
-  return isFromIssuer(secret)
+  return isJwt(secret)
     ? limits.within(`tokens from ${addressOf(request)}`, ANONYMOUS, check)
     : limits.within(`keys from ${addressOf(request)}`, undefined, check);
 }
@@ -67,8 +62,8 @@ function checkCredential(
 export const secretIn = ({ headers }: Request): string | undefined =>
   /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 
-/** A token may also have been issued for `resource` alone. */
-export function identify(gate: Gate, request: Request, resource?: string): Caller | Promise<Caller> {
+/** `path` is that of the MCP endpoint, or empty for the API. */
+export function identify(gate: Gate, request: Request, path = ''): Caller | Promise<Caller> {
   if (!request.headers.authorization) return ANONYMOUS;
   const secret = secretIn(request);
   if (secret === undefined) {
@@ -79,8 +74,8 @@ export function identify(gate: Gate, request: Request, resource?: string): Calle
     return countingFailures(gate, request, () => Promise.reject(malformed));
   }
   return (
-    knownCaller(gate.registry, secret, resource) ??
-    countingFailures(gate, request, () => checkCredential(gate, request, secret, resource))
+    knownCaller(gate.registry, secret, path) ??
+    countingFailures(gate, request, () => checkCredential(gate, request, secret, path))
   );
 }
 
@@ -94,8 +89,9 @@ export async function admit(
   response: Response,
   requirement: Requirement,
   writes: boolean,
+  path = '',
 ): Promise<Caller> {
-  const caller = await identify(gate, request);
+  const caller = await identify(gate, request, path);
   response.locals.caller = caller.id;
   await gate.limits.countRequest(limitKey(caller, request));
   const closed = requirement === 'anonymous' && isAnonymous(caller) && !anonymousViewAdmits(gate.settings, request);

@@ -13,6 +13,7 @@ import { administration } from './routes/administration.js';
 import { discovery } from './routes/discovery.js';
 import { gateway } from './routes/gateway.js';
 import { official } from './routes/official.js';
+import { people } from './routes/people.js';
 import { review } from './routes/review.js';
 import { service } from './routes/service.js';
 
@@ -89,6 +90,7 @@ export function mountApi(router: Router, gate: Gate): void {
     ...review,
     ...administration,
     ...gateway,
+    ...people,
     ...service(gate.settings),
   };
   const cache = new ReplyCache();

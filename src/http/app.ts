@@ -1,6 +1,7 @@
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express, type Request, type Response } from 'express';
 import { RegistryError } from '../domain/errors.js';
+import { JWKS_PATH, publicKeysOf } from '../registry/identity/signing-keys.js';
 import type { Registry } from '../registry/registry.js';
 import type { Gate } from './admission.js';
 import { mountApi } from './api.js';
@@ -16,6 +17,21 @@ export type MessageClasses = Record<'IncomingMessage' | 'ServerResponse', { prot
 
 export type GatewayRoute = (request: Request, response: Response) => Promise<unknown>;
 
+export type AuthorizationServer = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  address: string,
+) => Promise<void>;
+
+/** The last two are there only where they are switched on. */
+export interface Parts {
+  mcp: McpEndpoint;
+  oauth?: AuthorizationServer;
+  gatewayFor?: (gate: Gate) => GatewayRoute;
+}
+
+const OAUTH_PATH = /^\/oauth\/|^\/\.well-known\/(?:oauth-authorization-server|openid-configuration)/;
+
 export const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//;
 
 /** Express changes the prototype of each request and response, which halves Node's speed, unless they have it already. */
@@ -27,9 +43,8 @@ function adopt(app: Express, { IncomingMessage, ServerResponse }: MessageClasses
 export function createApp(
   registry: Registry,
   settings: HttpSettings,
-  mcp: McpEndpoint,
+  { mcp, oauth, gatewayFor }: Parts,
   classes: MessageClasses,
-  gatewayFor?: (gate: Gate) => GatewayRoute,
 ): RequestListener {
   const gate = { registry, settings, limits: new Limits(settings.rateLimit) };
   const app = express()
@@ -43,6 +58,12 @@ export function createApp(
   app.use(begin);
   mountApi(app.router, gate);
   app.all('/mcp', mcpRoute(gate, mcp));
+  if (registry.gateway) app.get(JWKS_PATH, async (_, response) => response.json(await publicKeysOf(registry)));
+  if (oauth)
+    app.all(OAUTH_PATH, (request, response) => {
+      response.locals.operation = 'oauth';
+      return oauth(request, response, request.ip ?? '');
+    });
   app.use(consoleRoutes(settings));
   app.use(() => {
     throw new RegistryError('not_found', 'There is no such route. /openapi.yaml lists them');

@@ -1,8 +1,8 @@
 import { requireRole } from '../domain/access/caller.js';
-import { scopesToAsk } from '../domain/access/claims.js';
+import { type EndpointAddress, gatewayEndpointAt } from '../domain/access/endpoints.js';
 import { RegistryError } from '../domain/errors.js';
 import type { HostedGateway } from '../gateway/hosted/gateway.js';
-import type { EndpointAddress, HttpRequest } from '../gateway/hosted/http-request.js';
+import type { HttpRequest } from '../gateway/hosted/http-request.js';
 import { Reply } from '../gateway/hosted/reply.js';
 import { faultIn, serve } from '../gateway/hosted/serve.js';
 import { together } from '../gateway/waiting.js';
@@ -15,12 +15,11 @@ import { requireOwnOrigin } from './mcp-route.js';
 import { resourceMetadata } from './routes/service.js';
 
 const METADATA_PATH = '/.well-known/oauth-protected-resource';
-const ENDPOINT = /^\/gateway\/(?:servers\/([\w.-]+)(?:\/|%2[fF])([\w.-]+)\/|collections\/([\w.-]+)\/)?mcp$/;
 
 function endpointAt(path: string): EndpointAddress {
-  const [isEndpoint, namespace, server, collection] = ENDPOINT.exec(path) ?? [];
-  if (!isEndpoint) throw new RegistryError('not_found', 'The gateway has no such endpoint');
-  return { path, server: namespace && `${namespace}/${server}`, collection };
+  const address = gatewayEndpointAt(path);
+  if (!address) throw new RegistryError('not_found', 'The gateway has no such endpoint');
+  return address;
 }
 
 export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
@@ -38,18 +37,21 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
         .redirect(303, `${publicUrl}/#/connections?${new URLSearchParams({ answer: query })}`);
     if (path === CLIENT_DOCUMENT_PATH) return response.json(clientDocumentOf(registry));
     if (path.startsWith(METADATA_PATH)) {
-      const metadata = resourceMetadata(registry, publicUrl + endpointAt(path.slice(METADATA_PATH.length)).path);
-      return response.json({ ...metadata, scopes_supported: scopesToAsk(registry.issuers[0]).slice(0, 1) });
+      const asked = path.slice(METADATA_PATH.length);
+      endpointAt(asked);
+      // A client compares `resource` with the URL as it has it.
+      const metadata = resourceMetadata(registry, publicUrl + asked);
+      return response.json({ ...metadata, scopes_supported: metadata.scopes_supported?.slice(0, 1) });
     }
     await together();
     const address = endpointAt(path);
-    const resource = publicUrl + path;
+    const startedAt = Date.now();
     const secret = secretIn(request) ?? '';
-    response.locals.resource = resource;
+    response.locals.resourcePath = path;
     requireOwnOrigin(gate.settings, request);
     if (secret) await cache.catchUp();
     const identifiedAt = registry.head.seq;
-    const caller = await identify(gate, request, resource);
+    const caller = await identify(gate, request, address.path);
     response.locals.caller = caller.id;
     requireRole(caller, 'reader');
     if (request.method !== 'POST') response.setHeader('Allow', 'POST');
@@ -57,8 +59,8 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
       address,
       caller,
       identifiedAt,
-      identify: () => authenticate(registry, secret, resource),
-      expiresAt: () => expiryOf(registry, secret, resource),
+      identify: () => authenticate(registry, secret, address.path, startedAt),
+      expiresAt: () => expiryOf(registry, secret, address.path),
       id: String(response.getHeader('X-Request-Id')),
       clientAddress: request.ip,
       headers: request.headers,

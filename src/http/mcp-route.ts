@@ -40,8 +40,9 @@ export function requireOwnOrigin({ publicUrl, mcpOrigins }: Gate['settings'], { 
 export function mcpRoute(gate: Gate, endpoint: McpEndpoint): RequestHandler {
   return async (request, response) => {
     response.locals.operation = 'mcp';
+    response.locals.resourcePath = '/mcp';
     requireOwnOrigin(gate.settings, request);
-    const caller = await admit(gate, request, response, 'anonymous', false);
+    const caller = await admit(gate, request, response, 'anonymous', false, '/mcp');
     if (request.method !== 'POST') {
       response.setHeader('Allow', 'POST');
       throw new RegistryError('method_not_allowed', 'This route takes POST');

@@ -45,8 +45,7 @@ export function answerProblems(publicUrl: string, logger: Logger): ErrorRequestH
       expected ??
       new RegistryError('internal', `The registry failed. Its log has the cause, under request ${requestId}`);
     if (failure.code === 'unauthenticated') {
-      const path = request.path === '/mcp' || response.locals.resource ? request.path : '';
-      const metadata = `${publicUrl}/.well-known/oauth-protected-resource${path}`;
+      const metadata = `${publicUrl}/.well-known/oauth-protected-resource${response.locals.resourcePath ?? ''}`;
       const refused = request.headers.authorization ? 'error="invalid_token", ' : '';
       response.setHeader('WWW-Authenticate', `Bearer ${refused}resource_metadata="${metadata}"`);
     }

@@ -4,6 +4,7 @@ import { deleteEventsOlderThan } from '../db/events.js';
 import { deleteExpiredState } from '../db/gateway-state.js';
 import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
+import { deleteExpiredRecords } from '../db/oauth-records.js';
 import { deleteLoggedOlderThan } from '../db/pruning.js';
 import { deleteCallersWithoutUsage, deleteUsageOlderThan } from '../db/usage-roll-up.js';
 import { webhookJob } from '../registry/federation/progress.js';
@@ -45,6 +46,7 @@ export const prune = (
     const { db } = registry.database;
     await deleteExpiredTokens(db);
     await deleteExpiredState(db);
+    await deleteExpiredRecords(db);
     const more = [
       await deleteLoggedOlderThan(db, 'reads', readLog.keepDays * DAY_MS),
       await deleteLoggedOlderThan(db, 'calls', gateway.keepDays * DAY_MS),

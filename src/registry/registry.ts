@@ -16,6 +16,7 @@ import type { Webhook } from '../outbound/webhook.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
 import type { EntryBytes } from './catalogue/entry-bytes.js';
 import type { GatewayParts } from './gateway/parts.js';
+import type { Login } from './identity/logins.js';
 import type { LogHead } from './log-head.js';
 import type { Metrics } from './operations/metrics.js';
 import type { ReadLog } from './operations/read-log.js';
@@ -42,6 +43,8 @@ export interface Registry {
   adminKeyHash: string;
   issuers: Issuer[];
   verifyToken: TokenVerifier;
+  /** Undefined where Lookout signs nobody in. */
+  login: Login | undefined;
   /** By the hash of the credential. An item holds only while the log is known to say nothing new of its key. */
   callers: LRUCache<
     string,

@@ -197,6 +197,16 @@ function schemaOf(environment: Environment, folder: string) {
           origins: listOf(httpUrl).default([]),
         })
         .optional(),
+      login: z
+        .strictObject({
+          issuer: httpUrl,
+          clientId: text,
+          clientSecret: secret.optional(),
+          scope: text.refine((scope) => scope.split(' ').includes('openid'), 'must include openid').optional(),
+          parameters: z.record(text, text).default({}),
+          clientDocuments: z.boolean().default(true),
+        })
+        .optional(),
       quotas: z
         .strictObject({
           waitingVersions: z.int().positive().default(2000),
@@ -285,6 +295,10 @@ function schemaOf(environment: Environment, folder: string) {
     .refine(({ console, issuers }) => !console || issuers.some(({ issuer }) => issuer === console.issuer), {
       path: ['console', 'issuer'],
       error: 'must be one of `issuers`, or its tokens would be refused',
+    })
+    .refine(({ login, issuers }) => !login || issuers.some(({ issuer }) => issuer === login.issuer), {
+      path: ['login', 'issuer'],
+      error: 'must be one of `issuers`, whose rules say what people may do',
     });
 }
 
@@ -298,9 +312,8 @@ function readYaml(path: string): unknown {
   }
 }
 
+export const configFrom = (value: unknown, environment: Environment = {}, path?: string): Config =>
+  parseOrExplain(schemaOf(environment, dirname(path ?? '.')), value, `${path} is not valid`);
+
 export const loadConfig = (path: string | undefined, environment: Environment): Config =>
-  parseOrExplain(
-    schemaOf(environment, dirname(path ?? '.')),
-    path === undefined ? {} : readYaml(path),
-    `${path} is not valid`,
-  );
+  configFrom(path === undefined ? {} : readYaml(path), environment, path);

@@ -7,7 +7,7 @@ import type { GatewayRoute } from '../http/app.js';
 import { gatewayRoute } from '../http/gateway-route.js';
 import { pause, repeat } from '../jobs/loop.js';
 import { watchLog } from '../jobs/upkeep.js';
-import { resealGrants } from '../registry/gateway/grants.js';
+import { reseal } from '../registry/gateway/grants.js';
 import type { Registry } from '../registry/registry.js';
 
 export interface RunningGateway {
@@ -51,7 +51,7 @@ export function startHostedGateway(registry: Registry, version: string): Running
     every(20_000, 'gateway-tidy', () => gateway.tidy()),
     database.kind === 'postgresql' && every(100, 'gateway-messages', () => gateway.bus.poll()),
     every(10_000, 'gateway-roll-up', rollUp, registry),
-    every(600_000, 'gateway-keys', () => resealGrants(registry), registry),
+    every(600_000, 'gateway-keys', () => reseal(registry), registry),
   ];
   return {
     routeFor: (gate) => gatewayRoute(gate, gateway),

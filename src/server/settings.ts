@@ -75,5 +75,10 @@ export function readSettings(environment: Environment = process.env): Settings {
   // An empty variable, as a compose file leaves one, is an unset one.
   const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const settings = parseOrExplain(variables, Object.fromEntries(given), 'The settings are not valid');
-  return { ...settings, config: loadConfig(settings.LOOKOUT_CONFIG, environment) };
+  const config = loadConfig(settings.LOOKOUT_CONFIG, environment);
+  if (config.login && !settings.LOOKOUT_GATEWAY_SECRET)
+    throw new Error(
+      `${settings.LOOKOUT_CONFIG} has \`login\`, which needs LOOKOUT_GATEWAY_SECRET to encrypt its keys and tokens`,
+    );
+  return { ...settings, config };
 }

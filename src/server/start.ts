@@ -109,7 +109,9 @@ export async function startLookout(
     await resumeBlocks(registry).catch((err) => logger.warn({ err }, 'Package blocks are not yet enforced'));
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
-    listener.serve(createApp(registry, http, mcp, listener.classes, gateway?.routeFor));
+    const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: settings.config.probe.caFile };
+    const oauth = registry.login && (await import('../oauth/server.js')).authorizationServer(registry, reach);
+    listener.serve(createApp(registry, http, { mcp, oauth, gatewayFor: gateway?.routeFor }, listener.classes));
     const jobs = Object.entries(JOBS).flatMap(([name, job]) =>
       (without as string[]).includes(name) ? [] : job(registry, settings),
     );

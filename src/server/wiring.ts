@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import type { Database, Opening } from '../db/database.js';
 import { latestEntryLoader, stampLoader } from '../db/entries.js';
 import { readPosition } from '../db/events.js';
+import type { Issuer } from '../domain/access/claims.js';
 import { sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
 import { refusalOf } from '../outbound/allow-list.js';
@@ -12,6 +13,7 @@ import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
 import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
 import { createGatewayParts } from '../registry/gateway/parts.js';
+import { PROVIDER_CALLBACK_PATH } from '../registry/identity/logins.js';
 import { LogHead } from '../registry/log-head.js';
 import { createMetrics } from '../registry/operations/metrics.js';
 import { ReadLog } from '../registry/operations/read-log.js';
@@ -20,6 +22,7 @@ import { GoalVectors } from '../registry/search/goal-vectors.js';
 import { LiveCorpus } from '../registry/search/live-corpus.js';
 import { LiveLessons } from '../registry/search/live-lessons.js';
 import { MeilisearchIndex } from '../search/meilisearch.js';
+import type { Config } from './config.js';
 import type { Settings } from './settings.js';
 
 /** Each driver is loaded only if it is used: PGlite alone takes much memory. */
@@ -51,6 +54,18 @@ function gatewayPartsOf({ config, ...settings }: Settings, database: Database, h
     database,
     head,
   });
+}
+
+async function loginOf({ login }: Config, issuers: Issuer[], publicUrl: string): Promise<Registry['login']> {
+  const issuer = issuers.find((one) => one.issuer === login?.issuer);
+  if (!login || !issuer) return undefined;
+  const { Provider } = await import('../outbound/provider.js');
+  return {
+    issuer,
+    provider: new Provider(login, publicUrl + PROVIDER_CALLBACK_PATH),
+    clientDocuments: login.clientDocuments,
+    confirmations: new Map(),
+  };
 }
 
 interface Surroundings {
@@ -87,6 +102,7 @@ export async function createRegistry(
     adminKeyHash: sha256(adminKey),
     issuers,
     verifyToken: createTokenVerifier(issuers, logger),
+    login: await loginOf(config, issuers, publicUrl),
     callers: new LRUCache({
       maxSize: 4 * 2 ** 20,
       sizeCalculation: ({ caller }) => 4 * JSON.stringify(caller).length,

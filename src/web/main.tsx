@@ -3,6 +3,7 @@ import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LookoutError, type Schemas } from '../client/index.js';
 import { useLoad } from './loading.js';
+import { endLogin, loginToken } from './login.js';
 import { finishSignIn } from './oidc.js';
 import { SignIn } from './pages/sign-in.js';
 import { Pages } from './pages.js';
@@ -12,12 +13,12 @@ import { Loaded } from './parts/states.js';
 import { startAfreshOnReturn } from './revival.js';
 import { replaceRoute, useRoute } from './route.js';
 import { rememberPlaces } from './scroll.js';
-import { clientFor, type Session, SessionContext, storedToken, storeToken } from './session.js';
+import { clientFor, type Session, SessionContext, storedToken, storeToken, type Token } from './session.js';
 import { followTheme } from './theme.js';
 
 async function openSession(
   settings: Schemas['ConsoleSettings'],
-  token: string | undefined,
+  token: Token,
   onRefused: () => void,
 ): Promise<Session | null> {
   if (!token && !settings.anonymous) return null;
@@ -37,13 +38,18 @@ async function openSession(
 
 function Console({
   settings,
+  isLoggedIn = false,
   failedSignIn,
 }: {
   settings: Schemas['ConsoleSettings'];
+  isLoggedIn?: boolean;
   failedSignIn?: Error;
 }): JSX.Element {
   const route = useRoute();
-  const [{ token, problem }, setCredential] = useState({ token: storedToken(), problem: failedSignIn });
+  const [{ token, problem }, setCredential] = useState<{ token: Token; problem?: Error }>({
+    token: storedToken() ?? (isLoggedIn ? loginToken : undefined),
+    problem: failedSignIn,
+  });
   const [signingIn, setSigningIn] = useState(false);
   function become(next?: string, why?: Error): void {
     storeToken(next);
@@ -59,8 +65,13 @@ function Console({
   }, [linkedKey]);
 
   const refused = (): void => become(undefined, new Error('The registry no longer accepts your sign-in.'));
-  const { value, error, busy, reload } = useLoad(token ?? '', () => openSession(settings, token, refused));
-  function leave(): void {
+  const { value, error, busy, reload } = useLoad(String(token ?? ''), () => openSession(settings, token, refused));
+  async function leave(): Promise<void> {
+    try {
+      if (settings.login) await endLogin();
+    } catch (error) {
+      return alert(`You are still signed in. ${(error as Error).message}`);
+    }
     sessionStorage.clear();
     become();
   }
@@ -107,6 +118,7 @@ function App(): JSX.Element {
   const start = useLoad('', async () => {
     const settings = await clientFor().getConsoleSettings();
     try {
+      if (settings.login) return { settings, isLoggedIn: !storedToken() && (await loginToken()) !== undefined };
       const token = settings.oidc && (await finishSignIn(settings.oidc));
       // Asked here, because only here can the reason for a refusal be shown.
       if (token)

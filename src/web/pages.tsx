@@ -12,7 +12,9 @@ import { Entries } from './pages/entries.js';
 import { KeyPage } from './pages/key.js';
 import { Keys } from './pages/keys.js';
 import { Overview } from './pages/overview.js';
+import { OwnAccess } from './pages/own-access.js';
 import { PackageBlocks } from './pages/package-blocks.js';
+import { People, PersonPage } from './pages/people.js';
 import { PublishPage } from './pages/publish.js';
 import { ReviewPage } from './pages/review.js';
 import { ReviewQueue } from './pages/review-queue.js';
@@ -23,7 +25,7 @@ import { focusMain, Shell } from './parts/shell.js';
 import { Empty } from './parts/states.js';
 import type { Route } from './route.js';
 import { returnToPlace } from './scroll.js';
-import { hasRole, useSession } from './session.js';
+import { hasRole, type Session, useSession } from './session.js';
 
 interface Page {
   /** `*` stands for any one segment. */
@@ -32,8 +34,8 @@ interface Page {
   /** The menu leads to the first page of each section. */
   section: string;
   roles?: Schemas['Role'][];
-  /** It is in the menu only where the hosted gateway is on. */
-  ofGateway?: true;
+  /** Whether it is in the menu, for those who have the role. */
+  isListed?(session: Session): unknown;
   /** It does not follow changes, which would move what the person is working on. */
   still?: true;
 }
@@ -41,23 +43,34 @@ interface Page {
 const OVERSEERS: Schemas['Role'][] = ['publisher', 'reviewer'];
 const READERS: Schemas['Role'][] = ['reader', 'inspector', ...OVERSEERS];
 
+const hasGateway = ({ settings }: Session): unknown => settings.gateway;
+
 const PAGES: Page[] = [
   { path: [], view: Catalogue, section: 'Catalogue', still: true },
   { path: ['servers', '*'], view: Server, section: 'Catalogue' },
   { path: ['servers', '*', '*'], view: Server, section: 'Catalogue' },
   { path: ['collections'], view: Collections, section: 'Collections', roles: READERS },
-  { path: ['connections'], view: Accounts, section: 'Accounts', roles: READERS, ofGateway: true },
+  { path: ['connections'], view: Accounts, section: 'Accounts', roles: READERS, isListed: hasGateway },
   { path: ['connections', '*'], view: Account, section: 'Accounts', roles: READERS },
+  {
+    path: ['me'],
+    view: OwnAccess,
+    section: 'Your access',
+    roles: READERS,
+    isListed: ({ identity }) => identity?.credential,
+  },
   { path: ['publish'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
   { path: ['publish', '*', '*', '*'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
   { path: ['entries'], view: Entries, section: 'Entries', roles: OVERSEERS },
   { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
   { path: ['review', 'blocks'], view: PackageBlocks, section: 'Review', roles: ['reviewer'] },
   { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
-  { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, ofGateway: true },
+  { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, isListed: hasGateway },
   { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
   { path: ['admin', 'keys'], view: Keys, section: 'Keys', roles: ['admin'] },
   { path: ['admin', 'keys', '*'], view: KeyPage, section: 'Keys', roles: ['admin'] },
+  { path: ['admin', 'people'], view: People, section: 'People', roles: ['admin'] },
+  { path: ['admin', 'people', '*'], view: PersonPage, section: 'People', roles: ['admin'] },
   { path: ['admin', 'audit'], view: Audit, section: 'Audit', roles: ['reviewer'] },
 ];
 
@@ -88,7 +101,7 @@ export function Pages({ route, account }: { route: Route; account: ComponentChil
   }, [place]);
   const items = offered
     .filter((one) => one === PAGES.find(({ section }) => section === one.section))
-    .filter(({ ofGateway }) => !ofGateway || session.settings.gateway)
+    .filter(({ isListed }) => !isListed || isListed(session))
     .map(({ path, section }) => ({ label: section, path, current: section === page?.section }));
   return (
     <Shell items={items} account={account}>

@@ -1,7 +1,7 @@
-// Who is signed in. The credential stays in this tab, and goes when it closes.
+// Who is signed in. A key or a provider's token stays in this tab, and goes when it closes.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { createClient, type LookoutClient, type Schemas } from '../client/index.js';
+import { type ClientOptions, createClient, type LookoutClient, type Schemas } from '../client/index.js';
 
 export interface Session {
   client: LookoutClient;
@@ -22,15 +22,17 @@ export function storeToken(token: string | undefined): void {
   else sessionStorage.removeItem(TOKEN);
 }
 
-export const clientFor = (token?: string, onRefused?: () => void): LookoutClient =>
+export type Token = ClientOptions['token'];
+
+/** `onRefused` is called once the credential has ended and there is no newer one. */
+export const clientFor = (token?: Token, onRefused?: () => void): LookoutClient =>
   createClient({
     url: HOME,
-    token,
     retries: 1,
-    async fetch(url, init) {
-      const response = await fetch(url, init);
-      if (response.status === 401) onRefused?.();
-      return response;
+    async token(refused) {
+      const next = typeof token === 'function' ? await token(refused) : token;
+      if (!next || next === refused) onRefused?.();
+      return next;
     },
   });
 

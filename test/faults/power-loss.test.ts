@@ -111,7 +111,7 @@ describe.skipIf(!findProgram('strace'))('what is synced', () => {
   });
 
   test.each([
-    ['gateway/stdio/grant-file.js', "changeGrant(file, async () => ({ accessToken: 'token' }))"],
+    ['connector/oauth/grant-file.js', "changeGrant(file, async () => ({ accessToken: 'token' }))"],
     ['client/file-store.js', "fileStore(file).write('scope', [])"],
   ])('the file of %s, and its new folder', async (module, call) => {
     const top = scratchFolder();

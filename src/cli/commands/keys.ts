@@ -1,10 +1,30 @@
-import type { Command } from 'commander';
-import type { Schemas } from '../../client/index.js';
+import { type Command, Option } from 'commander';
+import type { LookoutClient, Schemas } from '../../client/index.js';
 import { futureTime, list, seconds } from '../arguments.js';
 import { connect } from '../connection.js';
-import { type Format, show, table, warn, yesNo } from '../output/text.js';
+import { Failure } from '../failure.js';
+import { keyTable } from '../output/keys.js';
+import { type Format, show, warn } from '../output/text.js';
+import { personIdOf } from '../people.js';
 
-type CreateOptions = Format & Omit<Schemas['KeyRequest'], 'name' | 'expiresAt'> & { expires?: string };
+type Rights = Partial<Omit<Schemas['KeyRequest'], 'name'> & Pick<Schemas['PersonalKeyRequest'], 'servers'>>;
+type CreateOptions = Format & Rights & { expires?: string; personal?: boolean };
+
+async function createForAnyone(
+  name: string,
+  { roles, person, servers, ...rights }: Rights,
+): Promise<Schemas['NewKey']> {
+  if (servers) throw new Failure('Only a key made with --personal can be limited to servers');
+  if (!roles) throw new Failure('Pass --roles, or --personal for a key that acts as you');
+  const client = connect();
+  return client.createKey({ name, roles, ...rights, person: person && (await personIdOf(client, person)) });
+}
+
+/** Anyone else has only their own keys. */
+const isAdmin = async (client: LookoutClient): Promise<boolean> => {
+  const { roles, credential } = await client.whoami();
+  return roles.includes('admin') || !credential;
+};
 
 export function keysCommand(program: Command): void {
   const keys = program.command('keys').description('create, list, rotate and delete keys');
@@ -13,18 +33,35 @@ export function keysCommand(program: Command): void {
     .command('create')
     .description('create a key and print it, this once')
     .argument('<name>', 'who or what will use it')
-    .requiredOption('--roles <roles>', 'of reader, inspector, publisher, reviewer and admin', list)
+    .addOption(
+      new Option('--personal', 'a key that acts as you, for 30 days unless --expires says otherwise').conflicts([
+        'namespaces',
+        'groups',
+        'tenant',
+        'autoApprove',
+        'person',
+      ]),
+    )
+    .option('--servers <names>', 'with --personal: the only servers that it may call', list)
+    .option('--person <who>', 'the email, name or id of whom it is for; blocking them deletes it')
+    .option('--roles <roles>', 'of reader, inspector, publisher, reviewer and admin', list)
     .option('--namespaces <namespaces>', 'where it may publish, such as com.example', list)
     .option('--groups <groups>', 'for entries restricted to groups', list)
     .option('--tenant <tenant>', 'for entries restricted to tenants')
     .option('--auto-approve', 'what it publishes needs no review, unless the scan finds something')
     .option('--expires <time>', 'a date, a time, or a span such as 90d', futureTime)
-    .action(async (name: string, { json, expires, ...rights }: CreateOptions) => {
-      const created = await connect().createKey({ name, ...rights, expiresAt: expires });
+    .action(async (name: string, { json, expires: expiresAt, personal, ...rights }: CreateOptions) => {
+      const created = await (personal
+        ? connect().createPersonalKey({ name, ...rights, expiresAt })
+        : createForAnyone(name, { ...rights, expiresAt }));
       // The key stands alone on standard output, for KEY=$(lookout keys create …).
-      if (!json) warn([`Created key ${created.id} for ${name}. It is not shown again.`]);
+      if (!json)
+        warn([
+          `Created key ${created.id} for ${name}${created.expiresAt ? `, until ${created.expiresAt}` : ''}. It is not shown again.`,
+        ]);
       if (
         !json &&
+        !personal &&
         created.roles.includes('publisher') &&
         !created.roles.includes('admin') &&
         !rights.namespaces?.length
@@ -36,12 +73,14 @@ export function keysCommand(program: Command): void {
 
   keys
     .command('list')
-    .description('list the keys, without their secrets')
-    .action(async (options: Format) => {
-      const heading = ['ID', 'NAME', 'ROLES', 'NAMESPACES', 'GROUPS', 'TENANT', 'AUTO-APPROVE', 'EXPIRES'];
-      show(options, await connect().listKeys(), ({ keys }) =>
-        keys.length > 0 ? table([heading, ...keys.map(row)]) : ['No keys.'],
-      );
+    .description('list the keys, without their secrets: all for an admin, or your own')
+    .option('--personal', 'only your own')
+    .action(async (options: Format & { personal?: boolean }) => {
+      const client = connect();
+      const { keys } = await (!options.personal && (await isAdmin(client))
+        ? client.listKeys()
+        : client.getPerson('me'));
+      show(options, { keys }, () => (keys.length > 0 ? keyTable(keys) : ['No keys.']));
     });
 
   keys
@@ -62,11 +101,18 @@ export function keysCommand(program: Command): void {
     .description('delete a key, and every token exchanged for it')
     .argument('<id>', 'from `lookout keys list`')
     .action(async (id: string, options: Format) => {
-      show(options, await connect().deleteKey(id), (key) => [`Deleted key ${key.id} of ${key.name}.`]);
+      const client = connect();
+      const deleted = await ((await isAdmin(client)) ? client.deleteKey(id) : client.deletePersonalKey(id));
+      show(options, deleted, (key) => [`Deleted key ${key.id} of ${key.name}.`]);
     });
-}
 
-function row(key: Schemas['Key']): (string | undefined)[] {
-  const lists = [key.roles, key.namespaces, key.groups].map((items) => items.join(',') || undefined);
-  return [key.id, key.name, ...lists, key.tenant, yesNo(key.autoApprove), key.expiresAt];
+  keys
+    .command('rotate-signing')
+    .description("replace the key that signs Lookout's tokens and assertions")
+    .option('--revoke', 'after a leak: refuse at once all that the former keys signed')
+    .action(async ({ json, revoke }: Format & { revoke?: boolean }) => {
+      show({ json }, await connect().rotateSigningKey({ revoke }), ({ id, signsFrom }) => [
+        `The key ${id} signs from ${signsFrom}.`,
+      ]);
+    });
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { configFrom } from '../../server/config.js';
 import { keepHeapSmall } from '../../server/heap.js';
 import { readSettings } from '../../server/settings.js';
 import { type Running, startLookout } from '../../server/start.js';
@@ -37,9 +38,10 @@ async function serveRegistry(signal: AbortSignal): Promise<Served> {
 }
 
 async function serveDemo(): Promise<Served> {
-  const [{ startDemoServers }, { loadDemo }] = await Promise.all([
+  const [{ startDemoServers }, { loadDemo }, { startDemoProvider }] = await Promise.all([
     import('../../demo/demo.js'),
     import('../../demo/load.js'),
+    import('../../demo/provider.js'),
   ]);
   const settings = readSettings({
     LOOKOUT_PROBE_INTERVAL_SECONDS: '30',
@@ -52,8 +54,13 @@ async function serveDemo(): Promise<Served> {
     LOOKOUT_PROBE_ALLOW: '127.0.0.1',
     LOOKOUT_GATEWAY_SECRET: randomUUID(),
   });
-  settings.config.gateway.allow = [{ servers: ['*'] }];
-  const running = await startLookout(settings, { temporary: true });
+  const provider = await startDemoProvider();
+  const config = configFrom({ ...provider.config, gateway: { allow: [{ servers: '*' }] } });
+  const running = await startLookout({ ...settings, config }, { temporary: true }).catch(async (error) => {
+    await provider.close();
+    throw error;
+  });
+  provider.redirectTo(`${running.publicUrl}/oauth/callback`);
   const servers = await startDemoServers();
   const { url, publicUrl, adminKey } = running;
   await loadDemo(url, adminKey.key, servers.entries);
@@ -61,7 +68,7 @@ async function serveDemo(): Promise<Served> {
     `The Lookout demo is at ${publicUrl}. It starts afresh each time.`,
     `Admin key: ${adminKey.key}`,
     `Open the console, signed in: ${publicUrl}/#/sign-in?${new URLSearchParams({ key: adminKey.key })}`,
-    `Its hosted gateway, for an editor with that key: ${publicUrl}/gateway/mcp`,
+    `Its hosted gateway, where an editor signs in as a sample user: ${publicUrl}/gateway/mcp`,
     ...(process.env.LOOKOUT_CONFIG ? ['The demo does not read LOOKOUT_CONFIG.'] : []),
     '',
     'Try, in another terminal:',
@@ -69,7 +76,11 @@ async function serveDemo(): Promise<Served> {
     'or, in this folder:',
     `  ${ownCommand()} search "how many holiday hours do I have left"`,
   ];
-  return { running, greeting, stop: () => running.stop().finally(servers.close) };
+  return {
+    running,
+    greeting,
+    stop: () => running.stop().finally(() => Promise.all([servers.close(), provider.close()])),
+  };
 }
 
 /** The other commands find the local instance by this file. A container may have nowhere to write it, and needs none. */

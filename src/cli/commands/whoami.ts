@@ -12,10 +12,12 @@ export function whoamiCommand(program: Command): void {
         fields({
           Registry: client.url,
           Name: identity.name,
+          Email: identity.email,
           Id: identity.id,
           Roles: identity.roles,
           Namespaces: identity.namespaces,
           Groups: identity.groups,
+          Servers: identity.servers,
           Tenant: identity.tenant,
           Workload: identity.workload,
           User: identity.user,

@@ -76,7 +76,7 @@ async function step<T>(what: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-function tokensOf({
+export function tokensOf({
   access_token: accessToken,
   refresh_token: refreshToken,
   expires_in: seconds,

@@ -11,4 +11,5 @@ export const rulesAbout = (rules: CallRule[], name: string): CallRule[] =>
   rules.filter(({ servers }) => servers.some((pattern) => matchesPattern(pattern, name)));
 
 export const mayCall = (rules: CallRule[], caller: Caller, name: string): boolean =>
+  (caller.servers?.some((pattern) => matchesPattern(pattern, name)) ?? true) &&
   rulesAbout(rules, name).some(({ groups }) => groups?.some((group) => caller.groups.includes(group)) ?? true);

@@ -27,7 +27,7 @@ export interface Issuer {
   rules: ClaimRule[];
 }
 
-const SCOPES = { read: 'mcp-registry:read', write: 'mcp-registry:write' };
+export const SCOPES = { read: 'mcp-registry:read', write: 'mcp-registry:write' };
 
 export const scopesToAsk = (issuer: Issuer | undefined): string[] =>
   Object.values(SCOPES).map((scope) => (issuer?.scopePrefix ?? '') + scope);
@@ -41,7 +41,7 @@ function valuesOf(claims: Claims, name: string | undefined): string[] {
   return [value].flat().flatMap((item) => (['string', 'number', 'boolean'].includes(typeof item) ? String(item) : []));
 }
 
-const firstOf = (claims: Claims, ...names: string[]): string | undefined =>
+export const firstOf = (claims: Claims, ...names: string[]): string | undefined =>
   names.flatMap((name) => valuesOf(claims, name))[0];
 
 const applies = ({ when }: ClaimRule, claims: Claims): boolean =>
@@ -73,6 +73,8 @@ export function callerFrom(claims: Claims, issuer: Issuer): Caller {
     : namespacesOf(approving, claims);
   return {
     id: `${issuer.issuer}#${subject}`,
+    credential: 'issuer_token',
+    email: claims.email_verified === false ? undefined : firstOf(claims, 'email'),
     name: firstOf(claims, 'preferred_username', 'email') ?? subject,
     roles: [...new Set(rules.flatMap(({ roles }) => roles))],
     namespaces,

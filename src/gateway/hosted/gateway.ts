@@ -80,8 +80,8 @@ export class HostedGateway extends GatewayState {
 
   /** It waits for nothing, so a slow answer about one server holds up no other. Calls come before streams. */
   #apply(changes: Changes): void {
-    const { isEverything, names, keys, accounts } = changes;
-    const concerns = (userId: string): boolean => isEverything || keys.has(userId) || accounts.has(userId);
+    const { isEverything, names, credentials, accounts } = changes;
+    const concerns = (userId: string): boolean => isEverything || credentials.has(userId) || accounts.has(userId);
     for (const [userId, call] of this.calls)
       if (concerns(userId) || names.has(call.serverId) || changes.ofCollections)
         this.#untilDone(call.recheck, () => this.calls.get(userId).has(call));

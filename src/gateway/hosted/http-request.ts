@@ -1,15 +1,9 @@
 // One HTTP request at the hosted gateway, from an admitted caller, for as long as it is open.
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Caller } from '../../domain/access/caller.js';
+import type { EndpointAddress } from '../../domain/access/endpoints.js';
 import type { Reply } from './reply.js';
 import type { Session } from './sessions.js';
-
-/** With neither a server nor a collection, the endpoint has what the caller has enabled. */
-export interface EndpointAddress {
-  path: string;
-  server?: string;
-  collection?: string;
-}
 
 export interface HttpRequest {
   /** Its `X-Request-Id`. */
@@ -18,8 +12,8 @@ export interface HttpRequest {
   caller: Caller;
   /** The position of the event log just before the credential was last checked. */
   identifiedAt: number;
-  /** Checks the credential again. */
-  identify(): Promise<unknown>;
+  /** Checks the credential again, and gives the rights that it has now. */
+  identify(): Promise<Caller>;
   /** When the credential runs out. */
   expiresAt(): number;
   clientAddress?: string;

@@ -43,7 +43,7 @@ const pages = new LRUCache<string, string>({
 export const asWithdrawal = (cause: RegistryError, reason: string = cause.code): Withdrawn =>
   new Withdrawn(`${cause.message}.`, reason, { cause });
 
-/** Asks the database only if the log has said something of the caller's key. */
+/** Asks the database only if the log has said something of the caller's credentials. */
 export async function requireIdentified({
   gateway: { parts, registry },
   http,
@@ -51,7 +51,7 @@ export async function requireIdentified({
   await parts.cache.catchUp();
   const { seq } = registry.head;
   if (parts.cache.isKeyUnchanged(http.caller.id, http.identifiedAt)) return;
-  await http.identify().catch((error) => {
+  http.caller = await http.identify().catch((error) => {
     const refusal = expectedIn(error);
     throw refusal?.code === 'unauthenticated' ? asWithdrawal(refusal) : error;
   });
@@ -75,12 +75,12 @@ export class HostedServer implements Server {
   async approval(): Promise<Approval> {
     const { gateway, http } = this.client;
     const { registry, parts } = gateway;
-    const { caller } = http;
     const serverId = this.id;
     for (;;) {
       const { seq } = registry.head;
-      if (!parts.cache.isKeyUnchanged(caller.id, http.identifiedAt)) await requireIdentified(this.client);
+      if (!parts.cache.isKeyUnchanged(http.caller.id, http.identifiedAt)) await requireIdentified(this.client);
       else if (this.#approval && this.#destination?.position === seq) return this.#approval;
+      const { caller } = http;
       const standing = await standingOf(registry, caller, serverId);
       if (!standing.approval)
         throw http.address.server

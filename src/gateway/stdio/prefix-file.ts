@@ -5,13 +5,13 @@ import { existsSync, linkSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../domain/digest.js';
 import { writePrivateFile } from '../../files/durable.js';
-import { stateFolderOf } from './grant-file.js';
+import { stateFolderOf } from '../../files/state.js';
 import type { Host } from './way.js';
 
 /** Gives the prefix to the server unless another has had it, and returns whose it is. */
 export function claimPrefix(host: Host, prefix: string, serverId: string): string {
   const name = sha256(JSON.stringify([host.profile.file, prefix])).slice(0, 32);
-  const file = join(stateFolderOf(host), 'prefixes', name);
+  const file = join(stateFolderOf(host.environment), 'prefixes', name);
   try {
     if (!existsSync(file)) writePrivateFile(file, serverId, linkSync);
   } catch (error) {

@@ -3,13 +3,13 @@
 import { getGlobalDispatcher } from 'undici';
 import type { HttpHead } from '../../connector/failure.js';
 import { signInByBrowser } from '../../connector/oauth/browser.js';
-import { findAuthority, type Grant, isDue, renewGrant, SignInFailure } from '../../connector/oauth/grants.js';
+import { changeGrant, grantFileOf, readGrant, renewStoredGrant } from '../../connector/oauth/grant-file.js';
+import { findAuthority, type Grant, isDue, SignInFailure } from '../../connector/oauth/grants.js';
 import { challengeIn, isSameIssuer, scopesIn } from '../../connector/oauth/metadata.js';
 import { fetchOver, sendThrough } from '../../connector/send.js';
 import { Refusal } from '../errors.js';
 import type { Credential, Remote } from '../upstream/remote.js';
 import type { Surroundings } from './credentials.js';
-import { changeGrant, grantFileOf, readGrant } from './grant-file.js';
 import type { CredentialRule } from './profile.js';
 
 export interface SignIn {
@@ -37,7 +37,7 @@ export class SignedInCredential implements Credential {
     private readonly rule: CredentialRule,
     surroundings: Surroundings,
   ) {
-    this.#file = grantFileOf(serverId, remote.url, surroundings);
+    this.#file = grantFileOf(serverId, remote.url, surroundings.environment);
   }
 
   isFor({ origin }: URL): boolean {
@@ -55,12 +55,8 @@ export class SignedInCredential implements Credential {
 
   /** A token that cannot be renewed is kept, since some servers refuse a good one for a method that they do not know. */
   async renew(refused: string): Promise<boolean> {
-    this.#grant = await changeGrant(this.#file, async (stored) => {
-      if (stored?.accessToken !== refused || !stored.refreshToken) return stored;
-      return renewGrant(fetch, stored).catch((failure: SignInFailure) => {
-        if (failure.isRefusal) return undefined;
-        throw new Refusal(`The sign-in could not be renewed: ${failure.message}.`);
-      });
+    this.#grant = await renewStoredGrant(fetch, this.#file, refused).catch((failure: SignInFailure) => {
+      throw new Refusal(`The sign-in could not be renewed: ${failure.message}.`);
     });
     return true;
   }

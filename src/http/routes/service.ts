@@ -22,14 +22,20 @@ type ServiceHandlers = Pick<
   | 'getMcpResourceMetadata'
 >;
 
-export const resourceMetadata = ({ issuers }: Registry, resource: string): Schemas['ResourceMetadata'] => ({
-  resource,
-  resource_name: 'Lookout',
-  authorization_servers: issuers.length > 0 ? issuers.map(({ issuer }) => issuer) : undefined,
-  // A client signs in at the first issuer and asks for every scope listed, so another's would be refused.
-  scopes_supported: scopesToAsk(issuers[0]),
-  bearer_methods_supported: ['header'],
-});
+export function resourceMetadata(
+  { issuers, login, publicUrl }: Registry,
+  resource: string,
+): Schemas['ResourceMetadata'] {
+  const servers = login ? [publicUrl] : issuers.map(({ issuer }) => issuer);
+  return {
+    resource,
+    resource_name: 'Lookout',
+    authorization_servers: servers.length > 0 ? servers : undefined,
+    // A client signs in at the first issuer and asks for every scope listed, so another's would be refused.
+    scopes_supported: scopesToAsk(login ? undefined : issuers[0]),
+    bearer_methods_supported: ['header'],
+  };
+}
 
 export function service(settings: HttpSettings): ServiceHandlers {
   const { build, publicUrl, anonymous, console } = settings;
@@ -43,6 +49,7 @@ export function service(settings: HttpSettings): ServiceHandlers {
     getConsoleSettings: ({ registry }) => ({
       gateway: registry.gateway && { url: `${publicUrl}/gateway/mcp`, signsIn: registry.issuers.length > 0 },
       anonymous: anonymous !== undefined,
+      login: registry.login && { issuer: publicUrl },
       oidc: console && {
         issuer: console.issuer,
         clientId: console.clientId,

@@ -94,7 +94,9 @@ export async function standingOf(registry: Registry, caller: Caller, name: strin
   const { listing } = served;
   if (!seesDetails(listing.entry, caller)) return { reason: 'hidden', error: notFound() };
   if (mayCall(allow, caller, name)) return { approval: viewFor(listing, caller), listing };
-  const message = 'You may not call this server through the gateway. An operator says who may, in gateway.allow';
+  const message = mayCall(allow, { ...caller, servers: undefined }, name)
+    ? 'This key is limited to other servers'
+    : 'You may not call this server through the gateway. An operator says who may, in gateway.allow';
   return { reason: 'not_allowed', error: new RegistryError('forbidden', message) };
 }
 

@@ -4,7 +4,7 @@
 import { LRUCache } from 'lru-cache';
 import { connectionsOf, type StoredConnection } from '../../db/connections.js';
 import type { Database } from '../../db/database.js';
-import { eventHeadsAfter } from '../../db/events.js';
+import { CREDENTIAL_EVENTS, eventHeadsAfter } from '../../db/events.js';
 import { listingsOf, remoteNamesLike, whyNotServed } from '../../db/listings.js';
 import type { Access } from '../../domain/access/access.js';
 import { type Collection, selects } from '../../domain/catalogue/collection.js';
@@ -22,8 +22,8 @@ export interface Changes {
   /** The collections whose patterns fit one of the names. */
   collections: Set<string>;
   ofCollections: boolean;
-  /** The callers whose key was deleted or rotated. */
-  keys: Set<string>;
+  /** The callers who must be identified again. */
+  credentials: Set<string>;
   /** The callers who connected or disconnected an account. */
   accounts: Set<string>;
 }
@@ -55,7 +55,7 @@ export class GatewayCache {
   readonly #servers = new LRUCache<string, Slot<Served>>({ maxSize: SERVER_BYTES });
   readonly #accounts = new LRUCache<string, Slot<Accounts>>({ maxSize: ACCOUNT_BYTES });
   readonly #collections = new Map<string, { collection?: Collection; members?: Promise<Members> }>();
-  /** The position of each key's last change, for those since `#keysKnownFrom`. */
+  /** The position of the last change to each caller's credentials, for those since `#keysKnownFrom`. */
   readonly #keyChanges = new Map<string, number>();
   #keysKnownFrom: number;
   #seq: number;
@@ -84,7 +84,7 @@ export class GatewayCache {
     }
   }
 
-  /** Whether a key that was good at that position of the log is known to be good still. */
+  /** Whether a credential that was good at that position of the log is known to be as good still. */
   isKeyUnchanged(callerId: string, seq: number): boolean {
     return (
       this.isCurrent && seq >= this.#keysKnownFrom && seq <= this.#seq && (this.#keyChanges.get(callerId) ?? 0) <= seq
@@ -179,7 +179,8 @@ export class GatewayCache {
     const target = head.seq;
     if (target === this.#seq) return;
     const events = target > this.#seq ? await eventHeadsAfter(database.db, this.#seq, EVENTS_A_ROUND) : [];
-    const isEverything = target < this.#seq || events.length === EVENTS_A_ROUND;
+    const isEverything =
+      target < this.#seq || events.length === EVENTS_A_ROUND || events.some(({ type }) => type === 'signing_key');
     const callersIn = (...types: string[]): Set<string> =>
       new Set(events.flatMap(({ type, callerId }) => (types.includes(type) && callerId) || []));
     this.#seq = Math.max(target, events.at(-1)?.seq ?? 0);
@@ -193,17 +194,17 @@ export class GatewayCache {
       names: new Set(names),
       collections: new Set(concerned.map(([id]) => id)),
       ofCollections: events.some(({ type }) => type === 'collection'),
-      keys: callersIn('key_deleted', 'key_rotated'),
+      credentials: callersIn(...CREDENTIAL_EVENTS),
       accounts: callersIn('connection'),
     });
   }
 
   #forget(changes: Changes): void {
-    const { isEverything, names, collections, ofCollections, keys, accounts } = changes;
+    const { isEverything, names, collections, ofCollections, credentials, accounts } = changes;
     for (const name of names) this.#servers.delete(name);
     for (const userId of accounts) this.#accounts.delete(userId);
     for (const id of collections) this.#collections.set(id, { collection: this.#collections.get(id)?.collection });
-    for (const id of keys) this.#keyChanges.set(id, this.#seq);
+    for (const id of credentials) this.#keyChanges.set(id, this.#seq);
     if (isEverything || ofCollections) this.#collections.clear();
     if (isEverything) for (const slots of [this.#servers, this.#accounts]) slots.clear();
     if (isEverything || this.#keyChanges.size > 10 * EVENTS_A_ROUND) {

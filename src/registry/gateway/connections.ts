@@ -8,14 +8,16 @@ import {
   type StoredConnection,
   saveConnection,
 } from '../../db/connections.js';
-import { appendEvents } from '../../db/events.js';
+import { lockPerson } from '../../db/people.js';
 import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import type { NewEvent } from '../../domain/catalogue/record.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { gatewayUrlOf, reachableRemotes } from '../../launch/hosted.js';
 import { credentialFor } from '../../outbound/probe/credentials.js';
-import { authenticate } from '../identity/authenticate.js';
+import { authenticate, isSignedHere } from '../identity/authenticate.js';
+import { withEvents } from '../identity/changes.js';
+import { blocked } from '../identity/profiles.js';
 import type { Registry } from '../registry.js';
 import { type Approval, approvalFor } from './approval.js';
 import { isGoodAt, openSecret, type Secret, sealSecret } from './grants.js';
@@ -30,7 +32,7 @@ const shown = (registry: Registry, row: StoredConnection): Schemas['Connection']
 };
 
 /** With no name of its own, so that the server's mirrors and owners are not told. */
-const eventOf = (
+export const connectionEventOf = (
   caller: Caller,
   { name, details }: Pick<StoredConnection, 'name' | 'details'>,
   connected: boolean,
@@ -63,12 +65,11 @@ export async function deleteConnections(
 ): Promise<Schemas['ConnectionList']> {
   requireWriter(caller, 'reader');
   const userId = userMeant(caller, user);
-  const { rows, seq } = await registry.database.transaction(async (tx) => {
+  const rows = await withEvents(registry, async (tx, events) => {
     const rows = await deleteConnectionRows(tx, userId, name);
-    const events = rows.map((row) => eventOf(caller, row, false));
-    return { rows, seq: rows.length > 0 ? (await appendEvents(tx, events)).seq : 0 };
+    events.push(...rows.map((row) => connectionEventOf(caller, row, false)));
+    return rows;
   });
-  registry.head.advance(seq);
   if (name !== undefined && rows.length === 0) throw new RegistryError('not_found', 'There is no such connection');
   return { connections: rows.map((row) => ({ ...shown(registry, row), usable: false })) };
 }
@@ -132,11 +133,11 @@ export async function storeConnection(
   const kind = secret.grant ? ('oauth' as const) : ('api_key' as const);
   const details = { user: actorOf(caller), kind, issuer, scopes, connectedAt: new Date().toISOString() };
   const head = { userId: caller.id, name, id: randomUUID(), details };
-  const { seq } = await registry.database.transaction(async (tx) => {
+  await withEvents(registry, async (tx, events) => {
+    if (caller.credential && (await lockPerson(tx, caller.id)).block) throw blocked('forbidden');
     await saveConnection(tx, { ...head, sealed: sealSecret(registry, head, secret) });
-    return appendEvents(tx, [eventOf(caller, head, true)]);
+    events.push(connectionEventOf(caller, head, true));
   });
-  registry.head.advance(seq);
   return { serverId: name, ...details, usable: true };
 }
 
@@ -149,7 +150,11 @@ export async function putApiKey(
   const { url } = await connectableRemote(registry, caller, name);
   const apiKey = request.apiKey.trim().replace(/^Bearer\s+/i, '');
   if (!/^[ -~]+$/.test(apiKey)) throw new RegistryError('invalid', 'apiKey: must be one line of ASCII');
-  if (holdsRegistryKey(apiKey, {}) || (await authenticate(registry, apiKey).catch(() => false)))
+  if (
+    holdsRegistryKey(apiKey, {}) ||
+    isSignedHere(registry, apiKey) ||
+    (await authenticate(registry, apiKey).catch(() => false))
+  )
     throw new RegistryError(
       'invalid',
       "apiKey: is a credential for Lookout, which goes to no server. Give the server's own key",

@@ -4,6 +4,7 @@ import { ServerFailure } from '../../connector/failure.js';
 import { type Grant, renewGrant, SignInFailure } from '../../connector/oauth/grants.js';
 import { isSameIssuer } from '../../connector/oauth/metadata.js';
 import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys } from '../../db/connections.js';
+import { resealRows } from '../../db/sealed-rows.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Registry } from '../registry.js';
 import type { Approval } from './approval.js';
@@ -128,11 +129,11 @@ export function renewCredential(registry: Registry, userId: string, name: string
   return renewing;
 }
 
-/** Moves the grants to the present key. Returns how many no key opens. */
-export async function resealGrants(registry: Registry): Promise<number> {
+/** Moves all that is stored sealed to the present key. Returns how many rows no key opens. */
+export async function reseal(registry: Registry): Promise<number> {
   const { db } = registry.database;
   const { sealer } = gatewayOf(registry);
-  let unreadable = 0;
+  let unreadable = await resealRows(db, sealer);
   for (const row of await sealedByOtherKeys(db, sealer.keyId)) {
     const secret = sealer.open<Secret | null>(subjectOf(row), row.sealed);
     if (secret === undefined) unreadable += 1;

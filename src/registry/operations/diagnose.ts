@@ -3,10 +3,11 @@
 import { allKeys } from '../../db/keys.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Issuer } from '../../domain/access/claims.js';
-import { rootMessageOf } from '../../domain/errors.js';
+import { messageOf, rootMessageOf } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { fetchKeys } from '../../outbound/issuers.js';
-import { resealGrants } from '../gateway/grants.js';
+import { reseal } from '../gateway/grants.js';
+import { PROVIDER_CALLBACK_PATH } from '../identity/logins.js';
 import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
 import { checkDatabase } from './diagnose-database.js';
@@ -67,7 +68,7 @@ function checkValidator({ validator: { remotes, health } }: Status): Check[] {
 }
 
 async function checkKeys({ database }: Registry, { adminKeyIsGenerated }: Deployment): Promise<Check[]> {
-  const keys = await allKeys(database.db);
+  const keys = (await allKeys(database.db)).filter(({ personal }) => !personal);
   const expiring = keys.filter(({ expiresAt = '' }) => {
     const daysLeft = (Date.parse(expiresAt) - Date.now()) / 86_400_000;
     return daysLeft > 0 && daysLeft < EXPIRY_NOTICE_DAYS;
@@ -97,7 +98,7 @@ function checkExposure({ publicUrl, rateLimit }: Deployment): Check[] {
   );
 }
 
-async function checkIssuer(issuer: Issuer, index: number): Promise<Check[]> {
+async function checkIssuer(issuer: Issuer, signsClientsIn: boolean): Promise<Check[]> {
   const remedy = 'It must be exactly the `issuer` of its discovery document, and in reach (see HTTPS_PROXY).';
   const fault = await fetchKeys(issuer).then(
     () => undefined,
@@ -107,7 +108,7 @@ async function checkIssuer(issuer: Issuer, index: number): Promise<Check[]> {
     `Issuer ${issuer.issuer}`,
     'Its keys can be fetched',
     fault,
-    index === 0 &&
+    signsClientsIn &&
       ENTRA_ID.test(issuer.issuer) &&
       !issuer.scopePrefix &&
       warning(
@@ -115,6 +116,15 @@ async function checkIssuer(issuer: Issuer, index: number): Promise<Check[]> {
         'Set `scopePrefix` to the Application ID URI and a slash.',
       ),
   );
+}
+
+async function checkLogin({ login, publicUrl }: Registry): Promise<Check[]> {
+  if (!login) return [];
+  const fault = await login.provider.check().then(
+    () => undefined,
+    (error) => failure(messageOf(error), 'Check `login.clientId` and `login.clientSecret` at the provider.'),
+  );
+  return judge('Sign-in', `The provider answers. It must redirect to ${publicUrl}${PROVIDER_CALLBACK_PATH}`, fault);
 }
 
 const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
@@ -146,14 +156,14 @@ const checkBlocks = ({ misreadBlocks = [] }: Status): Check[] =>
 
 async function checkGateway(registry: Registry): Promise<Check[]> {
   if (!registry.gateway) return [];
-  const unreadable = await resealGrants(registry);
+  const unreadable = await reseal(registry);
   return judge(
     'Hosted gateway',
-    'It is on, and every connected account is sealed with the present secret',
+    'It is on, and every account, sign-in and signing key is sealed with the present secret',
     registry.gateway.allow.length === 0 && warning('Nobody may call anything', 'Add a rule to `gateway.allow`.'),
     unreadable > 0 &&
       warning(
-        `No secret opens ${unreadable} connected accounts`,
+        `No secret opens ${unreadable} accounts, sign-ins or signing keys`,
         'Set LOOKOUT_GATEWAY_FORMER_SECRET to the earlier secret, or let those users connect again.',
       ),
   );
@@ -173,7 +183,8 @@ export async function diagnose(
     checkValidator(status),
     checkKeys(registry, deployment),
     checkExposure(deployment),
-    ...registry.issuers.map(checkIssuer),
+    ...registry.issuers.map((issuer, index) => checkIssuer(issuer, index === 0 && !registry.login)),
+    checkLogin(registry),
     checkGateway(registry),
     checkFederation(status),
     checkBlocks(status),

@@ -1,52 +1,15 @@
 // A person's own accounts at the servers behind the hosted gateway.
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
-import { Badge } from '../parts/badges.js';
+import { ConnectionTable } from '../parts/connection-table.js';
 import { SecretField, submitted } from '../parts/fields.js';
-import { Heading, Panel, Table } from '../parts/layout.js';
+import { Heading, Panel } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
-import { Time, Who } from '../parts/text.js';
+import { Who } from '../parts/text.js';
 import { href, type Route, replaceRoute } from '../route.js';
 import { useSession } from '../session.js';
-
-function ConnectionTable({
-  connections,
-  onDeleted,
-}: {
-  connections: Schemas['Connection'][];
-  onDeleted(): void;
-}): JSX.Element {
-  const { client } = useSession();
-  const { error, run } = useAction();
-  const disconnect = (name: string): Promise<void> =>
-    run(
-      () => client.deleteConnection(name).then(onDeleted),
-      `Disconnect ${name}? The gateway can then no longer call it for you.`,
-    );
-  const rowOf = ({
-    serverId,
-    kind,
-    issuer,
-    scopes = [],
-    connectedAt,
-    usable,
-  }: Schemas['Connection']): ComponentChildren[] => [
-    <a href={href(['connections', serverId])}>{serverId}</a>,
-    kind === 'api_key' ? 'An API key' : [issuer, ...scopes].join(', '),
-    usable ? <Time at={connectedAt} /> : <Badge tone="bad">Connect it again</Badge>,
-    <button type="button" class="danger" aria-label={`Disconnect ${serverId}`} onClick={() => disconnect(serverId)}>
-      Disconnect
-    </button>,
-  ];
-  return (
-    <>
-      <Failure error={error} />
-      <Table columns={['Server', 'Through', 'Since', 'Action']} rows={connections.map(rowOf)} />
-    </>
-  );
-}
 
 export function Accounts({ query }: Route): JSX.Element {
   const { client, identity } = useSession();

@@ -1,20 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useAction, useLoad } from '../loading.js';
-import { Checkbox, Choices, Field, ListField, submitted, TextField } from '../parts/fields.js';
+import { useLoad } from '../loading.js';
+import { Checkbox, Choices, ListField, TextField } from '../parts/fields.js';
 import { KeyTable } from '../parts/key-table.js';
-import { Heading, Panel, Snippet } from '../parts/layout.js';
-import { Empty, Failure, InView, Loaded } from '../parts/states.js';
+import { Heading } from '../parts/layout.js';
+import { endOfDay, LastDay, NewKey, ROLES } from '../parts/new-key.js';
+import { Empty, Loaded } from '../parts/states.js';
 import { useSession } from '../session.js';
 
-const ROLES = {
-  reader: 'Reader',
-  inspector: 'Inspector',
-  publisher: 'Publisher',
-  reviewer: 'Reviewer',
-  admin: 'Admin',
-};
 const BLANK = {
   name: '',
   roles: ['reader'],
@@ -25,67 +19,40 @@ const BLANK = {
   autoApprove: false,
 };
 
-function NewKey({ onCreated }: { onCreated(): void }): JSX.Element {
+/** With `person`, blocking them deletes the key. */
+export function AdminKeyForm({ person, onCreated }: { person?: string; onCreated(): void }): JSX.Element {
   const { client } = useSession();
   const [form, setForm] = useState(BLANK);
-  const [created, setCreated] = useState<Schemas['NewKey']>();
-  const { busy, error, run } = useAction();
   const set = (field: keyof typeof form) => (value: unknown) => setForm({ ...form, [field]: value });
-  async function create(): Promise<void> {
+  async function create(): Promise<Schemas['NewKey']> {
     const { expires, tenant, roles, name, ...rest } = form;
-    const expiresAt = expires ? new Date(`${expires}T23:59:59`).toISOString() : undefined;
-    setCreated(
-      await client.createKey({
-        ...rest,
-        name: name.trim(),
-        roles: roles as Schemas['Role'][],
-        tenant: tenant.trim() || undefined,
-        expiresAt,
-      }),
-    );
+    const created = await client.createKey({
+      ...rest,
+      name: name.trim(),
+      roles: roles as Schemas['Role'][],
+      tenant: tenant.trim() || undefined,
+      expiresAt: endOfDay(expires),
+      person,
+    });
     setForm(BLANK);
-    onCreated();
+    return created;
   }
   return (
-    <Panel title="New key">
-      <form class="stack tight" onSubmit={submitted(() => run(create))}>
-        <div class="row">
-          <TextField required label="Name" value={form.name} onChange={set('name')} />
-          <ListField label="Namespaces" value={form.namespaces} onChange={set('namespaces')} />
-          <ListField label="Groups" value={form.groups} onChange={set('groups')} />
-          <TextField label="Tenant" value={form.tenant} onChange={set('tenant')} />
-          <Field label="Last day">
-            {(id) => (
-              <input
-                id={id}
-                type="date"
-                value={form.expires}
-                onInput={(event) => set('expires')(event.currentTarget.value)}
-              />
-            )}
-          </Field>
-        </div>
-        <Choices label="Roles" value={form.roles} onChange={set('roles')} options={ROLES} />
-        <Checkbox
-          label="Approve what it publishes without a review"
-          value={form.autoApprove}
-          onChange={set('autoApprove')}
-        />
-        <Failure error={error} />
-        <div class="actions">
-          <button type="submit" class="primary" disabled={busy}>
-            Create the key
-          </button>
-        </div>
-      </form>
-      <div role="status">
-        {created && (
-          <InView of={created}>
-            <Snippet label={`The key of ${created.name}. It is shown only this once.`} text={created.key} />
-          </InView>
-        )}
+    <NewKey title={person ? 'New key for this person' : 'New key'} create={create} onCreated={onCreated}>
+      <div class="row">
+        <TextField required label="Name" value={form.name} onChange={set('name')} />
+        <ListField label="Namespaces" value={form.namespaces} onChange={set('namespaces')} />
+        <ListField label="Groups" value={form.groups} onChange={set('groups')} />
+        <TextField label="Tenant" value={form.tenant} onChange={set('tenant')} />
+        <LastDay value={form.expires} onChange={set('expires')} />
       </div>
-    </Panel>
+      <Choices label="Roles" value={form.roles} onChange={set('roles')} options={ROLES} />
+      <Checkbox
+        label="Approve what it publishes without a review"
+        value={form.autoApprove}
+        onChange={set('autoApprove')}
+      />
+    </NewKey>
   );
 }
 
@@ -95,7 +62,7 @@ export function Keys(): JSX.Element {
   return (
     <>
       <Heading title="Keys" />
-      <NewKey onCreated={list.reload} />
+      <AdminKeyForm onCreated={list.reload} />
       <div class="panel">
         <Loaded from={list}>
           {({ keys }) =>

@@ -2,19 +2,13 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { href } from '../route.js';
-import { useSession } from '../session.js';
+import { hasRole, useSession } from '../session.js';
 import { Badge } from './badges.js';
 import { Table } from './layout.js';
 import { Failure } from './states.js';
 import { Time, Who } from './text.js';
 
 type Key = Schemas['Key'];
-
-const pageOf = (actor: Schemas['Actor']): JSX.Element => (
-  <a href={href(['admin', 'keys', actor.id])}>
-    <Who is={actor} />
-  </a>
-);
 
 function Expiry({ at }: { at?: string }): JSX.Element {
   if (!at) return <span>Never</span>;
@@ -28,15 +22,32 @@ function Expiry({ at }: { at?: string }): JSX.Element {
 }
 
 export function KeyTable({ keys, onDeleted }: { keys: Key[]; onDeleted(): void }): JSX.Element {
-  const { client } = useSession();
+  const session = useSession();
+  const { client } = session;
+  const isAdmin = hasRole(session, 'admin');
+  const pageOf = (actor: Schemas['Actor']): JSX.Element =>
+    isAdmin ? (
+      <a href={href(['admin', actor.id.includes('#') ? 'people' : 'keys', actor.id])}>
+        <Who is={actor} />
+      </a>
+    ) : (
+      <Who is={actor} />
+    );
   const { error, run } = useAction();
   const remove = ({ id, name }: Key): Promise<void> =>
-    run(() => client.deleteKey(id).then(onDeleted), `Delete the key ${name} (${id})? It stops working at once.`);
+    run(
+      () => (isAdmin ? client.deleteKey(id) : client.deletePersonalKey(id)).then(onDeleted),
+      `Delete the key ${name} (${id})? It stops working at once.`,
+    );
   const rowOf = (key: Key): ComponentChildren[] => [
-    pageOf(key),
+    <span>
+      {pageOf(key)}
+      {key.person && [key.personal ? ', acts as ' : ', for ', pageOf(key.person)]}
+    </span>,
     key.roles.join(', ') + (key.autoApprove ? ', no review' : ''),
     [
       ...key.namespaces,
+      ...(key.servers ?? []).map((server) => `calls ${server}`),
       ...key.groups.map((group) => `group ${group}`),
       ...(key.tenant ? [`tenant ${key.tenant}`] : []),
     ].join(', '),

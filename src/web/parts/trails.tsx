@@ -48,6 +48,12 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
     return after
       ? `On hold, ${fields.status}`
       : `Hold lifted${fields.liftedBecause ? `: ${fields.liftedBecause}` : ''}`;
+  if (type === 'person_block')
+    return `${fields.blocked ? 'Blocked' : 'Block lifted'}: ${(fields.person as Schemas['Actor']).name}`;
+  if (type === 'consent') return `Allowed the client ${(fields.client as Schemas['Actor']).name}`;
+  if (type === 'signed_out') return `Signed out: ${fields.reason}`;
+  if (type === 'rights') return 'Rights changed at the provider';
+  if (type === 'signing_key') return 'Signing key replaced';
   if (type === 'status') return `Status: ${fields.status}`;
   if (type === 'drift') return fields.drift === 'none' ? 'Drift has ended' : `Drift, ${fields.drift}`;
   if (type === 'offer') return `${capitalised(String(fields.status))}: ${subject}`;

@@ -1,21 +1,18 @@
 // The person's OAuth grants between starts: a file for each server and URL, which only they can read.
 import { createHash } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import lockfile from 'proper-lockfile';
-import type { Grant } from '../../connector/oauth/grants.js';
 import { makeFolder, syncFolder, writePrivateFile } from '../../files/durable.js';
-import type { Surroundings } from './credentials.js';
+import { stateFolderOf } from '../../files/state.js';
+import type { Fetch } from '../send.js';
+import { type Grant, renewGrant, type SignInFailure } from './grants.js';
 
 const FORMAT = 1;
 
-export const stateFolderOf = ({ environment }: Pick<Surroundings, 'environment'>): string =>
-  join(environment.XDG_STATE_HOME || environment.LOCALAPPDATA || join(homedir(), '.local', 'state'), 'lookout');
-
-export function grantFileOf(serverId: string, url: string, surroundings: Surroundings): string {
+export function grantFileOf(serverId: string, url: string, environment: NodeJS.ProcessEnv): string {
   const hash = createHash('sha256').update(`${serverId} ${url}`).digest('hex').slice(0, 16);
-  return join(stateFolderOf(surroundings), 'grants', `${serverId.replace(/[^\w.-]/g, '_').slice(0, 100)}-${hash}.json`);
+  return join(stateFolderOf(environment), 'grants', `${serverId.replace(/[^\w.-]/g, '_').slice(0, 100)}-${hash}.json`);
 }
 
 /** A file that cannot be read costs only a new sign-in. */
@@ -46,3 +43,12 @@ export async function changeGrant(
     await unlock().catch(() => {});
   }
 }
+
+/** Renews the grant, unless another process has. One that the issuer refuses is deleted. */
+export const renewStoredGrant = (fetch: Fetch, file: string, stale: string): Promise<Grant | undefined> =>
+  changeGrant(file, async (stored) => {
+    if (stored?.accessToken !== stale || !stored.refreshToken) return stored;
+    return renewGrant(fetch, stored).catch((failure: SignInFailure) =>
+      failure.isRefusal ? undefined : Promise.reject(failure),
+    );
+  });

@@ -1,0 +1,82 @@
+// Signing the command in to a registry, and out again.
+import { rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import * as oidc from 'openid-client';
+import { signInByBrowser } from '../../connector/oauth/browser.js';
+import { changeGrant } from '../../connector/oauth/grant-file.js';
+import { type Authority, type Grant, register, tokensOf } from '../../connector/oauth/grants.js';
+import { readIssuer } from '../../connector/oauth/metadata.js';
+import { writePrivateFile } from '../../files/durable.js';
+import { Failure, reasonOf } from '../failure.js';
+import { warn } from '../output/text.js';
+import { lastRegistry, lastRegistryFile, loginFileOf } from './saved.js';
+import { fetchInTime } from './tokens.js';
+
+export interface LoginOptions {
+  device?: boolean;
+  browser: boolean;
+  readOnly?: boolean;
+}
+
+const clientName = (): string => `lookout on ${hostname()}`;
+
+function clientFor({ issuer, metadata, client }: Authority & Pick<Grant, 'client'>): oidc.Configuration {
+  const configuration = new oidc.Configuration(metadata as oidc.ServerMetadata, client.client_id);
+  if (issuer.startsWith('http:')) oidc.allowInsecureRequests(configuration);
+  return configuration;
+}
+
+async function byDevice(authority: Authority): Promise<Grant> {
+  const client = await register(fetchInTime, authority, {
+    client_name: clientName(),
+    redirect_uris: [],
+    grant_types: ['urn:ietf:params:oauth:grant-type:device_code', 'refresh_token'],
+    token_endpoint_auth_method: 'none',
+  });
+  const configuration = clientFor({ ...authority, client });
+  const { resource, scopes } = authority;
+  const waiting = await oidc.initiateDeviceAuthorization(configuration, { resource, scope: scopes.join(' ') });
+  warn([`On any device, open ${waiting.verification_uri} and type the code ${waiting.user_code}`]);
+  const tokens = await oidc.pollDeviceAuthorizationGrant(configuration, waiting);
+  return { ...authority, client, redirectUrl: '', ...tokensOf(tokens) };
+}
+
+async function byBrowser(authority: Authority, browser: boolean): Promise<Grant> {
+  const { page, granted } = await signInByBrowser(fetchInTime, authority, { name: clientName(), keeps: true, browser });
+  warn(['Sign in at:', page.href, 'Where this machine has no browser, use `lookout login --device`.']);
+  return granted;
+}
+
+const revoke = (grant: Grant): Promise<void> =>
+  oidc.tokenRevocation(clientFor(grant), grant.refreshToken ?? grant.accessToken);
+
+export async function signIn(url: string, { device, browser, readOnly }: LoginOptions): Promise<void> {
+  const scopes = readOnly ? ['mcp-registry:read'] : ['mcp-registry:read', 'mcp-registry:write'];
+  let grant: Grant;
+  try {
+    const authority = { issuer: url, metadata: await readIssuer(fetchInTime, url), resource: url, scopes };
+    grant = await (device ? byDevice(authority) : byBrowser(authority, browser));
+  } catch (error) {
+    throw new Failure(`Signing in failed: ${error instanceof oidc.ResponseBodyError ? error.error : reasonOf(error)}`);
+  }
+  await changeGrant(loginFileOf(url), async (former) => {
+    // The new sign-in stands even if the one that it replaces has to expire by itself.
+    if (former) await revoke(former).catch(() => {});
+    return grant;
+  });
+  writePrivateFile(lastRegistryFile(), url);
+}
+
+/** The tokens leave this machine even if the registry cannot be told. */
+export async function signOut(url: string): Promise<void> {
+  let failure: unknown;
+  await changeGrant(loginFileOf(url), async (grant) => {
+    failure = grant && (await revoke(grant).catch((error) => error));
+    return undefined;
+  });
+  if (lastRegistry() === url) rmSync(lastRegistryFile());
+  if (failure)
+    throw new Failure(
+      `The tokens are deleted here, but ${url} did not end them: ${reasonOf(failure)}. End the client in its console`,
+    );
+}
