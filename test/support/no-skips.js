@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
+import { hasEditors } from './editors.ts';
+import { hasKeycloak } from './keycloak.ts';
 import { findProgram, hasServices } from './services.ts';
 import { hasSharedData } from './shared-data.ts';
 import { leftOut } from './slow-tests.js';
@@ -10,6 +12,8 @@ const NEEDS = [
   ['inBrowser', !findProgram('chromium'), 'Chromium'],
   ['pgbouncer', !findProgram('pgbouncer'), 'PgBouncer'],
   ['strace', !findProgram('strace'), 'strace'],
+  ['hasKeycloak', !hasKeycloak, 'Keycloak'],
+  ['hasEditors', !hasEditors, 'Claude Code and Codex'],
   ['PYTHON|hasPython|UV_CACHE', true, 'Python servers'],
 ];
 

@@ -42,7 +42,7 @@ export async function until(check, timeoutMs = 30_000) {
   }
 }
 
-async function supervise({ folder, launch, isReady, stopSignal }) {
+export async function supervise({ folder, launch, isReady, stopSignal, startMs = 30_000 }) {
   let child = null;
   /** The server and the processes that it has forked. */
   const family = () => {
@@ -63,7 +63,7 @@ async function supervise({ folder, launch, isReady, stopSignal }) {
     folder,
     async start() {
       child = launch();
-      await until(isReady);
+      await until(isReady, startMs);
     },
     async stop() {
       if (child.exitCode !== null || child.signalCode !== null) return;
