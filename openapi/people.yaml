@@ -5,7 +5,6 @@ paths:
       tags: [Administration]
       x-role: admin
       summary: List the people who have signed in or sent a token, by name
-      x-closed-query: true
       parameters:
         - {
             name: search,

@@ -3020,7 +3020,6 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "admin",
     "summary": "List the people who have signed in or sent a token, by name",
-    "x-closed-query": true,
     "parameters": [
      {
       "name": "search",

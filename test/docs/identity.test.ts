@@ -5,11 +5,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { callerFrom } from '../../src/domain/access/claims.js';
 import { loadConfig } from '../../src/server/config.js';
 
-const EXAMPLES = ['identity', 'editors'].flatMap((page) =>
+const EXAMPLES = ['identity', 'provider-tokens', 'editors'].flatMap((page) =>
   readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8')
     .split(/^#+ /m)
     .flatMap((section) =>
       [...section.matchAll(/^```yaml\r?\n(.*?)^```/gms)].map(([, yaml]) => ({
+        page,
         heading: section.split(/\r?\n/, 1)[0],
         yaml,
       })),
@@ -20,7 +21,7 @@ function load(yaml) {
   const folder = mkdtempSync(join(tmpdir(), 'lookout-docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'config.yaml'), yaml);
-  return loadConfig(join(folder, 'config.yaml'), {});
+  return loadConfig(join(folder, 'config.yaml'), { SSO_SECRET: 'a-secret' });
 }
 
 test.each(EXAMPLES)('the config under $heading loads, and sets something', ({ yaml }) => {
@@ -52,6 +53,8 @@ test.each([
     NOBODY,
   ],
 ])('the config for %s maps %j', (provider, claims, caller) => {
-  const [issuer] = load(EXAMPLES.find(({ heading }) => heading === provider).yaml).issuers;
+  const [issuer] = load(
+    EXAMPLES.find(({ page, heading }) => page === 'provider-tokens' && heading === provider).yaml,
+  ).issuers;
   expect(callerFrom({ sub: 'user-1', ...claims }, issuer)).toMatchObject(caller);
 });

@@ -8,6 +8,8 @@ import { registryForTest } from '../support/registry.js';
 const REFUSED = {
   beginSignIn: 409,
   finishSignIn: 404,
+  createPersonalKey: 403,
+  blockPerson: 404,
   exchangeKey: 401,
   exchangeOidcToken: 401,
   exchangeGitHubToken: 401,

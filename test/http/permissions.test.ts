@@ -6,6 +6,7 @@ import { administration } from '../../src/http/routes/administration.js';
 import { discovery } from '../../src/http/routes/discovery.js';
 import { gateway } from '../../src/http/routes/gateway.js';
 import { official } from '../../src/http/routes/official.js';
+import { people } from '../../src/http/routes/people.js';
 import { review } from '../../src/http/routes/review.js';
 import { service } from '../../src/http/routes/service.js';
 import { server, X } from '../support/api.js';
@@ -24,6 +25,7 @@ const ALL_OVERSEERS = '401 401 403 403 200 200 200 200';
 const REVIEWERS = '   401 401 403 403 403 403 200 200';
 const ADMINS = '      401 401 403 403 403 403 403 200';
 const NOTHING_FOR_READERS = READERS.replaceAll('200', '404');
+const NOBODY_FOR_ADMINS = ADMINS.replace('200', '404');
 /** The exchanges judge the credential in the body, whatever the header says. */
 const BAD_EXCHANGE = '401 401 401 401 401 401 401 401';
 
@@ -102,6 +104,15 @@ const EXPECTED = {
   createKey: [ADMINS.replace('200', '201'), () => ({ name: 'new', roles: ['reader'] })],
   listKeys: [ADMINS],
   deleteKey: [ADMINS],
+  listPeople: [ADMINS],
+  // The id in the path is a key's, which is no person.
+  getPerson: [NOBODY_FOR_ADMINS],
+  blockPerson: [NOBODY_FOR_ADMINS, () => ({ reason: 'Left' })],
+  unblockPerson: [NOBODY_FOR_ADMINS],
+  endClient: [NOBODY_FOR_ADMINS],
+  createPersonalKey: [READERS.replaceAll('200', '403'), () => ({ name: 'mine' })],
+  deletePersonalKey: [NOTHING_FOR_READERS],
+  rotateSigningKey: [NOBODY_FOR_ADMINS, () => ({})],
   importEntries: [ADMINS, () => ({ entries: [] })],
   exportEntries: [ADMINS],
   getStatus: [ADMINS],
@@ -147,7 +158,7 @@ async function statusOf(who, { id, method, path }, kind) {
     .replace('{product}', 'kiro')
     .replace('{serverName}', encodeURIComponent(name))
     .replace('{version}', '1.0.0')
-    .replace(/\{(tool|prompt|template)\}/, 'echo')
+    .replace(/\{(tool|prompt|template|clientId)\}/, 'echo')
     .replace('{id}', spare.id);
   return (await who.send(method, url, EXPECTED[id][1]?.(name, spare.key))).status;
 }
@@ -161,7 +172,7 @@ test.each(OPERATIONS)('$id answers each kind of caller as stated', async (operat
   if (stated !== ANYONE) expect(await statusOf(closed.anonymous, operation, 'closed')).toBe(401);
 });
 
-const handlers = { ...official, ...discovery, ...review, ...administration, ...gateway, ...service({}) };
+const handlers = { ...official, ...discovery, ...review, ...administration, ...gateway, ...people, ...service({}) };
 
 // `whoami` only repeats its caller.
 test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'))(

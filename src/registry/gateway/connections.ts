@@ -47,13 +47,17 @@ function userMeant(caller: Caller, user: string | undefined): string {
   return user ?? caller.id;
 }
 
+export async function accountsOf(registry: Registry, userIds: string[]): Promise<Schemas['Connection'][]> {
+  const rows = await Promise.all(userIds.map((userId) => connectionsOf(registry.database.db, userId)));
+  return rows.flat().map((row) => shown(registry, row));
+}
+
 export async function listConnections(
   registry: Registry,
   caller: Caller,
   user?: string,
 ): Promise<Schemas['ConnectionList']> {
-  const rows = await connectionsOf(registry.database.db, userMeant(caller, user));
-  return { connections: rows.map((row) => shown(registry, row)) };
+  return { connections: await accountsOf(registry, [userMeant(caller, user)]) };
 }
 
 /** Without a name, all of the user's. */

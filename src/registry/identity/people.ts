@@ -18,7 +18,7 @@ import { timestamp } from '../../domain/access/disclosure.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
-import { connectionEventOf, listConnections } from '../gateway/connections.js';
+import { accountsOf, connectionEventOf } from '../gateway/connections.js';
 import type { Registry } from '../registry.js';
 import { withEvents } from './changes.js';
 import { clientOf, endConsent } from './consents.js';
@@ -33,6 +33,12 @@ const shown = ({ id, name, fullName, email, seenAt, block }: StoredPerson): Sche
   lastSeenAt: timestamp(seenAt),
   block: block ?? undefined,
 });
+
+/** A key that an admin made for the person has accounts of its own. */
+const userIdsOf = (id: string, keys: Schemas['Key'][]): string[] => [
+  id,
+  ...keys.flatMap((key) => (key.personal ? [] : key.id)),
+];
 
 function personMeant(caller: Caller, given: string): string {
   const id = given === 'me' ? caller.id : given;
@@ -59,12 +65,13 @@ export async function getPerson(registry: Registry, caller: Caller, given: strin
   const id = personMeant(caller, given);
   const found = await findPerson(db, id);
   if (!found) throw noSuchPerson();
+  const keys = await allKeys(db, id);
   return {
     ...shown(found.person),
     rights: lastKnownRights(registry, found.login),
     clients: (await consentsOf(db, id)).map(clientOf),
-    keys: await allKeys(db, id),
-    connections: (await listConnections(registry, caller, id)).connections,
+    keys,
+    connections: await accountsOf(registry, userIdsOf(id, keys)),
   };
 }
 
@@ -86,9 +93,7 @@ export async function blockPerson(
     const clients = await deleteConsents(tx, id);
     const keys = await removeKeysOf(tx, id);
     const connections = [];
-    // A key that an admin made for the person has accounts of its own.
-    for (const userId of [id, ...keys.map((key) => key.id)])
-      connections.push(...(await deleteConnectionRows(tx, userId)));
+    for (const userId of userIdsOf(id, keys)) connections.push(...(await deleteConnectionRows(tx, userId)));
     const ended = { clients: clients.length, keys: keys.length, connections: connections.length };
     events.push(
       { type: 'person_block', actor, after: { person: actorOf(person), blocked: true, reason, ended } },
