@@ -57,7 +57,7 @@ test('login by browser serves the commands and the stdio gateway, until logout',
   ]);
   expect(await own.output(`keys delete ${keys[0].id}`)).toContain('Deleted');
 
-  const gateway = await openGateway({ url: site.url, key: '', profile: { allow: [name] }, env: own.env });
+  const gateway = await openGateway({ url: site.url, key: '', profile: { servers: { [name]: {} } }, env: own.env });
   await site.admin.ok('post', `${X}/signing-keys`, { revoke: true });
   await gateway.enable(name);
   expect((await gateway.call('notes__echo')).text).toBe('echo has run');
