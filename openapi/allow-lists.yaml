@@ -17,9 +17,10 @@ paths:
         - &gateway {
             name: gateway,
             in: query,
-            description: Admit the hosted gateway's URLs in place of remotes,
+            description: Leave out the remotes that the hosted gateway does not serve,
             schema: { type: boolean },
           }
+        - &direct { name: direct, in: query, description: Without the hosted gateway, schema: { type: boolean } }
       responses:
         "200":
           description: The file as the product takes it
@@ -35,6 +36,7 @@ paths:
         - *product
         - *collection
         - *gateway
+        - *direct
       responses:
         "200":
           description: Both

@@ -131,7 +131,8 @@ schemas:
     properties:
       id: { type: string }
       title: { type: string }
-      url: { type: string, description: The base URL to give an editor }
+      url: { type: string, description: The base URL of its official reads }
+      galleryUrl: { type: string, description: The base URL to give an editor's gallery }
       include: { $ref: "#/components/schemas/Strings" }
       exclude: { $ref: "#/components/schemas/Strings" }
       set: { type: string }

@@ -119,13 +119,7 @@ schemas:
     required: [anonymous]
     properties:
       anonymous: { type: boolean, description: Whether there is an anonymous view }
-      gateway:
-        type: object
-        description: Present where the hosted gateway is on
-        required: [url, signsIn]
-        properties:
-          url: { type: string }
-          signsIn: { type: boolean, description: Whether an editor can get a token by itself }
+      gateway: { $ref: "#/components/schemas/GatewayEntrance", description: Present where the hosted gateway is on }
       oidc:
         type: object
         required: [issuer, clientId, scope, parameters]

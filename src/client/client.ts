@@ -198,6 +198,14 @@ export class LookoutClient extends Reader {
     return data(this.read(call).GET(`${X}/allowlists/{product}/report`, { params: { path: { product }, query } }));
   }
 
+  getWaysIn(serverName: string, query: Query<'getWaysIn'> = {}, call?: CallOptions): Answer<'WaysIn'> {
+    return data(this.read(call).GET(`${X}/servers/{serverName}/ways-in`, { params: { path: { serverName }, query } }));
+  }
+
+  getGatewayWayIn(query: Query<'getGatewayWayIn'> = {}, call?: CallOptions): Answer<'WaysIn'> {
+    return data(this.read(call).GET(`${X}/ways-in`, { params: { query } }));
+  }
+
   listConnections(query: Query<'listConnections'> = {}, call?: CallOptions): Answer<'ConnectionList'> {
     return data(this.read(call).GET(`${X}/connections`, { params: { query } }));
   }

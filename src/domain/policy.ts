@@ -8,6 +8,7 @@ export interface Policy {
   /** By namespace, with `*` for the rest. */
   defaultAccess: Record<string, Access>;
   gatewayUrl: string | undefined;
+  editorClient?: Schemas['EditorClient'];
   /** Each group of synonyms holds phrases that mean the same. */
   search: { synonyms: string[][]; cutOff: number; strongFrom: number; learn: boolean; keepsGoals: boolean };
   quotas: { waitingVersions: number; waitingMebibytes: number; storedMebibytes: number };

@@ -1461,6 +1461,111 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/servers/{serverName}/ways-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what the caller's editor should be given for a server */
+        get: operations["getWaysIn"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/ways-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the hosted gateway's endpoint for all servers, or for a collection */
+        get: operations["getGatewayWayIn"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/gallery/v0.1/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the servers as an editor's gallery should install them
+         * @description As `/v0.1/servers`, but an entry has only those of its ways in that Copilot's allow list admits.
+         */
+        get: operations["listGalleryServers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/gallery/v0.1/servers/{serverName}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one version as the gallery lists it */
+        get: operations["getGalleryVersion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/gallery/collections/{collectionId}/v0.1/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a collection's part of the gallery */
+        get: operations["listCollectionGalleryServers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/gallery/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one version as a collection's gallery lists it */
+        get: operations["getCollectionGalleryVersion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1665,8 +1770,10 @@ export interface components {
         Collection: {
             id: string;
             title: string;
-            /** @description The base URL to give an editor */
+            /** @description The base URL of its official reads */
             url: string;
+            /** @description The base URL to give an editor's gallery */
+            galleryUrl?: string;
             include?: components["schemas"]["Strings"];
             exclude?: components["schemas"]["Strings"];
             set?: string;
@@ -2199,11 +2306,7 @@ export interface components {
             /** @description Whether there is an anonymous view */
             anonymous: boolean;
             /** @description Present where the hosted gateway is on */
-            gateway?: {
-                url: string;
-                /** @description Whether an editor can get a token by itself */
-                signsIn: boolean;
-            };
+            gateway?: components["schemas"]["GatewayEntrance"];
             oidc?: {
                 issuer: string;
                 clientId: string;
@@ -3057,6 +3160,27 @@ export interface components {
                 unused: number;
             };
         };
+        /** @description An endpoint of the hosted gateway. An editor that cannot sign in there sends a key */
+        GatewayEntrance: {
+            url: string;
+            /** @description Whether an editor can sign in with the URL alone */
+            signsIn: boolean;
+            client?: components["schemas"]["EditorClient"];
+        };
+        /** @description The public client, at the first issuer, as which editors sign in */
+        EditorClient: {
+            clientId: string;
+            callbackPort?: number;
+        };
+        /** @description In order of preference, the gateway, the remotes and the packages */
+        WaysIn: {
+            name: string;
+            gateway?: components["schemas"]["GatewayEntrance"];
+            remotes: components["schemas"]["Remote"][];
+            packages: components["schemas"]["ServerPackage"][];
+            /** @description What the hosted gateway does not do here */
+            note?: string;
+        };
     };
     responses: {
         /** @description What went wrong, and where */
@@ -3154,8 +3278,10 @@ export interface operations {
         parameters: {
             query?: {
                 collection?: string;
-                /** @description Admit the hosted gateway's URLs in place of remotes */
+                /** @description Leave out the remotes that the hosted gateway does not serve */
                 gateway?: boolean;
+                /** @description Without the hosted gateway */
+                direct?: boolean;
             };
             header?: never;
             path: {
@@ -3181,8 +3307,10 @@ export interface operations {
         parameters: {
             query?: {
                 collection?: string;
-                /** @description Admit the hosted gateway's URLs in place of remotes */
+                /** @description Leave out the remotes that the hosted gateway does not serve */
                 gateway?: boolean;
+                /** @description Without the hosted gateway */
+                direct?: boolean;
             };
             header?: never;
             path: {
@@ -5870,6 +5998,182 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CallPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getWaysIn: {
+        parameters: {
+            query?: {
+                /** @description The latest unless given */
+                version?: string;
+                /** @description Without the hosted gateway */
+                direct?: boolean;
+                /** @description Fail unless the hosted gateway serves it to the caller */
+                gateway?: boolean;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The ways in */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaysIn"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getGatewayWayIn: {
+        parameters: {
+            query?: {
+                collection?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The ways in */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaysIn"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listGalleryServers: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                search?: string;
+                version?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getGalleryVersion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollectionGalleryServers: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                search?: string;
+                version?: string;
+            };
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getCollectionGalleryVersion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
                 };
             };
             default: components["responses"]["Problem"];

@@ -148,7 +148,15 @@ export const apiDocument: Record<string, unknown> = {
      {
       "name": "gateway",
       "in": "query",
-      "description": "Admit the hosted gateway's URLs in place of remotes",
+      "description": "Leave out the remotes that the hosted gateway does not serve",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "direct",
+      "in": "query",
+      "description": "Without the hosted gateway",
       "schema": {
        "type": "boolean"
       }
@@ -205,7 +213,15 @@ export const apiDocument: Record<string, unknown> = {
      {
       "name": "gateway",
       "in": "query",
-      "description": "Admit the hosted gateway's URLs in place of remotes",
+      "description": "Leave out the remotes that the hosted gateway does not serve",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "direct",
+      "in": "query",
+      "description": "Without the hosted gateway",
       "schema": {
        "type": "boolean"
       }
@@ -3977,6 +3993,275 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/ways-in": {
+   "get": {
+    "operationId": "getWaysIn",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get what the caller's editor should be given for a server",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "version",
+      "in": "query",
+      "description": "The latest unless given",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "direct",
+      "in": "query",
+      "description": "Without the hosted gateway",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "gateway",
+      "in": "query",
+      "description": "Fail unless the hosted gateway serves it to the caller",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The ways in",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/WaysIn"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/ways-in": {
+   "get": {
+    "operationId": "getGatewayWayIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Get the hosted gateway's endpoint for all servers, or for a collection",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The ways in",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/WaysIn"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/gallery/v0.1/servers": {
+   "get": {
+    "operationId": "listGalleryServers",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "List the servers as an editor's gallery should install them",
+    "description": "As `/v0.1/servers`, but an entry has only those of its ways in that Copilot's allow list admits.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "search",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "version",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/gallery/v0.1/servers/{serverName}/versions/{version}": {
+   "get": {
+    "operationId": "getGalleryVersion",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get one version as the gallery lists it",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The version",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/gallery/collections/{collectionId}/v0.1/servers": {
+   "get": {
+    "operationId": "listCollectionGalleryServers",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "List a collection's part of the gallery",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "search",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "version",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/gallery/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
+   "get": {
+    "operationId": "getCollectionGalleryVersion",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get one version as a collection's gallery lists it",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The version",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
   }
  },
  "components": {
@@ -4789,7 +5074,11 @@ export const apiDocument: Record<string, unknown> = {
      },
      "url": {
       "type": "string",
-      "description": "The base URL to give an editor"
+      "description": "The base URL of its official reads"
+     },
+     "galleryUrl": {
+      "type": "string",
+      "description": "The base URL to give an editor's gallery"
      },
      "include": {
       "$ref": "#/components/schemas/Strings"
@@ -6661,21 +6950,8 @@ export const apiDocument: Record<string, unknown> = {
       "description": "Whether there is an anonymous view"
      },
      "gateway": {
-      "type": "object",
-      "description": "Present where the hosted gateway is on",
-      "required": [
-       "url",
-       "signsIn"
-      ],
-      "properties": {
-       "url": {
-        "type": "string"
-       },
-       "signsIn": {
-        "type": "boolean",
-        "description": "Whether an editor can get a token by itself"
-       }
-      }
+      "$ref": "#/components/schemas/GatewayEntrance",
+      "description": "Present where the hosted gateway is on"
      },
      "oidc": {
       "type": "object",
@@ -9669,6 +9945,74 @@ export const apiDocument: Record<string, unknown> = {
         "type": "integer"
        }
       }
+     }
+    }
+   },
+   "GatewayEntrance": {
+    "description": "An endpoint of the hosted gateway. An editor that cannot sign in there sends a key",
+    "type": "object",
+    "required": [
+     "url",
+     "signsIn"
+    ],
+    "properties": {
+     "url": {
+      "type": "string"
+     },
+     "signsIn": {
+      "type": "boolean",
+      "description": "Whether an editor can sign in with the URL alone"
+     },
+     "client": {
+      "$ref": "#/components/schemas/EditorClient"
+     }
+    }
+   },
+   "EditorClient": {
+    "description": "The public client, at the first issuer, as which editors sign in",
+    "type": "object",
+    "required": [
+     "clientId"
+    ],
+    "properties": {
+     "clientId": {
+      "type": "string"
+     },
+     "callbackPort": {
+      "type": "integer"
+     }
+    }
+   },
+   "WaysIn": {
+    "description": "In order of preference, the gateway, the remotes and the packages",
+    "type": "object",
+    "required": [
+     "name",
+     "remotes",
+     "packages"
+    ],
+    "properties": {
+     "name": {
+      "type": "string"
+     },
+     "gateway": {
+      "$ref": "#/components/schemas/GatewayEntrance"
+     },
+     "remotes": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Remote"
+      }
+     },
+     "packages": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ServerPackage"
+      }
+     },
+     "note": {
+      "type": "string",
+      "description": "What the hosted gateway does not do here"
      }
     }
    }

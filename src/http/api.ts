@@ -26,6 +26,10 @@ const CACHED: OperationId[] = [
   'listCollectionVersions',
   'getCollectionVersion',
   'getAllowList',
+  'listGalleryServers',
+  'listCollectionGalleryServers',
+  'getGalleryVersion',
+  'getCollectionGalleryVersion',
 ];
 /** Posts that change nothing in the catalogue, and so need no scope to write. */
 const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording', 'sendFeedback'];

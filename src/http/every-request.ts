@@ -25,11 +25,11 @@ const HUNG_UP = 499;
 
 /** A proxy may have decoded the slash in a server's name. */
 const NAME_WITH_PLAIN_SLASH =
-  /^((?:\/collections\/[^/]+)?\/v0\.1(?:\/x\/internal\.lookout)?\/servers\/[^/%?]+)\/(?=[^/?])/;
+  /^((?:\/gallery)?(?:\/collections\/[^/]+)?\/v0\.1(?:\/x\/internal\.lookout)?\/servers\/[^/%?]+)\/(?=[^/?])/;
 /** Older clients ask under /v0, and some releases of Copilot's CLI under no version at all. */
-const OTHER_VERSION = /^(\/collections\/[^/]+)?(?:\/v0(?=\/)|(?=\/servers(?:[/?]|$)))/;
+const OTHER_VERSION = /^((?:\/gallery)?(?:\/collections\/[^/]+)?)(?:\/v0(?=\/)|(?=\/servers(?:[/?]|$)))/;
 /** These are about the registry, whichever base URL they are asked under. */
-const ABOUT_REGISTRY = /^\/collections\/[^/]+(?=\/v0\.1\/(?:health|ping|version)$)/;
+const ABOUT_REGISTRY = /^(?:\/gallery)?(?:\/collections\/[^/]+)?(?=\/v0\.1\/(?:health|ping|version)$)/;
 
 const canonical = (url: string): string =>
   url.replace(OTHER_VERSION, '$1/v0.1').replace(ABOUT_REGISTRY, '').replace(NAME_WITH_PLAIN_SLASH, '$1%2F');

@@ -1,8 +1,9 @@
 // The lists by which a product admits only approved servers. What a format cannot say exactly is left out.
 import type { Schemas } from '../generated/api.js';
+import { galleryLinesOf } from './gallery.js';
 import { keyOf } from './keys.js';
 import { literalOf, type Text, Unlaunchable } from './text.js';
-import { type CommandWay, isFixed, type Named, type Way, waysOf } from './ways.js';
+import { type CommandWay, isFixed, lineOf, type Named, type Sources, type Way, waysOf } from './ways.js';
 
 export type Product = Schemas['AllowListProduct'];
 type Server = Schemas['ServerJson'];
@@ -11,12 +12,12 @@ interface Format {
   /** It names one way of each server's latest version, and not every way of every version. */
   oneEach?: boolean;
   itemOf(way: Way, server: Server): object;
+  /** What else the product's own installer makes of a way. */
+  twinsOf?(way: Way): object[];
   fileOf(items: object[]): Schemas['AllowList'];
 }
 
 const literal = (text: Text): string => literalOf(text) as string;
-
-const lineOf = ({ command, args }: CommandWay): string[] => [command, ...args.map(literal)];
 
 function exactUrl(text: Text): string {
   const url = literal(text);
@@ -46,34 +47,40 @@ const kiroArguments = (words: Text[]): object[] | undefined =>
   words.length > 0 ? words.map((word) => ({ type: 'positional', value: literal(word) })) : undefined;
 
 /** Kiro launches a package at its server's version, so that is the package's. */
-function kiroPackage({ package: pack, parts, environment }: CommandWay): object {
+function kiroPackage(way: CommandWay): object {
+  const { package: pack, target, environment } = way;
   const { registryType } = pack;
-  if (!parts || registryType === 'nuget' || parts.target.includes('@sha256:'))
+  if (!way.isPlain || registryType === 'nuget' || target.includes('@sha256:'))
     throw new Unlaunchable('Kiro cannot start a package in this way');
-  const at = parts.target.lastIndexOf(registryType === 'oci' ? ':' : '@');
-  const version = parts.target.slice(at + 1);
+  const passed = registryType === 'oci' ? environment.flatMap(([name]) => [['-e'], [name]]) : [];
+  const at = target.lastIndexOf(registryType === 'oci' ? ':' : '@');
+  const version = target.slice(at + 1);
   if (version.length > 255 || /(?:^|\.)x(?:\.|$)/i.test(version))
     throw new Unlaunchable('Kiro would refuse its version, and the whole file with it');
   const listed = {
     registryType,
     registryBaseUrl: registryType === 'oci' ? undefined : pack.registryBaseUrl,
-    identifier: parts.target.slice(0, at),
+    identifier: target.slice(0, at),
     transport: { type: 'stdio' },
-    runtimeArguments: kiroArguments(parts.options),
-    packageArguments: kiroArguments(parts.packageArgs),
+    runtimeArguments: kiroArguments([...way.options, ...passed]),
+    packageArguments: kiroArguments(way.packageArgs),
     environmentVariables: kiroValues(environment),
   };
   return { version, packages: [listed] };
 }
 
 const FORMATS: Record<Product, Format> = {
-  copilot: { itemOf: matcherOf, fileOf: (allowedMcpServers) => ({ allowedMcpServers }) },
+  copilot: {
+    itemOf: matcherOf,
+    twinsOf: (way) => (way.type === 'stdio' ? galleryLinesOf(way).map((serverCommand) => ({ serverCommand })) : []),
+    fileOf: (allowedMcpServers) => ({ allowedMcpServers }),
+  },
   'claude-code': {
     itemOf(way) {
       const matcher = matcherOf(way);
-      if (matcher.serverUrl && new URL(matcher.serverUrl).pathname === '/')
-        throw new Unlaunchable('A URL without a path would admit every path');
-      return matcher;
+      const url = matcher.serverUrl && new URL(matcher.serverUrl);
+      // A pattern without a path admits every path. With the slash it admits the root alone, in either spelling.
+      return url && url.pathname === '/' ? { serverUrl: url.href } : matcher;
     },
     fileOf: (allowedMcpServers) => ({ allowManagedMcpServersOnly: true, allowedMcpServers }),
   },
@@ -104,6 +111,22 @@ const FORMATS: Record<Product, Format> = {
 
 export const PRODUCTS = Object.keys(FORMATS) as Product[];
 
+function itemOf(format: Format, way: Way, server: Server): object {
+  if (!isFixed(way)) throw new Unlaunchable('Its URL or command line depends on what the person fills in');
+  return format.itemOf(way, server);
+}
+
+/** Why a product's list cannot name a way, if it cannot. */
+export function whyUnlisted(product: Product, way: Way): string | undefined {
+  try {
+    itemOf(FORMATS[product], way, { name: '', description: '', version: '' });
+    return undefined;
+  } catch (error) {
+    if (error instanceof Unlaunchable) return error.message;
+    throw error;
+  }
+}
+
 /** Takes a product's servers one by one. */
 export class AllowListBuilder {
   readonly leftOut: Schemas['AllowListReport']['leftOut'] = [];
@@ -123,18 +146,18 @@ export class AllowListBuilder {
   }
 
   /** `whyNoRemotes` is reported where the server's remotes have been taken away or hidden. */
-  add(server: Server, whyNoRemotes?: string): void {
+  add(server: Server & Sources, whyNoRemotes?: string): void {
     const { name, version } = server;
     const { ways, refusals } = waysOf(server);
     const faults = refusals.map(({ path, reason }) => ({ source: path, reason }));
     let admitted = 0;
     for (const way of ways) {
       try {
-        if (!isFixed(way)) throw new Unlaunchable('Its URL or command line depends on what the person fills in');
+        const item = itemOf(this.format, way, server);
         if (this.format.oneEach && this.items.has(keyOf(name)))
           throw new Unlaunchable('The format takes one source of a server');
-        const item = this.format.itemOf(way, server);
         this.items.set(this.format.oneEach ? keyOf(name) : JSON.stringify(item), item);
+        for (const twin of this.format.twinsOf?.(way) ?? []) this.items.set(JSON.stringify(twin), twin);
         admitted += 1;
       } catch (error) {
         if (!(error instanceof Unlaunchable)) throw error;

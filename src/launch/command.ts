@@ -6,8 +6,12 @@ import { type Blank, checked, isNeeded, literalOf, optionOf, type Text, textOf, 
 export interface CommandLine {
   command: string;
   args: Text[];
-  /** The same in parts, for a product that builds the line itself. Absent where it takes more than these. */
-  parts?: { target: string; options: Text[]; packageArgs: Text[] };
+  /** The same in parts, for a product that builds the line itself. */
+  target: string;
+  options: Text[];
+  packageArgs: Text[];
+  /** False where it takes more than those parts: a module to run, or extras to install. */
+  isPlain: boolean;
   /** Set beside the entry's own variables. */
   environment: [name: string, Text][];
 }
@@ -162,7 +166,10 @@ export function commandLineOf(pack: Package, variables: string[], leftOut: Blank
   return {
     command,
     args,
-    parts: module || extras ? undefined : { target, options: [...options, ...words(passed)], packageArgs },
+    target,
+    options,
+    packageArgs,
+    isPlain: !module && !extras,
     environment:
       isBun && registryBaseUrl
         ? [['NPM_CONFIG_REGISTRY', checked([registryBaseUrl])]]

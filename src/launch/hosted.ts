@@ -17,18 +17,3 @@ export function reachableRemotes<Remote extends Schemas['DiscoveredRemote']>(rem
 export const gatewayUrlOf = (publicUrl: string, name: string): string => `${publicUrl}/gateway/servers/${name}/mcp`;
 
 export const hasFixedRemote = ({ remotes = [] }: Server): boolean => remotes.some(isFixed);
-
-const KEY_HEADER = {
-  name: 'Authorization',
-  value: 'Bearer {key}',
-  variables: { key: { description: 'Your key for Lookout', isSecret: true } },
-};
-
-/** With `signsIn`, the editor gets a token by itself and needs no key. */
-export function throughGateway(server: Server, url: string, signsIn: boolean): Server {
-  return {
-    ...server,
-    packages: undefined,
-    remotes: [{ type: 'streamable-http', url, headers: signsIn ? [] : [KEY_HEADER] }],
-  };
-}

@@ -1,5 +1,8 @@
 // The names under which a server and its inputs stand in an editor's settings.
 
+/** The name under which the hosted gateway's endpoint for all servers stands among them. */
+export const GATEWAY_NAME = 'internal.lookout/gateway';
+
 const FILLER = /^(?:mcp|server|servers|remote|io|com|github|ai|dev|org|net|app)$/;
 
 /** FNV-1a, because the console has no other hash that answers at once. */
@@ -11,6 +14,7 @@ function hashOf(text: string): string {
 
 /** Short, since editors put it before each tool's name, and of its own, so that no install replaces another. */
 export function keyOf(serverName: string): string {
+  if (serverName === GATEWAY_NAME) return 'lookout';
   const [namespace = [], own = []] = serverName
     .toLowerCase()
     .split('/')

@@ -1,9 +1,16 @@
-// A way as each editor's settings. A blank becomes a prompt or a variable, in that editor's own syntax.
+// A way as each editor's settings. A blank becomes a variable, in that editor's own syntax.
+import { type GatewayEntry, gatewayEntryFor, KEY_VARIABLE, READ_VARIABLE, type Settings } from './gateway-entries.js';
 import { keyOf, variableOf } from './keys.js';
 import { type Blank, fill, isBlank, literalOf, type Text } from './text.js';
-import { isFixed, type Named, type Way } from './ways.js';
+import type { Named, Way } from './ways.js';
 
-export const EDITORS = { vscode: 'VS Code', cursor: 'Cursor', 'claude-code': 'Claude Code', codex: 'Codex' } as const;
+export const EDITORS = {
+  vscode: 'VS Code',
+  cursor: 'Cursor',
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  copilot: 'Copilot',
+} as const;
 export type Editor = keyof typeof EDITORS;
 
 export interface Snippet {
@@ -15,14 +22,6 @@ export interface Snippet {
   /** What the person has to do or should know. They hold the publisher's descriptions. */
   notes: string[];
 }
-
-/** How each editor's settings read a variable of the environment. */
-export const READ_VARIABLE = {
-  vscode: (name: string): string => `\${env:${name}}`,
-  cursor: (name: string): string => `\${env:${name}}`,
-  // Without a default, an unset variable arrives as its own name, and would be sent as a token.
-  'claude-code': (name: string): string => `\${${name}:-}`,
-};
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2);
 const base64 = (text: string): string =>
@@ -47,7 +46,7 @@ class Variables extends Map<string, Blank> {
   }
 }
 
-function configOf(way: Way, spell: (blank: Blank) => string): object {
+function configOf(way: Way, spell: (blank: Blank) => string): Settings {
   const table = (named: Named): object | undefined =>
     named.length > 0 ? Object.fromEntries(named.map(([name, text]) => [name, fill(text, spell)])) : undefined;
   if (way.type === 'stdio')
@@ -60,39 +59,18 @@ function configOf(way: Way, spell: (blank: Blank) => string): object {
   return { type: way.type === 'sse' ? 'sse' : 'http', url: fill(way.url, spell), headers: table(way.headers) };
 }
 
-type Draft = Omit<Snippet, 'key'>;
-
-function forVsCode(key: string, way: Way): Draft {
-  const variables = new Variables(key);
-  const config = configOf(way, (blank) => `\${input:${variables.nameOf(blank)}}`);
-  const prompts = [...variables].map(([id, blank]) => ({
-    type: 'promptString',
-    id,
-    description: described(blank).replaceAll('$', ''),
-    password: blank.isSecret,
-  }));
-  const inputs = prompts.length > 0 ? prompts : undefined;
-  // VS Code decodes the query twice, so it must hold no percent sign after the first time.
-  const query = JSON.stringify({ name: key, ...config, inputs }).replaceAll('%', '\\u0025');
-  const notes = [...variables.values()].map((blank) => `It asks for ${described(blank)}`);
-  return {
-    file: '.vscode/mcp.json',
-    text: json({ inputs, servers: { [key]: config } }),
-    link: `vscode:mcp/install?${encodeURIComponent(query)}`,
-    notes,
-  };
+interface Draft {
+  settings: Settings;
+  notes: string[];
 }
 
 const settingNotes = (variables: Variables): string[] =>
   [...variables].map(([name, blank]) => `Set ${name} in your environment. It is ${described(blank)}`);
 
-function fromEnvironment(editor: 'cursor' | 'claude-code', key: string, way: Way): Draft {
+function fromEnvironment(editor: keyof typeof READ_VARIABLE, key: string, way: Way): Draft {
   const variables = new Variables(key);
-  const config = configOf(way, (blank) => READ_VARIABLE[editor](variables.nameOf(blank)));
-  const draft = { text: json({ mcpServers: { [key]: config } }), notes: settingNotes(variables) };
-  if (editor === 'claude-code') return { ...draft, file: '.mcp.json' };
-  const query = new URLSearchParams({ name: key, config: base64(JSON.stringify(config)) });
-  return { ...draft, file: '~/.cursor/mcp.json', link: `cursor://anysphere.cursor-deeplink/mcp/install?${query}` };
+  const settings = configOf(way, (blank) => READ_VARIABLE[editor](variables.nameOf(blank)));
+  return { settings, notes: settingNotes(variables) };
 }
 
 /** Codex expands nothing. It can take a whole header or variable from the environment, and the rest is typed in. */
@@ -117,7 +95,7 @@ function forCodex(key: string, way: Way): Draft {
   const named = way.type === 'stdio' ? way.environment : way.headers;
   const fixed = named.flatMap(([name, text]) => (text.some(isBlank) ? [] : [[name, literalOf(text)]]));
   const open = named.filter(([, text]) => text.some(isBlank));
-  let settings: Record<string, unknown>;
+  let settings: Settings;
   if (way.type === 'stdio') {
     for (const [name, text] of open) variables.set(name, whole(name, text));
     if (open.length > 0)
@@ -144,37 +122,58 @@ function forCodex(key: string, way: Way): Draft {
       env_http_headers: Object.fromEntries(others),
     };
   }
-  // JSON's strings and lists of strings are TOML's too.
-  const toml = (value: unknown): string =>
-    typeof value === 'string' || Array.isArray(value)
-      ? JSON.stringify(value)
-      : `{ ${Object.entries(value as object)
-          .map((pair) => pair.map(toml).join(' = '))
-          .join(', ')} }`;
-  const lines = Object.entries(settings).flatMap(([name, value]) =>
-    Object.keys(value ?? {}).length > 0 ? `${name} = ${toml(value)}` : [],
-  );
-  return {
-    file: '~/.codex/config.toml',
-    text: [`[mcp_servers.${key}]`, ...lines].join('\n'),
-    notes: [...settingNotes(variables), ...new Set(notes)],
-  };
+  const filled = Object.entries(settings).filter(([, value]) => Object.keys(value ?? {}).length > 0);
+  return { settings: Object.fromEntries(filled), notes: [...settingNotes(variables), ...new Set(notes)] };
 }
+
+function draftOf(editor: Editor, key: string, way: Way): Draft {
+  if (way.type === 'stdio' || !way.gateway)
+    return editor === 'codex' ? forCodex(key, way) : fromEnvironment(editor, key, way);
+  const { settings, needsKey } = gatewayEntryFor(editor, way.gateway) as GatewayEntry;
+  return { settings, notes: needsKey ? [`Set ${KEY_VARIABLE} in your environment. It is your key for Lookout`] : [] };
+}
+
+const tomlPairs = (table: object, spell: (name: string) => string): string[] =>
+  Object.entries(table).flatMap(([name, value]) => (value === undefined ? [] : `${spell(name)} = ${toml(value)}`));
+
+/** JSON's strings, numbers and lists of them are TOML's too. */
+const toml = (value: unknown): string =>
+  typeof value === 'object' && value && !Array.isArray(value)
+    ? `{ ${tomlPairs(value, toml).join(', ')} }`
+    : JSON.stringify(value);
+
+type Wrap = (key: string, settings: Settings) => Pick<Snippet, 'file' | 'text' | 'link'>;
+
+const inProject: Wrap = (key, settings) => ({ file: '.mcp.json', text: json({ mcpServers: { [key]: settings } }) });
+
+const WRAP: Record<Editor, Wrap> = {
+  vscode(key, settings) {
+    // VS Code decodes the query twice, so it must hold no percent sign after the first time.
+    const query = JSON.stringify({ name: key, ...settings }).replaceAll('%', '\\u0025');
+    return {
+      file: '.vscode/mcp.json',
+      text: json({ servers: { [key]: settings } }),
+      link: `vscode:mcp/install?${encodeURIComponent(query)}`,
+    };
+  },
+  cursor(key, settings) {
+    const query = new URLSearchParams({ name: key, config: base64(JSON.stringify(settings)) });
+    const link = `cursor://anysphere.cursor-deeplink/mcp/install?${query}`;
+    return { ...inProject(key, settings), file: '~/.cursor/mcp.json', link };
+  },
+  'claude-code': inProject,
+  copilot: inProject,
+  codex: (key, settings) => ({
+    file: '~/.codex/config.toml',
+    text: [`[mcp_servers.${key}]`, ...tomlPairs(settings, String)].join('\n'),
+  }),
+};
 
 export const suits = (editor: Editor, way: Way): boolean => editor !== 'codex' || way.type !== 'sse';
 
 export function snippetFor(editor: Editor, serverName: string, way: Way): Snippet {
   const key = keyOf(serverName);
-  const draft =
-    editor === 'vscode'
-      ? forVsCode(key, way)
-      : editor === 'codex'
-        ? forCodex(key, way)
-        : fromEnvironment(editor, key, way);
-  const notes = [
-    ...draft.notes,
-    ...way.leftOut.map((blank) => `Left out: ${described(blank)}`),
-    ...(isFixed(way) ? [] : ['Its URL or command line depends on what you fill in, so no managed allow list names it']),
-  ];
-  return { ...draft, key, notes };
+  const { settings, notes } = draftOf(editor, key, way);
+  const leftOut = way.leftOut.map((blank) => `Left out: ${described(blank)}`);
+  return { ...WRAP[editor](key, settings), key, notes: [...notes, ...leftOut] };
 }

@@ -25,6 +25,8 @@ const PLACEHOLDER =
 /** What an editor or a shell would expand, and what no line of settings should hold. */
 const UNSAFE = /\$(?:[{(\w]|$)|[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u;
 
+export const isInert = (text: string): boolean => !UNSAFE.test(text);
+
 export const isBlank = (piece: string | Blank): piece is Blank => typeof piece !== 'string';
 
 /** Undefined where it has a blank. */
@@ -73,7 +75,7 @@ export function checked(pieces: Text): Text {
     if (typeof last === 'string' && !isBlank(piece)) text[text.length - 1] = last + piece;
     else text.push(piece);
   }
-  if (text.some((piece) => !isBlank(piece) && UNSAFE.test(piece)))
+  if (text.some((piece) => !isBlank(piece) && !isInert(piece)))
     throw new Unlaunchable('It holds text that an editor would expand, or a control character');
   return text;
 }

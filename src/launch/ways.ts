@@ -2,7 +2,17 @@
 import type { Schemas } from '../generated/api.js';
 import { type CommandLine, commandLineOf } from './command.js';
 import type { Package } from './runners.js';
-import { type Blank, type Input, isBlank, isNeeded, optionOf, type Text, textOf, Unlaunchable } from './text.js';
+import {
+  type Blank,
+  type Input,
+  isBlank,
+  isNeeded,
+  literalOf,
+  optionOf,
+  type Text,
+  textOf,
+  Unlaunchable,
+} from './text.js';
 
 export type Named = [name: string, Text][];
 
@@ -12,7 +22,13 @@ interface Common {
   leftOut: Blank[];
 }
 
-export type RemoteWay = Common & { type: Schemas['Remote']['type']; url: Text; headers: Named };
+export interface RemoteWay extends Common {
+  type: Schemas['Remote']['type'];
+  url: Text;
+  headers: Named;
+  /** Where it leads to the hosted gateway. `headers` are then those of a client that can carry no client id. */
+  gateway?: Schemas['GatewayEntrance'];
+}
 export type CommandWay = Common & CommandLine & { type: 'stdio'; package: Package };
 export type Way = RemoteWay | CommandWay;
 
@@ -54,6 +70,12 @@ function remoteWay({ type, url, headers, variables }: Schemas['Remote']): Remote
   };
 }
 
+function gatewayWay(gateway: Schemas['GatewayEntrance']): RemoteWay {
+  const key = { name: 'key', description: 'Your key for Lookout', isSecret: true };
+  const headers: Named = gateway.signsIn ? [] : [['Authorization', ['Bearer ', key]]];
+  return { label: gateway.url, type: 'streamable-http', url: [gateway.url], headers, leftOut: [], gateway };
+}
+
 function commandWay(pack: Package): CommandWay {
   const leftOut: Blank[] = [];
   const own = namedOf(pack.environmentVariables, leftOut, true);
@@ -81,8 +103,10 @@ function commandWay(pack: Package): CommandWay {
 export const httpFirst = <Remote extends { type: string }>(remotes: Remote[]): Remote[] =>
   remotes.toSorted((a, b) => Number(a.type === 'sse') - Number(b.type === 'sse'));
 
+export type Sources = Partial<Pick<Schemas['WaysIn'], 'gateway' | 'remotes' | 'packages'>>;
+
 /** The best way comes first. */
-export function waysOf({ remotes = [], packages = [] }: Pick<Schemas['ServerJson'], 'remotes' | 'packages'>): {
+export function waysOf({ gateway, remotes = [], packages = [] }: Sources): {
   ways: Way[];
   refusals: Refusal[];
 } {
@@ -104,7 +128,11 @@ export function waysOf({ remotes = [], packages = [] }: Pick<Schemas['ServerJson
     });
   }
   return {
-    ways: [...httpFirst(attempt('remotes', remotes, remoteWay)), ...attempt('packages', packages, commandWay)],
+    ways: [
+      ...(gateway ? [gatewayWay(gateway)] : []),
+      ...httpFirst(attempt('remotes', remotes, remoteWay)),
+      ...attempt('packages', packages, commandWay),
+    ],
     refusals,
   };
 }
@@ -113,6 +141,12 @@ const textsOf = (way: Way): Text[] =>
   way.type === 'stdio'
     ? [...way.args, ...way.environment.map(([, text]) => text)]
     : [way.url, ...way.headers.map(([, text]) => text)];
+
+/** Of a way that has no blank in it. */
+export const lineOf = ({ command, args }: CommandWay): string[] => [
+  command,
+  ...args.map((word) => literalOf(word) as string),
+];
 
 /** Whether an allow list can name it: they match a URL or a command line, and no header or variable. */
 export const isFixed = (way: Way): boolean => !(way.type === 'stdio' ? way.args.flat() : way.url).some(isBlank);

@@ -41,6 +41,8 @@ export interface Registry {
 
   adminKeyHash: string;
   issuers: Issuer[];
+  /** Set where Lookout itself signs editors in. */
+  login?: { issuer: string };
   verifyToken: TokenVerifier;
   /** By the hash of the credential. An item holds only while the log is known to say nothing new of its key. */
   callers: LRUCache<

@@ -229,6 +229,13 @@ function schemaOf(environment: Environment, folder: string) {
           'must be a URL, in which {name}, {namespace} and {server} may stand',
         )
         .optional(),
+      snippets: z
+        .strictObject({
+          // An editor would expand anything else.
+          clientId: z.string().regex(/^[\w.:/@~+=-]+$/, 'must be letters, digits and . : / @ ~ + = - _'),
+          callbackPort: z.int().min(1).max(65_535).optional(),
+        })
+        .optional(),
       gateway: z
         .strictObject({
           allow: z.array(z.strictObject({ servers: serverPatterns, groups: texts.optional() })).default([]),
@@ -281,6 +288,10 @@ function schemaOf(environment: Environment, folder: string) {
       readLog: z
         .strictObject({ keepQueries: z.boolean().default(true), keepDays: z.number().positive().default(30) })
         .prefault({}),
+    })
+    .refine(({ snippets, issuers }) => !snippets || issuers.length > 0, {
+      path: ['snippets', 'clientId'],
+      error: 'names a client of the first of `issuers`, and there is none',
     })
     .refine(({ console, issuers }) => !console || issuers.some(({ issuer }) => issuer === console.issuer), {
       path: ['console', 'issuer'],

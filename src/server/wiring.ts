@@ -32,6 +32,7 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   categories: config.categories,
   defaultAccess: config.defaultAccess,
   gatewayUrl: config.gatewayUrl,
+  editorClient: config.snippets,
   search: { ...config.search, keepsGoals: config.readLog.keepQueries },
   quotas: config.quotas,
   approvalRules: config.review.rules,

@@ -88,6 +88,13 @@ const EXPECTED = {
   getCollectionVersion: [PUBLIC],
   getAllowList: [PUBLIC],
   getAllowListReport: [PUBLIC],
+  getWaysIn: [PUBLIC],
+  getGatewayWayIn: [NOTHING_FOR_READERS],
+  listGalleryServers: [PUBLIC],
+  listCollectionGalleryServers: [PUBLIC],
+  // The entry has nothing to install.
+  getGalleryVersion: [PUBLIC.replaceAll('200', '404')],
+  getCollectionGalleryVersion: [PUBLIC.replaceAll('200', '404')],
   getActivity: [REVIEWERS],
   listNames: [ALL_OVERSEERS],
   setTrust: [REVIEWERS, () => ({ status: 'revoked' })],

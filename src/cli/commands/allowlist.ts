@@ -9,10 +9,13 @@ export function allowlistCommand(program: Command): void {
     .description("print a product's managed list of the servers that are served to you")
     .addOption(new Option('--for <product>').choices(PRODUCTS).makeOptionMandatory())
     .option('--collection <id>', 'only the servers of this collection')
-    .option('--gateway', "admit the hosted gateway's URLs in place of each remote")
-    .action(async (options: Format & { for: Product; collection?: string; gateway?: boolean }) => {
-      const { collection, gateway } = options;
-      const { list, leftOut } = await connect().getAllowListReport(options.for, { collection, gateway });
+    .option('--direct', 'without the hosted gateway')
+    .addOption(
+      new Option('--gateway', 'leave out the remotes that the hosted gateway does not serve').conflicts('direct'),
+    )
+    .action(async (options: Format & { for: Product; collection?: string; direct?: boolean; gateway?: boolean }) => {
+      const { collection, direct, gateway } = options;
+      const { list, leftOut } = await connect().getAllowListReport(options.for, { collection, direct, gateway });
       // Standard output is the product's file, with --json too.
       show({ json: true }, list, () => []);
       if (options.json) process.stderr.write(`${inertJson({ leftOut })}\n`);

@@ -10,5 +10,8 @@ export interface CallRule {
 export const rulesAbout = (rules: CallRule[], name: string): CallRule[] =>
   rules.filter(({ servers }) => servers.some((pattern) => matchesPattern(pattern, name)));
 
+export const admits = ({ groups }: CallRule, caller: Caller): boolean =>
+  groups?.some((group) => caller.groups.includes(group)) ?? true;
+
 export const mayCall = (rules: CallRule[], caller: Caller, name: string): boolean =>
-  rulesAbout(rules, name).some(({ groups }) => groups?.some((group) => caller.groups.includes(group)) ?? true);
+  rulesAbout(rules, name).some((rule) => admits(rule, caller));

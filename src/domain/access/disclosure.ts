@@ -80,8 +80,20 @@ export function filledGatewayUrl(template: string, name: string): string {
     .replaceAll('{server}', name.slice(name.indexOf('/') + 1));
 }
 
-/** Of the variables, only those that a header uses are kept: the others describe the backend's URL. */
-function viaGateway({ type, headers, variables = {} }: Remote, url: string): Remote {
+/** Publishers often forget `isSecret`. */
+const CREDENTIAL_HEADER =
+  /authori[sz]ation|authentication|\bauth\b|(?:api|access|subscription)[-_]?key|token|secret|passw|cookie/i;
+
+/**
+ * A remote behind the operator's gateway, which holds the server's credentials.
+ * Of the variables, only those that a header uses are kept: the others describe the backend's URL.
+ */
+export function viaGateway({ type, headers: all, variables = {} }: Remote, url: string): Remote {
+  const headers = all?.filter(({ name, value = '', isSecret, variables: own }) => {
+    const secrets = Object.entries({ ...variables, ...own }).filter(([, variable]) => variable.isSecret);
+    const hasSecret = isSecret || secrets.some(([id]) => value.includes(`{${id}}`));
+    return !hasSecret && !CREDENTIAL_HEADER.test(name) && !/^(?:bearer|basic) /i.test(value);
+  });
   const used = Object.entries(variables).filter(([name]) => headers?.some(({ value }) => value?.includes(`{${name}}`)));
   return { type, url, headers, variables: used.length > 0 ? Object.fromEntries(used) : undefined };
 }

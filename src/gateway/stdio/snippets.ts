@@ -1,5 +1,5 @@
 // How each MCP client is told to start the gateway. A secret is named in the client's own way, never written out.
-import { READ_VARIABLE } from '../../launch/snippets.js';
+import { READ_VARIABLE } from '../../launch/gateway-entries.js';
 
 export interface Launch {
   command: string;
@@ -21,7 +21,6 @@ const entry = ({ command, args, url, variables }: Launch, refer: (name: string) 
 export const SNIPPETS = {
   vscode: {
     file: '.vscode/mcp.json',
-    // Not an `${input:…}`: VS Code keeps a server that prompts out of Copilot's agent sessions.
     text: (launch: Launch): string => json({ servers: { lookout: entry(launch, READ_VARIABLE.vscode) } }),
   },
   'claude-code': {

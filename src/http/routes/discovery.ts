@@ -12,10 +12,13 @@ import {
   getTools,
   listTools,
 } from '../../registry/catalogue/discover.js';
+import { getGalleryVersion, listGallery } from '../../registry/catalogue/gallery.js';
+import { getGatewayWayIn, getWaysIn } from '../../registry/catalogue/ways-in.js';
 import { forgetLearned, getLearned, learn } from '../../registry/search/learning.js';
 import { search } from '../../registry/search/search.js';
 import { listUnmetGoals } from '../../registry/search/unmet.js';
 import { type Call, type Handlers, Text } from '../operations.js';
+import { entry, page } from './official.js';
 
 function requestFrom(parameters: Call<'searchByParameters'>['query']): Schemas['SearchRequest'] {
   const { q, query = q, domain, action, limit, offset, facets, collection, split, ...constraints } = parameters;
@@ -46,6 +49,14 @@ export const discovery = {
   getAllowList: async ({ registry, caller, path, query }) =>
     (await getAllowList(registry, caller, path.product, query)).list,
   getAllowListReport: ({ registry, caller, path, query }) => getAllowList(registry, caller, path.product, query),
+  getWaysIn: ({ registry, caller, path, query }) => getWaysIn(registry, caller, path.serverName, query),
+  getGatewayWayIn: ({ registry, caller, query }) => getGatewayWayIn(registry, caller, query.collection),
+  listGalleryServers: async ({ registry, caller, query }) => page(await listGallery(registry, caller, query)),
+  listCollectionGalleryServers: async ({ registry, caller, path, query }) =>
+    page(await listGallery(registry, caller, query, path.collectionId)),
+  getGalleryVersion: async ({ registry, caller, path }) => entry(await getGalleryVersion(registry, caller, path)),
+  getCollectionGalleryVersion: async ({ registry, caller, path }) =>
+    entry(await getGalleryVersion(registry, caller, path)),
   listCollections: async ({ registry, caller }) => ({ collections: await listCollections(registry, caller) }),
   getCollection: ({ registry, caller, path }) => getCollection(registry, caller, path.collectionId),
   listConnectors: ({ registry, caller, query }) => listConnectors(registry, caller, query),

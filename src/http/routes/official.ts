@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { type Disclosure, entryJson } from '../../domain/access/disclosure.js';
+import { type Disclosure, entryJson, type Tombstone } from '../../domain/access/disclosure.js';
 import { RegistryError } from '../../domain/errors.js';
 import {
   type EntryPage,
@@ -19,7 +19,7 @@ import {
 import { exchangeKey, exchangeToken } from '../../registry/identity/authenticate.js';
 import { Download, type Handlers, Text } from '../operations.js';
 
-export const entry = (disclosure: Disclosure): Text => new Text(entryJson(disclosure));
+export const entry = (disclosure: Disclosure | Tombstone): Text => new Text(entryJson(disclosure));
 
 const [START, COMMA] = [Buffer.from('{"servers":['), Buffer.from(',')];
 

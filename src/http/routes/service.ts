@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import { scopesToAsk } from '../../domain/access/claims.js';
 import type { Schemas } from '../../generated/api.js';
 import { apiDocument } from '../../generated/document.js';
+import { endpointOf } from '../../registry/catalogue/ways-in.js';
 import { diagnose } from '../../registry/operations/diagnose.js';
 import { requireReady } from '../../registry/operations/monitoring.js';
 import type { Registry } from '../../registry/registry.js';
@@ -41,7 +42,7 @@ export function service(settings: HttpSettings): ServiceHandlers {
     ping: () => ({ pong: true }),
     getBuild: () => build,
     getConsoleSettings: ({ registry }) => ({
-      gateway: registry.gateway && { url: `${publicUrl}/gateway/mcp`, signsIn: registry.issuers.length > 0 },
+      gateway: registry.gateway && endpointOf(registry).gateway,
       anonymous: anonymous !== undefined,
       oidc: console && {
         issuer: console.issuer,

@@ -40,6 +40,7 @@ const shownTo = (caller: Caller, { publicUrl }: Registry, collection: Collection
   id: collection.id,
   title: collection.title,
   url: `${publicUrl}/collections/${collection.id}`,
+  galleryUrl: `${publicUrl}/gallery/collections/${collection.id}`,
   ...(hasRole(caller, 'reviewer') && definitionOf(collection)),
 });
 

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
-import { Field, ListField, submitted, TextField } from '../parts/fields.js';
+import { ConnectToGateway } from '../parts/connect.js';
+import { Checkbox, Field, ListField, submitted, TextField } from '../parts/fields.js';
 import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { href } from '../route.js';
@@ -15,10 +16,11 @@ const PRODUCTS = { copilot: 'GitHub Copilot', 'claude-code': 'Claude Code', curs
 const BLANK = { id: '', title: '', include: [] as string[], exclude: [] as string[] };
 
 function AllowList({ collection }: { collection?: string }): JSX.Element {
-  const { client } = useSession();
+  const { client, settings } = useSession();
+  const [direct, setDirect] = useState(false);
   const [product, setProduct] = useState<Schemas['AllowListProduct'] | ''>('');
-  const report = useLoad(product, async (signal) =>
-    product ? client.getAllowListReport(product, { collection }, { signal }) : null,
+  const report = useLoad(`${product} ${direct}`, async (signal) =>
+    product ? client.getAllowListReport(product, { collection, direct }, { signal }) : null,
   );
   return (
     <>
@@ -32,6 +34,9 @@ function AllowList({ collection }: { collection?: string }): JSX.Element {
           </select>
         )}
       </Field>
+      {product && settings.gateway && (
+        <Checkbox label="Without the hosted gateway" value={direct} onChange={setDirect} />
+      )}
       {product && (
         <Loaded from={report}>
           {(value) =>
@@ -57,6 +62,20 @@ function AllowList({ collection }: { collection?: string }): JSX.Element {
         </Loaded>
       )}
     </>
+  );
+}
+
+function CollectionEntry({ id }: { id: string }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Connect an editor to all its servers</summary>
+      {isOpen && (
+        <div class="stack tight">
+          <ConnectToGateway collection={id} />
+        </div>
+      )}
+    </details>
   );
 }
 
@@ -124,9 +143,11 @@ export function Collections(): JSX.Element {
       title={collection.title}
       aside={<a href={href([], { collection: collection.id })}>Its servers</a>}
     >
-      <Snippet label="The registry URL to give an editor" text={collection.url} />
+      <Snippet label="The registry URL to give an editor" text={collection.galleryUrl ?? collection.url} />
+      {session.settings.gateway && <CollectionEntry id={collection.id} />}
       <Facts
         of={{
+          'For mirrors and agents': collection.url,
           Includes: collection.include && (collection.include.join(', ') || 'Nothing, so it serves no server'),
           Excludes: collection.exclude?.join(', '),
           'Managed by the files of': collection.set,
@@ -157,6 +178,15 @@ export function Collections(): JSX.Element {
         }
       </Loaded>
       <Panel title="The whole catalogue">
+        {session.settings.gateway && (
+          <>
+            <p>
+              One entry lets an editor find and call every server that is open to you. <code>lookout setup</code> adds
+              it to all your editors.
+            </p>
+            <ConnectToGateway />
+          </>
+        )}
         <AllowList />
       </Panel>
       {edits && (

@@ -1,73 +1,116 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { EDITORS, type Editor, snippetFor, suits } from '../../launch/snippets.js';
-import { waysOf } from '../../launch/ways.js';
+import { type Choices, choicesFor } from '../../launch/choices.js';
+import { EDITORS, type Editor } from '../../launch/snippets.js';
+import { useLoad } from '../loading.js';
+import { useSession } from '../session.js';
 import { Field } from './fields.js';
 import { Panel, Snippet } from './layout.js';
+import { Loaded } from './states.js';
 import { Revealed } from './text.js';
 
 const DOCUMENT = 'server.json';
 
-export function Connect({ server, served }: { server: Schemas['ServerJson']; served: boolean }): JSX.Element {
-  const { ways, refusals } = waysOf(served ? server : {});
-  const editors = (Object.keys(EDITORS) as Editor[]).filter((editor) => ways.some((way) => suits(editor, way)));
-  const [chosenTab, setTab] = useState('');
-  const [chosenWay, setWay] = useState(0);
-  const editor = chosenTab === DOCUMENT ? undefined : (editors.find((one) => one === chosenTab) ?? editors[0]);
-  const usable = ways.filter((way) => editor && suits(editor, way));
-  const way = usable.find((one) => one === ways[chosenWay]) ?? usable[0];
-  const snippet = editor && way && snippetFor(editor, server.name, way);
-  const notes = [
-    ...(snippet?.notes ?? []),
-    ...refusals.map(({ path, reason }) => `No snippet for ${path}. ${reason}.`),
-  ];
+const Notes = ({ notes }: { notes: string[] }): JSX.Element => (
+  <>
+    {notes.map((note) => (
+      <p class="muted">
+        <Revealed text={note} />
+      </p>
+    ))}
+  </>
+);
+
+const Document = ({ server }: { server: Schemas['ServerJson'] }): JSX.Element => (
+  <Snippet label={DOCUMENT} text={JSON.stringify(server, null, 2)} />
+);
+
+function ForEditor({ editor, choices, notes }: Choices & { editor: Editor }): JSX.Element {
+  const [asked, setAsked] = useState<string>();
+  const idOf = (index: number): string => `${index} ${choices[index]?.label}`;
+  const chosen = choices.find((_, index) => idOf(index) === asked) ?? choices.find(({ unlisted }) => !unlisted);
+  const unlisted = (chosen ?? choices[0])?.unlisted;
   return (
-    <Panel title="Connect">
-      {ways.length === 0 ? (
-        <p class="muted">
-          {served
-            ? 'It names no remote, and no package that an editor can start.'
-            : 'This version is not served, so it cannot be connected.'}
-        </p>
-      ) : (
-        <div class="segments">
-          {[...editors.map((one) => [one, EDITORS[one]] as const), [DOCUMENT, DOCUMENT] as const].map(
-            ([tab, label]) => (
-              <button key={tab} type="button" aria-pressed={tab === (editor ?? DOCUMENT)} onClick={() => setTab(tab)}>
-                {label}
-              </button>
-            ),
-          )}
-        </div>
-      )}
-      {usable.length > 1 && (
+    <>
+      {choices.length > 1 && chosen && (
         <Field label="Through">
           {(id) => (
-            <select id={id} onChange={(event) => setWay(Number(event.currentTarget.value))}>
-              {usable.map((one) => (
-                <option value={ways.indexOf(one)} selected={one === way}>
+            <select id={id} onChange={(event) => setAsked(event.currentTarget.value)}>
+              {choices.map((one, index) => (
+                <option value={idOf(index)} selected={one === chosen}>
                   {one.label}
+                  {one.unlisted && ' (not on allow lists)'}
                 </option>
               ))}
             </select>
           )}
         </Field>
       )}
-      {notes.map((note) => (
-        <p class="muted">
-          <Revealed text={note} />
-        </p>
-      ))}
-      {editor && snippet?.link && (
-        <a class="button primary" href={snippet.link}>
+      <Notes notes={[...(unlisted ? [unlisted] : []), ...(chosen?.snippet.notes ?? []), ...notes]} />
+      {!chosen && (
+        <button type="button" onClick={() => setAsked(idOf(0))}>
+          Show it for an unmanaged editor
+        </button>
+      )}
+      {chosen?.snippet.link && (
+        <a class="button primary" href={chosen.snippet.link}>
           Install in {EDITORS[editor]}
         </a>
       )}
-      <Snippet
-        label={snippet ? `In ${snippet.file}` : DOCUMENT}
-        text={snippet?.text ?? JSON.stringify(server, null, 2)}
-      />
+      {chosen && <Snippet label={`In ${chosen.snippet.file}`} text={chosen.snippet.text} />}
+    </>
+  );
+}
+
+/** A tab for each editor that has a way in, and one for the `server`'s document. */
+function Snippets({ waysIn, server }: { waysIn: Schemas['WaysIn']; server?: Schemas['ServerJson'] }): JSX.Element {
+  const [tab, setTab] = useState('');
+  const all = (Object.keys(EDITORS) as Editor[]).map((editor) => ({ editor, ...choicesFor(editor, waysIn) }));
+  const usable = all.filter(({ choices }) => choices.length > 0);
+  const shown = tab === DOCUMENT ? undefined : (usable.find(({ editor }) => editor === tab) ?? usable[0]);
+  const tabs = [...usable.map(({ editor }) => [editor, EDITORS[editor]]), ...(server ? [[DOCUMENT, DOCUMENT]] : [])];
+  return (
+    <>
+      {usable.length === 0 ? (
+        <Notes notes={['It has no remote or package that your editor can use.', ...(all[0]?.notes ?? [])]} />
+      ) : (
+        <div class="segments">
+          {tabs.map(([id = '', label]) => (
+            <button key={id} type="button" aria-pressed={id === (shown?.editor ?? DOCUMENT)} onClick={() => setTab(id)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+      {shown ? <ForEditor {...shown} /> : server && <Document server={server} />}
+    </>
+  );
+}
+
+export function Connect({ server, served }: { server: Schemas['ServerJson']; served: boolean }): JSX.Element {
+  const { client } = useSession();
+  const { name, version } = server;
+  const waysIn = useLoad(`${name} ${version} ${served}`, async (signal) =>
+    served ? client.getWaysIn(name, { version }, { signal }) : null,
+  );
+  return (
+    <Panel title="Connect">
+      {served ? (
+        <Loaded from={waysIn}>{(value) => value && <Snippets waysIn={value} server={server} />}</Loaded>
+      ) : (
+        <>
+          <p class="muted">This version is not served, so it cannot be connected.</p>
+          <Document server={server} />
+        </>
+      )}
     </Panel>
   );
+}
+
+/** One entry for a collection's servers, or for all. */
+export function ConnectToGateway({ collection }: { collection?: string }): JSX.Element {
+  const { client } = useSession();
+  const waysIn = useLoad(collection ?? '', (signal) => client.getGatewayWayIn({ collection }, { signal }));
+  return <Loaded from={waysIn}>{(value) => <Snippets waysIn={value} />}</Loaded>;
 }
