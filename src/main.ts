@@ -31,6 +31,7 @@ import { restoreCommand } from './cli/commands/restore.js';
 import { reviewCommand } from './cli/commands/review.js';
 import { scanCommand } from './cli/commands/scan.js';
 import { searchCommand } from './cli/commands/search.js';
+import { setupCommand } from './cli/commands/setup.js';
 import { statusCommand } from './cli/commands/status.js';
 import { syncCommand } from './cli/commands/sync.js';
 import { toolsCommand } from './cli/commands/tools.js';
@@ -68,6 +69,7 @@ const groups = {
     infoCommand,
     toolsCommand,
     connectCommand,
+    setupCommand,
     scanCommand,
     gatewayCommand,
     connectionsCommand,

@@ -8,7 +8,9 @@ export interface Position {
   column: number;
 }
 
-export type Parsed = { value: unknown } | ({ fault: string } & Position);
+type Fault = { fault: string } & Position;
+
+export type Parsed = { value: unknown } | Fault;
 
 export const NOT_UTF8 = 'This is not UTF-8 text. Save the file as UTF-8.';
 
@@ -41,15 +43,23 @@ export async function* open(file: string, onRead?: (bytes: number) => void): Asy
   utf16?.decode();
 }
 
-/** Parses JSON that begins at `start` in its file, so that a fault has the file's line and column. */
-export async function parseJson(bytes: Uint8Array, start: Position = { line: 1, column: 1 }): Promise<Parsed> {
-  let text: string;
+/** Without a byte order mark. */
+export function decodeUtf8(bytes: Uint8Array, start: Position = { line: 1, column: 1 }): string | Fault {
   try {
-    text = utf8.decode(bytes);
+    return utf8.decode(bytes);
   } catch {
     const lossy = new TextDecoder().decode(bytes);
     return { fault: NOT_UTF8, ...positionAfter(lossy.slice(0, lossy.indexOf('\ufffd')), start) };
   }
+}
+
+/** From one of jsonc-parser's names, such as `CommaExpected`. */
+export const jsonCause = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+
+/** Parses JSON that begins at `start` in its file, so that a fault has the file's line and column. */
+export async function parseJson(bytes: Uint8Array, start: Position = { line: 1, column: 1 }): Promise<Parsed> {
+  const text = decodeUtf8(bytes, start);
+  if (typeof text !== 'string') return text;
   try {
     return { value: JSON.parse(text) };
   } catch {
@@ -63,8 +73,7 @@ async function findSyntaxError(text: string): Promise<{ offset: number; reason: 
   const { visit, printParseErrorCode } = await import('jsonc-parser');
   let first: { offset: number; reason: string } | undefined;
   const onError = (code: number, offset: number): void => {
-    const words = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
-    first ??= { offset, reason: words.toLowerCase() };
+    first ??= { offset, reason: jsonCause(printParseErrorCode(code)) };
   };
   try {
     visit(text, { onError }, { disallowComments: true });

@@ -134,12 +134,12 @@ function draftOf(editor: Editor, key: string, way: Way): Draft {
 }
 
 const tomlPairs = (table: object, spell: (name: string) => string): string[] =>
-  Object.entries(table).flatMap(([name, value]) => (value === undefined ? [] : `${spell(name)} = ${toml(value)}`));
+  Object.entries(table).flatMap(([name, value]) => (value === undefined ? [] : `${spell(name)} = ${tomlOf(value)}`));
 
 /** JSON's strings, numbers and lists of them are TOML's too. */
-const toml = (value: unknown): string =>
+export const tomlOf = (value: unknown): string =>
   typeof value === 'object' && value && !Array.isArray(value)
-    ? `{ ${tomlPairs(value, toml).join(', ')} }`
+    ? `{ ${tomlPairs(value, tomlOf).join(', ')} }`
     : JSON.stringify(value);
 
 type Wrap = (key: string, settings: Settings) => Pick<Snippet, 'file' | 'text' | 'link'>;

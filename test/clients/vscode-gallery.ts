@@ -2,8 +2,24 @@
 import { bufferToStream, VSBuffer } from '@codingame/monaco-vscode-api/vscode/vs/base/common/buffer';
 import { CancellationToken } from '@codingame/monaco-vscode-api/vscode/vs/base/common/cancellation';
 import { Event } from '@codingame/monaco-vscode-api/vscode/vs/base/common/event';
+import { AbstractCommonMcpManagementService } from '@codingame/monaco-vscode-api/vscode/vs/platform/mcp/common/mcpManagementService';
 import { McpGalleryService } from '@codingame/monaco-vscode-mcp-service-override/vscode/vs/platform/mcp/common/mcpGalleryService';
 import { WorkbenchMcpGalleryManifestService } from '@codingame/monaco-vscode-mcp-service-override/vscode/vs/workbench/services/mcp/browser/mcpGalleryManifestService';
+
+const installer = new AbstractCommonMcpManagementService();
+
+/** What VS Code writes for each source that it can install of a gallery's server. Its button takes the first. */
+export function installsOf({ configuration }) {
+  const { remotes = [], packages = [] } = configuration;
+  const kinds = new Set([...remotes.map(() => 'remote'), ...packages.map(({ registryType }) => registryType)]);
+  return [...kinds].map((kind) => {
+    const { config, inputs } = installer.getMcpServerConfigurationFromManifest(
+      configuration,
+      kind,
+    ).mcpServerConfiguration;
+    return { ...config, inputs, line: config.command && [config.command, ...(config.args ?? [])] };
+  });
+}
 
 export function galleryAt(serviceUrl, headers = {}) {
   const answers = [];

@@ -7,7 +7,7 @@ import { serve } from '../support/http-servers.js';
 import { PUBLIC_URL, startOidcServer } from '../support/oidc.js';
 import { registryForSuite, registryForTest } from '../support/registry.js';
 import { hasServices } from '../support/services.js';
-import { callTool, connectionOf, endpointOf, hosting, openStream, rpc } from './support.js';
+import { callTool, endpointOf, hosting, openStream, rpc } from './support.js';
 
 const allow = [{ servers: ['com.example.*'] }, { servers: ['com.example/staff-*'], groups: ['staff'] }];
 const first = registryForSuite(hosting({}, { allow }));
@@ -213,19 +213,6 @@ test('calls are limited for each caller and each server, and the usage log tells
   expect((await registry.admin.get('/metrics')).text).toContain(
     `lookout_gateway_calls_total{server="${server.name}",outcome="ok"} 1`,
   );
-});
-
-test("snippets and allow lists can give the gateway's URLs", async () => {
-  const [{ name, origin }, { key, read }] = [await newServer(), await first.key('reader')];
-  const env = { LOOKOUT_URL: first.url, LOOKOUT_KEY: key };
-  expect(await read(connectionOf(name))).toEqual({ serverId: name, url: endpointOf(first, name), login: 'none' });
-  for (const args of [
-    ['connect', name, '--for', 'cursor'],
-    ['allowlist', '--for', 'claude-code'],
-  ]) {
-    const { stdout } = await runCli([...args, '--gateway'], { env });
-    expect([stdout.includes(endpointOf(first, name)), stdout.includes(origin)]).toEqual([true, false]);
-  }
 });
 
 test('a replica that cannot confirm that it is current makes no call', async () => {

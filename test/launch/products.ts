@@ -1,4 +1,5 @@
 // Each product's reading of a snippet and of its allow list, written from its documentation.
+// That Claude Code reads `https://host/` as the root alone, and `https://host` as every path, was seen in the product.
 import { parse } from 'smol-toml';
 
 /** The one server in a snippet, with its key. */
@@ -29,7 +30,7 @@ export const MATCHERS = {
     return (server) => ![server.url ?? server.line].flat().some(hasVariable) && admits(server);
   },
   'claude-code': (list) =>
-    byMatchers(list, (url) => (new URL(url).pathname === '/' ? `${new URL(url).origin}/*` : canonical(url))),
+    byMatchers(list, (url) => (/^\w+:\/\/[^/]+$/.test(url) ? `${new URL(url).origin}/*` : canonical(url))),
   cursor({ entries }) {
     const [urls, commands] = ['url', 'command'].map((field) =>
       entries.flatMap((entry) => (entry[field] ? wildcard(entry[field]) : [])),

@@ -1,10 +1,12 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: editors' settings hold these
 import { expect, test } from 'vitest';
 import { AllowListBuilder } from '../../src/launch/allow-lists.js';
+import { gallerySourcesOf } from '../../src/launch/choices.js';
 import { keyOf } from '../../src/launch/keys.js';
 import { EDITORS, snippetFor } from '../../src/launch/snippets.js';
 import { waysOf } from '../../src/launch/ways.js';
-import { serverIn } from './products.js';
+import { installsOf } from '../clients/vscode-gallery.js';
+import { MATCHERS, serverIn } from './products.js';
 
 const [NAME, url] = ['com.example/leave', 'https://mcp.corp.example/mcp'];
 const PREFIX = `MCP_${keyOf(NAME).toUpperCase().replace('-', '_')}`;
@@ -22,6 +24,12 @@ const args = (line) =>
     return name ? { type: 'named', name, value: value || undefined } : { type: 'positional', value: word };
   });
 const given = (pack, line, more) => using({ ...pack, runtimeArguments: args(line), ...more });
+
+function admittedByCopilot(server) {
+  const builder = new AllowListBuilder('copilot');
+  builder.add({ name: NAME, version: '1', ...server });
+  return MATCHERS.copilot(builder.list);
+}
 
 test.each([
   [
@@ -50,6 +58,60 @@ test.each([
   ],
 ])('package %# is started by the right line', (server, line) => {
   expect(serverIn('cursor', snippet('cursor', server).text).line.join(' ')).toBe(line);
+  const [installed] = installsOf({ configuration: gallerySourcesOf({ name: NAME, ...server }) });
+  expect(installed.line.join(' ')).toBe(line.replace('bunx', 'npx -y'));
+  expect(admittedByCopilot(server)(installed)).toBe(true);
+});
+
+test.each([
+  [using({ ...NPM, registryBaseUrl: 'https://npm.corp.example' }), true],
+  [given(NPM, '-y:', { packageArguments: args('--port:80 go') }), true],
+  [using({ ...PYPI, registryBaseUrl: 'https://py.corp.example' }), true],
+  [given(OCI, '--network:none', { environmentVariables: [{ name: 'OPTIONAL' }] }), true],
+  [using({ registryType: 'nuget', identifier: 'A', version: '1.0.0', packageArguments: args('go') }), true],
+  [given(NPM, 'mcp'), false],
+  [given(NPM, '-y:@corp/leave@latest'), false],
+  [given(PYPI, '-m leave_mcp.server'), false],
+  [given(OCI, 'run hr/leave'), false],
+  [using({ ...OCI, environmentVariables: [{ name: '*' }] }), false],
+])("VS Code's line for stored package %# is admitted only if it runs that release alone", (server, isAdmitted) => {
+  expect(admittedByCopilot(server)(installsOf({ configuration: server })[0])).toBe(isAdmitted);
+});
+
+test("the gallery prompts for each blank, under an id of the server's own", () => {
+  const headers = [{ name: 'A', value: '{a}:{a}', variables: { a: { description: 'Yours', isSecret: true } } }];
+  const [installed] = installsOf({ configuration: gallerySourcesOf({ name: NAME, ...remote({ headers }) }) });
+  const ids = [1, 2].map((number) => `${keyOf(NAME)}-A-${number}`);
+  expect(installed.headers).toEqual({ A: ids.map((id) => `\${input:${id}}`).join(':') });
+  expect(installed.inputs).toMatchObject(ids.map((id) => ({ id, description: 'Yours', password: true })));
+});
+
+test("Claude Code's list admits a URL without a path, and no other path of its host", () => {
+  const builder = new AllowListBuilder('claude-code');
+  builder.add({ name: NAME, version: '1', ...remote({ url: 'https://mcp.corp.example' }) });
+  expect(builder.list.allowedMcpServers).toEqual([{ serverUrl: 'https://mcp.corp.example/' }]);
+});
+
+test.each([
+  ['vscode', { oauth: { clientId: 'editors' } }],
+  ['cursor', { auth: { CLIENT_ID: 'editors' } }],
+  ['claude-code', { oauth: { clientId: 'editors', callbackPort: 7777 } }],
+  ['codex', { oauth: { client_id: 'editors', callback_port: 7777 } }],
+  ['copilot', { oauthClientId: 'editors' }],
+])("%s's snippet drops the key only where it can sign in", (editor, carried) => {
+  function credentialsFor(gateway) {
+    const {
+      key,
+      line,
+      type,
+      url: _,
+      ...rest
+    } = serverIn(editor, snippet(editor, { gateway: { url, ...gateway } }).text);
+    return rest;
+  }
+  expect(JSON.stringify(credentialsFor({ signsIn: false }))).toContain('LOOKOUT_KEY');
+  expect(credentialsFor({ signsIn: true })).toEqual({});
+  expect(credentialsFor({ signsIn: false, client: { clientId: 'editors', callbackPort: 7777 } })).toEqual(carried);
 });
 
 test.each([
@@ -81,14 +143,11 @@ test('each editor gets a secret in its own way, and its description is shown', (
   });
   const read = (editor) => serverIn(editor, snippet(editor, server).text);
   expect(['vscode', 'cursor', 'claude-code'].map((editor) => read(editor).headers.Authorization)).toEqual([
-    `Bearer \${input:${PREFIX}_TOKEN}`,
+    `Bearer \${env:${PREFIX}_TOKEN}`,
     `Bearer \${env:${PREFIX}_TOKEN}`,
     `Bearer \${${PREFIX}_TOKEN:-}`,
   ]);
   expect(read('codex').bearer_token_env_var).toBe(`${PREFIX}_TOKEN`);
-  expect(JSON.parse(snippet('vscode', server).text).inputs).toEqual([
-    { type: 'promptString', id: `${PREFIX}_TOKEN`, description: 'token: From the portal', password: true },
-  ]);
   for (const editor of Object.keys(EDITORS))
     expect(snippet(editor, server).notes).toEqual([
       expect.stringContaining('From the portal'),
@@ -114,7 +173,7 @@ test.each(['${env:TOKEN}', '${TOKEN}', '$TOKEN', '%24%7Benv:TOKEN%7D', '100%'])(
     const { link, text } = snippet('vscode', server);
     const installed = JSON.parse(decodeURIComponent(decodeURIComponent(link.split('?')[1])));
     expect(installed.headers).toEqual(serverIn('vscode', text).headers);
-    expect(installed.headers.A).toEqual(value.includes('%') ? value : expect.stringContaining(`\${input:${PREFIX}_`));
+    expect(installed.headers.A).toEqual(value.includes('%') ? value : expect.stringContaining(`\${env:${PREFIX}_`));
   },
 );
 

@@ -7,6 +7,7 @@ const SLOW = [
   'test/gateway/{odd-servers,packages,protocol,upstreams}.test.ts',
   'test/hosted/connections.test.ts',
   'test/http/{drift,oidc,search-learning,search-meaning,snapshot}.test.ts',
+  'test/launch/set-ups.test.ts',
   'test/operations/**',
   'test/process/**',
   'test/scenarios/**',

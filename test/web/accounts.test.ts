@@ -37,6 +37,32 @@ inBrowser("the hosted gateway's pages", () => {
     expect((await user.read(`${X}/connections`)).connections).toEqual([]);
   });
 
+  test('the Install button leads through the gateway, for a server, a collection and all', async () => {
+    const registry = await registryForTest(hosting());
+    await registry.admin.publish('com.example/pay', remote('https://pay.invalid/mcp'));
+    await registry.admin.publish('org.other/team', remote('https://team.invalid/<team>/mcp'));
+    await registry.admin.ok('put', `${X}/collections/hr`, { title: 'People', include: ['com.example/*'] });
+    const { key } = await registry.key('reader');
+    const { page, link, button, shows } = await openPage(`${registry.url}/#/servers/com.example%2Fpay`, { key });
+    const installed = async () => {
+      const links = await link('Install in VS Code').evaluateAll((all) => all.map(({ href }) => href));
+      return links.map((href) => JSON.parse(decodeURIComponent(href.split('?')[1])).url);
+    };
+    await expect.poll(installed).toEqual([endpointOf(registry, 'com.example/pay')]);
+
+    await page.goto(`${registry.url}/#/servers/org.other%2Fteam`);
+    await shows('a managed allow list blocks it');
+    expect(await installed()).toEqual([]);
+    await button('Show it for an unmanaged editor').click();
+    await expect.poll(installed).toEqual([expect.stringContaining('https://team.invalid/')]);
+
+    await page.goto(`${registry.url}/#/collections`);
+    await page.getByText('Connect an editor to all its servers').click();
+    await expect.poll(installed).toEqual([`${registry.url}/gateway/collections/hr/mcp`, endpointOf(registry)]);
+    await expectAccessible(page);
+    await page.screenshot({ path: '/tmp/snip-coll.png', fullPage: true });
+  });
+
   test('a rule approves a server that takes a personal key, and a reader saves one', async () => {
     const rules = [{ name: 'sandbox', servers: ['com.example/*'], allow: ['new-server'] }];
     const registry = await registryForTest(hosting({ config: { review: { rules } } }));

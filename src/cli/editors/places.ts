@@ -1,7 +1,8 @@
 // Where each editor keeps its MCP servers.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { GatewayEditor } from '../../launch/gateway-entries.js';
 
 const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
 
@@ -21,7 +22,7 @@ const IN_PROJECT = [
 ];
 
 /** A path that cannot be looked at counts as present, so that reading it reports the fault. */
-function isPresent(path: string): boolean {
+export function isPresent(path: string): boolean {
   try {
     return Boolean(statSync(path));
   } catch (error) {
@@ -54,14 +55,18 @@ function systemFolder(name: string, nameOnMac = name): string {
   return join(process.platform === 'win32' ? process.env.ProgramData || 'C:\\ProgramData' : '/etc', name);
 }
 
-function ofVsCode(home: string): string[] {
+function vsCodeProfiles(home: string): string[] {
   const users = ['Code', 'Code - Insiders'].map((name) => join(applicationData(home), name, 'User'));
-  return [...users, join(home, '.vscode-server', 'data', 'User')]
-    .flatMap((user) => [user, ...pathsIn(join(user, 'profiles'))])
-    .flatMap((profile) => [join(profile, 'mcp.json'), join(profile, 'settings.json')]);
+  return [...users, join(home, '.vscode-server', 'data', 'User')].flatMap((user) => [
+    user,
+    ...pathsIn(join(user, 'profiles')),
+  ]);
 }
 
-function ofClaudeDesktop(home: string): string[] {
+const ofVsCode = (home: string): string[] =>
+  vsCodeProfiles(home).flatMap((profile) => [join(profile, 'mcp.json'), join(profile, 'settings.json')]);
+
+export function ofClaudeDesktop(home: string): string[] {
   const { LOCALAPPDATA } = process.env;
   // Installed as an MSIX package, it has application data of its own.
   const packaged = LOCALAPPDATA
@@ -72,9 +77,14 @@ function ofClaudeDesktop(home: string): string[] {
   );
 }
 
+const geminiFolder = (home: string): string => join(process.env.GEMINI_CLI_HOME || home, '.gemini');
+const opencodeFolder = (home: string): string => join(process.env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+const copilotFolder = (home: string): string => process.env.COPILOT_HOME || join(home, '.copilot');
+const kiroFolder = (home: string): string => process.env.KIRO_HOME || join(home, '.kiro');
+
 function ofGemini(home: string): string[] {
-  const { GEMINI_CLI_HOME, GEMINI_CLI_SYSTEM_SETTINGS_PATH, GEMINI_CLI_SYSTEM_DEFAULTS_PATH } = process.env;
-  const folder = join(GEMINI_CLI_HOME || home, '.gemini');
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH, GEMINI_CLI_SYSTEM_DEFAULTS_PATH } = process.env;
+  const folder = geminiFolder(home);
   const system = GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder('gemini-cli', 'GeminiCli'), 'settings.json');
   return [
     join(folder, 'settings.json'),
@@ -86,8 +96,8 @@ function ofGemini(home: string): string[] {
 }
 
 function ofOpencode(home: string): string[] {
-  const { XDG_CONFIG_HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = process.env;
-  const user = join(XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = process.env;
+  const user = opencodeFolder(home);
   const folders = ['.opencode', user, join(home, '.opencode'), OPENCODE_CONFIG_DIR || user, systemFolder('opencode')];
   return [
     ...folders.flatMap((folder) => OPENCODE_FILES.map((name) => join(folder, name))),
@@ -101,20 +111,40 @@ function ofZed(home: string): string[] {
   return [join(base, process.platform === 'win32' ? 'Zed' : 'zed', 'settings.json')];
 }
 
+/** The files in which the user's own servers belong, the usual one first. They need not exist. */
+export function userFiles(): Record<GatewayEditor, string[]> {
+  const home = homedir();
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME } = process.env;
+  const opencode = OPENCODE_FILES.map((name) => join(opencodeFolder(home), name));
+  return {
+    'claude-code': [join(CLAUDE_CONFIG_DIR || home, '.claude.json')],
+    codex: [join(CODEX_HOME || join(home, '.codex'), 'config.toml')],
+    // A further profile without a file of its own may be using the default profile's.
+    vscode: vsCodeProfiles(home)
+      .map((profile) => join(profile, 'mcp.json'))
+      .filter((file) => basename(dirname(file)) === 'User' || isPresent(file)),
+    cursor: [join(home, '.cursor', 'mcp.json')],
+    copilot: [join(copilotFolder(home), 'mcp-config.json')],
+    gemini: [join(geminiFolder(home), 'settings.json')],
+    // It merges both, and the later wins.
+    opencode: [opencode.findLast(isPresent) ?? (opencode[0] as string)],
+    kiro: [join(kiroFolder(home), 'settings', 'mcp.json')],
+    zed: ofZed(home),
+  };
+}
+
 /** Those that exist, for this folder and for the user. */
 export function usualConfigs(): string[] {
   const home = homedir();
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME, COPILOT_HOME, KIRO_HOME } = process.env;
-  const copilot = COPILOT_HOME || join(home, '.copilot');
-  const kiro = KIRO_HOME || join(home, '.kiro');
+  const users = userFiles();
   const files = [
     ...IN_PROJECT,
-    join(copilot, 'mcp-config.json'),
-    join(kiro, 'settings', 'mcp.json'),
-    ...['.github', copilot, '.kiro', kiro].flatMap(agentsIn),
-    join(home, '.cursor', 'mcp.json'),
-    join(CLAUDE_CONFIG_DIR || home, '.claude.json'),
-    join(CODEX_HOME || join(home, '.codex'), 'config.toml'),
+    ...users.copilot,
+    ...users.kiro,
+    ...['.github', copilotFolder(home), '.kiro', kiroFolder(home)].flatMap(agentsIn),
+    ...users.cursor,
+    ...users['claude-code'],
+    ...users.codex,
     ...[ofVsCode, ofClaudeDesktop, ofGemini, ofOpencode, ofZed].flatMap((placesOf) => placesOf(home)),
   ];
   return [...new Map(files.filter(isPresent).map((file) => [resolve(file), file])).values()];

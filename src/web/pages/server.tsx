@@ -79,7 +79,6 @@ function Health({ name, health }: { name: string; health: Schemas['Health'] }): 
   );
 }
 
-/** It says nothing where the gateway does not serve this server to this person. */
 function Gateway({ name }: { name: string }): JSX.Element | null {
   const { client, settings } = useSession();
   const { value } = useLoad(name, (signal) => client.getConnection(name, { signal }));
@@ -232,8 +231,14 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           <Versions entries={entries} />
         </div>
         <div class="stack side">
-          {!detailsRestricted && <Connect key={version} server={entry.server} served={served} />}
-          {isLive && session.settings.gateway && session.identity && <Gateway name={name} />}
+          {!detailsRestricted && (
+            <Connect
+              key={version}
+              server={entry.server}
+              served={served}
+              ifHosted={isLive && session.identity && <Gateway name={name} />}
+            />
+          )}
           {isLive && health && <Health name={name} health={health} />}
         </div>
       </div>

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { type Choices, choicesFor } from '../../launch/choices.js';
@@ -88,23 +88,33 @@ function Snippets({ waysIn, server }: { waysIn: Schemas['WaysIn']; server?: Sche
   );
 }
 
-export function Connect({ server, served }: { server: Schemas['ServerJson']; served: boolean }): JSX.Element {
+interface Props {
+  server: Schemas['ServerJson'];
+  served: boolean;
+  /** Shown where the hosted gateway serves this server to this person. */
+  ifHosted: ComponentChildren;
+}
+
+export function Connect({ server, served, ifHosted }: Props): JSX.Element {
   const { client } = useSession();
   const { name, version } = server;
   const waysIn = useLoad(`${name} ${version} ${served}`, async (signal) =>
     served ? client.getWaysIn(name, { version }, { signal }) : null,
   );
   return (
-    <Panel title="Connect">
-      {served ? (
-        <Loaded from={waysIn}>{(value) => value && <Snippets waysIn={value} server={server} />}</Loaded>
-      ) : (
-        <>
-          <p class="muted">This version is not served, so it cannot be connected.</p>
-          <Document server={server} />
-        </>
-      )}
-    </Panel>
+    <>
+      <Panel title="Connect">
+        {served ? (
+          <Loaded from={waysIn}>{(value) => value && <Snippets waysIn={value} server={server} />}</Loaded>
+        ) : (
+          <>
+            <p class="muted">This version is not served, so it cannot be connected.</p>
+            <Document server={server} />
+          </>
+        )}
+      </Panel>
+      {served && waysIn.value?.gateway && ifHosted}
+    </>
   );
 }
 
