@@ -125,6 +125,7 @@ test.each([
   ['cursor', Buffer.from('{} // caf\xe9', 'latin1'), ':1:10: This is not UTF-8'],
   ['cursor', '[]', 'must hold one object'],
   ['cursor', '{"mcpServers": []}', 'mcpServers must hold the servers'],
+  ['codex', 'a = 1\rb = 2', 'a line ends in a lone carriage return'],
   ['codex', 'a = 1\na = 2', ':2:1: Not valid TOML: trying to redefine'],
 ])('faulty file %# is refused with cause and place', (editor, text, message) => {
   expect(() => planFor(fileWith(editor, text).targetFor(KEY))).toThrow(message);

@@ -60,7 +60,6 @@ inBrowser("the hosted gateway's pages", () => {
     await page.getByText('Connect an editor to all its servers').click();
     await expect.poll(installed).toEqual([`${registry.url}/gateway/collections/hr/mcp`, endpointOf(registry)]);
     await expectAccessible(page);
-    await page.screenshot({ path: '/tmp/snip-coll.png', fullPage: true });
   });
 
   test('a rule approves a server that takes a personal key, and a reader saves one', async () => {

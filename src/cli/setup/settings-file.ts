@@ -71,6 +71,8 @@ export function planFor({ editor, file, path, settings }: Target): Plan {
   const bytes = bytesOf(file);
   const before = decodeUtf8(bytes);
   if (typeof before !== 'string') throw new Failure(`${file}:${before.line}:${before.column}: ${before.fault}`);
+  if (file.endsWith('.toml') && /\r(?!\n)/.test(before))
+    throw new Failure(`${file}: Not valid TOML: a line ends in a lone carriage return. Save it with LF or CRLF`);
   const data = dataOf(file, before);
   if (!isObject(data)) throw new Failure(`${file} must hold one object`);
   const [table] = path;

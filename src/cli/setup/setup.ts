@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import { isObject } from '../../domain/document/json.js';
 import { type Entrance, type GatewayEditor, gatewayEntryFor, KEY_VARIABLE } from '../../launch/gateway-entries.js';
 import { GATEWAY_NAME, keyOf } from '../../launch/keys.js';
-import { Failure } from '../failure.js';
+import { Failure, reasonOf } from '../failure.js';
 import { count, type Format, indent, print, show, warn } from '../output/text.js';
 import { maskedUrl } from '../recognise/draft.js';
 import { type Edit, leavesOf, valueAt } from './edits.js';
@@ -46,10 +46,10 @@ function changeLines({ entry, edits }: Plan, [table]: Target['path']): string[] 
   return edits.flatMap(({ path, value }) => leavesOf(value, path)).map(lineOf);
 }
 
-function failureOf(error: unknown): Pick<Outcome, 'status' | 'message'> {
-  if (!(error instanceof Failure)) throw error;
-  return { status: 'failed', message: error.message };
-}
+const failureOf = (error: unknown): Pick<Outcome, 'status' | 'message'> => ({
+  status: 'failed',
+  message: reasonOf(error),
+});
 
 function stepFor(editor: GatewayEditor, file: string, entrance: Entrance): Step {
   const { label, table } = SETUP_EDITORS[editor];
