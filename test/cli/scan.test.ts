@@ -150,7 +150,10 @@ test('it succeeds only if every file is read and every server approved', async (
   folder.write('broken.toml', '[mcp_servers.a]\ntoken = hush-hush');
   expect((await folder.run('scan good.json')).code).toBe(0);
   const { code, stdout, stderr } = await folder.run('scan broken.toml good.json');
-  expect([code, stderr]).toEqual([1, 'lookout: 1 file could not be read\n  broken.toml:2:9: Not valid TOML\n']);
+  expect([code, stderr]).toEqual([
+    1,
+    'lookout: 1 file could not be read\n  broken.toml:2:9: Not valid TOML: invalid value\n',
+  ]);
   expect(stdout).toContain('com.example/wiki');
 });
 
