@@ -120,6 +120,12 @@ schemas:
     properties:
       anonymous: { type: boolean, description: Whether there is an anonymous view }
       gateway: { $ref: "#/components/schemas/GatewayEntrance", description: Present where the hosted gateway is on }
+      login:
+        type: object
+        description: Present where Lookout signs people in
+        required: [issuer]
+        properties:
+          issuer: { type: string, description: "Lookout's own, which is its public URL" }
       oidc:
         type: object
         required: [issuer, clientId, scope, parameters]

@@ -24,7 +24,12 @@ onBothStacks('a collection', (stack) => {
     expect(await Promise.all(['com.hr/pay', 'com.hr/secret', 'com.it/leave'].map(statusOf))).toEqual([200, 404, 404]);
     await registry.indexed();
     expect(await reader.found({ query: 'leave', collection: 'team' })).toEqual(['com.hr/leave', 'com.hr/pay']);
-    expect(await reader.read(`${X}/collections/team`)).toEqual({ id: 'team', title: 'Team', url: registry.url + BASE });
+    expect(await reader.read(`${X}/collections/team`)).toEqual({
+      id: 'team',
+      title: 'Team',
+      url: registry.url + BASE,
+      galleryUrl: `${registry.url}/gallery${BASE}`,
+    });
     expect((await admin.read(`${X}/audit`)).events.find(({ type }) => type === 'collection').after.include).toEqual([
       'com.hr/*',
     ]);

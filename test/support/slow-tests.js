@@ -8,6 +8,7 @@ const SLOW = [
   'test/hosted/connections.test.ts',
   'test/http/{drift,oidc,search-learning,search-meaning,snapshot}.test.ts',
   'test/launch/set-ups.test.ts',
+  'test/login/{cli,keycloak,providers}.test.ts',
   'test/operations/**',
   'test/process/**',
   'test/scenarios/**',

@@ -14,4 +14,5 @@ export const admits = ({ groups }: CallRule, caller: Caller): boolean =>
   groups?.some((group) => caller.groups.includes(group)) ?? true;
 
 export const mayCall = (rules: CallRule[], caller: Caller, name: string): boolean =>
+  (caller.servers?.some((pattern) => matchesPattern(pattern, name)) ?? true) &&
   rulesAbout(rules, name).some((rule) => admits(rule, caller));
