@@ -115,6 +115,20 @@ schemas:
       maxLength: 200
       pattern: '^[\w.-]*[/*][\w./*-]*$'
       x-must: be a server's name, or a pattern such as com.example/*
+  CollectionPrefixes:
+    description: By a server's name, what its tools' names start with at the collection's gateway endpoint
+    type: object
+    maxProperties: 200
+    additionalProperties:
+      type: string
+      maxLength: 32
+      pattern: "^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$"
+      x-must: be letters and digits, with single - or _ between them
+  CollectionTools:
+    description: By a server's name, the names or patterns of the only tools that the collection's gateway endpoint has of it
+    type: object
+    maxProperties: 200
+    additionalProperties: { type: array, maxItems: 200, items: { type: string, minLength: 1, maxLength: 200 } }
   CollectionRequest:
     type: object
     required: [title, include]
@@ -123,6 +137,8 @@ schemas:
       title: { $ref: "#/components/schemas/Label" }
       include: { $ref: "#/components/schemas/NamePatterns" }
       exclude: { $ref: "#/components/schemas/NamePatterns" }
+      prefixes: { $ref: "#/components/schemas/CollectionPrefixes" }
+      tools: { $ref: "#/components/schemas/CollectionTools" }
       set: { type: string, maxLength: 1000, description: The set of files that manages it }
   Collection:
     description: Only reviewers get its patterns, which may name hidden servers
@@ -135,6 +151,8 @@ schemas:
       galleryUrl: { type: string, description: The base URL to give an editor's gallery }
       include: { $ref: "#/components/schemas/Strings" }
       exclude: { $ref: "#/components/schemas/Strings" }
+      prefixes: { $ref: "#/components/schemas/CollectionPrefixes" }
+      tools: { $ref: "#/components/schemas/CollectionTools" }
       set: { type: string }
   CollectionList:
     type: object

@@ -40,7 +40,7 @@ paths:
       operationId: putApiKey
       tags: [Gateway]
       x-role: reader
-      summary: Store your own API key for a server
+      summary: Store your own API key for a server, and whatever else its entry asks for
       parameters:
         - { $ref: "#/components/parameters/serverName" }
       requestBody:
@@ -116,13 +116,37 @@ schemas:
       url: { type: string }
       login: { type: string, enum: [none, shared, oauth, api_key] }
       issuers: { $ref: "#/components/schemas/Strings" }
+      inputs:
+        description: What you can give for this server. The operator gives the rest
+        type: array
+        items: { $ref: "#/components/schemas/RemoteInput" }
+      values:
+        description: Those that you have given, and that are no secret
+        type: object
+        additionalProperties: { type: string }
       connection: { $ref: "#/components/schemas/Connection" }
+  RemoteInput:
+    type: object
+    required: [name, isSecret, isRequired]
+    properties:
+      name: { type: string }
+      header: { type: string, description: The one that it goes in. Absent for a variable of the URL }
+      description: { type: string }
+      isSecret: { type: boolean }
+      isRequired: { type: boolean }
+      default: { type: string }
+      choices: { $ref: "#/components/schemas/Strings" }
   ApiKeyRequest:
     type: object
-    required: [apiKey]
+    minProperties: 1
     additionalProperties: false
     properties:
-      apiKey: { type: string, minLength: 1, maxLength: 8000 }
+      apiKey: { type: string, minLength: 1, maxLength: 8000, description: For the first secret header }
+      inputs:
+        description: By name. They replace all that you gave before
+        type: object
+        maxProperties: 30
+        additionalProperties: { type: string, maxLength: 8000 }
   SignInRequest:
     type: object
     additionalProperties: false

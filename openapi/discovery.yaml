@@ -120,6 +120,8 @@ schemas:
         properties:
           type: { type: string, enum: [streamable-http, sse] }
           health: { $ref: "#/components/schemas/Health" }
+          headers: { description: As the entry declares them, $ref: "#/components/schemas/NamedInputs" }
+          variables: { description: Of the URL, $ref: "#/components/schemas/InputVariables" }
   DiscoveredPackage:
     allOf:
       - { $ref: "#/components/schemas/DiscoveredSource" }

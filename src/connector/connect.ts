@@ -183,11 +183,11 @@ export function connectToRemote(target: RemoteTarget, connecting: Connecting): P
 /** Joins a legacy session that another connection opened. */
 export function resumeSession(
   target: HttpTarget,
-  { sessionId, greeting }: { sessionId: string; greeting: Greeting },
+  { sessionId, greeting, cookies }: { sessionId: string; greeting: Greeting; cookies?: [string, string][] },
   introduction: Introduction,
 ): Connection {
   const open = (inbox: Inbox): Channel =>
-    Object.assign(new HttpChannel(target, inbox), { sessionId, version: greeting.version });
+    Object.assign(new HttpChannel(target, inbox, new Map(cookies)), { sessionId, version: greeting.version });
   return new Connection(new Peer(open, introduction, randomInt(2 ** 20, 2 ** 30)), greeting, introduction);
 }
 
@@ -207,3 +207,6 @@ export function connectToProgram(target: StdioTarget, connecting: Connecting): P
 }
 
 export const speaksSse = ({ peer }: Connection): boolean => peer.channel instanceof SseChannel;
+
+export const cookiesOf = ({ peer: { channel } }: Connection): [string, string][] =>
+  channel instanceof HttpChannel ? [...channel.cookies] : [];

@@ -862,7 +862,7 @@ export const apiDocument: Record<string, unknown> = {
      "Gateway"
     ],
     "x-role": "reader",
-    "summary": "Store your own API key for a server",
+    "summary": "Store your own API key for a server, and whatever else its entry asks for",
     "parameters": [
      {
       "$ref": "#/components/parameters/serverName"
@@ -5370,6 +5370,31 @@ export const apiDocument: Record<string, unknown> = {
      "x-must": "be a server's name, or a pattern such as com.example/*"
     }
    },
+   "CollectionPrefixes": {
+    "description": "By a server's name, what its tools' names start with at the collection's gateway endpoint",
+    "type": "object",
+    "maxProperties": 200,
+    "additionalProperties": {
+     "type": "string",
+     "maxLength": 32,
+     "pattern": "^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$",
+     "x-must": "be letters and digits, with single - or _ between them"
+    }
+   },
+   "CollectionTools": {
+    "description": "By a server's name, the names or patterns of the only tools that the collection's gateway endpoint has of it",
+    "type": "object",
+    "maxProperties": 200,
+    "additionalProperties": {
+     "type": "array",
+     "maxItems": 200,
+     "items": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 200
+     }
+    }
+   },
    "CollectionRequest": {
     "type": "object",
     "required": [
@@ -5386,6 +5411,12 @@ export const apiDocument: Record<string, unknown> = {
      },
      "exclude": {
       "$ref": "#/components/schemas/NamePatterns"
+     },
+     "prefixes": {
+      "$ref": "#/components/schemas/CollectionPrefixes"
+     },
+     "tools": {
+      "$ref": "#/components/schemas/CollectionTools"
      },
      "set": {
       "type": "string",
@@ -5422,6 +5453,12 @@ export const apiDocument: Record<string, unknown> = {
      },
      "exclude": {
       "$ref": "#/components/schemas/Strings"
+     },
+     "prefixes": {
+      "$ref": "#/components/schemas/CollectionPrefixes"
+     },
+     "tools": {
+      "$ref": "#/components/schemas/CollectionTools"
      },
      "set": {
       "type": "string"
@@ -5520,22 +5557,76 @@ export const apiDocument: Record<string, unknown> = {
      "issuers": {
       "$ref": "#/components/schemas/Strings"
      },
+     "inputs": {
+      "description": "What you can give for this server. The operator gives the rest",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/RemoteInput"
+      }
+     },
+     "values": {
+      "description": "Those that you have given, and that are no secret",
+      "type": "object",
+      "additionalProperties": {
+       "type": "string"
+      }
+     },
      "connection": {
       "$ref": "#/components/schemas/Connection"
      }
     }
    },
-   "ApiKeyRequest": {
+   "RemoteInput": {
     "type": "object",
     "required": [
-     "apiKey"
+     "name",
+     "isSecret",
+     "isRequired"
     ],
+    "properties": {
+     "name": {
+      "type": "string"
+     },
+     "header": {
+      "type": "string",
+      "description": "The one that it goes in. Absent for a variable of the URL"
+     },
+     "description": {
+      "type": "string"
+     },
+     "isSecret": {
+      "type": "boolean"
+     },
+     "isRequired": {
+      "type": "boolean"
+     },
+     "default": {
+      "type": "string"
+     },
+     "choices": {
+      "$ref": "#/components/schemas/Strings"
+     }
+    }
+   },
+   "ApiKeyRequest": {
+    "type": "object",
+    "minProperties": 1,
     "additionalProperties": false,
     "properties": {
      "apiKey": {
       "type": "string",
       "minLength": 1,
-      "maxLength": 8000
+      "maxLength": 8000,
+      "description": "For the first secret header"
+     },
+     "inputs": {
+      "description": "By name. They replace all that you gave before",
+      "type": "object",
+      "maxProperties": 30,
+      "additionalProperties": {
+       "type": "string",
+       "maxLength": 8000
+      }
      }
     }
    },
@@ -5933,6 +6024,14 @@ export const apiDocument: Record<string, unknown> = {
        },
        "health": {
         "$ref": "#/components/schemas/Health"
+       },
+       "headers": {
+        "description": "As the entry declares them",
+        "$ref": "#/components/schemas/NamedInputs"
+       },
+       "variables": {
+        "description": "Of the URL",
+        "$ref": "#/components/schemas/InputVariables"
        }
       }
      }

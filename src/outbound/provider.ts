@@ -1,6 +1,7 @@
 // Lookout as an ordinary OpenID Connect client of the company's provider.
 import * as oidc from 'openid-client';
 import type { Claims } from '../domain/access/claims.js';
+import type { ExchangeSettings } from '../domain/access/server-credentials.js';
 import { checkJsonSafety } from '../domain/contract.js';
 import { expectedIn, RegistryError, rootMessageOf } from '../domain/errors.js';
 import { cut } from '../domain/text.js';
@@ -36,6 +37,8 @@ export interface Attempt {
 /** The provider will not give this person `offline_access`, but may sign them in without it. */
 export class OfflineRefused extends Error {}
 
+const GRANT_TYPE = 'urn:ietf:params:oauth:grant-type';
+const ACCESS_TOKEN_TYPE = 'urn:ietf:params:oauth:token-type:access_token';
 const TIMEOUT_SECONDS = 8;
 const METADATA_MS = 600_000;
 /** With these the provider says that the person must sign in again, if they still can. */
@@ -72,7 +75,7 @@ export class Provider {
 
   constructor(
     private readonly settings: LoginSettings,
-    private readonly callbackUrl: string,
+    private readonly callbackUrl = '',
   ) {}
 
   async begin(mayTryOffline: boolean): Promise<{ page: URL; attempt: Attempt }> {
@@ -121,6 +124,34 @@ export class Provider {
     } catch (error) {
       if (REFUSALS.includes(oauthErrorIn(error)?.error ?? '')) return undefined;
       throw explained(error);
+    }
+  }
+
+  /** By RFC 8693, or in Entra's on-behalf-of form. */
+  async exchange(token: string, { audience, scope, onBehalfOf }: ExchangeSettings): Promise<ProviderTokens> {
+    try {
+      const client = await this.#client();
+      const isEntra = 'cloud_instance_name' in client.serverMetadata() || /\/v2\.0\/?$/.test(this.settings.issuer);
+      const answer = await ((onBehalfOf ?? isEntra)
+        ? oidc.genericGrantRequest(client, `${GRANT_TYPE}:jwt-bearer`, {
+            assertion: token,
+            requested_token_use: 'on_behalf_of',
+            scope: scope ?? `${audience}/.default`,
+          })
+        : oidc.genericGrantRequest(client, `${GRANT_TYPE}:token-exchange`, {
+            subject_token: token,
+            subject_token_type: ACCESS_TOKEN_TYPE,
+            requested_token_type: ACCESS_TOKEN_TYPE,
+            audience,
+            ...(scope && { scope }),
+          }));
+      if (!/^[!-~]+$/.test(answer.access_token)) throw new Error('its token fits in no header');
+      return answerOf(answer);
+    } catch (error) {
+      // Its description is left out, since it may quote the token.
+      const code = oauthErrorIn(error)?.error.match(/^[a-z_]{1,40}$/)?.[0];
+      const cause = code ? `it answered ${code}` : oauthErrorIn(error) ? 'it refused' : rootMessageOf(error);
+      throw new RegistryError('forbidden', `Your company's provider gave no token for this server (${cause})`);
     }
   }
 

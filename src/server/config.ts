@@ -7,7 +7,18 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
 import { LENIENCIES } from '../domain/trust/approval-rules.js';
-import { type Environment, fileIn, httpUrl, listOf, network, parseOrExplain, readText, secretFrom } from './values.js';
+import { credentialsFrom, sharedCredentialsFrom } from './credentials.js';
+import {
+  type Environment,
+  fileIn,
+  httpUrl,
+  listOf,
+  namespace,
+  network,
+  parseOrExplain,
+  readText,
+  secretFrom,
+} from './values.js';
 
 const DEFAULT_CATEGORIES = fileURLToPath(new URL('../../seed/categories.json', import.meta.url));
 
@@ -36,7 +47,6 @@ const origins = listOf(
   text.transform((origin) => (httpUrl.safeParse(origin).success ? new URL(origin).origin : origin)),
 );
 const slug = z.string().regex(/^[a-z0-9-]+$/, 'must be lower-case letters, digits and dashes');
-const namespace = z.string().regex(/^[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)*$/, 'must be a namespace such as com.example');
 
 const access = z.strictObject({
   visibility: z.enum(['public', 'organisation', 'restricted']),
@@ -123,24 +133,6 @@ const distinctBy =
 /** Its type is left to inference, because `Config` is derived from it. */
 function schemaOf(environment: Environment, folder: string) {
   const secret = secretFrom(environment, folder);
-  const credential = z
-    .strictObject({
-      urlPrefix: httpUrl,
-      namespaces: listOf(namespace),
-      header: z
-        .strictObject({ name: z.string().regex(/^[\w-]+$/), prefix: z.string().default(''), value: secret })
-        .optional(),
-      oauth: z
-        .strictObject({ issuer: httpUrl, clientId: text, clientSecret: secret, scope: text.optional() })
-        .optional(),
-    })
-    .transform(({ header, oauth, ...scope }, context) => {
-      if (oauth && !header) return { ...scope, oauth };
-      if (header && !oauth) return { ...scope, header: { name: header.name, value: header.prefix + header.value } };
-      context.addIssue('must have either header or oauth');
-      return z.NEVER;
-    });
-
   const upstream = z
     .strictObject({
       name: slug,
@@ -250,7 +242,7 @@ function schemaOf(environment: Environment, folder: string) {
         .strictObject({
           allow: z.array(z.strictObject({ servers: serverPatterns, groups: texts.optional() })).default([]),
           questions: listOf(z.enum(['elicitation', 'sampling', 'roots'])).default(['elicitation', 'sampling', 'roots']),
-          credentials: z.array(credential).default([]),
+          credentials: credentialsFrom(secret).default([]),
           clients: z
             .array(
               z.strictObject({
@@ -274,7 +266,7 @@ function schemaOf(environment: Environment, folder: string) {
         .strictObject({
           drift: z.enum(['enforce', 'suspend', 'report']).default('enforce'),
           caFile: fileIn(folder).refine(isCertificate, 'must hold PEM certificates').optional(),
-          credentials: z.array(credential).default([]),
+          credentials: sharedCredentialsFrom(secret).default([]),
         })
         .prefault({}),
       scanner: z

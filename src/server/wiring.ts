@@ -8,7 +8,7 @@ import { readPosition } from '../db/events.js';
 import type { Issuer } from '../domain/access/claims.js';
 import { sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
-import { refusalOf } from '../outbound/allow-list.js';
+import { refusalOfTemplate } from '../outbound/allow-list.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
 import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
@@ -43,7 +43,7 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   advisoryIntervalSeconds: config.advisories?.intervalSeconds,
   drift: config.probe.drift,
   probeIntervalSeconds: settings.LOOKOUT_PROBE_INTERVAL_SECONDS,
-  probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),
+  probeRefusal: (url) => refusalOfTemplate(settings.LOOKOUT_PROBE_ALLOW, url),
 });
 
 function gatewayPartsOf({ config, ...settings }: Settings, database: Database, head: LogHead): Registry['gateway'] {

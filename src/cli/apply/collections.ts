@@ -45,12 +45,12 @@ export async function applyCollections(
   const [{ collections }, { roles }] = [await client.listCollections(), await client.whoami()];
   for (const { id, file, request } of wanted) {
     const present = collections.find((one) => one.id === id);
-    const differing = (['title', 'include', 'exclude'] as const).filter(
-      (field) => !isDeepStrictEqual(present?.[field], request[field] ?? []),
+    const whole = { exclude: [], prefixes: {}, tools: {}, ...request };
+    const stored = { prefixes: {}, tools: {}, ...present };
+    const differing = (['title', 'include', 'exclude', 'prefixes', 'tools'] as const).filter(
+      (field) => !isDeepStrictEqual(stored[field], whole[field]),
     );
-    const changes = present
-      ? differing.map((field) => `set ${field} to ${JSON.stringify(request[field] ?? [])}`)
-      : ['create'];
+    const changes = present ? differing.map((field) => `set ${field} to ${JSON.stringify(whole[field])}`) : ['create'];
     const result: Result = {
       outcome: changes.length > 0 ? 'changed' : 'unchanged',
       name: `collection ${id}`,
@@ -61,7 +61,7 @@ export async function applyCollections(
     if (!roles.includes('reviewer') && !roles.includes('admin'))
       tell({ ...result, outcome: 'refused', issues: [NOT_ALLOWED] });
     else if (changes.length === 0) tell(result);
-    else await attempt(result, settings, tell, () => client.putCollection(id, { ...request, set: settings.set }));
+    else await attempt(result, settings, tell, () => client.putCollection(id, { ...whole, set: settings.set }));
   }
 }
 

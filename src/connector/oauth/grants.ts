@@ -39,7 +39,7 @@ export interface Tokens {
 
 export type Grant = Omit<PendingGrant, 'verifier'> & Tokens;
 
-export interface OAuthClient {
+interface OAuthClient {
   issuer: string;
   clientId: string;
   clientSecret: string;

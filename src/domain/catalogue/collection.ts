@@ -10,6 +10,9 @@ export interface Selection {
 export interface Collection extends Selection {
   id: string;
   title: string;
+  /** These two are by a server's name, and hold at the collection's gateway endpoint. */
+  prefixes?: Record<string, string>;
+  tools?: Record<string, string[]>;
   /** The set of files that manages it, if `apply` does. */
   set?: string;
   /** By the log's clock, when its patterns last changed. */

@@ -72,9 +72,14 @@ export function outlineOf(submission: Submission): Outline {
 function makeOutline(submission: Submission): Outline {
   const { remotes = [], packages = [] } = submission.server;
   const { capabilities, tools, authorisation, dataHandling, environments } = submission.declared ?? {};
+  const variables = remotes.flatMap(({ url, variables = {} }) =>
+    Object.entries(variables).map(([name, one]) => JSON.stringify([url, name, one.value, one.default, one.choices])),
+  );
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.
   const productionBasis = digestOf({
     remotes: remotes.map(({ type, url }) => `${type} ${url}`).sort(),
+    // A variable's default can move a remote as well as its URL can.
+    variables: variables.length > 0 ? variables.sort() : undefined,
     modes: authorisation?.supportedModes?.toSorted(),
     dataHandling: { ...dataHandling, residency: dataHandling?.residency?.toSorted() },
     risk: highestRisk(capabilities),

@@ -62,7 +62,8 @@ export async function resolveNamed(
   const subject: NamedSubject = {
     kind,
     name: server.prefix === undefined ? shown : shown.slice(server.prefix.length + 2),
-    find: (offers) => offers.get(shown),
+    // A program may write the whole name where the list has a shortened one.
+    find: (offers) => offers.get(shown) ?? [...offers.values()].find(({ name }) => name === subject.name),
     vet({ inputSchema }) {
       if (kind !== 'tools') return;
       if (!hasFields(request.params.arguments ?? {})) throw invalidParams('arguments: must be an object');

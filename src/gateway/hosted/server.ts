@@ -2,18 +2,19 @@
 import { LRUCache } from 'lru-cache';
 import { ServerFailure } from '../../connector/failure.js';
 import { challengeIn } from '../../connector/oauth/metadata.js';
+import { namesCaller } from '../../domain/access/server-credentials.js';
 import { expectedIn, type RegistryError } from '../../domain/errors.js';
-import { reachableRemotes } from '../../launch/hosted.js';
-import { credentialFor } from '../../outbound/probe/credentials.js';
-import { approvedWording, standingOf } from '../../registry/gateway/approval.js';
+import { approvedWording, chosenRemoteOf, standingOf } from '../../registry/gateway/approval.js';
+import { lackOfSubject } from '../../registry/gateway/exchange.js';
+import { type Plan, planFor } from '../../registry/gateway/plan.js';
 import { connectPageFor } from '../../registry/gateway/sign-in.js';
 import type { Server } from '../endpoint.js';
 import { NotConnected, Refusal, Withdrawn } from '../errors.js';
 import type { Approval } from '../upstream/approved-list.js';
 import type { Upstream } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
+import type { Destination } from './credentials.js';
 import type { HttpRequest } from './http-request.js';
-import type { Destination } from './route.js';
 import type { ServerSession } from './sessions.js';
 import type { GatewayState } from './state.js';
 import type { Opener } from './upstream-pool.js';
@@ -25,6 +26,8 @@ export interface Client {
   opener: Opener;
   /** Whether the endpoint has the server, if the caller may use it. */
   includes(serverId: string): Promise<boolean>;
+  /** The patterns of the server's tools that the endpoint has, where it has only some. */
+  toolsOf?(serverId: string): Promise<string[] | undefined>;
 }
 
 const INVITATIONS = {
@@ -38,6 +41,8 @@ const pages = new LRUCache<string, string>({
   sizeCalculation: (page, key) => page.length + key.length,
   ttl: 600_000,
 });
+
+const hasUrl = (plan: Plan): plan is Destination['plan'] => plan.url !== undefined;
 
 /** The client is answered with the registry's own error, such as a 404. */
 export const asWithdrawal = (cause: RegistryError, reason: string = cause.code): Withdrawn =>
@@ -88,24 +93,26 @@ export class HostedServer implements Server {
           : new Withdrawn('The registry has no such approved server.', standing.reason);
       if (!(await this.client.includes(serverId)))
         throw new Withdrawn('The server is not enabled here.', 'not_enabled');
+      const tools = await this.client.toolsOf?.(serverId);
       const accounts = await parts.cache.accounts(caller.id);
       // Each of those may have waited for the database, and what was read before it may be out of date by now.
       if (registry.head.seq !== seq) continue;
 
-      const [remote] = reachableRemotes(standing.approval.remotes);
+      const remote = chosenRemoteOf(standing.approval);
       if (!remote)
-        throw new Refusal('It has no remote with a fixed URL, and the hosted gateway starts no package.', 'no_remote');
-      const id = accounts.get(serverId)?.id;
-      const hasAccount = id !== undefined && !credentialFor(parts.credentials, { name: serverId, url: remote.url });
-      this.#destination = {
-        serverId,
-        remote,
-        account: hasAccount ? { userId: caller.id, id } : undefined,
-        position: seq,
-      };
+        throw new Refusal('It has no remote with a known host, and the hosted gateway starts no package.', 'no_remote');
+      const plan = planFor(registry, serverId, remote, accounts.get(serverId));
+      if (!hasUrl(plan)) throw this.#invitation('Give the values that its address needs');
+      const destination = { serverId, remote, plan, caller, issuerToken: http.issuerToken, position: seq };
+      for (const given of plan.operators) {
+        const lack = 'exchange' in given && lackOfSubject(registry, given.exchange, destination);
+        if (lack) throw new Refusal(lack, 'not_connected');
+      }
+      this.#destination = destination;
       this.#approval = {
         serverId,
         source: remote,
+        toolPatterns: tools,
         getApprovedWording: async (_, request) => approvedWording(standing.listing, caller, request),
       };
       return this.#approval;
@@ -135,20 +142,32 @@ export class HostedServer implements Server {
   }
 
   explain(error: unknown): unknown {
-    if (!(error instanceof ServerFailure && error.kind === 'unauthorised') || !this.#destination) return error;
-    const { registry, parts } = this.client.gateway;
-    const userId = this.client.http.caller.id;
-    const { remote, account } = this.#destination;
-    if (credentialFor(parts.credentials, { name: this.id, url: remote.url }))
-      return new Refusal("The server refused the operator's credential.", 'not_connected');
+    if (!(error instanceof ServerFailure) || !this.#destination) return error;
+    const { operators, account, missing, inputs } = this.#destination.plan;
+    // A server that lacks a header may answer with any error of the request.
+    const lacksInput = missing.length > 0 && !account?.secret?.grant && error.answer?.status === 400;
+    if (error.kind !== 'unauthorised' && !lacksInput) return error;
+    if (operators.length > 0 && !inputs.some(({ header }) => header))
+      return new Refusal(
+        operators.some(namesCaller)
+          ? 'The server does not allow this for you, or does not trust the token that names you.'
+          : "The server refused the operator's credential.",
+        'not_connected',
+      );
     const { scopes, error: challenge } = challengeIn(error.answer);
     const isNarrow = challenge === 'insufficient_scope';
     if (error.answer?.status === 403 && account && !isNarrow)
       return new Refusal('The server does not allow this for your account.', 'server_unauthorised');
     const why = isNarrow ? 'narrow' : account && 'refused';
+    return this.#invitation(why ? INVITATIONS[why] : 'Connect your account', scopes, why);
+  }
+
+  #invitation(text: string, scopes: string[] = [], why?: keyof typeof INVITATIONS): NotConnected {
+    const { registry } = this.client.gateway;
+    const userId = this.client.http.caller.id;
     const key = JSON.stringify([registry.publicUrl, userId, this.id, why, scopes]);
     const page = pages.get(key) ?? connectPageFor(registry, userId, this.id, scopes, why);
     if (!pages.has(key)) pages.set(key, page);
-    return new NotConnected(`${why ? INVITATIONS[why] : 'Connect your account'} at ${page}`, page);
+    return new NotConnected(`${text} at ${page}`, page);
   }
 }

@@ -3,11 +3,11 @@ import { requestClientToken } from '../../connector/oauth/grants.js';
 import { audienceFor, challengeIn, readProtectedResource } from '../../connector/oauth/metadata.js';
 import { headerOf } from '../../connector/send.js';
 import type { Sight } from '../../connector/sight.js';
+import { isUnderPrefix, type SharedCredential } from '../../domain/access/server-credentials.js';
 import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
 import { retryAfterMs } from '../configured-fetch.js';
 import type { Guard } from '../guarded-fetch.js';
-import { isUnderPrefix, type ProbeCredential } from './credentials.js';
 import type { ProbeResult, ProbeTarget } from './probe.js';
 import { type VisitPlan, visit } from './visit.js';
 
@@ -50,17 +50,22 @@ async function readLogin(
 /**
  * Connects without a credential first, since only that gets the login details in a 401, and then with the credential.
  */
-export async function observe(guard: Guard, target: ProbeTarget, credential?: ProbeCredential): Promise<ProbeResult> {
+export async function observe(
+  guard: Guard,
+  target: ProbeTarget,
+  credentials: SharedCredential[],
+): Promise<ProbeResult> {
+  const hasCredential = credentials.length > 0;
   const { seen, failure, partialList, unlisted } = await look(guard, {
     ...target,
-    knockOnly: credential !== undefined,
+    knockOnly: hasCredential,
   });
   if (failure && failure.health !== 'auth_required') {
     // Some gateways answer a request without credentials with a 404 or a login page.
     const waitMs = waitAskedBy(failure);
     const mayBeLogin =
       failure.health !== 'unknown' && waitMs === undefined && (failure.answer || failure.health === 'not_mcp');
-    if (!credential || !mayBeLogin || guard.signal.aborted)
+    if (!hasCredential || !mayBeLogin || guard.signal.aborted)
       return { health: failure.health, reason: failure.message, partialList, waitMs };
   }
 
@@ -74,12 +79,17 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
     observation: { ...seen, ...login },
     ...(why && { reason: why }),
   });
-  if (!credential)
+  if (!hasCredential)
     return challenged ? { ...lockedOut(reason), partialList } : { health: 'ok', observation: seen, unlisted };
 
-  let secret: Record<string, string>;
+  let secrets: { urlPrefix: string; header: [string, string] }[];
   try {
-    secret = await secretHeadersOf(guard, credential, target.url, authorisation?.resource);
+    secrets = await Promise.all(
+      credentials.map(async (one) => ({
+        urlPrefix: one.urlPrefix,
+        header: await headerFor(guard, one, target.url, authorisation?.resource),
+      })),
+    );
   } catch (error) {
     const why = withCause('The issuer gave no token for the probe credential', error);
     return challenged ? lockedOut(why) : { health: 'unreachable', reason: why };
@@ -87,7 +97,8 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
 
   const inside = await look(guard, {
     ...target,
-    secretHeadersFor: (url) => (isUnderPrefix(credential.urlPrefix, url) ? secret : {}),
+    secretHeadersFor: (url) =>
+      Object.fromEntries(secrets.filter(({ urlPrefix }) => isUnderPrefix(urlPrefix, url)).map(({ header }) => header)),
   });
   if (!inside.failure) {
     const loginUnread = failure !== undefined && !login;
@@ -106,13 +117,13 @@ export async function observe(guard: Guard, target: ProbeTarget, credential?: Pr
   return { health, reason: message, waitMs: waitAskedBy(inside.failure), partialList: inside.partialList };
 }
 
-async function secretHeadersOf(
+async function headerFor(
   guard: Guard,
-  credential: ProbeCredential,
+  credential: SharedCredential,
   url: string,
   resource: string | undefined,
-): Promise<Record<string, string>> {
-  if ('header' in credential) return { [credential.header.name.toLowerCase()]: credential.header.value };
+): Promise<[name: string, value: string]> {
+  if ('header' in credential) return [credential.header.name.toLowerCase(), credential.header.value];
   const { accessToken } = await requestClientToken(guard.fetch, credential.oauth, audienceFor(new URL(url), resource));
-  return { authorization: `Bearer ${accessToken}` };
+  return ['authorization', `Bearer ${accessToken}`];
 }

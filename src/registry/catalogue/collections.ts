@@ -6,7 +6,9 @@ import { appendEvents } from '../../db/events.js';
 import { actorOf, type Caller, hasRole, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { type Collection, selects, withSelection } from '../../domain/catalogue/collection.js';
 import { sameJson } from '../../domain/digest.js';
-import { notFound, RegistryError } from '../../domain/errors.js';
+import { fault } from '../../domain/document/issues.js';
+import { quote } from '../../domain/document/json.js';
+import { invalid, notFound, RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 
@@ -28,11 +30,21 @@ export async function requireInCollection(
   if (!selects(await requireCollection(database.db, id), name)) throw notFound();
 }
 
-const definitionOf = ({ id, title, include, exclude, set }: Omit<Collection, 'changedAt' | 'former'>): object => ({
+const definitionOf = ({
   id,
   title,
   include,
   exclude,
+  prefixes,
+  tools,
+  set,
+}: Omit<Collection, 'changedAt' | 'former'>): object => ({
+  id,
+  title,
+  include,
+  exclude,
+  prefixes,
+  tools,
   set,
 });
 
@@ -54,7 +66,27 @@ export async function getCollection(registry: Registry, caller: Caller, id: stri
   return shownTo(caller, registry, await requireCollection(registry.database.db, id));
 }
 
-/** The same definition again writes nothing. */
+/** A mistyped name would leave a server with all of its tools. */
+function requireSoundChoices({ include, exclude = [], prefixes = {}, tools = {} }: Schemas['CollectionRequest']): void {
+  const strangers = Object.entries({ prefixes, tools }).flatMap(([field, byName]) =>
+    Object.keys(byName)
+      .filter((name) => !/^[\w.-]+\/[\w.-]+$/.test(name) || !selects({ include, exclude }, name))
+      .map((name) =>
+        fault('collection', field, `${quote(name)} is not the full name of a server that the collection includes`),
+      ),
+  );
+  const repeated = Object.values(prefixes).filter((prefix, index, all) => all.indexOf(prefix) < index);
+  const faults = [
+    ...strangers,
+    ...repeated.map((prefix) => fault('collection', 'prefixes', `two servers have ${prefix}`)),
+  ];
+  if (faults.length > 0) throw invalid(faults);
+}
+
+const orNothing = <Value extends object>(record: Value | undefined): Value | undefined =>
+  record && Object.keys(record).length > 0 ? record : undefined;
+
+/** Prefixes and tools that are left out stay, so that a program which knows nothing of them widens nothing. The same definition again writes nothing. */
 export async function putCollection(
   registry: Registry,
   caller: Caller,
@@ -62,10 +94,19 @@ export async function putCollection(
   request: Schemas['CollectionRequest'],
 ): Promise<Schemas['Collection']> {
   requireWriter(caller, 'reviewer');
+  requireSoundChoices(request);
   const { collection, seq } = await registry.database.transaction(async (tx) => {
     const present = await lockCollection(tx, id);
     const live = present?.deleted ? undefined : present;
-    const wanted = { id, exclude: [], set: live?.set, ...request };
+    const { prefixes = live?.prefixes, tools = live?.tools } = request;
+    const wanted = {
+      id,
+      exclude: [],
+      set: live?.set,
+      ...request,
+      prefixes: orNothing(prefixes),
+      tools: orNothing(tools),
+    };
     const [before, after] = [live ? definitionOf(live) : null, definitionOf(wanted)];
     if (live && sameJson(before, after)) return { collection: live, seq: undefined };
     const { seq, clock } = await appendEvents(tx, [{ type: 'collection', actor: actorOf(caller), before, after }]);

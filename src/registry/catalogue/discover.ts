@@ -95,7 +95,7 @@ async function sourcesFor(
     return {
       type: remote.type,
       ...approvedAt(remote),
-      url: gatewayUrl ?? remote.url,
+      ...(gatewayUrl ? { url: gatewayUrl } : { headers: remote.headers, variables: remote.variables }),
       health: { ...publicHealth(remote), checkedAt: timestamp(remote.checkedAt) },
       authorisation: authorisation && { ...authorisation, resource: gatewayUrl ?? authorisation.resource },
     };

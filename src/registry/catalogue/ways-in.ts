@@ -6,7 +6,7 @@ import { type Disclosure, filledGatewayUrl, viaGateway } from '../../domain/acce
 import { RegistryError } from '../../domain/errors.js';
 import { fromJson } from '../../domain/json-text.js';
 import type { Schemas } from '../../generated/api.js';
-import { gatewayUrlOf, hasFixedRemote } from '../../launch/hosted.js';
+import { gatewayUrlOf, hasReachableRemote } from '../../launch/hosted.js';
 import { GATEWAY_NAME } from '../../launch/keys.js';
 import { callableIn } from '../gateway/approval.js';
 import { gatewayOf } from '../gateway/parts.js';
@@ -67,7 +67,7 @@ export async function endpointsFor(
 
 const NO_RULE = 'No rule in gateway.allow names this server, so the hosted gateway does not serve it';
 const NO_PACKAGES = 'The hosted gateway starts no package, so this runs on your machine, without its checks';
-const NO_FIXED_URL = 'Its latest version has no remote with a fixed URL, so the hosted gateway does not serve it';
+const NO_FIXED_HOST = 'Its latest version has no remote with a known host, so the hosted gateway does not serve it';
 const NOT_ADMITTED =
   'You may not call this server through the hosted gateway. An operator says who may, in gateway.allow';
 
@@ -76,7 +76,7 @@ async function whyNotHosted(registry: Registry, { name, remotes = [] }: Server):
   if (rulesAbout(gatewayOf(registry).allow, name).length === 0) return NO_RULE;
   // The gateway calls the stored latest version, whichever version or URL this caller was shown.
   const latest = await registry.latestEntry(name);
-  return latest && hasFixedRemote(JSON.parse(latest.document)) ? undefined : NO_FIXED_URL;
+  return latest && hasReachableRemote(JSON.parse(latest.document)) ? undefined : NO_FIXED_HOST;
 }
 
 /** It is the same for every caller, because one person makes the list by which another's editor is judged. */
@@ -116,7 +116,7 @@ export async function getWaysIn(
     if (rulesAbout(gatewayOf(registry).allow, name).length === 0) throw new RegistryError('forbidden', NO_RULE);
     throw new RegistryError(
       'conflict',
-      'The server has no remote with a fixed URL, and the hosted gateway starts no package',
+      'The server has no remote with a known host, and the hosted gateway starts no package',
     );
   }
   // Who an anonymous caller is shows only when the editor signs in.

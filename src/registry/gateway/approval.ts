@@ -9,6 +9,7 @@ import { sha256 } from '../../domain/digest.js';
 import { notFound, RegistryError } from '../../domain/errors.js';
 import { publicHealth } from '../../domain/observation/health.js';
 import type { Schemas } from '../../generated/api.js';
+import { reachableRemotes } from '../../launch/hosted.js';
 import type { Registry } from '../registry.js';
 import { gatewayOf } from './parts.js';
 
@@ -16,13 +17,9 @@ import { gatewayOf } from './parts.js';
 export interface Approval {
   serverId: string;
   version: string;
-  remotes: (Schemas['DiscoveredRemote'] & { keyHeader?: KeyHeader })[];
-}
-
-/** Where a remote takes a personal API key. */
-export interface KeyHeader {
-  name: string;
-  prefix: string;
+  remotes: Schemas['DiscoveredRemote'][];
+  /** Whether the synopsis says that it takes an API key. */
+  takesApiKey: boolean;
 }
 
 export const MOST_SERVERS = 200;
@@ -30,26 +27,12 @@ export const MOST_SERVERS = 200;
 /** The same object for as long as it says the same, so that what is made from it is made once. */
 const approvals = new LRUCache<string, Approval>({ maxSize: 8 * 2 ** 20 });
 
-const AS_BEARER = { name: 'Authorization', prefix: 'Bearer ' };
-
-/** Undefined where the entry does not say that the remote takes a key. */
-function keyHeaderOf({ server, declared }: Listing, url: string): KeyHeader | undefined {
-  const headers = server.remotes?.find((remote) => remote.url === url)?.headers ?? [];
-  const { name, value = '' } =
-    headers.find(({ isSecret, variables = {} }) => isSecret || Object.values(variables).some((one) => one.isSecret)) ??
-    {};
-  if (!name) return declared.authorisation?.supportedModes?.includes('api_key') ? AS_BEARER : undefined;
-  if (!/^[\w-]+$/.test(name) || (/^authorization$/i.test(name) && !/^\w+ /.test(value))) return AS_BEARER;
-  return { name, prefix: /^(\w+ )\S/.exec(value)?.[1] ?? '' };
-}
-
 /** A tool that is limited to groups is for their members only, whoever else may review it. */
 function approvalOf(listing: Listing, groups: string[]): Approval {
   const remotes = listing.remotes.map((remote) => {
     const { capabilities, instructions, authorisation } = remote.pin ?? {};
-    const { url, type } = remote;
+    const { url, type, headers, variables } = remote;
     const health = { status: publicHealth(remote).status };
-    const keyHeader = keyHeaderOf(listing, url);
     return {
       url,
       type,
@@ -57,11 +40,13 @@ function approvalOf(listing: Listing, groups: string[]): Approval {
       capabilities,
       instructions,
       authorisation,
-      keyHeader,
+      headers,
+      variables,
       ...digestsAt(listing, remote, groups),
     };
   });
-  const made = { serverId: listing.entry.name, version: listing.entry.version, remotes };
+  const takesApiKey = listing.declared.authorisation?.supportedModes?.includes('api_key') ?? false;
+  const made = { serverId: listing.entry.name, version: listing.entry.version, remotes, takesApiKey };
   const text = JSON.stringify(made);
   const digest = sha256(text);
   const approval = approvals.get(digest) ?? made;
@@ -123,7 +108,7 @@ export async function callableIn(
   among?: ReadonlySet<string>,
 ): Promise<string[]> {
   const { cache, allow } = gatewayOf(registry);
-  const members = await cache.members(collectionId);
+  const { members } = await cache.collection(collectionId);
   const names = [...(among ?? members.keys())].filter((name) => {
     const access = members.get(name);
     return access && showsDetails(levelOf(caller, name, access)) && mayCall(allow, caller, name);
@@ -133,4 +118,12 @@ export async function callableIn(
     'bad_request',
     `The collection has over ${MOST_SERVERS} servers, which is more than one client can use`,
   );
+}
+
+const chosen = new WeakMap<Approval, Approval['remotes']>();
+
+/** The remote through which the gateway calls the server. */
+export function chosenRemoteOf(approval: Approval): Approval['remotes'][number] | undefined {
+  if (!chosen.has(approval)) chosen.set(approval, reachableRemotes(approval.remotes));
+  return chosen.get(approval)?.[0];
 }

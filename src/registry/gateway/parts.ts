@@ -4,9 +4,9 @@ import { type Fetch, fetchOver, requireSameOrigin, type Send, sendThrough } from
 import type { Database } from '../../db/database.js';
 import type { CallRule } from '../../domain/access/calling.js';
 import { Sealer } from '../../domain/access/sealer.js';
+import type { ServerCredential } from '../../domain/access/server-credentials.js';
 import { RegistryError } from '../../domain/errors.js';
 import { guardedAgent, type Reach, requireAdmitted } from '../../outbound/guarded-fetch.js';
-import type { ProbeCredential } from '../../outbound/probe/credentials.js';
 import type { LogHead } from '../log-head.js';
 import { GatewayCache } from './cache.js';
 import { UsageLog } from './usage-log.js';
@@ -15,7 +15,7 @@ export interface GatewaySettings {
   allow: CallRule[];
   /** What servers may ask of clients. */
   questions: ('elicitation' | 'sampling' | 'roots')[];
-  credentials: ProbeCredential[];
+  credentials: ServerCredential[];
   /** Those that the operator has registered at an issuer. */
   clients: { issuer: string; namespaces: string[]; clientId: string; clientSecret?: string }[];
   limits: {

@@ -8,12 +8,32 @@ import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
-import { counted } from '../words.js';
+import { counted, listFrom } from '../words.js';
 
 type Collection = Schemas['Collection'];
 
 const PRODUCTS = { copilot: 'GitHub Copilot', 'claude-code': 'Claude Code', cursor: 'Cursor', kiro: 'Kiro' };
-const BLANK = { id: '', title: '', include: [] as string[], exclude: [] as string[] };
+const BLANK = {
+  id: '',
+  title: '',
+  include: [] as string[],
+  exclude: [] as string[],
+  prefixLines: [] as string[],
+  toolLines: [] as string[],
+};
+
+const linesOf = (byName: Record<string, string | string[]> = {}): string[] =>
+  Object.entries(byName).map(([name, value]) => `${name} = ${[value].flat().join(', ')}`);
+
+function byName<Value>(lines: string[], read: (text: string) => Value): Record<string, Value> {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, name, value = ''] = /^(\S+?)\s*=\s*(.+)$/.exec(line) ?? [];
+      if (!name) throw new Error(`Write a server's name, an = and the value, in place of: ${line}`);
+      return [name, read(value)];
+    }),
+  );
+}
 
 function AllowList({ collection }: { collection?: string }): JSX.Element {
   const { client, settings } = useSession();
@@ -81,8 +101,13 @@ function CollectionEntry({ id }: { id: string }): JSX.Element {
 
 /** With `of` it edits that collection, and without it makes a new one. */
 function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?: string): void }): JSX.Element {
-  const { client } = useSession();
-  const [form, setForm] = useState({ ...BLANK, ...of });
+  const { client, settings } = useSession();
+  const [form, setForm] = useState({
+    ...BLANK,
+    ...of,
+    prefixLines: linesOf(of?.prefixes),
+    toolLines: linesOf(of?.tools),
+  });
   const [base, setBase] = useState(of);
   const { busy, error, run } = useAction();
   const set = (field: keyof typeof BLANK) => (value: unknown) => setForm({ ...form, [field]: value });
@@ -95,7 +120,8 @@ function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?
       setBase(stored);
       throw new Error('Somebody has changed this collection, as it is shown above. Save again to replace that.');
     }
-    await client.putCollection(id, { title: title.trim(), include, exclude, set: of?.set });
+    const choices = { prefixes: byName(form.prefixLines, String), tools: byName(form.toolLines, listFrom) };
+    await client.putCollection(id, { title: title.trim(), include, exclude, ...choices, set: of?.set });
     if (of) setBase(await client.getCollection(id));
     else setForm(BLANK);
     onOutcome(`The collection ${id} is saved.`);
@@ -113,6 +139,22 @@ function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?
         <ListField label="Include, such as com.example/*" value={form.include} onChange={set('include')} />
         <ListField label="Exclude" value={form.exclude} onChange={set('exclude')} />
       </div>
+      {settings.gateway && (
+        <div class="row">
+          <ListField
+            lines
+            label="Prefixes at the gateway, as com.example/notes = notes"
+            value={form.prefixLines}
+            onChange={set('prefixLines')}
+          />
+          <ListField
+            lines
+            label="Only these tools, as com.example/notes = read_*, search"
+            value={form.toolLines}
+            onChange={set('toolLines')}
+          />
+        </div>
+      )}
       <Failure error={error} />
       <div class="actions">
         <button type="submit" class="primary" disabled={busy}>
