@@ -33,6 +33,7 @@ CREATE TABLE "people" (
 	"name" text COLLATE "C" NOT NULL,
 	"full_name" text,
 	"email" text,
+	"account" text,
 	"seen_at" bigint,
 	"block" text,
 	"blocked_at" bigint
@@ -53,6 +54,7 @@ CREATE INDEX "oauth_records_user_code" ON "oauth_records" USING btree ("user_cod
 CREATE INDEX "oauth_records_anonymous" ON "oauth_records" USING btree ("kind","expires_at") WHERE anonymous;--> statement-breakpoint
 CREATE INDEX "oauth_records_expiry" ON "oauth_records" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "people_name" ON "people" USING btree ("name","id");--> statement-breakpoint
+CREATE INDEX "people_account" ON "people" USING btree ("account");--> statement-breakpoint
 CREATE INDEX "keys_person" ON "keys" USING btree ("person_id");--> statement-breakpoint
 -- Those who have connected an account or changed something can be found before they are next seen.
 INSERT INTO "people" ("id", "name")

@@ -13,12 +13,14 @@ export const people = pgTable(
     name: ordered().notNull(),
     fullName: text(),
     email: text(),
+    /** The same for the ids under which one issuer knows one person. */
+    account: text(),
     seenAt: bigint(NUMBER),
     block: json().$type<NonNullable<Schemas['Person']['block']>>(),
     /** Of the last block. A provider's token from before it stays refused after the block is lifted. */
     blockedAt: bigint(NUMBER),
   },
-  (table) => [index('people_name').on(table.name, table.id)],
+  (table) => [index('people_name').on(table.name, table.id), index('people_account').on(table.account)],
 );
 
 /** A person's sign-in at the company's provider. All their clients and personal keys rest on it. */
@@ -36,12 +38,19 @@ export const logins = pgTable('logins', {
   leasedUntil: bigint(NUMBER).notNull().default(0),
 });
 
+interface ConsentDetails {
+  name: string;
+  allowedAt: string;
+  /** By the redirect that they were allowed for, which is empty for a device. */
+  permissions: Record<string, Schemas['Permission'][]>;
+}
+
 export const consents = pgTable(
   'consents',
   {
     personId: text().notNull(),
     clientId: text().notNull(),
-    details: json().$type<Omit<Schemas['AllowedClient'], 'id' | 'lastUsedAt'>>().notNull(),
+    details: json().$type<ConsentDetails>().notNull(),
     usedAt: bigint(NUMBER),
   },
   (table) => [primaryKey({ columns: [table.personId, table.clientId] })],

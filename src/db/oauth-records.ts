@@ -8,7 +8,7 @@ export type NewRecord = Omit<typeof records.$inferInsert, 'expiresAt' | 'consume
 
 const MOST_ANONYMOUS = 10_000;
 /** How long a spent code or token is recognised, so that sending it again ends its grant. */
-const SPENT_MS = 86_400_000;
+const SPENT_MS = 7 * 86_400_000;
 
 export async function saveRecord(db: Db, { id, ...record }: NewRecord, lifeMs: number): Promise<void> {
   const set = { ...record, expiresAt: inMs(lifeMs) };

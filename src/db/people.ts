@@ -1,5 +1,5 @@
 // People, their sign-ins at the provider, and their consents.
-import { and, eq, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
 import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
 import { consents, logins, people } from './schema.js';
@@ -8,7 +8,7 @@ import { containsText } from './visibility.js';
 export type StoredPerson = typeof people.$inferSelect;
 export type StoredLogin = typeof logins.$inferSelect;
 export type StoredConsent = typeof consents.$inferSelect;
-export type Profile = Pick<StoredPerson, 'id' | 'name' | 'fullName' | 'email'>;
+export type Profile = Pick<StoredPerson, 'id' | 'name' | 'fullName' | 'email' | 'account'>;
 
 export async function findPerson(
   db: Db,
@@ -17,6 +17,14 @@ export async function findPerson(
   const found = db.select({ person: people, login: logins }).from(people).leftJoin(logins, eq(logins.id, people.id));
   return (await found.where(eq(people.id, id)))[0];
 }
+
+/** The person with that id, and those who are the same at their issuer. */
+export const samePeople = (db: Db, id: string, account = id): Promise<StoredPerson[]> =>
+  db
+    .select()
+    .from(people)
+    .where(or(inArray(people.id, [id, account]), eq(people.account, account)))
+    .orderBy(people.id);
 
 /** Whatever gives a person something takes this lock first, so that a block cannot miss it. Adds one who is unknown. */
 export async function lockPerson(tx: Db, id: string): Promise<StoredPerson> {

@@ -1,7 +1,6 @@
 // What is taken from a client's registration or metadata document. Anyone can write those, so little of them is kept.
 import { type AdapterPayload, type ClientMetadata, errors } from 'oidc-provider';
 import { cut } from '../domain/text.js';
-import { openGuard, type Reach } from '../outbound/guarded-fetch.js';
 
 export const DEVICE_GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 
@@ -22,7 +21,6 @@ const KEPT = [
 const MOST_REDIRECTS = 10;
 const LONGEST_URL = 1000;
 const LONGEST_NAME = 100;
-const FETCH_LIMITS = { timeoutMs: 5000, maxBytes: 64 * 1024 };
 
 const LOCAL_CALLBACKS = ['http://127.0.0.1/callback', 'http://localhost/callback'];
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
@@ -41,13 +39,17 @@ export function withoutLoopbackPort(redirect: string): string {
  * Once metadata documents are announced, these editors use theirs and never register. So that they can sign in where
  * Lookout has no way out to their makers, it knows their names and redirects.
  */
-const EDITORS = new Map([
+const EDITORS = new Map<string, { name: string; redirects: string[]; hasDeviceFlow?: true }>([
   ['https://claude.ai/oauth/claude-code-client-metadata', { name: 'Claude Code', redirects: LOCAL_CALLBACKS }],
   ['https://chatgpt.com/oauth/codex/client.json', { name: 'Codex', redirects: LOCAL_CALLBACKS }],
   ['https://opencode.ai/oauth/opencode/client.json', { name: 'opencode', redirects: LOCAL_CALLBACKS }],
   [
     'https://vscode.dev/oauth/client-metadata.json',
-    { name: 'Visual Studio Code', redirects: ['http://127.0.0.1/', 'https://vscode.dev/redirect'] },
+    {
+      name: 'Visual Studio Code',
+      redirects: ['http://127.0.0.1/', 'https://vscode.dev/redirect'],
+      hasDeviceFlow: true,
+    },
   ],
 ]);
 
@@ -63,7 +65,7 @@ export function knownEditor(clientId: string, redirect: unknown): AdapterPayload
     client_id: clientId,
     client_name: editor.name,
     redirect_uris: editor.redirects,
-    grant_types: ['authorization_code', DEVICE_GRANT],
+    grant_types: ['authorization_code', ...(editor.hasDeviceFlow ? [DEVICE_GRANT] : [])],
     token_endpoint_auth_method: 'none',
   };
 }
@@ -99,20 +101,4 @@ export function tidyClient(metadata: ClientMetadata): void {
     // For this type the library takes HTTPS, loopback on any port and an editor's own scheme, and no other plain HTTP.
     application_type: 'native',
   });
-}
-
-/** For clients' documents and keys: any public host, and an internal one only if the operator's list admits it. */
-export function fetchWithin({ allowList, ca }: Reach): typeof fetch {
-  return async (url, init) => {
-    const guard = openGuard({ allowList: { ...allowList, anyName: true }, ca, ...FETCH_LIMITS });
-    try {
-      return await guard.fetch(String(url), {
-        headers: { accept: 'application/json' },
-        redirect: 'manual',
-        method: init?.method,
-      });
-    } finally {
-      guard.close();
-    }
-  };
 }

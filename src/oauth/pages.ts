@@ -64,13 +64,14 @@ export function consentPage(
   { request, redirect, audiences, personName, action }: ConsentView,
 ): string {
   const { clientId, clientName, permissions } = request;
-  const publisher = clientId.startsWith('https:') ? new URL(clientId).host : undefined;
+  // Anyone can begin a device's sign-in under any client's id, and then gets its tokens.
+  const publisher = redirect && clientId.startsWith('https:') ? new URL(clientId).host : undefined;
   const isOnWeb = redirect?.startsWith('https:');
   return page(
     publicUrl,
     'Allow access?',
     html`<p><strong><bdi>${clientName}</bdi></strong> asks to act as ${personName ? html`<strong><bdi>${personName}</bdi></strong>` : 'you'}.
-${publisher ? html`Its name comes from <strong>${publisher}</strong>.` : 'It chose that name itself.'}</p>
+${publisher ? html`Its name comes from <strong>${publisher}</strong>.` : 'Lookout cannot confirm that name.'}</p>
 <p>It will be able to:</p>
 <ul>${permissions.map((permission) => html`<li>${PERMISSIONS[permission]}</li>`)}</ul>
 <p>It asks now for ${audiences.map((audience) => html`<code>${audience}</code> `)}</p>

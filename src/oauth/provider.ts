@@ -18,7 +18,8 @@ import { confirmedLogin, loginOf, rightsIn } from '../registry/identity/logins.j
 import { JWKS_PATH, SIGNING_ALGORITHM } from '../registry/identity/signing-keys.js';
 import type { Registry } from '../registry/registry.js';
 import { JUST_CONFIRMED_MS, sessionOf } from './browser.js';
-import { fetchWithin, tidyClient } from './clients.js';
+import { tidyClient } from './clients.js';
+import { DOCUMENT_KIND, documentFetcher } from './documents.js';
 import { confirmCodePage, messagePage, userCodePage } from './pages.js';
 import { Records, recordIdOf } from './records.js';
 
@@ -50,7 +51,11 @@ function accountFinder(registry: Registry): Configuration['findAccount'] {
     if (!rightsIn(registry, await confirmedLogin(registry, accountId, maxAgeMs))) return undefined;
     const clientId = token.clientId ?? '';
     await noteConsentUse(db, accountId, clientId);
-    await keepRecord(db, recordIdOf('Client', clientId), USED_CLIENT_MS);
+    await keepRecord(
+      db,
+      recordIdOf(clientId.startsWith('https:') ? DOCUMENT_KIND : 'Client', clientId),
+      USED_CLIENT_MS,
+    );
     return account;
   };
 }
@@ -114,7 +119,7 @@ export function createProvider(registry: Registry, signingKey: JWK, reach: Reach
   return new Provider(publicUrl, {
     adapter: (kind: string) => new Records(registry, kind),
     jwks: { keys: [signingKey] },
-    fetch: fetchWithin(reach),
+    fetch: documentFetcher(registry, reach),
     findAccount: accountFinder(registry),
     features: featuresOf(registry),
     routes: {

@@ -138,7 +138,10 @@ test('a redirect goes only where it was registered', async () => {
 
 test('no client gets a code without consent', async () => {
   const site = await signingIn();
-  const client = await site.client({ client_name: '<b>Edi\u202etor</b>' });
+  const client = await site.client({
+    client_name: '<b>Edi\u202etor</b>',
+    redirect_uris: [REDIRECT, 'https://chat.example/callback'],
+  });
   const browser = site.browserOf('alice');
   const page = await browser.open(client.pageFor());
   expect(site.provider.state.visits).toBe(0);
@@ -155,6 +158,11 @@ test('no client gets a code without consent', async () => {
   await asksAgain(client.pageFor({ resource: site.url }));
   await client.signIn(browser, { resource: site.url });
   await asksAgain(client.pageFor({ resource: site.url, scope: WRITE }));
+  const elsewhere = { redirect_uri: 'https://chat.example/callback' };
+  await browser.allow(client.pageFor(elsewhere));
+  await asksAgain(client.pageFor({ ...elsewhere, resource: site.url }));
+  const editor = clientAt(site, 'https://claude.ai/oauth/claude-code-client-metadata');
+  expect((await editor.post('device-code', {})).error).toBe('invalid_request');
   const bob = site.browserOf('bob');
   await bob.open(`${site.url}/oauth/console`);
   await asksAgain(client.pageFor(), bob);
@@ -215,7 +223,9 @@ test('registration is bounded in size, in rate and in what is kept', async () =>
 describe('a client that is named by its metadata document', () => {
   async function documentServer() {
     const { ca, ...tls } = issueCertificate('localhost');
+    const state = { isDown: false };
     const host = await serve((request, response) => {
+      if (state.isDown) return response.writeHead(503).end();
       const client_id = `https://${request.headers.host}${request.url}`;
       if (request.url === '/moved') return response.writeHead(302, { location: '/client.json' }).end();
       sendJson(response, 200, {
@@ -224,7 +234,7 @@ describe('a client that is named by its metadata document', () => {
         redirect_uris: ['http://localhost/callback'],
       });
     }, tls);
-    return { ...host, ca, origin: `https://localhost:${host.port}` };
+    return { ...host, ca, state, origin: `https://localhost:${host.port}` };
   }
   async function siteWith(LOOKOUT_PROBE_ALLOW, { ca }) {
     const caFile = `${folderForTest()}/ca.pem`;
@@ -238,7 +248,12 @@ describe('a client that is named by its metadata document', () => {
     const browser = site.browserOf('alice');
     const client = clientAt(site, `${host.origin}/client.json`, 'http://localhost:9/callback');
     expect((await browser.open(client.pageFor())).html).toContain(`Its name comes from <strong>localhost:${host.port}`);
-    expect((await client.refresh((await client.signIn(browser)).refresh_token)).status).toBe(200);
+    const { refresh_token } = await client.signIn(browser);
+    // With a new signing key the replica forgets the documents that it holds in memory.
+    await site.admin.ok('post', `${X}/signing-keys`, { revoke: true });
+    host.state.isDown = true;
+    expect((await client.refresh(refresh_token)).status).toBe(200);
+    host.state.isDown = false;
     for (const path of ['/moved', '/other'])
       expect(
         (await browser.open(clientAt(site, host.origin + path, 'http://localhost:9/callback').pageFor())).html,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { callTool, connectionOf, openStream } from '../hosted/support.js';
 import { server, X } from '../support/api.js';
+import { HABITS } from './provider.js';
 import { signingIn, slowServer } from './support.js';
 
 const pathOf = ({ provider }, name) => `${X}/people/${encodeURIComponent(provider.idOf(name))}`;
@@ -160,4 +161,22 @@ test("people end their own keys and clients, and nobody else's", async () => {
   await alice.ok('delete', `${X}/personal-keys/${id}`);
   await expect.poll(() => streams[1].ended).toBe(true);
   expect(await alice.read(`${X}/people/me`)).toMatchObject({ keys: [], clients: [{ permissions: ['read', 'write'] }] });
+});
+
+test.each([
+  ['Okta', { sub: 'bob@corp.example', uid: 'id-of-bob' }, {}],
+  ['Entra ID', { sub: 'for-another-application', oid: 'the-object-id' }, { oid: 'the-object-id' }],
+])("a block holds for %s's access tokens, which have another subject", async (_, inAccessToken, inIdToken) => {
+  const claimsOf = (...user) => ({ ...HABITS.standard.claimsOf(...user), ...inIdToken });
+  const site = await signingIn({ habits: { ...HABITS.standard, claimsOf } });
+  const { path } = await slowServer(site, 'com.example/notes');
+  await site.signIn('bob');
+  const token = await site.provider.token('bob', site.url, inAccessToken);
+  const stream = await openStream(site.url + path, token);
+  await site.admin.ok('put', `${pathOf(site, 'bob')}/block`, { reason: 'Left' });
+  await expect.poll(() => stream.ended).toBe(true);
+  const unseen = await site.provider.token('bob', site.url, { ...inAccessToken, sub: 'a-third-subject' });
+  expect([await statusOf(site, token), await statusOf(site, unseen)]).toEqual([401, 401]);
+  await site.admin.ok('delete', `${pathOf(site, 'bob')}/block`);
+  expect((await site.admin.read(`${X}/people?blocked=true`)).people).toEqual([]);
 });

@@ -23,7 +23,10 @@ const MOST_CLIENTS = 200;
 
 export const clientOf = ({ clientId, details, usedAt }: StoredConsent): Schemas['AllowedClient'] => ({
   id: clientId,
-  ...details,
+  name: details.name,
+  permissions: [...new Set(Object.values(details.permissions).flat())],
+  redirects: Object.keys(details.permissions).filter(Boolean),
+  allowedAt: details.allowedAt,
   lastUsedAt: timestamp(usedAt),
 });
 
@@ -34,12 +37,8 @@ export async function hasConsented(
   request: ConsentRequest,
 ): Promise<boolean> {
   const [consent] = await consentsOf(database.db, personId, request.clientId);
-  return (
-    consent !== undefined &&
-    request.redirect !== undefined &&
-    consent.details.redirects.includes(request.redirect) &&
-    request.permissions.every((permission) => consent.details.permissions.includes(permission))
-  );
+  const allowed = request.redirect ? consent?.details.permissions[request.redirect] : undefined;
+  return allowed !== undefined && request.permissions.every((permission) => allowed.includes(permission));
 }
 
 export async function endConsent(
@@ -62,19 +61,20 @@ export async function endConsent(
 }
 
 export function storeConsent(registry: Registry, personId: string, request: ConsentRequest): Promise<void> {
-  const { clientId, clientName: name } = request;
+  const { clientId, clientName: name, redirect = '' } = request;
   return withEvents(registry, async (tx, events) => {
     const person = await lockPerson(tx, personId);
     if (person.block) throw blocked('forbidden');
     const all = await consentsOf(tx, personId);
     const former = all.find((consent) => consent.clientId === clientId)?.details;
-    const permissions = [...new Set([...(former?.permissions ?? []), ...request.permissions])];
-    // A redirect that was allowed for less must not gain what is allowed now.
-    const kept = former?.permissions.length === permissions.length ? former.redirects : [];
-    const redirects = [...new Set([...kept, request.redirect ?? []].flat())];
-    const details = { name, permissions, redirects, allowedAt: new Date().toISOString() };
+    const permissions = [...new Set([...(former?.permissions[redirect] ?? []), ...request.permissions])];
+    const details = {
+      name,
+      allowedAt: new Date().toISOString(),
+      permissions: { ...former?.permissions, [redirect]: permissions },
+    };
     await saveConsent(tx, { personId, clientId, details });
-    const after = { person: actorOf(person), client: { id: clientId, name }, permissions, redirects };
+    const after = { person: actorOf(person), client: { id: clientId, name }, permissions, redirect: request.redirect };
     events.push({ type: 'consent', actor: actorOf(person), after });
     for (const oldest of former ? [] : all.slice(MOST_CLIENTS - 1))
       await endConsent(tx, events, person, person, oldest.clientId);

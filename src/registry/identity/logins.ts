@@ -9,6 +9,7 @@ import {
   lockPerson,
   releaseLogin,
   type StoredLogin,
+  samePeople,
   saveLogin,
   saveProfile,
 } from '../../db/people.js';
@@ -22,7 +23,7 @@ import type { Provider, ProviderAnswer, ProviderTokens } from '../../outbound/pr
 import { gatewayOf } from '../gateway/parts.js';
 import type { Registry } from '../registry.js';
 import { withEvents } from './changes.js';
-import { blocked, profileOf } from './profiles.js';
+import { accountIn, blocked, profileOf } from './profiles.js';
 
 export interface Login {
   issuer: Issuer;
@@ -101,7 +102,8 @@ async function storeAnswer(
 export function storeSignIn(registry: Registry, answer: ProviderAnswer & { claims: Claims }): Promise<Caller> {
   const { id } = personFrom(answer.claims, loginOf(registry).issuer);
   return withEvents(registry, async (tx, events) => {
-    if ((await lockPerson(tx, id)).block) throw blocked('forbidden');
+    await lockPerson(tx, id);
+    if ((await samePeople(tx, id, accountIn(answer.claims))).some(({ block }) => block)) throw blocked('forbidden');
     const person = await storeAnswer(registry, tx, events, (await findPerson(tx, id))?.login, answer);
     events.push({ type: 'signed_in', actor: actorOf(person), after: { person: actorOf(person) } });
     return person;

@@ -1,6 +1,7 @@
 // What admins do with people, and people with their own clients.
 import { z } from 'zod';
 import { deleteConnectionRows } from '../../db/connections.js';
+import type { Db } from '../../db/database.js';
 import { allKeys, removeKeysOf } from '../../db/keys.js';
 import { deleteRecordsOf } from '../../db/oauth-records.js';
 import {
@@ -11,10 +12,12 @@ import {
   findPerson,
   lockPerson,
   type StoredPerson,
+  samePeople,
   setBlock,
 } from '../../db/people.js';
 import { actorOf, type Caller, requireRole, requireWriter, requireWriteScope } from '../../domain/access/caller.js';
 import { timestamp } from '../../domain/access/disclosure.js';
+import type { NewEvent } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
@@ -24,6 +27,8 @@ import { withEvents } from './changes.js';
 import { clientOf, endConsent } from './consents.js';
 import { lastKnownRights } from './logins.js';
 import { noSuchPerson, requireNameable } from './profiles.js';
+
+type Ended = Schemas['BlockedPerson']['ended'];
 
 const shown = ({ id, name, fullName, email, seenAt, block }: StoredPerson): Schemas['Person'] => ({
   id,
@@ -75,6 +80,28 @@ export async function getPerson(registry: Registry, caller: Caller, given: strin
   };
 }
 
+/** In one order, so that two blocks cannot wait for each other. */
+async function lockSamePeople(tx: Db, id: string): Promise<StoredPerson[]> {
+  const same = await samePeople(tx, id, (await findPerson(tx, id))?.person.account ?? undefined);
+  const locked = [];
+  for (const each of [...new Set([id, ...same.map((one) => one.id)])].sort()) locked.push(await lockPerson(tx, each));
+  return locked;
+}
+
+async function endAllOf(tx: Db, events: NewEvent[], by: Caller, id: string): Promise<Ended> {
+  await deleteLogin(tx, id);
+  await deleteRecordsOf(tx, id);
+  const clients = await deleteConsents(tx, id);
+  const keys = await removeKeysOf(tx, id);
+  const connections = [];
+  for (const userId of userIdsOf(id, keys)) connections.push(...(await deleteConnectionRows(tx, userId)));
+  events.push(
+    ...keys.map((before) => ({ type: 'key_deleted' as const, actor: actorOf(by), before })),
+    ...connections.map((row) => connectionEventOf(by, row, false)),
+  );
+  return { clients: clients.length, keys: keys.length, connections: connections.length };
+}
+
 export async function blockPerson(
   registry: Registry,
   caller: Caller,
@@ -85,34 +112,31 @@ export async function blockPerson(
   await requireNameable(registry, id);
   const actor = actorOf(caller);
   return withEvents(registry, async (tx, events) => {
-    const person = await lockPerson(tx, id);
+    const same = await lockSamePeople(tx, id);
     const block = { reason, at: new Date().toISOString(), by: actor };
-    await setBlock(tx, id, block);
-    await deleteLogin(tx, id);
-    await deleteRecordsOf(tx, id);
-    const clients = await deleteConsents(tx, id);
-    const keys = await removeKeysOf(tx, id);
-    const connections = [];
-    for (const userId of userIdsOf(id, keys)) connections.push(...(await deleteConnectionRows(tx, userId)));
-    const ended = { clients: clients.length, keys: keys.length, connections: connections.length };
-    events.push(
-      { type: 'person_block', actor, after: { person: actorOf(person), blocked: true, reason, ended } },
-      ...keys.map((before) => ({ type: 'key_deleted' as const, actor, before })),
-      ...connections.map((row) => connectionEventOf(caller, row, false)),
-    );
-    return { ...shown({ ...person, block }), ended };
+    const total = { clients: 0, keys: 0, connections: 0 };
+    for (const person of same) {
+      await setBlock(tx, person.id, block);
+      const ended = await endAllOf(tx, events, caller, person.id);
+      events.push({ type: 'person_block', actor, after: { person: actorOf(person), blocked: true, reason, ended } });
+      for (const kind of ['clients', 'keys', 'connections'] as const) total[kind] += ended[kind];
+    }
+    return { ...shown({ ...(same.find((one) => one.id === id) as StoredPerson), block }), ended: total };
   });
 }
 
 export async function unblockPerson(registry: Registry, caller: Caller, id: string): Promise<Schemas['Person']> {
   requireWriter(caller, 'admin');
   return withEvents(registry, async (tx, events) => {
-    const person = await lockPerson(tx, id);
-    if (!person.block) throw new RegistryError('not_found', 'Nobody with that id is blocked');
-    await setBlock(tx, id, null);
-    const after = { person: actorOf(person), blocked: false };
-    events.push({ type: 'person_block', actor: actorOf(caller), before: person.block, after });
-    return shown({ ...person, block: null });
+    const blocked = (await lockSamePeople(tx, id)).filter(({ block }) => block);
+    const meant = blocked.find((one) => one.id === id);
+    if (!meant) throw new RegistryError('not_found', 'Nobody with that id is blocked');
+    for (const person of blocked) {
+      await setBlock(tx, person.id, null);
+      const after = { person: actorOf(person), blocked: false };
+      events.push({ type: 'person_block', actor: actorOf(caller), before: person.block, after });
+    }
+    return shown({ ...meant, block: null });
   });
 }
 

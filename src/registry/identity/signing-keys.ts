@@ -28,7 +28,7 @@ const FORMER_KEY_MS = 3_600_000;
 
 type Key = StoredSigningKey & { privateKey?: JWK };
 
-const loaded = new WeakMap<Registry, { generation: number | undefined; keys: Promise<Key[]> }>();
+const loaded = new WeakMap<Registry, { generation: number | undefined; at: number; keys: Promise<Key[]> }>();
 
 async function newKey(registry: Registry, signsFrom: number): Promise<StoredSigningKey> {
   const pair = await generateKeyPair(SIGNING_ALGORITHM, { extractable: true });
@@ -56,12 +56,17 @@ async function readKeys(registry: Registry): Promise<Key[]> {
   return readKeys(registry);
 }
 
-/** A first key is made with no event, so a replica that meets an unknown one asks with `isFresh`. */
-async function keysOf(registry: Registry, isFresh = false): Promise<Key[]> {
+/** A first key is made with no event, so a replica that meets an unknown one asks for a younger copy. */
+async function keysOf(registry: Registry, maxAgeMs = Infinity): Promise<Key[]> {
   const { generation } = registry.head;
   let known = loaded.get(registry);
-  if (!known || isFresh || generation === undefined || known.generation !== generation) {
-    known = { generation, keys: readKeys(registry) };
+  if (
+    !known ||
+    performance.now() - known.at >= maxAgeMs ||
+    generation === undefined ||
+    known.generation !== generation
+  ) {
+    known = { generation, at: performance.now(), keys: readKeys(registry) };
     loaded.set(registry, known);
     known.keys.catch(() => loaded.delete(registry));
   }
@@ -73,8 +78,8 @@ export async function privateKeyOf(registry: Registry): Promise<JWK> {
   return (usable.find(({ signsFrom }) => signsFrom <= Date.now()) ?? usable[0])?.privateKey as JWK;
 }
 
-export const publicKeysOf = async (registry: Registry, isFresh = true): Promise<{ keys: JWK[] }> => ({
-  keys: (await keysOf(registry, isFresh)).map(({ publicKey }) => publicKey),
+export const publicKeysOf = async (registry: Registry, maxAgeMs = 1000): Promise<{ keys: JWK[] }> => ({
+  keys: (await keysOf(registry, maxAgeMs)).map(({ publicKey }) => publicKey),
 });
 
 export async function sign(registry: Registry, typ: string, claims: JWTPayload, seconds: number): Promise<string> {
@@ -94,9 +99,9 @@ export async function verify(registry: Registry, typ: string, token: string, at 
   const { payload } = await jwtVerify(
     token,
     async (header: JWSHeaderParameters) => {
-      const known = await publicKeysOf(registry, false);
+      const known = await publicKeysOf(registry, Infinity);
       const isKnown = known.keys.some(({ kid }) => kid === header.kid);
-      return createLocalJWKSet(isKnown ? known : await publicKeysOf(registry))(header);
+      return createLocalJWKSet(isKnown ? known : await publicKeysOf(registry, 0))(header);
     },
     options,
   );
