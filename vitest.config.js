@@ -1,7 +1,17 @@
 import { defineConfig } from 'vitest/config';
 import { leftOut } from './test/support/slow-tests.js';
 
+/** Each registry starts a thread for its probes. Here that loads the form from test/support/quick-build.ts. */
+const quickProbeWorker = {
+  name: 'quick-probe-worker',
+  transform: (code, id) =>
+    id.endsWith('src/outbound/probe/prober.ts')
+      ? code.replace('new Worker(WORKER,', 'new Worker(process.env.QUICK_PROBE_WORKER,')
+      : undefined,
+};
+
 export default defineConfig({
+  plugins: [quickProbeWorker],
   test: {
     include: ['test/**/*.test.ts'],
     exclude: [...leftOut],

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { inject } from 'vitest';
 
 export const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
 
@@ -15,7 +16,9 @@ interface CliOptions {
 }
 
 /** Starts the built command. It inherits no settings, so that a developer's own registry is never reached. */
-export function spawnCli(args: string[], { env, input, cwd = tmpdir(), main = MAIN }: CliOptions = {}) {
+export function spawnCli(args: string[], { env, input, cwd = tmpdir(), main }: CliOptions = {}) {
+  // A server runs as it is shipped, since tests of its memory and its start depend on that.
+  main ??= args[0] === 'serve' ? MAIN : inject('quickMain');
   const child = spawn(process.execPath, [main, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
   // A command that fails early does not read its input.
   child.stdin.on('error', () => {}).end(input);

@@ -5,8 +5,8 @@ import { createDatabase, runSql } from './services.js';
 const urls = [];
 
 /** It lasts until the end of the test file. */
-export async function sharedServerDatabase() {
-  const url = await createDatabase(inject('services').postgresUrl);
+export async function sharedServerDatabase(template?) {
+  const url = await createDatabase(inject('services').postgresUrl, template);
   urls.push(url);
   return url;
 }

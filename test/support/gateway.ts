@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { remote, x } from './api.js';
 import { runCli } from './cli.js';
@@ -57,14 +57,7 @@ export async function pinnedRemote({ admin }, name, url) {
 }
 
 /** How a client starts `lookout gateway` with a profile. */
-export function gatewayCommand({
-  url,
-  key,
-  profile,
-  env = {},
-  folder = folderForTest(),
-  main = resolve('dist/main.js'),
-}) {
+export function gatewayCommand({ url, key, profile, env = {}, folder = folderForTest(), main = inject('quickMain') }) {
   const file = join(folder, 'profile.yaml');
   if (profile) writeFileSync(file, stringify(profile));
   return {

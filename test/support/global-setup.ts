@@ -1,33 +1,29 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildQuickForms } from './quick-build.js';
 import { hasServices, startMeilisearch, startPostgres } from './services.js';
 import { hasSharedData } from './shared-data.js';
-
-/** Initialising an embedded database takes seconds, so tests copy an empty one. */
-async function embeddedTemplate() {
-  const template = resolve('node_modules/.cache/empty-database');
-  if (existsSync(template)) return template;
-  mkdirSync('node_modules/.cache', { recursive: true });
-  const draft = mkdtempSync(`${template}-`);
-  await (await PGlite.create(draft)).close();
-  // Another run may have been quicker.
-  if (existsSync(template)) rmSync(draft, { recursive: true });
-  else renameSync(draft, template);
-  return template;
-}
+import { createMigratedTemplate, embeddedTemplates } from './templates.js';
 
 export default async function setup({ provide }) {
   if (!hasServices) console.warn('PostgreSQL or Meilisearch is not installed: the tests on that stack are skipped.');
   if (!hasSharedData)
     console.warn('../shared is absent: the tests on public data and the official schemas are skipped.');
-  const [template, postgres, meilisearch] = await Promise.all([
-    embeddedTemplate(),
+  const scratch = mkdtempSync(join(tmpdir(), 'lookout-quick-'));
+  const [templates, quick, postgres, meilisearch] = await Promise.all([
+    embeddedTemplates(),
+    buildQuickForms(scratch),
     hasServices && startPostgres(),
     hasServices && startMeilisearch(),
   ]);
-  provide('services', { template, postgresUrl: postgres.url, meiliUrl: meilisearch.url, meiliKey: meilisearch.key });
+  if (hasServices) await createMigratedTemplate(postgres.url);
+  // vitest.config.js makes the registries in the tests' own process read this.
+  process.env.QUICK_PROBE_WORKER = quick.probeWorker;
+  provide('quickMain', quick.main);
+  provide('services', { templates, postgresUrl: postgres.url, meiliUrl: meilisearch.url, meiliKey: meilisearch.key });
   return async () => {
+    rmSync(scratch, { recursive: true });
     if (hasServices) await Promise.all([postgres.close(), meilisearch.close()]);
   };
 }

@@ -7,7 +7,7 @@ import { readSettings } from '../../src/server/settings.js';
 import { startLookout } from '../../src/server/start.js';
 import { caller, X } from './api.js';
 import { sharedServerDatabase } from './databases.js';
-import { hasServices, until } from './services.js';
+import { hasServices, MIGRATED, until } from './services.js';
 
 export const ADMIN_KEY = 'the-admin-key-of-the-test-registry';
 
@@ -17,12 +17,15 @@ const STACKS = ['embedded', 'external'];
 /** For tests that hold on either stack: the one that starts faster, where it is installed. */
 const QUICKEST = hasServices ? 'postgresql' : 'embedded';
 
-/** The settings of a new, empty registry. `env` may name the database or folder of an earlier one instead. */
-export async function environmentFor({ stack = QUICKEST, env = {}, config } = {}) {
-  const { template, meiliUrl, meiliKey } = inject('services');
+/**
+ * The settings of a new, empty registry. `env` may name the database or folder of an earlier one instead.
+ * With `migrated`, a new database has today's tables already.
+ */
+export async function environmentFor({ stack = QUICKEST, env = {}, config, migrated = false } = {}) {
+  const { templates, meiliUrl, meiliKey } = inject('services');
   const folder = env.LOOKOUT_DATA_DIR ?? mkdtempSync(join(tmpdir(), 'lookout-test-'));
   if (stack === 'embedded' && !existsSync(join(folder, 'database')))
-    cpSync(template, join(folder, 'database'), { recursive: true });
+    cpSync(migrated ? templates.migrated : templates.empty, join(folder, 'database'), { recursive: true });
   if (config) writeFileSync(join(folder, 'config.yaml'), stringify(config));
   return {
     PORT: '0',
@@ -32,7 +35,9 @@ export async function environmentFor({ stack = QUICKEST, env = {}, config } = {}
     LOOKOUT_RATE_LIMIT: '0',
     LOOKOUT_EMBEDDINGS: 'off',
     ...(config && { LOOKOUT_CONFIG: join(folder, 'config.yaml') }),
-    ...(stack !== 'embedded' && { DATABASE_URL: env.DATABASE_URL ?? (await sharedServerDatabase()) }),
+    ...(stack !== 'embedded' && {
+      DATABASE_URL: env.DATABASE_URL ?? (await sharedServerDatabase(migrated ? MIGRATED : undefined)),
+    }),
     ...(stack === 'external' && { MEILI_URL: meiliUrl, MEILI_KEY: meiliKey }),
     ...env,
   };
@@ -67,7 +72,7 @@ export function callersOf(url, adminKey = ADMIN_KEY) {
 
 /** A real registry in this process. `without` names the jobs to leave out. */
 export async function startRegistry({ without, logger, ...options } = {}) {
-  const env = await environmentFor(options);
+  const env = await environmentFor({ migrated: true, ...options });
   const running = await startLookout(readSettings(env), { without, logger });
   let stopped = null;
   const stop = () => (stopped ??= running.stop());

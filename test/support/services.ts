@@ -97,9 +97,12 @@ export async function lockTable(url, table) {
   return () => client.end();
 }
 
-export async function createDatabase(serverUrl) {
+/** On the server that all tests share, the template with today's tables. */
+export const MIGRATED = 'migrated';
+
+export async function createDatabase(serverUrl, template = 'template1') {
   const name = `test_${crypto.randomUUID().replaceAll('-', '')}`;
-  await runSql(serverUrl, `create database ${name}`);
+  await runSql(serverUrl, `create database ${name} template ${template}`);
   return new URL(`/${name}`, serverUrl).href;
 }
 
