@@ -1,16 +1,18 @@
 // Headless Chromium. A test fails on a console error, a dialog, a request to another host or an axe finding.
-import axe from 'axe-core';
+import axe from 'axe-core/axe.min.js';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { findProgram } from './services.js';
+import { chromiumPath as executablePath } from './services.js';
 
-const executablePath = findProgram('chromium');
 const args = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
   '--no-first-run',
+  '--disable-gpu',
+  // The headless shell revives no page on Back without this.
+  '--enable-bfcache',
 ];
 
 let browser = null;

@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { hasEditors } from './editors.ts';
 import { hasKeycloak } from './keycloak.ts';
-import { findProgram, hasServices } from './services.ts';
+import { chromiumPath, findProgram, hasServices } from './services.ts';
 import { hasSharedData } from './shared-data.ts';
 import { leftOut } from './slow-tests.js';
 
 /** What tests may need, by the words with which their files ask for it. */
 const NEEDS = [
   ['hasServices|onBothStacks', !hasServices, 'PostgreSQL and Meilisearch'],
-  ['inBrowser', !findProgram('chromium'), 'Chromium'],
+  ['inBrowser', !chromiumPath, 'Chromium'],
   ['pgbouncer', !findProgram('pgbouncer'), 'PgBouncer'],
   ['strace', !findProgram('strace'), 'strace'],
   ['hasKeycloak', !hasKeycloak, 'Keycloak'],

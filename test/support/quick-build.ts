@@ -21,7 +21,7 @@ const asScript = {
     onLoad({ filter: /\.[cm]?js$/ }, async ({ path }) => {
       let text = readFileSync(path, 'utf8');
       if (path === join(DIST, 'main.js')) text = text.replace(AFTER_IMPORTS, (body) => `(async () => {${body}})();`);
-      if (!PLACES.test(text)) return { contents: text };
+      else if (!PLACES.test(text)) return undefined;
       // A module that looks for files beside itself still finds them.
       const define = {
         'import.meta.url': JSON.stringify(pathToFileURL(path)),

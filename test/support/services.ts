@@ -21,6 +21,9 @@ export const findProgram = (name) => folders.map((folder) => join(folder, name))
 
 export const hasServices = ['initdb', 'postgres', 'meilisearch'].every(findProgram);
 
+/** The shell is the same engine without the browser's own windows, which cost more than most pages. */
+export const chromiumPath = findProgram('chromium-headless-shell') ?? findProgram('chromium');
+
 export async function freePort() {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
