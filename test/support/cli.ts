@@ -17,8 +17,9 @@ interface CliOptions {
 
 /** Starts the built command. It inherits no settings, so that a developer's own registry is never reached. */
 export function spawnCli(args: string[], { env, input, cwd = tmpdir(), main }: CliOptions = {}) {
-  // A server runs as it is shipped, since tests of its memory and its start depend on that.
-  main ??= args[0] === 'serve' ? MAIN : inject('quickMain');
+  // The quick form has another size in memory, and loads another build of the embedded database.
+  const needsShippedForm = env?.NODE_OPTIONS || (args[0] === 'serve' && !env?.DATABASE_URL);
+  main ??= needsShippedForm ? MAIN : inject('quickMain');
   const child = spawn(process.execPath, [main, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
   // A command that fails early does not read its input.
   child.stdin.on('error', () => {}).end(input);
