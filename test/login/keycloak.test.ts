@@ -7,11 +7,14 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { workspace } from '../cli/workspace.js';
+import { hasPython } from '../gateway/tour.js';
 import { callTool } from '../hosted/support.js';
-import { X } from '../support/api.js';
+import { remote, X, x } from '../support/api.js';
 import { EDITORS, hasEditors, listTools, signIn } from '../support/editors.js';
 import { folderForTest, pinnedServer } from '../support/gateway.js';
 import { hasKeycloak, startKeycloak } from '../support/keycloak.js';
+import { freePort } from '../support/services.js';
+import { pythonNotes } from './identity-server.js';
 import { clientAt, REDIRECT, signingIn } from './support.js';
 
 const CONFIG = /```yaml\n(.*?)```/s.exec(readFileSync('docs/company-setup.md', 'utf8'))[1];
@@ -25,13 +28,13 @@ describe.skipIf(!hasKeycloak)('with Keycloak', () => {
   });
   afterAll(() => keycloak?.stop());
 
-  async function company(more = {}) {
+  async function company(more = {}, env = {}) {
     const { gateway, ...config } = parse(CONFIG.replaceAll('https://sso.corp.example/realms/corp', keycloak.issuer));
     const site = await signingIn({
       provider: keycloak,
       config,
       gateway: { ...gateway, ...more },
-      env: { SSO_SECRET: keycloak.clientSecret },
+      env: { SSO_SECRET: keycloak.clientSecret, ...env },
     });
     await keycloak.setRedirectUri(`${site.url}/oauth/callback`);
     return site;
@@ -94,6 +97,44 @@ describe.skipIf(!hasKeycloak)('with Keycloak', () => {
     onTestFinished(() => keycloak.enable('bob'));
     expect((await refresh(moved)).error).toBe('invalid_grant');
     expect((await callTool(url, moved.access_token, 'get_balance')).status).toBe(401);
+  });
+
+  test.skipIf(!hasPython)('two people each see only their own notes, by assertion and by exchange', async () => {
+    const PORT = String(await freePort());
+    const lookout = `http://127.0.0.1:${PORT}`;
+    const { issuer, clientId } = keycloak;
+    const urls = await Promise.all([
+      pythonNotes({ issuer: lookout, keys: `${lookout}/.well-known/jwks.json` }),
+      pythonNotes({ issuer, keys: `${issuer}/protocol/openid-connect/certs`, audience: 'finance' }),
+    ]);
+    const kinds = [
+      { identity: true },
+      { exchange: { issuer, clientId, clientSecret: { env: 'SSO_SECRET' }, audience: 'finance' } },
+    ];
+    const site = await company(
+      { credentials: urls.map((urlPrefix, index) => ({ urlPrefix, namespaces: 'com.example', ...kinds[index] })) },
+      { PORT },
+    );
+    for (const [index, url] of urls.entries()) {
+      const name = `com.example/notes${index}`;
+      await site.admin.publish(name, {
+        ...remote(url),
+        ...(index === 1 && {
+          declared: { tools: [{ name: 'note', description: 'Adds a note, and gives all of yours' }] },
+        }),
+      });
+      expect((await site.admin.ok('post', `${x(name)}/validate`)).health.status).toBe(['ok', 'auth_required'][index]);
+      const path = `/gateway/servers/${name}/mcp`;
+      const people = [await site.signIn('alice', path), await site.signIn('bob', path)];
+      const add = async (person, text) =>
+        (await callTool(site.url + path, people[person].access_token, 'note', { text })).text;
+      expect([await add(0, 'one'), await add(1, 'two'), await add(0, 'three'), await add(1, 'four')]).toEqual([
+        'one',
+        'two',
+        'one, three',
+        'two, four',
+      ]);
+    }
   });
 
   test('someone whom Keycloak gives no offline token signs in all the same', async () => {

@@ -1,7 +1,7 @@
 // A company's OpenID provider, with one client and no registration. Its habits are those in each maker's documentation.
 import { createHash, randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import { exportJWK, generateKeyPair, SignJWT } from 'jose';
+import { decodeJwt, exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { sendJson } from '../../src/demo/loopback.js';
 import { serve } from '../support/http-servers.js';
 
@@ -67,7 +67,8 @@ export async function startProvider(habits = STANDARD, clientId = 'lookout') {
   const codes = new Map();
   const refreshTokens = new Map();
   /** `fault` is what it does in place of answering: `down` or `hang`. */
-  const state = { fault: undefined, visits: 0, refreshes: 0, issued: [] };
+  const state = { fault: undefined, visits: 0, refreshes: 0, issued: [], exchanges: [] };
+  const holders = new Map();
 
   const sign = (name, claims) =>
     new SignJWT({
@@ -86,6 +87,7 @@ export async function startProvider(habits = STANDARD, clientId = 'lookout') {
     if (refresh_token) refreshTokens.set(refresh_token, name);
     const id_token = withIdToken ? await sign(name, { aud: clientId, nonce }) : undefined;
     const access_token = `opaque-${randomUUID()}`;
+    holders.set(access_token, name);
     state.issued.push(...[access_token, refresh_token, id_token].filter(Boolean));
     return { token_type: 'Bearer', expires_in: 3600, access_token, refresh_token, id_token };
   }
@@ -93,6 +95,15 @@ export async function startProvider(habits = STANDARD, clientId = 'lookout') {
   async function grant(form) {
     if (form.get('client_id') !== clientId || form.get('client_secret') !== CLIENT_SECRET)
       return { error: 'invalid_client' };
+    if (form.get('grant_type').startsWith('urn:')) {
+      state.exchanges.push(Object.fromEntries(form));
+      const subject = form.get('subject_token') ?? form.get('assertion');
+      const name = holders.get(subject) ?? decodeJwt(subject).preferred_username;
+      if (users[name].mayNotExchange) return { error: 'access_denied', error_description: `Not for ${subject}` };
+      const access_token = `exchanged-for-${name}-${randomUUID()}`;
+      state.issued.push(access_token);
+      return { token_type: 'Bearer', expires_in: 3600, access_token };
+    }
     if (form.get('grant_type') === 'refresh_token') {
       state.refreshes++;
       const name = refreshTokens.get(form.get('refresh_token'));

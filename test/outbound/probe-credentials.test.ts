@@ -43,12 +43,12 @@ describe('choosing a credential', () => {
     ['com.example/a', 'https://gateway.example:8443/team', false],
     ['com.example/a', 'https://gateway.example.other.example/team', false],
   ])('%s at %s may use it: %s', (name, url, used) => {
-    expect(credentialFor([team], { name, url })).toBe(used ? team : undefined);
+    expect(credentialsFor([team], { name, url })).toEqual(used ? [team] : []);
   });
 
   it('prefers the longest prefix', () => {
     const target = { name: 'com.example/a', url: 'https://gateway.example/team/mcp' };
-    expect(credentialFor([bearer('https://gateway.example'), team], target)).toBe(team);
+    expect(credentialsFor([bearer('https://gateway.example'), team], target)).toEqual([team]);
   });
 });
 
