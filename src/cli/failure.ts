@@ -21,7 +21,8 @@ export function reasonOf(error: unknown): string {
 
 function hintFor({ code }: LookoutError): string | undefined {
   const { LOOKOUT_URL, LOOKOUT_KEY } = process.env;
-  if (code === 'unreachable' && !LOOKOUT_URL) return 'Start it with `lookout serve`, or set LOOKOUT_URL.';
+  if (code === 'unreachable' && !LOOKOUT_URL)
+    return "Start it with `lookout serve`, or set LOOKOUT_URL. For your company's, run `lookout login URL`.";
   if (code === 'unauthenticated')
     return LOOKOUT_KEY ? 'Check LOOKOUT_KEY.' : 'Set LOOKOUT_KEY, or run `lookout login`.';
   return undefined;

@@ -2,17 +2,15 @@ import type { LookoutClient } from '../client/index.js';
 import { Failure } from './failure.js';
 import { collect } from './paging.js';
 
-const MOST_CANDIDATES = 1000;
-
 /** The id of the one person who has exactly this id, email or name. A part of a name never chooses anyone. */
 export async function personIdOf(client: LookoutClient, who: string): Promise<string> {
   if (who === 'me' || /^https?:\/\/.+#/.test(who)) return who;
-  const found = await collect(client.iteratePeople({ search: who }), MOST_CANDIDATES);
+  const found = await collect(client.iteratePeople({ search: who }));
   const wanted = who.trim().toLowerCase();
   const exact = found.filter(({ name, fullName, email }) =>
     [name, fullName, email].some((text) => text?.toLowerCase() === wanted),
   );
-  if (exact.length === 1 && exact[0] && found.length < MOST_CANDIDATES) return exact[0].id;
+  if (exact.length === 1 && exact[0]) return exact[0].id;
   const candidates = (exact.length > 0 ? exact : found)
     .slice(0, 10)
     .map(({ id, name, email }) => [name, email, id].filter(Boolean).join('  '));

@@ -1,5 +1,5 @@
 // People, their sign-ins at the provider, and their consents.
-import { and, eq, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
 import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
 import { consents, logins, people } from './schema.js';
@@ -89,8 +89,12 @@ export async function leaseLogin(db: Db, login: StoredLogin, ms: number): Promis
   return (await leasing.where(and(asRead(login), lt(logins.leasedUntil, NOW))).returning({ id: logins.id })).length > 0;
 }
 
-export async function releaseLogin(db: Db, login: StoredLogin): Promise<void> {
-  await db.update(logins).set({ leasedUntil: 0 }).where(asRead(login));
+/** With 0 it is released, and stays so. */
+export async function extendLease(db: Db, login: StoredLogin, ms: number): Promise<void> {
+  await db
+    .update(logins)
+    .set({ leasedUntil: ms && inMs(ms) })
+    .where(and(asRead(login), gt(logins.leasedUntil, 0)));
 }
 
 export async function deleteLogin(tx: Db, id: string): Promise<void> {

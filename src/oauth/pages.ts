@@ -71,7 +71,7 @@ export function consentPage(
     publicUrl,
     'Allow access?',
     html`<p><strong><bdi>${clientName}</bdi></strong> asks to act as ${personName ? html`<strong><bdi>${personName}</bdi></strong>` : 'you'}.
-${publisher ? html`Its name comes from <strong>${publisher}</strong>.` : 'Lookout cannot confirm that name.'}</p>
+${publisher ? html`Its name comes from <strong>${publisher}</strong>.` : "Lookout cannot confirm the client's name."}</p>
 <p>It will be able to:</p>
 <ul>${permissions.map((permission) => html`<li>${PERMISSIONS[permission]}</li>`)}</ul>
 <p>It asks now for ${audiences.map((audience) => html`<code>${audience}</code> `)}</p>

@@ -12,11 +12,11 @@ import { Limiter } from '../registry/limiter.js';
 import type { Registry } from '../registry/registry.js';
 import { messagePage } from './pages.js';
 import { adviceFor, createProvider, INTERACTION_PATH } from './provider.js';
-import { SignIn } from './sign-in.js';
+import { SignIn, type Step } from './sign-in.js';
 
 type Middleware = (context: Context, next: () => Promise<unknown>) => Promise<unknown>;
 
-const STEPS: Record<string, keyof SignIn> = {
+const STEPS: Record<string, Step> = {
   [`GET ${INTERACTION_PATH}`]: 'show',
   [`POST ${INTERACTION_PATH}/allow`]: 'allow',
   [`POST ${INTERACTION_PATH}/deny`]: 'deny',
@@ -107,7 +107,7 @@ function connect(registry: Registry, provider: Provider, limit: Middleware): voi
     context.set(PAGE_HEADERS);
     const step = STEPS[`${context.method} ${context.path.replace(/(?<=^\/oauth\/interaction)\/[\w-]+/, '')}`];
     try {
-      await limit(context, () => (step ? new SignIn(registry, provider, context)[step]() : next()));
+      await limit(context, () => (step ? new SignIn(registry, provider, context).take(step) : next()));
       if (context.state.failure) throw context.state.failure;
       if (context.state.isJwt) await revokeAccessToken(registry, context);
       if (context.oidc?.route === 'discovery')

@@ -20,18 +20,40 @@ import { INTERACTION_PATH, SIGN_IN_SECONDS } from './provider.js';
 /** Why the browser went to the provider: for a client's request, or for a page of the console. */
 type Purpose = { uid: string; isAllowed: boolean } | { fragment: string };
 
+export type Step = Exclude<keyof SignIn, 'take'>;
+
 const LONGEST_FRAGMENT = 1500;
+const READING_SECONDS = 8;
 
 const attemptCookie = (state: string): string => `lookout-${state.slice(0, 12)}`;
 
 const resourcesOf = ({ params }: Interaction): string[] => [params.resource].flat().map(String);
 
 export class SignIn {
+  /** Of the client's request, once this browser is known to have begun it. */
+  #uid: string | undefined;
+
   constructor(
     private readonly registry: Registry,
     private readonly provider: Provider,
     private readonly context: Context,
   ) {}
+
+  /** A person who is refused reads why, and the browser then takes the refusal to the client, which is waiting. */
+  async take(step: Step): Promise<void> {
+    try {
+      await this[step]();
+    } catch (error) {
+      const isRefusal = error instanceof RegistryError && error.code === 'forbidden';
+      const interaction = isRefusal && this.#uid && (await this.provider.Interaction.find(this.#uid));
+      if (interaction) {
+        interaction.result = { error: 'access_denied', error_description: error.message };
+        await interaction.persist();
+        this.context.set('Refresh', `${READING_SECONDS}; url=${interaction.returnTo}`);
+      }
+      throw error;
+    }
+  }
 
   /** MCP asks for the consent before the visit to the provider, which may let the person through unasked. */
   async show(): Promise<void> {
@@ -77,6 +99,7 @@ export class SignIn {
     if (!opened || opened[2] < Date.now()) throw new errors.SessionNotFound('no attempt has that state');
     const [attempt, purpose] = opened;
     setCookie(context, attemptCookie(state));
+    if ('uid' in purpose) this.#uid = purpose.uid;
     const answer = await loginOf(registry)
       .provider.finish(attempt, context.querystring)
       .catch((error) => (error instanceof OfflineRefused ? undefined : Promise.reject(error)));
@@ -117,6 +140,7 @@ export class SignIn {
     const { req, res, path } = this.context;
     const interaction = await this.provider.interactionDetails(req, res);
     if (!path.startsWith(`${INTERACTION_PATH}/${interaction.uid}`)) throw new errors.SessionNotFound('another request');
+    this.#uid = interaction.uid;
     return interaction;
   }
 

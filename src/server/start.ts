@@ -85,6 +85,13 @@ const httpSettingsOf = ({ config, ...settings }: Settings, publicUrl: string): H
   anonymous: settings.LOOKOUT_ANONYMOUS ? config.anonymous : undefined,
 });
 
+/** On Node 20 the library prints that it is unsupported, and the tests run it there. That belongs in the log. */
+async function loadOAuth(logger: Logger): Promise<typeof import('../oauth/server.js')> {
+  const { warn } = console;
+  console.warn = (message) => logger.info(String(message));
+  return import('../oauth/server.js').finally(() => Object.assign(console, { warn }));
+}
+
 export async function startLookout(
   settings: Settings,
   { temporary, without = [], logger: given, signal }: StartOptions = {},
@@ -110,7 +117,7 @@ export async function startLookout(
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
     const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: settings.config.probe.caFile };
-    const oauth = registry.login && (await import('../oauth/server.js')).authorizationServer(registry, reach);
+    const oauth = registry.login && (await loadOAuth(logger)).authorizationServer(registry, reach);
     listener.serve(createApp(registry, http, { mcp, oauth, gatewayFor: gateway?.routeFor }, listener.classes));
     const jobs = Object.entries(JOBS).flatMap(([name, job]) =>
       (without as string[]).includes(name) ? [] : job(registry, settings),

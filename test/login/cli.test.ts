@@ -65,6 +65,7 @@ test('login by browser serves the commands and the stdio gateway, until logout',
   const { accessToken } = JSON.parse(readFileSync(own.file(), 'utf8')).grant;
   expect(await own.output('logout')).toBe(`Signed out of ${site.url}.\n`);
   expect((await site.as(accessToken).get(`${X}/whoami`)).status).toBe(401);
+  expect((await site.admin.read(`${X}/people/${encodeURIComponent(site.provider.idOf('alice'))}`)).clients).toEqual([]);
   expect((await own.run('whoami', { env: { LOOKOUT_URL: site.url } })).stderr).toContain('run `lookout login`');
 });
 

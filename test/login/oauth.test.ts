@@ -298,7 +298,7 @@ test('the signing key can be replaced, and after a leak what it signed is refuse
   const next = await site.admin.ok('post', `${X}/signing-keys`, {});
   const kids = async () =>
     (await (await site.send(`${site.url}/.well-known/jwks.json`)).json()).keys.map(({ kid }) => kid);
-  expect(await kids()).toEqual([next.id, decodeProtectedHeader(old).kid]);
+  await expect.poll(kids).toEqual([next.id, decodeProtectedHeader(old).kid]);
   expect(await statusAt(site, '', old)).toBe(200);
   const { id } = await site.admin.ok('post', `${X}/signing-keys`, { revoke: true });
   for (const replica of site.all) await expect.poll(() => statusAt(replica, '', old)).toBe(401);

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { callTool, openStream } from '../hosted/support.js';
 import { X } from '../support/api.js';
+import { until } from '../support/services.js';
 import { HABITS, startProvider } from './provider.js';
 import { signingIn, slowServer } from './support.js';
 
@@ -27,7 +29,10 @@ test.each(['Entra ID', 'Okta', 'Google'])(
     const { client, ...first } = await site.signIn('alice', path);
     const second = await client.refresh(first.refresh_token);
     expect((await callTool(site.url + path, second.access_token, 'echo')).text).toBe('echo has run');
-    expect((await site.browserOf('dave').allow(client.pageFor())).html).toContain('have no role here');
+    const dave = site.browserOf('dave');
+    const { html, headers } = await dave.allow(client.pageFor());
+    expect(html).toContain('have no role here');
+    expect((await dave.open(headers.get('refresh').split('url=')[1])).query.error).toBe('access_denied');
 
     provider.users.alice.groups = [];
     const third = await client.refresh(second.refresh_token);
@@ -131,4 +136,19 @@ test('doctor names a wrong client secret', async () => {
     result: 'failure',
     finding: expect.stringContaining('invalid_client'),
   });
+});
+
+test('a slow provider keeps its lease, and that of a replica which has died runs out', async () => {
+  const site = await signingIn();
+  const { client, refresh_token } = await site.signIn('alice');
+  const { db } = site.parts.database;
+  const leasedUntil = async () => Number((await db.execute(sql`select leased_until from logins`)).rows[0].leased_until);
+  site.provider.state.fault = 'hang';
+  const hanging = client.refresh(refresh_token);
+  const first = await until(leasedUntil);
+  await expect.poll(leasedUntil).toBeGreaterThan(first);
+  expect([(await hanging).status, await leasedUntil()]).toEqual([503, 0]);
+  site.provider.state.fault = undefined;
+  await db.execute(sql`update logins set leased_until = ${Date.now() + 500}`);
+  expect((await client.refresh(refresh_token)).status).toBe(200);
 });

@@ -10,7 +10,12 @@ const WHO = ['<who>', 'an email, a name, or an id of the form ISSUER#SUB'] as co
 const LAST_CALLS = 10;
 
 const clientTable = (clients: Schemas['AllowedClient'][]): string[] =>
-  table(clients.map(({ id, name, permissions, lastUsedAt }) => [id, name, permissions.join(','), lastUsedAt]));
+  clients.length === 0
+    ? []
+    : table([
+        ['ID', 'NAME', 'MAY', 'LAST TOKEN'],
+        ...clients.map(({ id, name, permissions, lastUsedAt }) => [id, name, permissions.join(','), lastUsedAt]),
+      ]);
 
 const describe = (person: Schemas['PersonDetails'] & { calls: Schemas['Call'][] }): string[] => [
   ...fields({

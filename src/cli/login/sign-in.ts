@@ -2,11 +2,13 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import * as oidc from 'openid-client';
+import { LookoutError } from '../../client/index.js';
 import { signInByBrowser } from '../../connector/oauth/browser.js';
-import { changeGrant } from '../../connector/oauth/grant-file.js';
+import { changeGrant, readGrant } from '../../connector/oauth/grant-file.js';
 import { type Authority, type Grant, register, tokensOf } from '../../connector/oauth/grants.js';
 import { readIssuer } from '../../connector/oauth/metadata.js';
 import { writePrivateFile } from '../../files/durable.js';
+import { signedInClient } from '../connection.js';
 import { Failure, reasonOf } from '../failure.js';
 import { warn } from '../output/text.js';
 import { lastRegistry, lastRegistryFile, loginFileOf } from './saved.js';
@@ -47,8 +49,16 @@ async function byBrowser(authority: Authority, browser: boolean): Promise<Grant>
   return granted;
 }
 
-const revoke = (grant: Grant): Promise<void> =>
-  oidc.tokenRevocation(clientFor(grant), grant.refreshToken ?? grant.accessToken);
+/** Ends the saved sign-in at the registry, with the consent to its client. */
+async function endSaved(url: string): Promise<void> {
+  const grant = await readGrant(loginFileOf(url));
+  if (!grant) return;
+  await signedInClient(url)
+    .endClient('me', grant.client.client_id)
+    .catch((error) => {
+      if (!(error instanceof LookoutError && error.code === 'unauthenticated')) throw error;
+    });
+}
 
 export async function signIn(url: string, { device, browser, readOnly }: LoginOptions): Promise<void> {
   const scopes = readOnly ? ['mcp-registry:read'] : ['mcp-registry:read', 'mcp-registry:write'];
@@ -59,21 +69,16 @@ export async function signIn(url: string, { device, browser, readOnly }: LoginOp
   } catch (error) {
     throw new Failure(`Signing in failed: ${error instanceof oidc.ResponseBodyError ? error.error : reasonOf(error)}`);
   }
-  await changeGrant(loginFileOf(url), async (former) => {
-    // The new sign-in stands even if the one that it replaces has to expire by itself.
-    if (former) await revoke(former).catch(() => {});
-    return grant;
-  });
+  // The new sign-in stands even if the one that it replaces has to expire by itself.
+  await endSaved(url).catch(() => {});
+  await changeGrant(loginFileOf(url), async () => grant);
   writePrivateFile(lastRegistryFile(), url);
 }
 
 /** The tokens leave this machine even if the registry cannot be told. */
 export async function signOut(url: string): Promise<void> {
-  let failure: unknown;
-  await changeGrant(loginFileOf(url), async (grant) => {
-    failure = grant && (await revoke(grant).catch((error) => error));
-    return undefined;
-  });
+  const failure = await endSaved(url).catch((error: unknown) => error);
+  await changeGrant(loginFileOf(url), async () => undefined);
   if (lastRegistry() === url) rmSync(lastRegistryFile());
   if (failure)
     throw new Failure(

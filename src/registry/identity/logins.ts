@@ -4,10 +4,10 @@ import type { Db } from '../../db/database.js';
 import { deleteRecordsOf } from '../../db/oauth-records.js';
 import {
   deleteLogin,
+  extendLease,
   findPerson,
   leaseLogin,
   lockPerson,
-  releaseLogin,
   type StoredLogin,
   samePeople,
   saveLogin,
@@ -36,8 +36,8 @@ export interface Login {
 
 export const PROVIDER_CALLBACK_PATH = '/oauth/callback';
 
-/** Longer than the provider's metadata, tokens and keys can take together. */
-const LEASE_MS = 30_000;
+/** It is extended while the provider is asked, so that a replica which dies holds nobody up for long. */
+const LEASE_MS = 4000;
 const LOOK_EVERY_MS = 50;
 
 export function loginOf({ login }: Registry): Login {
@@ -131,8 +131,13 @@ async function confirmAfter(registry: Registry, stale: StoredLogin): Promise<voi
   const { db } = registry.database;
   for (let login: StoredLogin | null | undefined = stale; login?.confirmedAt === stale.confirmedAt; ) {
     const leased = login;
-    if (await leaseLogin(db, leased, LEASE_MS))
-      return askProvider(registry, leased).finally(() => releaseLogin(db, leased));
+    if (await leaseLogin(db, leased, LEASE_MS)) {
+      const extending = setInterval(() => extendLease(db, leased, LEASE_MS).catch(() => {}), LEASE_MS / 4);
+      return askProvider(registry, leased).finally(() => {
+        clearInterval(extending);
+        return extendLease(db, leased, 0);
+      });
+    }
     await sleep(LOOK_EVERY_MS);
     login = (await findPerson(db, stale.id))?.login;
   }

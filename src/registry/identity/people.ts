@@ -147,7 +147,8 @@ export async function endClient(
   clientId: string,
 ): Promise<Schemas['AllowedClient']> {
   const id = personMeant(caller, given);
-  requireWriteScope(caller);
+  // A client can always end itself.
+  if (caller.credential !== 'sign_in' || caller.workload !== clientId) requireWriteScope(caller);
   return withEvents(registry, async (tx, events) => {
     const client = await endConsent(tx, events, caller, await lockPerson(tx, id), clientId);
     if (!client) throw new RegistryError('not_found', 'That person has allowed no client with that id');
