@@ -105,6 +105,23 @@ schemas:
         description: The URIs of each such resource template, whether or not the server still lists it
         type: array
         items: { $ref: "#/components/schemas/UriPattern" }
+      offerMeta:
+        description: The approved part of `_meta`, for each offer that has one. `toolDigests` do not cover it
+        type: array
+        items: { $ref: "#/components/schemas/OfferMeta" }
+      withoutExtensions:
+        description: Announce no extension to the server, which would then show an approved tool in an unapproved shape
+        type: boolean
+  OfferMeta:
+    type: object
+    required: [shapeDigest, digest]
+    properties:
+      shapeDigest: { type: string, description: Of the offer without its wording }
+      digest: { type: string, description: "Of the approved keys of its `_meta`, with `ui.visibility` sorted" }
+      meta:
+        description: What to use where the live `_meta` has no approved digest. The last for a shape counts
+        type: object
+        additionalProperties: true
   UriPattern:
     description: The parts of a URI template between its variables, each in its plain form and told by its SHA-256
     type: array

@@ -151,6 +151,9 @@ schemas:
           awaitsReview:
             type: boolean
             description: The server may have drifted, so no probe settles what a declared tool leaves out
+          withoutExtensions:
+            type: boolean
+            description: A pinned tool has another shape for clients with extensions, which waits for a review
   ExportedForm:
     description: An offer as a user of the hosted gateway was shown it
     type: object

@@ -1,6 +1,8 @@
 // Checking a server's live tools against what the registry approved, and naming tools for a model.
+
 import canonicalize from 'canonicalize';
 import type { Schemas } from '../generated/api.js';
+import { hidingMetaOf, isForModel, metaOf, normalMetaOf, usesApps, withMetaOf } from '../offers/extensions.js';
 
 import {
   DIGEST_FIELDS,
@@ -48,16 +50,23 @@ async function matching(kind: OfferKind, live: Offer[], digests: string[]): Prom
   );
 }
 
+const keyOf = ({ name, uriTemplate }: Offer): string => JSON.stringify([name, uriTemplate]);
+
 /** Clients differ on which of two tools of one name they call, so a name that has an unapproved form is left out. */
 function unambiguous(live: Offer[], approved: (Offer | undefined)[]): Offer[] {
   const doubtful = new Set(live.filter((_, index) => !approved[index]).map(({ name }) => name));
   const usable = approved.flatMap((offer) => (offer && !doubtful.has(offer.name) ? offer : []));
-  return [...new Map(usable.map((offer) => [JSON.stringify([offer.name, offer.uriTemplate]), offer])).values()];
+  return [...new Map(usable.map((offer) => [keyOf(offer), offer])).values()];
 }
 
-/** The tools that are as approved, cut down to the approved fields. `usableOffers` also keeps the reworded ones. */
-export const approvedOnly = async (tools: Tool[], toolDigests: string[]): Promise<Tool[]> =>
-  unambiguous(tools, await matching('tools', tools, toolDigests));
+/** The tools that are as approved and meant for a model, cut down to the approved fields. `usableOffers` also keeps the reworded ones. */
+export const approvedOnly = async (tools: Tool[], toolDigests: string[]): Promise<Tool[]> => {
+  const approved = await matching('tools', tools, toolDigests);
+  return unambiguous(
+    tools,
+    tools.map((tool, index) => (isForModel(tool) ? approved[index] : undefined)),
+  );
+};
 
 export interface OfferCheck extends CallOptions {
   serverId: string;
@@ -66,10 +75,45 @@ export interface OfferCheck extends CallOptions {
   live: Offer[];
   /** `tools` unless given. */
   kind?: OfferKind;
+  /** For a host of MCP Apps: with the approved `_meta`, and with the tools that only an app may call. */
+  withMeta?: boolean;
 }
 
-/** Those that are as approved, and under their approved text those that differ only in wording. */
+/** The live `_meta` if that is approved, and otherwise the approved one. A server may keep its app from a client. */
+async function approvedMeta(
+  live: Offer,
+  approved: Schemas['OfferMeta'][],
+): Promise<Record<string, unknown> | undefined> {
+  const own = metaOf(live) && (await digestOf(normalMetaOf(live)).catch(() => ''));
+  if (approved.some(({ digest }) => digest === own)) return metaOf(live);
+  const _meta = approved.findLast(({ meta }) => meta)?.meta;
+  if (!_meta || usesApps(live) || !usesApps({ _meta })) return _meta;
+  const others = Object.entries(_meta).filter(([key]) => key.startsWith('anthropic/'));
+  return metaOf({ _meta: { ...Object.fromEntries(others), ...hidingMetaOf({ _meta }) } });
+}
+
+/** Those that are as approved, and as they were approved those that differ only in wording or in `_meta`. */
 export async function usableOffers(
+  client: Pick<Reader, 'getApprovedWording'>,
+  { withMeta, ...check }: OfferCheck,
+): Promise<Offer[]> {
+  const { source, live, kind = 'tools' } = check;
+  const definitions = await usableDefinitions(client, check);
+  if (!source.offerMeta) return definitions;
+  const byShape = new Map<string, Schemas['OfferMeta'][]>();
+  for (const one of source.offerMeta) byShape.set(one.shapeDigest, [...(byShape.get(one.shapeDigest) ?? []), one]);
+  const shapes = await digestsOf(kind, definitions, shapeOf);
+  const liveByKey = new Map(live.map((offer) => [keyOf(offer), offer]));
+  const whole = await Promise.all(
+    definitions.map(async (offer, index) => {
+      const approved = byShape.get(shapes[index] ?? '');
+      return withMetaOf(offer, approved && (await approvedMeta(liveByKey.get(keyOf(offer)) ?? offer, approved)));
+    }),
+  );
+  return withMeta ? whole : whole.filter(isForModel).map((offer) => definitionOfKind(kind, offer));
+}
+
+async function usableDefinitions(
   client: Pick<Reader, 'getApprovedWording'>,
   { serverId, source, live, kind = 'tools', ...call }: OfferCheck,
 ): Promise<Offer[]> {

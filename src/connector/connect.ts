@@ -1,7 +1,9 @@
 // Finds a protocol revision and a transport that the server understands. Real servers refuse an unknown one in all
 // sorts of ways, so any failure leads to the next attempt.
+
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TASKS } from '../offers/extensions.js';
 import { Connection, type Greeting, type Identity, type Introduction, withEnvelope } from './connection.js';
 import { type FailureKind, notMcp, RPC_CODES, RpcFailure, ServerFailure, timedOut } from './failure.js';
 import { modernHeaders } from './headers.js';
@@ -15,6 +17,7 @@ import {
   MODERN_VERSION,
   type Result,
   requireFields,
+  withoutExtension,
 } from './messages.js';
 import { Peer } from './peer.js';
 import { SseChannel } from './sse-channel.js';
@@ -68,7 +71,8 @@ const discover: Handshake = async (peer, connecting) => {
 };
 
 const initialize: Handshake = async (peer, connecting) => {
-  const { name, capabilities } = connecting;
+  const { name } = connecting;
+  const capabilities = withoutExtension(connecting.capabilities, TASKS);
   const params = { protocolVersion: LEGACY_VERSIONS[0], capabilities, clientInfo: { name, version: '1' } };
   const result = await peer.request('initialize', params, connecting);
   const { protocolVersion: version, serverInfo } = result;

@@ -80,6 +80,10 @@ export class Connection {
     return flag ? hasFields(capability) && capability[flag] === true : !!capability;
   }
 
+  hasExtension(id: string): boolean {
+    return !!this.greeting.capabilities.extensions?.[id];
+  }
+
   request(method: string, params: Params, requesting: Requesting): Promise<Result> {
     if (!this.isModern) return this.peer.request(method, params, requesting);
     const headers = { ...requesting.headers, ...modernHeaders(method, params, requesting.inputSchema) };
@@ -122,7 +126,7 @@ export class Connection {
       await this.peer.notify('notifications/roots/list_changed');
   }
 
-  /** The modern protocol's tasks are another thing, which is not passed on. */
+  /** Those of the legacy protocol. The modern one's are an extension. */
   get runsTasks(): boolean {
     return !this.isModern && this.announces('tasks');
   }

@@ -29,6 +29,9 @@ export const META = {
   subscriptionId: 'io.modelcontextprotocol/subscriptionId',
 };
 
+/** Under this key of `_meta` a legacy message says which task it belongs to. */
+export const RELATED_TASK = 'io.modelcontextprotocol/related-task';
+
 export interface Sending {
   signal?: AbortSignal;
   headers?: Record<string, string>;
@@ -114,4 +117,9 @@ export function withMeta<Value extends Params>(value: Value, added: Fields): Val
   const copy = { _meta: added, ...value };
   copy._meta = value._meta ? { ...value._meta, ...added } : added;
   return copy;
+}
+
+export function withoutExtension({ extensions, ...capabilities }: Fields, id: string): Fields {
+  const { [id]: _, ...others } = hasFields(extensions) ? extensions : {};
+  return Object.keys(others).length > 0 ? { ...capabilities, extensions: others } : capabilities;
 }

@@ -1,7 +1,9 @@
 // The gateway's own five tools, with which a model finds and enables servers.
+
 import { z } from 'zod';
 import type { Schemas } from '../client/index.js';
 import type { Fields, Result } from '../connector/messages.js';
+import { isForModel } from '../offers/extensions.js';
 import { WEAK_FIT_ADVICE } from '../offers/fit.js';
 import { isReadOnly, type Offer } from '../offers/forms.js';
 import type { Call, NamedSubject } from './call/call.js';
@@ -67,12 +69,14 @@ function stateOf({ directory }: Context, serverId: string, view: View | undefine
 }
 
 const toolsIn = ({ offers }: View): Fields[] =>
-  [...offers].map(([name, tool]) => ({
-    name,
-    description: tool.description,
-    readOnly: isReadOnly(tool),
-    inputSchema: tool.inputSchema,
-  }));
+  [...offers]
+    .filter(([, tool]) => isForModel(tool))
+    .map(([name, tool]) => ({
+      name,
+      description: tool.description,
+      readOnly: isReadOnly(tool),
+      inputSchema: tool.inputSchema,
+    }));
 
 function describeEnabled(server: Server, view: View): Result {
   if (view.notConnected) throw view.notConnected;
@@ -99,7 +103,10 @@ async function execute({ endpoint, request }: Context, serverId: string, name: s
   const subject: NamedSubject = {
     kind: 'tools',
     name: name.startsWith(`${server.prefix}__`) ? name.slice(`${server.prefix}__`.length) : name,
-    find: (offers) => [...offers.values()].find((tool) => tool.name === name) ?? offers.get(name),
+    find(offers) {
+      const found = [...offers.values()].find((tool) => tool.name === name) ?? offers.get(name);
+      return found && isForModel(found) ? found : undefined;
+    },
     vet(tool) {
       if (!isReadOnly(tool))
         throw new Refusal(

@@ -22,7 +22,7 @@ export interface Server {
   signIn?(): Promise<Error | undefined>;
 }
 
-/** A task of the legacy protocol: a call that returned a handle, which the client then asks about. */
+/** A call that returned a handle, which the client then asks about. */
 export interface Task {
   /** As the client knows it. */
   id: string;
@@ -34,8 +34,8 @@ export interface Task {
 
 /** A server that is given one credential for many callers cannot tell whose task is whose, so the gateway names them. */
 export interface Tasks {
-  /** Never fails, since the task is running by then. */
-  add(task: Omit<Task, 'id'>): Promise<string>;
+  /** Never fails, since the task is running by then. Only the legacy protocol lists tasks. */
+  add(task: Omit<Task, 'id'>, how: { isListed: boolean }): Promise<string>;
   find(id: string): Task | undefined;
   recent(): Promise<Task[]>;
 }

@@ -1,10 +1,13 @@
 // A client's lists, joined from its servers'.
+
 import type { ListKind } from '../connector/lists.js';
 import type { Result } from '../connector/messages.js';
+import { appUrisOf } from '../offers/extensions.js';
 import type { Offer } from '../offers/forms.js';
+import { withShownApp } from './apps.js';
 import type { Endpoint, Server } from './endpoint.js';
 import { invalidParams, type NotConnected } from './errors.js';
-import type { ClientRequest } from './protocol/request.js';
+import { type ClientRequest, isShownTo } from './protocol/request.js';
 import { KEY_FIELDS } from './upstream/approved-list.js';
 import { showUris } from './uris.js';
 import { reachIn, viewOf } from './views.js';
@@ -32,7 +35,7 @@ async function offersAt(
     kind === 'resources' ? reachIn(server, request, 'quick') : () => true,
   ]);
   if (kind === 'tools' && notConnected) return [[placeholderName(server), placeholderOf(server, notConnected)]];
-  return [...offers].filter(([key]) => reaches(key));
+  return [...offers].filter(([key, offer]) => (kind === 'tools' ? isShownTo(request.terms, offer) : reaches(key)));
 }
 
 function pageOf(kind: ListKind, items: Offer[], cursor: unknown): Result {
@@ -59,9 +62,12 @@ export async function listOf(
   const listed = new Map(own.map((offer) => [offer.name, offer]));
   for (const [index, server] of servers.entries()) {
     const offers = lists[index] ?? [];
-    const show = await showUris(endpoint, server, field === 'name' ? [] : offers.map(([key]) => key));
-    for (const [key, offer] of offers)
-      if (!listed.has(show(key))) listed.set(show(key), { ...offer, [field]: show(key) });
+    const uris = offers.flatMap(([key, offer]) => (field === 'name' ? appUrisOf(offer) : key));
+    const show = await showUris(endpoint, server, uris);
+    for (const [key, offer] of offers) {
+      const shown = field === 'name' ? key : show(key);
+      if (!listed.has(shown)) listed.set(shown, { ...withShownApp(offer, show), [field]: shown });
+    }
   }
   return pageOf(kind, [...listed.values()], request.params.cursor);
 }

@@ -82,7 +82,7 @@ const IN_SOME_ERAS = new Map<string, Handler>([
     async (endpoint, request) => setSubscribed(endpoint, request, textIn(request.params, 'uri'), false),
   ],
   ['tasks/list', listTasks],
-  ...['get', 'result', 'cancel'].map((verb): [string, Handler] => [`tasks/${verb}`, askAboutTask]),
+  ...['get', 'result', 'update', 'cancel'].map((verb): [string, Handler] => [`tasks/${verb}`, askAboutTask]),
 ]);
 
 export async function route(endpoint: Endpoint, request: ClientRequest): Promise<Result> {

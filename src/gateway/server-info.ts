@@ -1,4 +1,5 @@
 // What the gateway says of itself at an endpoint.
+import { APP_MIME_TYPE, APPS, TASKS } from '../offers/extensions.js';
 import type { Endpoint } from './endpoint.js';
 import type { ServerInfo } from './protocol/request.js';
 import { ignore, waitFor } from './waiting.js';
@@ -8,6 +9,8 @@ const GREETING_MS = 5000;
 const INSTRUCTIONS =
   'When no tool of yours fits a step of the task, call capability_search, then capability_enable on the best match.';
 
+const EXTENSIONS = { [APPS]: { mimeTypes: [APP_MIME_TYPE] }, [TASKS]: {} };
+
 const ALL_CAPABILITIES = {
   tools: { listChanged: true },
   prompts: { listChanged: true },
@@ -15,6 +18,7 @@ const ALL_CAPABILITIES = {
   completions: {},
   logging: {},
   tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } },
+  extensions: EXTENSIONS,
 };
 
 export const WITH_DIRECTORY = { capabilities: ALL_CAPABILITIES, instructions: INSTRUCTIONS };
@@ -32,5 +36,8 @@ export async function featuresOf({ only, directory }: Endpoint): Promise<Omit<Se
   const capabilities = Object.fromEntries(Object.entries(ALL_CAPABILITIES).filter(([feature]) => has(feature)));
   if (has('resources'))
     capabilities.resources = { listChanged: true, subscribe: connection.announces('resources', 'subscribe') };
+  const extensions = Object.entries(EXTENSIONS).filter(([id]) => connection.hasExtension(id));
+  if (extensions.length > 0) capabilities.extensions = Object.fromEntries(extensions);
+  else delete capabilities.extensions;
   return { capabilities, instructions };
 }

@@ -1,11 +1,13 @@
 // Subscriptions to resources. A legacy client holds them in its session, and a modern one by a `subscriptions/listen`:
 // one long request, on which it gets the notices that it has named.
+
 import { type Fields, hasFields, META, type Params, type Result } from '../connector/messages.js';
 import { runCall } from './call/pipeline.js';
 import { resolveResource } from './call/resolve.js';
 import type { Endpoint } from './endpoint.js';
 import { invalidParams } from './errors.js';
-import type { ClientChannel, ClientRequest } from './protocol/request.js';
+import { type ClientChannel, type ClientRequest, requireTasks } from './protocol/request.js';
+import { watchTask } from './tasks.js';
 import { ignore, whenAborted } from './waiting.js';
 
 const FILTER_BY_NOTICE = new Map([
@@ -15,6 +17,7 @@ const FILTER_BY_NOTICE = new Map([
 ]);
 
 const MOST_URIS = 100;
+const MOST_TASKS = 20;
 const LONGEST_URI = 2000;
 
 /** Returns the function that ends the subscription. */
@@ -63,6 +66,9 @@ export async function listen(
   if (!hasFields(wanted)) throw invalidParams('notifications: must be an object');
   const uris = [wanted.resourceSubscriptions ?? []].flat().filter((uri) => typeof uri === 'string');
   if (uris.length > MOST_URIS) throw invalidParams(`notifications.resourceSubscriptions: must be ${MOST_URIS} at most`);
+  const taskIds = [...new Set([wanted.taskIds ?? []].flat().filter((id) => typeof id === 'string'))];
+  if (taskIds.length > 0) requireTasks(request.terms);
+  if (taskIds.length > MOST_TASKS) throw invalidParams(`notifications.taskIds: must be ${MOST_TASKS} at most`);
   const _meta = { [META.subscriptionId]: request.id };
   const filters = [...FILTER_BY_NOTICE.values()].filter((filter) => wanted[filter] === true);
   const agreed = new Map<string, () => void>();
@@ -71,7 +77,7 @@ export async function listen(
     const isWanted =
       method === 'notifications/resources/updated'
         ? [...agreed.keys()].some((uri) => String(params.uri).startsWith(uri))
-        : filters.includes(FILTER_BY_NOTICE.get(method) ?? '');
+        : method === 'notifications/tasks' || filters.includes(FILTER_BY_NOTICE.get(method) ?? '');
     if (isWanted && early) early = [...early.slice(-MOST_URIS), [method, params]];
     else if (isWanted) request.client.notify(method, { ...params, _meta });
   }
@@ -80,8 +86,15 @@ export async function listen(
   const subscribing = { ...request, abort: ignore };
   for (const uri of uris)
     await subscribe(endpoint, subscribing, uri, notify).then((end) => agreed.set(uri, end), ignore);
+  const watched: string[] = [];
+  for (const id of taskIds)
+    if (await watchTask(endpoint, request, id, (task) => notify('notifications/tasks', task))) watched.push(id);
   const lists = Object.fromEntries(filters.map((filter) => [filter, true]));
-  const notifications = { ...lists, ...(agreed.size > 0 && { resourceSubscriptions: [...agreed.keys()] }) };
+  const notifications = {
+    ...lists,
+    ...(agreed.size > 0 && { resourceSubscriptions: [...agreed.keys()] }),
+    ...(watched.length > 0 && { taskIds: watched }),
+  };
   // The acknowledgement must be the first message.
   request.client.notify('notifications/subscriptions/acknowledged', { notifications, _meta });
   const held = early;

@@ -1,6 +1,8 @@
-// A legacy client's requests about its tasks.
+// A client's requests about its tasks.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { withoutWithheld } from '../client/index.js';
 import { hasFields, type Result } from '../connector/messages.js';
+import { isOver, pollIntervalOf } from './call/await-task.js';
 import type { NamedSubject } from './call/call.js';
 import { runCall } from './call/pipeline.js';
 import { relay } from './call/relay.js';
@@ -8,6 +10,10 @@ import { callTo } from './call/resolve.js';
 import type { Endpoint, Server, Task } from './endpoint.js';
 import { invalidParams, RpcError } from './errors.js';
 import { type ClientRequest, textIn } from './protocol/request.js';
+import { ignore } from './waiting.js';
+
+/** These polls count towards the server's limits, as the client's own would. */
+const SHORTEST_WATCH_MS = 1000;
 
 const missing = (reason?: string): RpcError => new RpcError(invalidParams('There is no such task').fault, reason);
 
@@ -30,6 +36,37 @@ export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): 
     },
   );
   return result.taskId === taskId ? { ...result, taskId: id } : result;
+}
+
+/**
+ * Tells a listening client of each state of its task, and resolves to whether there is such a task. The gateway polls,
+ * so each state passes the checks of a call, and the server need not send notices.
+ */
+export async function watchTask(
+  endpoint: Endpoint,
+  request: ClientRequest,
+  taskId: string,
+  tell: (task: Result) => void,
+): Promise<boolean> {
+  const { signal } = request;
+  const get = (): Promise<Result> =>
+    askAboutTask(endpoint, { ...request, method: 'tasks/get', params: { taskId }, abort: ignore });
+  async function follow(first: Result): Promise<void> {
+    let told = '';
+    for (let { resultType: _, ...task } = first; ; ) {
+      if (JSON.stringify(task) !== told) tell(task);
+      if (isOver(task)) return;
+      told = JSON.stringify(task);
+      await sleep(Math.max(pollIntervalOf(task), SHORTEST_WATCH_MS), undefined, { signal });
+      // An outage or a limit may pass, and a task that is gone stays so.
+      ({ resultType: _, ...task } = await get().catch((error) =>
+        error instanceof RpcError ? Promise.reject(error) : task,
+      ));
+    }
+  }
+  const first = await get().catch(ignore);
+  if (first) follow(first).catch(ignore);
+  return !!first;
 }
 
 async function listAt(endpoint: Endpoint, request: ClientRequest, server: Server, own: Task[]): Promise<unknown[]> {

@@ -1,5 +1,6 @@
 // Which server a URI leads to, where a client has several. The first server to show a URI under some start keeps that
 // start, and other servers' URIs under it appear as lookout://PREFIX/URI. So a URI never comes to lead elsewhere.
+import { hash } from 'node:crypto';
 import { plainUri } from '../offers/uri-templates.js';
 import type { Endpoint, Server, UriOwners } from './endpoint.js';
 import { closestOf } from './upstream/reach.js';
@@ -11,7 +12,8 @@ export interface Owned {
   uri: string;
 }
 
-const QUALIFIED = /^lookout:\/\/([^/]+)\/(.*)$/s;
+/** A host shows an app only from a `ui://` URI, so such a one keeps its scheme. */
+const QUALIFIED = /^(?:lookout:\/|(ui:\/\/)lookout)\/([^/]+)\/(.*)$/s;
 /** The scheme, the authority and the first folder, as far as a URI has them before any variable. */
 const START = /^[a-z][\w+.-]{0,63}:(?:\/\/[^/{?#]{0,200}(?:\/(?:[^/{?#]{0,200}\/)?)?)?/i;
 /** A server with more starts than this gets their whole scheme, if that is free. */
@@ -47,7 +49,20 @@ export async function showUris(
     .read()
     .then((known) => (add(known).length > 0 ? store.extend(add) : known))
     .catch((): UriOwners => []);
-  return (uri) => (ownerIn(owners, uri) === server.id ? uri : `lookout://${server.prefix}/${uri}`);
+  return (uri) => {
+    if (ownerIn(owners, uri) === server.id && !QUALIFIED.test(uri)) return uri;
+    return uri.startsWith('ui://')
+      ? `ui://lookout/${server.prefix}/${uri.slice('ui://'.length)}`
+      : `lookout://${server.prefix}/${uri}`;
+  };
+}
+
+/** Whether a tool's name without a prefix is this server's. Like a start, it stays with the first that it led to. */
+export async function keepName({ uris: store }: Endpoint, server: Server, name: string): Promise<boolean> {
+  const key = `tool ${hash('sha256', name, 'base64url')}`;
+  const add = (known: UriOwners): UriOwners =>
+    ownerIn(known, key) || known.length >= MOST_STARTS ? [] : [[key, server.id]];
+  return (ownerIn(await store.read(), key) ?? ownerIn(await store.extend(add), key)) === server.id;
 }
 
 /** For a URI that the client was not given here: the server that lists it, or else the only one with resources. */
@@ -71,10 +86,10 @@ async function likeliestOwner(endpoint: Endpoint, uri: string, viewer: Viewer): 
 
 export async function ownerOf(endpoint: Endpoint, uri: string, viewer: Viewer): Promise<Owned | undefined> {
   if (endpoint.only) return { server: endpoint.only, uri };
-  const [, prefix, own = ''] = QUALIFIED.exec(uri) ?? [];
+  const [, scheme = '', prefix, own = ''] = QUALIFIED.exec(uri) ?? [];
   if (prefix) {
     const [server] = await endpoint.serversWithPrefix((given) => given === prefix);
-    return server && { server, uri: own };
+    return server && { server, uri: scheme + own };
   }
   const serverId = ownerIn(await endpoint.uris.read(), uri) ?? ownerIn(await endpoint.uris.read(true), uri);
   const server = serverId ? await endpoint.server(serverId) : await likeliestOwner(endpoint, uri, viewer);

@@ -31,7 +31,7 @@ function signatureOf(source: Source | undefined, feature: (typeof FEATURES)[numb
   const { url, toolDigests, promptDigests, resourceTemplateDigests, withheldNameDigests, withheldUriPatterns } = source;
   const digestOf = (...parts: unknown[]): string => hash('sha256', JSON.stringify([url, ...parts]));
   const known = signatures.get(source) ?? {
-    tools: digestOf(toolDigests, withheldNameDigests),
+    tools: digestOf(toolDigests, withheldNameDigests, source.offerMeta, source.withoutExtensions),
     prompts: digestOf(promptDigests),
     resources: digestOf(resourceTemplateDigests, withheldUriPatterns),
   };

@@ -2050,6 +2050,20 @@ export interface components {
             withheldNameDigests?: components["schemas"]["Strings"];
             /** @description The URIs of each such resource template, whether or not the server still lists it */
             withheldUriPatterns?: components["schemas"]["UriPattern"][];
+            /** @description The approved part of `_meta`, for each offer that has one. `toolDigests` do not cover it */
+            offerMeta?: components["schemas"]["OfferMeta"][];
+            /** @description Announce no extension to the server, which would then show an approved tool in an unapproved shape */
+            withoutExtensions?: boolean;
+        };
+        OfferMeta: {
+            /** @description Of the offer without its wording */
+            shapeDigest: string;
+            /** @description Of the approved keys of its `_meta`, with `ui.visibility` sorted */
+            digest: string;
+            /** @description What to use where the live `_meta` has no approved digest. The last for a shape counts */
+            meta?: {
+                [key: string]: unknown;
+            };
         };
         /** @description The parts of a URI template between its variables, each in its plain form and told by its SHA-256 */
         UriPattern: {
@@ -3285,6 +3299,8 @@ export interface components {
         Pin: components["schemas"]["Observation"] & {
             /** @description The server may have drifted, so no probe settles what a declared tool leaves out */
             awaitsReview?: boolean;
+            /** @description A pinned tool has another shape for clients with extensions, which waits for a review */
+            withoutExtensions?: boolean;
         };
         /** @description An offer as a user of the hosted gateway was shown it */
         ExportedForm: {

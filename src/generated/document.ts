@@ -5890,6 +5890,39 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/UriPattern"
       }
+     },
+     "offerMeta": {
+      "description": "The approved part of `_meta`, for each offer that has one. `toolDigests` do not cover it",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/OfferMeta"
+      }
+     },
+     "withoutExtensions": {
+      "description": "Announce no extension to the server, which would then show an approved tool in an unapproved shape",
+      "type": "boolean"
+     }
+    }
+   },
+   "OfferMeta": {
+    "type": "object",
+    "required": [
+     "shapeDigest",
+     "digest"
+    ],
+    "properties": {
+     "shapeDigest": {
+      "type": "string",
+      "description": "Of the offer without its wording"
+     },
+     "digest": {
+      "type": "string",
+      "description": "Of the approved keys of its `_meta`, with `ui.visibility` sorted"
+     },
+     "meta": {
+      "description": "What to use where the live `_meta` has no approved digest. The last for a shape counts",
+      "type": "object",
+      "additionalProperties": true
      }
     }
    },
@@ -10235,6 +10268,10 @@ export const apiDocument: Record<string, unknown> = {
        "awaitsReview": {
         "type": "boolean",
         "description": "The server may have drifted, so no probe settles what a declared tool leaves out"
+       },
+       "withoutExtensions": {
+        "type": "boolean",
+        "description": "A pinned tool has another shape for clients with extensions, which waits for a review"
        }
       }
      }

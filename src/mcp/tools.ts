@@ -1,10 +1,12 @@
 // The registry's two tools. They call the same use cases as REST, and shorten the answers for a model.
+
 import type { Tool } from '@modelcontextprotocol/server';
 import { showsDetails } from '../domain/access/access.js';
 import type { Caller } from '../domain/access/caller.js';
 import { fromJson } from '../domain/json-text.js';
 import { mayWrite } from '../domain/trust/offers.js';
 import type { Schemas } from '../generated/api.js';
+import { isForModel } from '../offers/extensions.js';
 import { WEAK_FIT_ADVICE } from '../offers/fit.js';
 import { getSynopsis } from '../registry/catalogue/browse.js';
 import { discover, getTools, readsTools } from '../registry/catalogue/discover.js';
@@ -74,7 +76,7 @@ async function describe(
   if (!showsDetails(level)) return { synopsis };
   const discovery = await discover(registry, caller, serverId);
   const tools = readsTools(caller, serverId)
-    ? (await getTools(registry, caller, serverId)).tools.map(toolLine)
+    ? (await getTools(registry, caller, serverId)).tools.filter(isForModel).map(toolLine)
     : undefined;
   // Digests are for a host to check, and would only fill a model's context.
   return {

@@ -38,7 +38,7 @@ const NESTED_BY_NAME = words(
 const UNORDERED = words('required enum type anyOf oneOf allOf');
 const SAME_WHEN_EMPTY = words('required properties annotations arguments $defs definitions');
 
-const hasMembers = (value: unknown): value is Members =>
+export const hasMembers = (value: unknown): value is Members =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isEmpty = (value: unknown): boolean =>
@@ -74,7 +74,7 @@ function normalised(node: unknown, keepsWording: boolean): unknown {
 export const isReadOnly = ({ annotations }: Offer): boolean =>
   hasMembers(annotations) && annotations.readOnlyHint === true;
 
-/** The fields that reach a model or steer a client. No other is approved, or passed on. */
+/** The fields that reach a model or steer every client. Beside them only a part of `_meta` is approved. */
 export const definitionOf = (kind: OfferKind, offer: Offer): Offer =>
   Object.fromEntries(
     DEFINING_FIELDS[kind].flatMap((field) => (offer[field] === undefined ? [] : [[field, offer[field]]])),

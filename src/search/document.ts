@@ -9,11 +9,12 @@ import { namespaceOf } from '../domain/catalogue/names.js';
 import { digestOf, sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
 import { cut } from '../domain/text.js';
+import { isForModel } from '../offers/extensions.js';
 import type { Offer } from '../offers/forms.js';
 import { termOf, wordsOf } from './text.js';
 
 /** Raise this when terms or tokens are made differently: stored indexes then rebuild themselves. */
-export const INDEX_FORMAT = 3;
+export const INDEX_FORMAT = 4;
 
 export const TIERS = ['whole', 'short'] as const;
 export type Tier = (typeof TIERS)[number];
@@ -63,7 +64,7 @@ export function tokensOf({ name, tier, access, labels }: SearchDocument): string
 }
 
 const toolsOf = (listing: Listing, group?: string): Offer[] =>
-  offersOf(listing, 'tools', group === undefined ? [] : [group]);
+  offersOf(listing, 'tools', group === undefined ? [] : [group]).filter(isForModel);
 
 function textsOf(listing: Listing, synopsis: Synopsis, tier: Tier, group?: string): (string | undefined)[] {
   const { server, declared } = listing;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { sendJson } from '../../src/demo/loopback.js';
+import { endpointOf, hosting } from '../hosted/support.js';
 import { remote, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { gatewayCommand, openGateway, pinnedServer } from '../support/gateway.js';
@@ -7,9 +8,10 @@ import { serve } from '../support/http-servers.js';
 import { GENERATIONS, openClient } from '../support/mcp-clients.js';
 import { probeUrl } from '../support/probing.js';
 import { registryForSuite } from '../support/registry.js';
+import { openWireClient } from '../support/wire-clients.js';
 import { endlessPages, flooding, ODD_SERVERS, scripted, tool } from './odd-servers.js';
 
-const registry = registryForSuite({ env: { LOOKOUT_PROBE_ALLOW: '127.0.0.1' }, without: ['validator'] });
+const registry = registryForSuite(hosting());
 
 let count = 0;
 async function published(handle) {
@@ -24,7 +26,7 @@ test('the validator, inspect and the gateway agree on each odd server', async ()
   const command = gatewayCommand({ url: registry.url, key, profile: { servers: { '*': null } } });
   const clients = await Promise.all(GENERATIONS.map((generation) => openClient(generation, command)));
   const outcomeOf = (wanted, names, failure) => (names && Array.isArray(wanted) ? names : String(failure));
-  for (const [title, make, wanted] of ODD_SERVERS) {
+  for (const [title, make, wanted] of ODD_SERVERS.filter(([, , , check]) => !check)) {
     const [{ name, url, prefix }, expected] = [
       await published(make()),
       Array.isArray(wanted) ? wanted : expect.stringMatching(wanted),
@@ -51,6 +53,44 @@ test('the validator, inspect and the gateway agree on each odd server', async ()
     expect.soft(outcomes, `A server that ${title}`).toEqual([expected, expected, expected, expected]);
   }
 }, 400_000);
+
+test('each odd server with a check passes it at both gateways, for clients of both eras', async () => {
+  const rows = [];
+  for (const [title, make, wanted, check] of ODD_SERVERS.filter(([, , , check]) => check)) {
+    const server = await published(make());
+    expect
+      .soft(
+        (await probeUrl(server.url)).observation.tools.map(({ name }) => name),
+        title,
+      )
+      .toEqual(wanted);
+    rows.push({ ...server, title, check });
+  }
+  async function checkAll(gateway, kind) {
+    const { key } = await registry.key('reader');
+    const profile = { servers: { '*': { allow: ['elicitation'] } } };
+    const target =
+      gateway === 'hosted' ? { url: endpointOf(registry), key } : gatewayCommand({ url: registry.url, key, profile });
+    const client = await openWireClient(target, kind);
+    for (const { name } of rows)
+      await client.send('tools/call', { name: 'capability_enable', arguments: { serverId: name } });
+    const { tools } = (await client.send('tools/list')).result;
+    for (const { title, name, prefix, check } of rows) {
+      const own = tools.filter((one) => one.name.startsWith(prefix));
+      const failure = await check({
+        ...client,
+        serverId: name,
+        tools: Object.fromEntries(own.map((one) => [one.name.slice(prefix.length), one])),
+        call: (called, more) => client.send('tools/call', { name: prefix + called, ...more }),
+      }).catch((error) => error);
+      expect
+        .soft(failure instanceof Error && failure, `${gateway}, ${JSON.stringify(kind)}: a server that ${title}`)
+        .toBe(false);
+    }
+  }
+  const kinds = [true, false].flatMap((isModern) => [true, false].map((isFull) => ({ isModern, isFull })));
+  await Promise.all(['stdio', 'hosted'].flatMap((gateway) => kinds.map((kind) => checkAll(gateway, kind))));
+}, 120_000);
 
 test.each([
   [

@@ -2,6 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { sseEndpoint } from '../support/legacy-endpoints.js';
+import { extensionRows } from './odd-extensions.js';
 
 export const tool = (name, more = {}) => ({
   name,
@@ -87,7 +88,7 @@ function sseOnly() {
   return (request, response) => endpoint.handle(request, response);
 }
 
-/** What each does, how to make it, and the tools that all must see, or what all must say instead. */
+/** What each does, how to make it, and the tools that all must see, or what all must say instead. Some have a check. */
 export const ODD_SERVERS = [
   ['answers server/discover with a 500', () => scripted({ 'server/discover': status(500) }), ['a']],
   ['answers server/discover with a 401', () => scripted({ 'server/discover': status(401) }), ['a']],
@@ -222,4 +223,5 @@ export const ODD_SERVERS = [
     () => (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<html>'),
     /web page/,
   ],
+  ...extensionRows({ scripted, tool }),
 ];

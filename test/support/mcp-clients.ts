@@ -24,9 +24,13 @@ const ANSWERS = [
 ];
 
 /** `target` is `{ url, key }` or `{ command, args, env }`. A `plain` client offers no capability. */
-export async function openClient(generation, target, { plain = false, onAsked = (_params) => {} } = {}) {
+export async function openClient(
+  generation,
+  target,
+  { plain = false, extensions = undefined, onAsked = (_params) => {} } = {},
+) {
   const isOlder = generation === 'older';
-  const capabilities = plain ? {} : { elicitation: { form: {}, url: {} }, sampling: {}, roots: {} };
+  const capabilities = plain ? {} : { elicitation: { form: {}, url: {} }, sampling: {}, roots: {}, extensions };
   const options = { capabilities, versionNegotiation: { mode: 'auto' } };
   const client = new (isOlder ? OlderClient : modern.Client)({ name: 'test', version: '1' }, options);
   const [notices, asked] = [[], []];

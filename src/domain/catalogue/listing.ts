@@ -1,5 +1,7 @@
 // What readers get of a served name. Every answer about its tools, prompts and resource templates comes from here.
+
 import type { Schemas } from '../../generated/api.js';
+import { bothForms, hidingMetaOf, metaOf, normalMetaOf } from '../../offers/extensions.js';
 import {
   DIGEST_FIELDS,
   definitionOf,
@@ -13,8 +15,15 @@ import { patternOf } from '../../offers/uri-templates.js';
 import { type Caller, oversees } from '../access/caller.js';
 import type { Entry } from '../access/disclosure.js';
 import { digestOf, sha256 } from '../digest.js';
-import { exactDigest, normalDigest, shapeDigest } from '../observation/digests.js';
-import { type Approved, approvedDefinitions, approvedForms, type Membership, withheldNames } from '../trust/offers.js';
+import { clientDigests, shapeDigest } from '../observation/digests.js';
+import {
+  type Approved,
+  approvedDefinitions,
+  approvedForms,
+  type Membership,
+  NOTHING_APPROVED,
+  withheldNames,
+} from '../trust/offers.js';
 import type { Declared } from './content.js';
 import type { Package } from './packages.js';
 import type { OfferRule, SourceRecord } from './record.js';
@@ -45,20 +54,40 @@ export const offersOf = (listing: Listing, kind: OfferKind, membership: Membersh
   usable(listing, kind, membership, approvedDefinitions(sourcesIn(listing), kind, listing.declared.tools ?? []));
 
 const formsAt = (listing: Listing, source: Approved, kind: OfferKind, membership: Membership): Offer[] =>
-  usable(listing, kind, membership, approvedForms(source, kind, listing.declared.tools ?? []));
+  usable(listing, kind, membership, approvedForms(source, kind, listing.declared.tools ?? [])).flatMap(bothForms);
 
 type Digests = Pick<
   Schemas['DiscoveredSource'],
-  (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests' | 'withheldUriPatterns'
+  (typeof DIGEST_FIELDS)[OfferKind] | 'withheldNameDigests' | 'withheldUriPatterns' | 'offerMeta' | 'withoutExtensions'
 >;
+
+/** What may be about one account is told by its digest only, so only a caller who was shown it can use it. */
+function metaAt(listing: Listing, source: Approved, kind: OfferKind, membership: Membership): Schemas['OfferMeta'][] {
+  const forms = formsAt(listing, source, kind, membership).filter(metaOf);
+  if (forms.length === 0) return [];
+  const metaDigest = (form: Offer): string => `sha256:${digestOf(normalMetaOf(form))}`;
+  const pinned = formsAt(listing, { ...NOTHING_APPROVED, pin: source.pin }, kind, membership);
+  const common = new Set(pinned.filter(metaOf).map(metaDigest));
+  return forms.map((form) => {
+    const digest = metaDigest(form);
+    return {
+      shapeDigest: shapeDigest(kind, form),
+      digest,
+      meta: common.has(digest) ? metaOf(form) : hidingMetaOf(form),
+    };
+  });
+}
 
 export function digestsAt(listing: Listing, source: Approved, membership: Membership): Digests {
   const digests: Digests = { toolDigests: [] };
   for (const kind of OFFER_KINDS) {
     const forms = formsAt(listing, source, kind, membership);
-    const all = new Set(forms.flatMap((form) => [exactDigest(kind, form), normalDigest(kind, form)]));
+    const all = new Set(forms.flatMap((form) => clientDigests(kind, form)));
     if (all.size > 0) digests[DIGEST_FIELDS[kind]] = [...all].sort();
   }
+  const offerMeta = OFFER_KINDS.flatMap((kind) => metaAt(listing, source, kind, membership));
+  if (offerMeta.length > 0) digests.offerMeta = offerMeta;
+  if (source.pin?.withoutExtensions) digests.withoutExtensions = true;
   const withheld = OFFER_KINDS.flatMap((kind) =>
     [...withheldNames(listing.rules, kind, membership)].map((name) => `sha256:${digestOf([kind, name])}`),
   );

@@ -1,9 +1,10 @@
 // A server may show the hosted gateway's users what it does not show the validator. Such a form is laid over the
 // validator's observation, and stays there through later probes. What a user is not shown says nothing.
+import { bothForms } from '../../offers/extensions.js';
 import { OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { Observation, PersonalForm, SourceRecord, UserForm } from '../catalogue/record.js';
 import { approvedForms, blockedNames, byName, inNameOrder, type Standard } from '../trust/offers.js';
-import { isSameOffer, normalDigest, shapeDigest } from './digests.js';
+import { isSameOffer, normalDigest, shapeDigest, shownDigests } from './digests.js';
 
 const MOST_FORMS = 1000;
 
@@ -74,18 +75,17 @@ export function markSeen<Form extends PersonalForm>(forms: Form[], list: UserLis
 export function userFormsAfter(source: SourceRecord, list: UserList, { declared, rules }: Standard): UserForm[] {
   const { kind, userId, offers } = list;
   const approved = approvedForms(source, kind, declared);
-  const [exact, shapes] = [normalDigest, shapeDigest].map(
-    (digest) => new Set(approved.map((form) => digest(kind, form))),
-  );
+  const exact = shownDigests(kind, approved);
+  const shapes = new Set(approved.flatMap(bothForms).map((form) => shapeDigest(kind, form)));
   const [probed, shown] = [byName<Offer>(withoutUserForms(source)[kind]), byName(offers.map(({ offer }) => offer))];
   /**
    * Ranks a form by how worrying it is. Users may each see different wording, and only one form is kept for an offer,
    * so a form replaces another user's only if it ranks higher.
    */
   function gravity({ offer, findings }: Pick<UserForm, 'offer' | 'findings'>): number {
-    if (exact?.has(normalDigest(kind, offer))) return 0;
+    if (exact.has(normalDigest(kind, offer))) return 0;
     if (findings.length > 0) return findings.some(({ certainty }) => certainty === 'sure') ? 4 : 3;
-    return shapes?.has(shapeDigest(kind, offer)) ? 1 : 2;
+    return shapes.has(shapeDigest(kind, offer)) ? 1 : 2;
   }
   const isWithdrawn = (form: UserForm): boolean =>
     form.userId === userId && gravity(form) > 0 && !isSameOffer(kind, form.offer, shown.get(form.offer.name));
@@ -97,7 +97,7 @@ export function userFormsAfter(source: SourceRecord, list: UserList, { declared,
     const { name } = seen.offer;
     const [present, covers] = [kept.get(name), probed.get(name)];
     if (blocked.has(name) || gravity(seen) <= (present ? gravity(present) : 0)) continue;
-    if (isSameOffer(kind, seen.offer, covers)) {
+    if (covers && shownDigests(kind, [covers]).has(normalDigest(kind, seen.offer))) {
       if (present && gravity(present) === 0) kept.delete(name);
     } else if (kept.size < MOST_FORMS) kept.set(name, { kind, ...seen, covers, userId });
   }

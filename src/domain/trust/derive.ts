@@ -1,5 +1,6 @@
 // After any change to a name, derives all that follows from it: the latest version, drift, holds and the counters.
 
+import { hasExtensions } from '../../offers/extensions.js';
 import { OFFER_KINDS } from '../../offers/forms.js';
 import { audiencesOf } from '../access/access.js';
 import { VALIDATOR } from '../access/caller.js';
@@ -13,11 +14,12 @@ import {
 } from '../catalogue/record.js';
 import { compareVersions, highest } from '../catalogue/versions.js';
 import { digestOf } from '../digest.js';
-import { exactDigest } from '../observation/digests.js';
+import { exactDigest, normalDigest } from '../observation/digests.js';
 import { bestHealth } from '../observation/health.js';
 import type { Policy } from '../policy.js';
 import { deriveAdvisories } from './advisories.js';
 import { type Difference, digestOfDrift, driftOf, gradeOf, openFindings, outsideBlocked } from './drift.js';
+import { deferExtensions } from './extensions.js';
 import { raiseAlarms } from './holds.js';
 import { noteUriTemplates } from './offer-decisions.js';
 import { approvedForms, type Tool } from './offers.js';
@@ -75,6 +77,7 @@ function deriveDrift(record: ServerRecord, sources: SourceRecord[], declared: To
     // Search and the gateways follow the event log.
     if (pinSharedForms(source)) note(record, { type: 'observed', actor: VALIDATOR });
     pinWithoutReview(source, standard, outsideBlocked(findings, state.offerRules));
+    deferExtensions(source, standard);
     const differences = driftOf(source, findings, standard);
     raiseAlarms(record, source, { findings, differences }, policy);
     return [source, differences];
@@ -119,7 +122,13 @@ const orNothing = <Item>(items: Item[]): Item[] | undefined => (items.length > 0
 
 function approvedAt(source: SourceRecord, declared: Tool[]): object {
   const digests = OFFER_KINDS.map((kind) => {
-    const all = [...new Set(approvedForms(source, kind, declared).map((form) => exactDigest(kind, form)))];
+    const all = [
+      ...new Set(
+        approvedForms(source, kind, declared).map((form) =>
+          (hasExtensions(form) ? normalDigest : exactDigest)(kind, form),
+        ),
+      ),
+    ];
     return [kind, kind === 'tools' || all.length > 0 ? all.sort() : undefined];
   });
   return { ...source.pin, ...Object.fromEntries(digests) };

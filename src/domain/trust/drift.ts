@@ -1,6 +1,8 @@
 // Rules 7 and 8: drift is how an observation differs from what is approved or declared.
+
 import type { Schemas } from '../../generated/api.js';
-import { NOUNS, normalFormOf, OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
+import { bothForms, extendedFormOf, isForModel, reviewedFormOf } from '../../offers/extensions.js';
+import { NOUNS, OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
 import { changesBetween, pathTo } from '../catalogue/changes.js';
 import {
   latestOf,
@@ -13,6 +15,7 @@ import {
 import { digestOf, sameJson } from '../digest.js';
 import { isObject } from '../document/json.js';
 import { normalDigest } from '../observation/digests.js';
+import { firstSightAfter } from './extensions.js';
 import { type Approved, approvedForms, blockedNames, byName, isAbout, mayWrite, type Standard } from './offers.js';
 
 export type Difference = Schemas['Difference'];
@@ -50,8 +53,8 @@ const requiredArguments = ({ arguments: list }: Offer): { required: unknown[] } 
   required: (Array.isArray(list) ? list : []).flatMap((argument) => (argument?.required ? argument.name : [])),
 });
 
-function changesIn(kind: OfferKind, approved: Offer, seen: Offer, inDetail: boolean): Difference[] {
-  const [path, name] = [pathTo(kind, seen.name), pathTo('', seen.name)];
+function majorChanges(kind: OfferKind, approved: Offer, seen: Offer, path: string): Difference[] {
+  const name = pathTo('', seen.name);
   const [before, after] = [membersOf(approved.annotations), membersOf(seen.annotations)];
   const weakened = Object.entries(SAFE_HINTS)
     .filter(([hint, safe]) => before.get(hint) === safe && after.get(hint) !== safe)
@@ -63,12 +66,22 @@ function changesIn(kind: OfferKind, approved: Offer, seen: Offer, inDetail: bool
   const major = (field: string, summary: string): Difference[] => [
     { path: `${path}.${field}`, grade: 'major', summary, before: approved[field], after: seen[field] },
   ];
-  const majors = [
+  return [
     ...(weakened.length > 0 ? major('annotations', `${name} has a weaker ${weakened.join(', ')}`) : []),
     ...(required.length > 0 ? major(input, `${name} now requires ${required.slice(0, 20).join(', ')}`) : []),
+    ...(isForModel(seen) && !isForModel(approved) ? major('_meta', `${name} is now offered to the model`) : []),
+  ];
+}
+
+function changesIn(kind: OfferKind, approved: Offer, seen: Offer, inDetail: boolean): Difference[] {
+  const [path, name] = [pathTo(kind, seen.name), pathTo('', seen.name)];
+  const [before, after] = [extendedFormOf(approved), extendedFormOf(seen)];
+  const majors = [
+    ...majorChanges(kind, approved, seen, path),
+    ...(before && after ? majorChanges(kind, before, after, `${path}.withExtensions`) : []),
   ];
   const changes = inDetail
-    ? changesBetween(normalFormOf(kind, approved), normalFormOf(kind, seen), path)
+    ? changesBetween(reviewedFormOf(kind, approved), reviewedFormOf(kind, seen), path)
     : [{ path, before: approved, after: seen }];
   const minors = changes
     .filter((change) => !majors.some((difference) => change.path.startsWith(difference.path)))
@@ -76,11 +89,11 @@ function changesIn(kind: OfferKind, approved: Offer, seen: Offer, inDetail: bool
   return [...majors, ...minors];
 }
 
-function novelty(kind: OfferKind, offer: Offer): Difference {
-  const writes = kind === 'tools' && mayWrite(offer);
+function novelty(kind: OfferKind, offer: Offer, isFirstSight: boolean): Difference {
+  const writes = kind === 'tools' && bothForms(offer).some(mayWrite);
   const nature = kind === 'tools' ? ` that ${writes ? 'may write' : 'only reads'}` : '';
   const summary = `A new ${NOUNS[kind]}${nature}: ${pathTo('', offer.name)}`;
-  return { path: pathTo(kind, offer.name), grade: writes ? 'major' : 'minor', summary, after: offer };
+  return { path: pathTo(kind, offer.name), grade: writes && !isFirstSight ? 'major' : 'minor', summary, after: offer };
 }
 
 function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, standard: Standard): Difference[] {
@@ -91,11 +104,15 @@ function offerDifferences(source: Approved, seen: Observation, kind: OfferKind, 
   const [known, present] = [byName([...forms, ...(source.pin?.[kind] ?? [])]), byName(seen[kind])];
   const about = ({ name }: Offer, differences: Difference[]): Difference[] =>
     differences.map((difference) => ({ ...difference, offer: { kind, name: name.slice(0, 1000).toWellFormed() } }));
+  const isFirstSight = firstSightAfter(forms);
   const changed = counted(seen[kind]).filter((offer) => !approved.has(normalDigest(kind, offer)));
   return [
     ...changed.flatMap((offer, index) => {
       const before = known.get(offer.name);
-      return about(offer, before ? changesIn(kind, before, offer, index < MOST_IN_DETAIL) : [novelty(kind, offer)]);
+      return about(
+        offer,
+        before ? changesIn(kind, before, offer, index < MOST_IN_DETAIL) : [novelty(kind, offer, isFirstSight(offer))],
+      );
     }),
     ...counted(source.pin?.[kind])
       .filter(({ name }) => !present.has(name))

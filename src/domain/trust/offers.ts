@@ -1,6 +1,8 @@
 // Rule 4: each tool, prompt and resource template of a source is approved in some form, blocked, or undecided.
+
 import type { Schemas } from '../../generated/api.js';
-import { definitionOf, isReadOnly, type Offer, type OfferKind } from '../../offers/forms.js';
+import { wholeDefinitionOf } from '../../offers/extensions.js';
+import { isReadOnly, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, SourceRecord } from '../catalogue/record.js';
 import { childPath } from '../document/json.js';
 
@@ -54,14 +56,14 @@ export function approvedForms({ pin, personalForms, announced }: Approved, kind:
   const reviewed = [...personalForms.flatMap((form) => (form.kind === kind ? form.offer : [])), ...(pin?.[kind] ?? [])];
   if (kind !== 'tools') return reviewed;
   const known = byName([...announced, ...reviewed]);
-  return [...reviewed, ...declared.map((tool) => ({ ...known.get(tool.name), ...tool }))];
+  return [...reviewed, ...declared.map(({ withExtensions: _, ...tool }) => ({ ...known.get(tool.name), ...tool }))];
 }
 
 /** One definition a name, before any block. It holds no text that was neither pinned nor declared. */
 export function approvedDefinitions(sources: Approved[], kind: OfferKind, declared: Tool[]): Offer[] {
   const offers = byName<Offer>(sources.flatMap(({ pin }) => pin?.[kind] ?? []));
   for (const tool of kind === 'tools' ? declared : []) offers.set(tool.name, { ...offers.get(tool.name), ...tool });
-  return [...offers.values()].map((offer) => definitionOf(kind, offer)).sort(inNameOrder);
+  return [...offers.values()].map((offer) => wholeDefinitionOf(kind, offer)).sort(inNameOrder);
 }
 
 /** Whether approving this offer may let through what the finding reports. */

@@ -102,5 +102,6 @@ export function pinWithoutReview(
   const declarations = byName(declared);
   const candidates = [...(clean && !source.pin?.awaitsReview ? (observation?.tools ?? []) : []), ...source.announced];
   const announced = candidates.filter((tool) => !pinned.has(tool.name) && fulfils(tool, declarations.get(tool.name)));
-  source.announced = [...byName(announced).values()].sort(inNameOrder);
+  // A declaration vouches for one form only.
+  source.announced = [...byName(announced).values()].map(({ withExtensions: _, ...tool }) => tool).sort(inNameOrder);
 }

@@ -1,16 +1,21 @@
 // Passes one call on to its server, and all that belongs to it back.
+
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Connection } from '../../connector/connection.js';
-import { RpcFailure, Timeout } from '../../connector/failure.js';
+import { RPC_CODES, RpcFailure, Timeout } from '../../connector/failure.js';
 import { type Fields, hasFields, META, type Params, type Result } from '../../connector/messages.js';
+import { TASKS } from '../../offers/extensions.js';
 import { GatewayError, RpcError } from '../errors.js';
-import { LOG_LEVELS, notOffered, takesQuestion } from '../protocol/request.js';
+import { extensionsOf, LOG_LEVELS, notOffered, takesQuestion, takesTasks } from '../protocol/request.js';
 import type { PendingCall, Upstream } from '../upstream/upstream.js';
 import { together } from '../waiting.js';
+import { awaitLegacyTask, awaitModernTask, type TaskLine } from './await-task.js';
 import type { Call } from './call.js';
 
 /** These apply to one hop only (client to gateway, or gateway to server), so they are made anew for the next. */
 const HOP_META = new Set([...Object.values(META), 'progressToken']);
+/** These say that the gateway's own request was wrong. A client would look for the fault in its own. */
+const HOP_ERRORS = new Set([RPC_CODES.headerMismatch, RPC_CODES.unsupportedVersion]);
 const TRACE_PARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 
 function withoutHopMeta(params: Params): Params {
@@ -57,31 +62,55 @@ function pendingOf(
   };
 }
 
+/** By the server's own list, since only the legacy protocol says so, and only its clients are told. */
+function needsLegacyTask({ method, offer }: Call, upstream: Upstream, connection: Connection): boolean {
+  if (method !== 'tools/call' || !connection.runsTasks) return false;
+  const execution = upstream.lastList('tools').live.items.find(({ name }) => name === offer?.name)?.execution;
+  return hasFields(execution) && execution.taskSupport === 'required';
+}
+
 function converse(call: Call, upstream: Upstream, connection: Connection, pending: PendingCall): Promise<Result> {
   const { method, codec, client, logLevel, signal, delivery } = call;
   const { terms, limits } = upstream.settings;
-  const params = withoutHopMeta(call.params);
+  const longestMs = Math.max(limits.timeoutSeconds, limits.longestCallSeconds) * 1000;
+  const { task, ...params } = withoutHopMeta(call.params);
+  if (task !== undefined && codec.asksForTasks) params.task = task;
   const progressToken = call.params._meta?.progressToken;
   function onNotice(notice: string, told: Params): void {
     if (notice === 'notifications/message') pending.log(told);
     else if (notice !== 'notifications/progress') upstream.hear(notice, told);
     else if (progressToken !== undefined) client.notify(notice, { ...told, progressToken });
   }
-  function send(answers?: Params): Promise<Result> {
-    signal.throwIfAborted();
-    delivery.isSent = true;
-    return connection.request(method, answers ? { ...params, ...answers } : params, {
-      timeoutMs: upstream.timeoutMs,
-      longestMs: Math.max(limits.timeoutSeconds, limits.longestCallSeconds) * 1000,
-      spentMs: answers ? 0 : performance.now() - call.startedAt,
-      signal,
-      capabilities: terms.capabilities,
+  const capabilities = upstream.capabilitiesFor(call.terms);
+  // A legacy client cannot announce them. Doing so only after a refusal could run the tool twice.
+  if (codec.asksForTasks && method === 'tools/call' && connection.hasExtension(TASKS))
+    capabilities.extensions = { ...extensionsOf({ ...terms, capabilities }), [TASKS]: {} };
+  function request(asked: string, given: Params, spentMs = 0): Promise<Result> {
+    return connection.request(asked, given, {
+      // A legacy task's result is one long wait.
+      timeoutMs: asked === 'tasks/result' && asked !== method ? longestMs : upstream.timeoutMs,
+      longestMs,
+      spentMs,
+      signal: asked === 'tasks/cancel' && asked !== method ? undefined : signal,
+      capabilities,
       logLevel: logLevel ?? (codec.defaultLogLevel && (upstream.reconnector.logLevel ?? codec.defaultLogLevel)),
-      inputSchema: method === 'tools/call' ? (call.offer?.inputSchema as Fields) : undefined,
+      inputSchema: asked === 'tools/call' ? (call.offer?.inputSchema as Fields) : undefined,
       headers: traceIn(call.headers),
       onNotice,
       onRequest: pending.ask,
     });
+  }
+  const onProgress = (told: Params): void => onNotice('notifications/progress', told);
+  const line: TaskLine = { request, ask: pending.ask, onProgress, signal, longestMs };
+  async function send(answers?: Params): Promise<Result> {
+    signal.throwIfAborted();
+    delivery.isSent = true;
+    const sent = answers ? { ...params, ...answers } : params;
+    const spentMs = answers ? 0 : performance.now() - call.startedAt;
+    if (!codec.asksForTasks && needsLegacyTask(call, upstream, connection))
+      return awaitLegacyTask(await request(method, { ...sent, task: {} }, spentMs), line);
+    const result = await request(method, sent, spentMs);
+    return result.resultType === 'task' && !takesTasks(call.terms) ? awaitModernTask(result, line) : result;
   }
   return codec.converse({ ...call, terms, client: { notify: client.notify, ask: pending.ask } }, send);
 }
@@ -95,11 +124,13 @@ export async function relay(call: Call): Promise<Result> {
     if (call.logLevel) await upstream.reconnector.setLogLevel(call.logLevel);
     const sent = await upstream.use((connection) => converse(call, upstream, connection, pending));
     await together();
-    const { ttlMs: _, cacheScope: __, ...result } = withoutHopMeta(sent);
+    const { ttlMs, cacheScope: _, ...result } = withoutHopMeta(sent);
+    // A task's `ttlMs` is its lifetime, and no leave to cache it.
+    if (result.taskId !== undefined && ttlMs !== undefined) result.ttlMs = ttlMs;
     requireWithinLimit(call, result, maxResultBytes);
     return result;
   } catch (error) {
-    if (error instanceof RpcFailure) {
+    if (error instanceof RpcFailure && !HOP_ERRORS.has(error.fault.code)) {
       requireWithinLimit(call, error.fault, maxResultBytes);
       throw new RpcError(error.fault, 'server_error');
     }

@@ -1,10 +1,12 @@
 // From a client's request to the call that it stands for. It decides nothing: a name leads to its server even when the
 // caller may no longer use that, so that the refusal is logged.
+
 import { hasFields, type Params } from '../../connector/messages.js';
+import { serverOfAppTool } from '../apps.js';
 import type { Endpoint, Server } from '../endpoint.js';
 import { invalidParams, NoSuchOffer, RpcError } from '../errors.js';
 import { placeholderName } from '../lists.js';
-import type { ClientRequest } from '../protocol/request.js';
+import { type ClientRequest, isShownTo, showsApps } from '../protocol/request.js';
 import { ownerOf } from '../uris.js';
 import { viewOf } from '../views.js';
 import type { Call, NamedSubject } from './call.js';
@@ -41,14 +43,18 @@ export function callTo(
   };
 }
 
-async function serverNaming(endpoint: Endpoint, kind: Kind, shown: string, request: ClientRequest): Promise<Server> {
+async function serverNaming(
+  endpoint: Endpoint,
+  kind: Kind,
+  shown: string,
+  request: ClientRequest,
+): Promise<Server | undefined> {
   const candidates = await endpoint.serversWithPrefix((prefix) => shown.startsWith(`${prefix}__`));
   // A profile can give several that fit, as `a` and `a__b` both do `a__b__c`. The first that lists the name wins.
   for (const server of candidates.length > 1 ? candidates : [])
     if (shown === placeholderName(server) || (await viewOf(server, kind, request, 'quick')).offers.has(shown))
       return server;
-  if (candidates[0]) return candidates[0];
-  throw new NoSuchOffer(kind);
+  return candidates[0];
 }
 
 /** For a tool or a prompt, by the name that the client knows. */
@@ -58,11 +64,18 @@ export async function resolveNamed(
   kind: Kind,
   shown: string,
 ): Promise<Call> {
-  const server = endpoint.only ?? (await serverNaming(endpoint, kind, shown, request));
+  const { terms } = request;
+  const named = endpoint.only ?? (await serverNaming(endpoint, kind, shown, request));
+  const mayBeApp = kind === 'tools' && showsApps(terms);
+  const server = named ?? (mayBeApp ? await serverOfAppTool(endpoint, shown, request) : undefined);
+  if (!server) throw new NoSuchOffer(kind);
   const subject: NamedSubject = {
     kind,
-    name: server.prefix === undefined ? shown : shown.slice(server.prefix.length + 2),
-    find: (offers) => offers.get(shown),
+    name: !named || server.prefix === undefined ? shown : shown.slice(server.prefix.length + 2),
+    find(offers) {
+      const offer = named ? offers.get(shown) : [...offers.values()].find(({ name }) => name === shown);
+      return offer && isShownTo(terms, offer) ? offer : undefined;
+    },
     vet({ inputSchema }) {
       if (kind !== 'tools') return;
       if (!hasFields(request.params.arguments ?? {})) throw invalidParams('arguments: must be an object');

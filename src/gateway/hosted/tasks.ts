@@ -40,10 +40,11 @@ export function tasksOf(client: Client): Tasks {
 
   return {
     find,
-    async add({ server, tool, taskId }) {
+    async add({ server, tool, taskId }, { isListed }) {
       const session = gateway.upstreams.shareSession(server.upstream('call'));
       const sealed: Sealed = { serverId: server.id, prefix: server.prefix, tool, taskId, session };
       const id = gateway.parts.sealer.seal(subject, sealed);
+      if (!isListed) return id;
       const key = sha256(JSON.stringify([server.id, session?.sessionId, taskId]));
       await waitFor(setState(db, owner, key, id, LISTED_MS), STORE_MS, ignore).catch(ignore);
       return id;

@@ -156,6 +156,7 @@ export class UpstreamPool {
     const former = entry.destination;
     if (destination.position < former.position) return entry.upstream;
     entry.destination = destination;
+    entry.upstream.withholdExtensions(destination.remote.withoutExtensions);
     if (former.remote.url !== destination.remote.url || former.account?.id !== destination.account?.id)
       entry.upstream.reconnect(routeTo(entry.routing));
     return entry.upstream;
@@ -200,6 +201,7 @@ export class UpstreamPool {
       },
     });
     upstream.reconnector.logLevel = opener.logLevel;
+    upstream.withholdExtensions(destination.remote.withoutExtensions);
     entry = {
       key,
       upstream,

@@ -1,7 +1,9 @@
 // The revisions with `initialize`. A server's question is a request to the client, which answers in a message of its own.
+
 import { randomUUID } from 'node:crypto';
 import { RPC_CODES, RpcFailure } from '../../connector/failure.js';
-import { type Fields, hasFields, type Message, type Params } from '../../connector/messages.js';
+import { type Fields, hasFields, type Message, type Params, withoutExtension } from '../../connector/messages.js';
+import { TASKS } from '../../offers/extensions.js';
 import { GatewayError, RpcError } from '../errors.js';
 import type { Mailbox } from './mailbox.js';
 import { type Codec, notOffered, questionsIn } from './request.js';
@@ -26,13 +28,16 @@ export const legacy: Codec = {
     ...['get', 'result', 'list', 'cancel'].map((verb) => `tasks/${verb}`),
   ]),
   hasSessions: true,
+  asksForTasks: true,
   defaultLogLevel: 'debug',
-  missingResourceCode: -32002,
+  missingResourceCode: RPC_CODES.missingResource,
 
   channel: (write, mailbox, closed) => ({
     notify: (method, params) => write({ jsonrpc: '2.0', method, params }),
-    async ask(method, params, signal) {
+    async ask(method, given, signal) {
       const id = randomUUID();
+      // Only this era wants an id for a page.
+      const params = given.mode === 'url' ? { elicitationId: randomUUID(), ...given } : given;
       // No stream can be resumed, so a client whose stream has closed has left.
       const answering = mailbox.take(`answer/${id}`, closed ? AbortSignal.any([signal, closed()]) : signal);
       write({ jsonrpc: '2.0', id, method, params });
@@ -47,7 +52,7 @@ export const legacy: Codec = {
 
   greet: ({ version }, { identity, capabilities, instructions }) => ({
     protocolVersion: version,
-    capabilities,
+    capabilities: withoutExtension(capabilities, TASKS),
     serverInfo: identity,
     instructions,
   }),
@@ -62,8 +67,7 @@ export const legacy: Codec = {
       const inputResponses: Fields = {};
       for (const [key, { method, params = {} }] of questions) {
         if (!ask) throw notOffered();
-        const id = (params as Params).mode === 'url' && { elicitationId: randomUUID() };
-        inputResponses[key] = await ask(String(method), { ...id, ...(params as Params) }, signal);
+        inputResponses[key] = await ask(String(method), params as Params, signal);
       }
       result = await send({ ...(questions.length > 0 && { inputResponses }), requestState: result.requestState });
     }

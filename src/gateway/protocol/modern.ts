@@ -1,11 +1,13 @@
 // The revision 2026-07-28. Each request says who asks, and a question is a result that the client answers by asking again.
+
 import type { IncomingHttpHeaders } from 'node:http';
 import { RPC_CODES } from '../../connector/failure.js';
 import { decodedHeader, mirroredArguments } from '../../connector/headers.js';
 import { META, MODERN_VERSION, withMeta } from '../../connector/messages.js';
 import { GatewayError, RpcError } from '../errors.js';
 import { continuationOf, resume, runResumable } from './continuation.js';
-import { type Codec, MAY_ASK, questionsIn, takesQuestion } from './request.js';
+import { AFTER_VISIT, inPlaceOf } from './older-errors.js';
+import { type Codec, MAY_ASK, questionsIn, requireTasks, takesQuestion, takesQuestions } from './request.js';
 import { fitTool } from './schemas.js';
 
 const AFTER_CONNECTING = 'lookout-connect';
@@ -27,7 +29,8 @@ export function requireHeader(headers: IncomingHttpHeaders, name: string, value:
 export const modern: Codec = {
   era: 'modern',
   greeting: 'server/discover',
-  ownMethods: new Set(['subscriptions/listen']),
+  ownMethods: new Set(['subscriptions/listen', 'tasks/get', 'tasks/update', 'tasks/cancel']),
+  asksForTasks: false,
   hasSessions: false,
   missingResourceCode: RPC_CODES.invalidParams,
 
@@ -40,16 +43,19 @@ export const modern: Codec = {
   }),
 
   run(request, mailbox, handle) {
+    if (request.method.startsWith('tasks/')) requireTasks(request.terms);
     if (!MAY_ASK.has(request.method)) return handle(request);
     const continuation = continuationOf(request);
     if (continuation) return resume(continuation, request, mailbox);
     const { requestState, inputResponses: _, ...fresh } = request.params;
-    const own = requestState === AFTER_CONNECTING ? { ...request, params: fresh } : request;
-    return Object.keys(request.terms.capabilities).length === 0 ? handle(own) : runResumable(own, mailbox, handle);
+    const own =
+      requestState === AFTER_CONNECTING || requestState === AFTER_VISIT ? { ...request, params: fresh } : request;
+    return takesQuestions(request.terms) ? runResumable(own, mailbox, handle) : handle(own);
   },
 
-  async converse({ terms }, send) {
-    const result = await send();
+  async converse(request, send) {
+    const { terms } = request;
+    const result = await send().catch((failure) => inPlaceOf(failure, request));
     if (questionsIn(result)?.some(([, question]) => !takesQuestion(terms, question?.method)))
       throw new GatewayError('The server asked for input that this client is not set up to give.');
     return result;

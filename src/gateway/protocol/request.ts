@@ -1,10 +1,20 @@
 // A client's request as the rest of the gateway sees it, whichever transport carried it and whichever era it is from.
+
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Identity } from '../../connector/connection.js';
 import { RPC_CODES, RpcFailure } from '../../connector/failure.js';
-import { type Fields, hasFields, type Id, type Message, type Params, type Result } from '../../connector/messages.js';
+import {
+  type Fields,
+  hasFields,
+  type Id,
+  type Message,
+  MODERN_VERSION,
+  type Params,
+  type Result,
+} from '../../connector/messages.js';
+import { APP_MIME_TYPE, APPS, isForModel, TASKS } from '../../offers/extensions.js';
 import type { Offer } from '../../offers/forms.js';
-import { invalidParams } from '../errors.js';
+import { invalidParams, RpcError } from '../errors.js';
 import type { Mailbox } from './mailbox.js';
 
 /** What a client says of itself, cut down to the capabilities that servers may use. */
@@ -58,6 +68,8 @@ export interface Codec {
   ownMethods: ReadonlySet<string>;
   /** Its clients have sessions, get log messages outside a call, and may lose a connection without cancelling. */
   hasSessions: boolean;
+  /** Its clients ask for a task in the call. Those of the other era leave that to the server. */
+  asksForTasks: boolean;
   /** The least level of the log messages for a request that names none. */
   defaultLogLevel?: string;
   missingResourceCode: number;
@@ -103,8 +115,39 @@ export function narrowed(terms: ClientTerms, allowed: readonly Question[]): Clie
     const options = QUESTIONS[name].options.filter((option) => given[option]);
     capabilities[name] = Object.fromEntries(options.map((option) => [option, given[option] === true || {}]));
   }
+  const extensions = narrowedExtensions(terms);
+  if (Object.keys(extensions).length > 0) capabilities.extensions = extensions;
   return { ...terms, capabilities };
 }
+
+export const extensionsOf = ({ capabilities: { extensions } }: ClientTerms): Fields =>
+  hasFields(extensions) ? extensions : {};
+
+function narrowedExtensions(terms: ClientTerms): Fields {
+  const { [APPS]: apps, [TASKS]: tasks } = extensionsOf(terms);
+  const mimeTypes = hasFields(apps) ? [apps.mimeTypes ?? APP_MIME_TYPE].flat() : [];
+  const showsHtml = mimeTypes.some((type) => String(type).replaceAll(' ', '') === APP_MIME_TYPE);
+  return {
+    ...(showsHtml && { [APPS]: { mimeTypes: [APP_MIME_TYPE] } }),
+    ...(hasFields(tasks) && terms.version === MODERN_VERSION && { [TASKS]: {} }),
+  };
+}
+
+export const showsApps = (terms: ClientTerms): boolean => APPS in extensionsOf(terms);
+
+export const takesTasks = (terms: ClientTerms): boolean => TASKS in extensionsOf(terms);
+
+export function requireTasks(terms: ClientTerms): void {
+  if (takesTasks(terms)) return;
+  const data = { requiredCapabilities: { extensions: { [TASKS]: {} } } };
+  throw new RpcError({ code: RPC_CODES.missingCapability, message: `This needs the extension ${TASKS}`, data });
+}
+
+/** A tool that only an app may call does not exist for a client that shows none, since it would go to the model. */
+export const isShownTo = (terms: ClientTerms, tool: Offer): boolean => isForModel(tool) || showsApps(terms);
+
+export const takesQuestions = ({ capabilities }: ClientTerms): boolean =>
+  ALL_QUESTIONS.some((name) => name in capabilities);
 
 export const takesQuestion = ({ capabilities }: ClientTerms, method: unknown): boolean =>
   ALL_QUESTIONS.some((name) => QUESTIONS[name].method === method && name in capabilities);
@@ -115,9 +158,11 @@ export const opensLinks = ({ capabilities: { elicitation } }: ClientTerms): bool
 export const notOffered = (): RpcFailure =>
   new RpcFailure({ code: RPC_CODES.methodNotFound, message: 'The client does not take this request' });
 
-/** The questions in a modern server's result. Undefined where the result is final. */
-export const questionsIn = ({ resultType, inputRequests }: Result): [string, Fields][] | undefined =>
-  resultType === 'input_required' ? Object.entries((inputRequests ?? {}) as Record<string, Fields>) : undefined;
+/** The questions in a modern server's result or task. Undefined where it has none. */
+export const questionsIn = ({ resultType, inputRequests, taskId }: Result): [string, Fields][] | undefined =>
+  resultType === 'input_required' || (taskId !== undefined && hasFields(inputRequests))
+    ? Object.entries((inputRequests ?? {}) as Record<string, Fields>)
+    : undefined;
 
 export function textIn(fields: Fields, name: string): string {
   const value = fields[name];

@@ -81,6 +81,7 @@ export class LocalServer implements Server {
       this.#upstream = new Upstream(route, { ...settings, terms: narrowed(terms, this.rule.allow ?? []) });
       this.#upstream.reconnector.logLevel = logLevel;
     } else if (this.#upstream.reconnector.route.binding !== route.binding) this.#upstream.reconnect(route);
+    this.#upstream.withholdExtensions(route.source.withoutExtensions);
     return this.#upstream;
   }
 

@@ -1,9 +1,12 @@
 // Of what a server lists, the part that a client is shown: what is approved, allowed and well formed.
+
 import { hash } from 'node:crypto';
 import { isSpecType } from '@modelcontextprotocol/client';
 import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../../client/index.js';
+import { hasSoundHeaders } from '../../connector/headers.js';
 import type { ListKind } from '../../connector/lists.js';
-import { definitionOf, type Offer } from '../../offers/forms.js';
+import { wholeDefinitionOf } from '../../offers/extensions.js';
+import type { Offer } from '../../offers/forms.js';
 import type { Codec } from '../protocol/request.js';
 import type { LiveList } from './live-list.js';
 
@@ -55,13 +58,13 @@ async function approvedAmong(
 ): Promise<Offer[]> {
   const { serverId, source, unpinned } = approval;
   if (kind === 'resources') return live;
-  if (unpinned) return (await withoutWithheld(live, source, kind)).map((offer) => definitionOf(kind, offer));
+  if (unpinned) return (await withoutWithheld(live, source, kind)).map((offer) => wholeDefinitionOf(kind, offer));
   const getApprovedWording: Approval['getApprovedWording'] = (...question) =>
     approval.getApprovedWording(...question).catch(() => {
       onPartial();
       return {};
     });
-  return usableOffers({ getApprovedWording }, { serverId, source, live, kind });
+  return usableOffers({ getApprovedWording }, { serverId, source, live, kind, withMeta: true });
 }
 
 async function present(
@@ -78,7 +81,7 @@ async function present(
   const offers = new Map<string, Offer>();
   for (const offer of await approvedAmong(kind, exposed, approval, onPartial)) {
     const fit = kind === 'tools' ? codec.fitTool(offer, liveByKey.get(offer.name)) : withPlainArguments(offer);
-    if (IS_WELL_FORMED[kind](fit))
+    if (IS_WELL_FORMED[kind](fit) && hasSoundHeaders(offer.inputSchema))
       offers.set(isRenamed ? await toolName(`${prefix}__${offer.name}`) : keyOf(offer), fit);
   }
   const shown = new Set([...offers.values()].map(keyOf));

@@ -1,11 +1,20 @@
 // One connection to a server, with what the server lists on it and the calls under way. It knows nothing of approvals.
+
 import { LRUCache } from 'lru-cache';
+import type { Connecting } from '../../connector/connect.js';
 import type { Connection } from '../../connector/connection.js';
 import { RpcFailure, ServerFailure, timedOut } from '../../connector/failure.js';
 import { LISTS, type ListKind, readList } from '../../connector/lists.js';
-import { hasFields, type Params, type Result } from '../../connector/messages.js';
+import { type Fields, hasFields, type Params, RELATED_TASK, type Result } from '../../connector/messages.js';
 import { GatewayError, NotConnected } from '../errors.js';
-import { type Ask, type ClientTerms, type Codec, notOffered, takesQuestion } from '../protocol/request.js';
+import {
+  type Ask,
+  type ClientTerms,
+  type Codec,
+  notOffered,
+  takesQuestion,
+  takesQuestions,
+} from '../protocol/request.js';
 import { redact } from '../redact.js';
 import { waitFor } from '../waiting.js';
 import { EMPTY_LIST, type LiveList, liveListOf } from './live-list.js';
@@ -59,7 +68,6 @@ interface List {
 }
 
 const PASSED_NOTICES = /^notifications\/(?:message|resources\/updated|elicitation\/complete|tasks\/status)$/;
-const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 const MOST_TASKS = 200;
 
 export const LIST_KINDS = Object.keys(LISTS) as ListKind[];
@@ -78,23 +86,40 @@ export class Upstream {
   readonly #lists = new Map<ListKind, List>();
   /** The ids that the client has for the server's tasks. */
   #taskIds: LRUCache<string, string> | undefined;
+  readonly #connecting: Connecting;
+  #withholdsExtensions = false;
 
   constructor(
     route: Route,
     readonly settings: UpstreamSettings,
   ) {
     const { codec, terms, isShared } = settings;
+    this.#connecting = {
+      name: 'lookout-gateway',
+      capabilities: terms.capabilities,
+      timeoutMs: this.timeoutMs,
+      onNotice: (method, params) => this.hear(method, params),
+      onRequest: (method, params, signal) => this.#ask(method, params, signal),
+    };
     this.reconnector = new Reconnector(
       route,
-      {
-        name: 'lookout-gateway',
-        capabilities: terms.capabilities,
-        timeoutMs: this.timeoutMs,
-        onNotice: (method, params) => this.hear(method, params),
-        onRequest: (method, params, signal) => this.#ask(method, params, signal),
-      },
-      !isShared && !codec.hasSessions && Object.keys(terms.capabilities).length > 0,
+      this.#connecting,
+      !isShared && !codec.hasSessions && takesQuestions(terms),
     );
+  }
+
+  /** What the server is told that a request's client can do. A modern client names its extensions with each request. */
+  capabilitiesFor({ capabilities: { extensions } }: ClientTerms): Fields {
+    const { extensions: _, ...questions } = this.settings.terms.capabilities;
+    return extensions && !this.#withholdsExtensions ? { ...questions, extensions } : questions;
+  }
+
+  withholdExtensions(isWithheld = false): void {
+    if (isWithheld === this.#withholdsExtensions) return;
+    const { terms } = this.settings;
+    this.#withholdsExtensions = isWithheld;
+    this.#connecting.capabilities = this.capabilitiesFor(terms);
+    if (terms.capabilities.extensions) this.reconnect();
   }
 
   get connection(): Connection | undefined {
@@ -128,7 +153,7 @@ export class Upstream {
 
   /** For another source or another account. A session belongs to those that opened it. */
   reconnect(route = this.reconnector.route): void {
-    this.#abortCalls('Its address or the account was changed during the call, which may still finish.');
+    this.#abortCalls('Its address, its terms or the account changed during the call, which may still finish.');
     this.reconnector.route = route;
     void this.reconnector.drop();
     for (const { refresher } of this.#lists.values()) refresher.markStale();

@@ -1,15 +1,17 @@
 // Takes what a server has listed to a user of the hosted gateway as an observation.
+
 import pLimit from 'p-limit';
 import { isOverfull } from '../../domain/catalogue/capacity.js';
 import type { Listing } from '../../domain/catalogue/listing.js';
 import type { ServerRecord, SourceRecord, UserForm } from '../../domain/catalogue/record.js';
 import { sameJson } from '../../domain/digest.js';
-import { normalDigest } from '../../domain/observation/digests.js';
+import { normalDigest, shownDigests } from '../../domain/observation/digests.js';
 import { observeUserForms } from '../../domain/observation/observe.js';
 import { markSeen, userFormsAfter } from '../../domain/observation/user-forms.js';
 import { wellFormed } from '../../domain/text.js';
 import { approvedForms, blockedNames, byName, mayBeAbout } from '../../domain/trust/offers.js';
-import { definitionOf, type Offer, type OfferKind } from '../../offers/forms.js';
+import { wholeDefinitionOf } from '../../offers/extensions.js';
+import type { Offer, OfferKind } from '../../offers/forms.js';
 import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
 import { findingsInObservation } from '../scan.js';
@@ -40,11 +42,11 @@ export function isAsApproved(
   const source = listing.remotes.find((remote) => remote.url === url);
   // With drift, or a personal form, the list may clear or confirm something.
   if (!source || listing.entry.drift !== 'none' || source.personalForms.length > 0) return false;
-  const approved = new Set(
-    approvedForms(source, kind, listing.declared.tools ?? []).map((form) => normalDigest(kind, form)),
-  );
+  const approved = shownDigests(kind, approvedForms(source, kind, listing.declared.tools ?? []));
   const blocked = blockedNames(listing.rules, kind);
-  return offers.every((offer) => blocked.has(offer.name) || approved.has(normalDigest(kind, wellFormed(offer))));
+  return offers.every(
+    (offer) => blocked.has(offer.name) || approved.has(normalDigest(kind, wholeDefinitionOf(kind, wellFormed(offer)))),
+  );
 }
 
 /** Returns whether it is settled. It is not before the validator's first look, or while the operator's scanner is down. */
@@ -55,7 +57,7 @@ export function recordSight(registry: Registry, sight: UserSight): Promise<boole
     sources.find((one) => one.url === url && (one.observation || one.health === 'auth_required'));
   return inTurn(async () => {
     const listed = [...byName(wellFormed(sight.offers.filter(isStorable))).values()].map((offer) =>
-      definitionOf(kind, offer),
+      wholeDefinitionOf(kind, offer),
     );
     const before = await onNames(db, [name], () => loadRecord(db, name));
     const known = sourceIn(before);

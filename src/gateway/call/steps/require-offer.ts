@@ -19,6 +19,9 @@ export const requireOffer: Step = async (call, next) => {
   if (!subject) return next(call);
   if (subject.kind === 'resources') await refreshTemplates(call, subject.uri);
   else await server.upstream('call').refresh(subject.kind, call.signal);
+  // An app may be within reach only as that of a tool.
+  if (subject.kind === 'resources' && subject.uri.startsWith('ui://'))
+    await server.upstream('call').refreshIfQuick('tools');
   const offer = await approvedSubject(call, await server.approval());
   if (!offer || subject.kind === 'resources') return next(call);
 

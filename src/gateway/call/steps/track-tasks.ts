@@ -8,10 +8,12 @@ export const trackTasks: Step = async (call, next) => {
   const upstream = server.upstream('call');
   const client = filtered(call.client, (params) => upstream.withShownTask(params));
   const result = await next({ ...call, client });
-  const { task } = result;
+  const isModern = result.resultType === 'task';
+  const task = isModern ? result : result.task;
   if (method !== 'tools/call' || !offer || !hasFields(task) || typeof task.taskId !== 'string')
     return upstream.withShownTask(result);
-  const taskId = await endpoint.tasks.add({ server, tool: offer.name, taskId: task.taskId });
+  const taskId = await endpoint.tasks.add({ server, tool: offer.name, taskId: task.taskId }, { isListed: !isModern });
+  if (isModern) return { ...result, taskId };
   upstream.noteTask(task.taskId, taskId);
   return upstream.withShownTask({ ...result, task: { ...task, taskId } });
 };
