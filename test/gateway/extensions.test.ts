@@ -76,7 +76,7 @@ test('a server made with the MCP Apps package is the same through both gateways 
   expect((await send('resources/read', { uri: 'ui://clock/view.html' })).result.contents).toHaveLength(1);
   expect((await send('resources/read', { uri: 'ui://clock/other.html' })).error.message).toBe('Resource not found');
 
-  const lookout = createClient({ url: registry.url, key: hosted.key });
+  const lookout = createClient({ url: registry.url, token: hosted.key });
   const [source] = (await lookout.discover(name)).remotes;
   const live = (await (await openClient('modern', { url: origin })).client.listTools()).tools;
   expect(source.toolDigests).toEqual(expect.arrayContaining(await Promise.all(live.map(toolDigest))));
@@ -148,7 +148,7 @@ test("a task is its caller's alone, takes answers, tells a listener and ends wit
       params: { notifications: { taskIds: [taskId, 'x'] }, _meta },
     }),
   });
-  expect(await send('tasks/get', { taskId })).toMatchObject({ raw: expect.stringContaining('sure') });
+  expect((await send('tasks/get', { taskId })).result.inputRequests).toHaveProperty('sure');
   await send('tasks/update', { taskId, inputResponses: { sure: { action: 'decline' } } });
   let heard = '';
   for await (const chunk of stream.body) {

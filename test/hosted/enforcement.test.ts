@@ -1,3 +1,5 @@
+import { openWireClient } from '../support/wire-clients.js';
+import { taskServer } from '../support/task-server.js';
 import { expect, test } from 'vitest';
 import { scripted, tool } from '../gateway/odd-servers.js';
 import { remote, X, x } from '../support/api.js';

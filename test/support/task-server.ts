@@ -1,8 +1,9 @@
 // A server on the SDK's tasks extension, with the tools that the conformance suite's task scenarios call.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, Server } from '@modelcontextprotocol/server';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, InMemoryTaskStore, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { z } from 'zod';
 
 const said = (text) => ({ content: [{ type: 'text', text }] });
 const question = (name, type = 'string') => ({
@@ -25,10 +26,8 @@ export function taskServer() {
   const store = new InMemoryTaskStore();
   function create() {
     const tasks = new TasksExtension(store, { defaultPollIntervalMs: 100 });
-    const server = new Server({ name: 'tasks', version: '1' }, { capabilities: { tools: {} }, extensions: [tasks] });
-    const tools = ['greet', ...Object.keys(WORK)].map((name) => ({ name, inputSchema: { type: 'object' } }));
-    server.setRequestHandler('tools/list', () => ({ tools }));
-    server.setRequestHandler('tools/call', async ({ params: { name, arguments: input = {} } }, context) => {
+    const server = new McpServer({ name: 'tasks', version: '1' }, { extensions: [tasks] });
+    async function call(name, input, context) {
       const answers = context.mcpReq.inputResponses;
       if (name === 'greet') return said(`Hello, ${input.name}!`);
       if (name === 'slow_compute' && !declaresTasksExtension(context)) return WORK[name]({}, input);
@@ -40,7 +39,9 @@ export function taskServer() {
         .then(task.complete, ({ message }) => task.fail({ code: -32603, message }))
         .catch(() => {});
       return created;
-    });
+    }
+    for (const name of ['greet', ...Object.keys(WORK)])
+      server.registerTool(name, { inputSchema: z.looseObject({}) }, (input, context) => call(name, input, context));
     return server;
   }
   return toNodeHandler(createMcpHandler(create));
