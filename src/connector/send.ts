@@ -118,3 +118,9 @@ export function fetchOver(send: Send, timeoutMs: number): Fetch {
     }
   };
 }
+
+/** Adds headers that are no secret to each request. */
+export const withHeaders = (send: Send, headers: Record<string, string> = {}): Send =>
+  Object.keys(headers).length === 0
+    ? send
+    : (url, request) => send(url, { ...request, headers: { ...headers, ...request.headers } });

@@ -1,4 +1,5 @@
 // The HTTP+SSE transport of 2024: one stream carries all that the server says, and first of all where to post.
+import { withCookies } from './cookies.js';
 import { closedEarly, notMcp, type ServerFailure } from './failure.js';
 import {
   drain,
@@ -15,11 +16,13 @@ import { discard } from './send.js';
 export class SseChannel implements Channel {
   readonly #lifetime = new AbortController();
   readonly #endpoint: Promise<URL>;
+  private readonly target: HttpTarget;
 
   constructor(
-    private readonly target: HttpTarget,
+    target: HttpTarget,
     private readonly inbox: Inbox,
   ) {
+    this.target = { ...target, send: withCookies(target.send, new Map(), target.onCookie) };
     this.#endpoint = new Promise((resolve, reject) => {
       this.#read(resolve).catch((failure: ServerFailure) => {
         reject(failure);

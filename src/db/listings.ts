@@ -42,7 +42,12 @@ export async function listingsOf(db: Db, names: string[]): Promise<Listing[]> {
       server,
       declared,
       rules: JSON.parse(entry.rules),
-      remotes: (server.remotes ?? []).map(({ type, url }) => ({ ...at(url), type })),
+      remotes: (server.remotes ?? []).map(({ type, url, headers, variables }) => ({
+        ...at(url),
+        type,
+        headers,
+        variables,
+      })),
       packages: (server.packages ?? []).map((one) => ({ ...at(packageUrl(one)), package: one })),
     };
   });

@@ -5,6 +5,8 @@ import type { ServerInfo } from './protocol/request.js';
 import { ignore, waitFor } from './waiting.js';
 
 const GREETING_MS = 5000;
+/** Clients put them into every prompt. */
+const LONGEST_INSTRUCTIONS = 64_000;
 
 const INSTRUCTIONS =
   'When no tool of yours fits a step of the task, call capability_search, then capability_enable on the best match.';
@@ -23,9 +25,36 @@ const ALL_CAPABILITIES = {
 
 export const WITH_DIRECTORY = { capabilities: ALL_CAPABILITIES, instructions: INSTRUCTIONS };
 
+/** Each server's approved instructions, under the prefix of the tools that they are about. */
+async function joinedInstructions(endpoint: Endpoint): Promise<string | undefined> {
+  const servers = await endpoint.servers();
+  const approvals = await Promise.all(servers.map((server) => server.approval().catch(ignore)));
+  const parts = servers.flatMap(({ id, prefix }, index) => {
+    const instructions = approvals[index]?.source.instructions;
+    return instructions ? `## ${id}, whose tools start with ${prefix}__\n\n${instructions}` : [];
+  });
+  let length = 0;
+  const fitting: string[] = [];
+  for (const part of parts) {
+    if (length + part.length > LONGEST_INSTRUCTIONS) continue;
+    fitting.push(part);
+    length += part.length;
+  }
+  const left = parts.length - fitting.length;
+  return (
+    [...fitting, ...(left > 0 ? [`The instructions of ${left} more servers are left out for length.`] : [])].join(
+      '\n\n',
+    ) || undefined
+  );
+}
+
 /** One server is announced with the features that it has, and in the words that are approved. */
-export async function featuresOf({ only, directory }: Endpoint): Promise<Omit<ServerInfo, 'identity'>> {
-  if (!only) return directory ? WITH_DIRECTORY : { capabilities: ALL_CAPABILITIES };
+export async function featuresOf(endpoint: Endpoint): Promise<Omit<ServerInfo, 'identity'>> {
+  const { only, directory } = endpoint;
+  if (!only)
+    return directory
+      ? WITH_DIRECTORY
+      : { capabilities: ALL_CAPABILITIES, instructions: await joinedInstructions(endpoint) };
   const approval = await only.approval().catch(ignore);
   const instructions = approval?.source.instructions;
   const connection =

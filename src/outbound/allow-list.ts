@@ -100,3 +100,13 @@ function inListedRange({ ranges }: AllowList, address: Address): boolean {
         base.kind() === address.kind() && address.match(base, bits) && (ordinary || kindOf(base) === kind),
     );
 }
+
+/** The same for a URL that may have variables. Where they are in its host, the probe decides once it has filled them in. */
+export function refusalOfTemplate(allowList: AllowList, template: string): string | undefined {
+  const origin = /^[^/]*\/\/[^/?#]*/.exec(template)?.[0] ?? template;
+  if (!origin.includes('{')) return refusalOf(allowList, origin);
+  const { anyName, names, suffixes, ranges } = allowList;
+  return anyName || names.length + suffixes.length + ranges.length > 0
+    ? undefined
+    : 'The host is not in LOOKOUT_PROBE_ALLOW';
+}

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sendJson } from '../../src/demo/loopback.js';
 import { handbook } from '../../src/demo/toolboxes.js';
-import { credentialFor } from '../../src/outbound/probe/credentials.js';
+import { credentialsFor } from '../../src/domain/access/server-credentials.js';
 import { listingTools, redirectingTo, serve, startIssuer } from '../support/http-servers.js';
 import { sseEndpoint } from '../support/legacy-endpoints.js';
 import { mcpServer, probeUrl, toolNamed } from '../support/probing.js';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { GATEWAY_FORMS, type GatewayEditor } from '../../launch/gateway-entries.js';
 import { list } from '../arguments.js';
-import { connect } from '../connection.js';
+import { baseUrl, connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import type { SetupOptions } from '../setup/setup.js';
 
@@ -23,7 +23,7 @@ export function setupCommand(program: Command): void {
     .option('-y, --yes', 'change the files without asking')
     .option('--dry-run', 'only show what would change')
     .action(async (options: SetupOptions & { url?: string }) => {
-      if (options.url) process.env.LOOKOUT_URL = options.url;
+      if (options.url) process.env.LOOKOUT_URL = baseUrl(options.url, '--url');
       const registry = connect({ anonymous: true });
       const { gateway } = await registry.getConsoleSettings();
       if (!gateway)

@@ -73,7 +73,8 @@ export async function resolveNamed(
     kind,
     name: !named || server.prefix === undefined ? shown : shown.slice(server.prefix.length + 2),
     find(offers) {
-      const offer = named ? offers.get(shown) : [...offers.values()].find(({ name }) => name === shown);
+      // A program may write the whole name where the list has a shortened one, and an app writes no prefix.
+      const offer = offers.get(shown) ?? [...offers.values()].find(({ name }) => name === subject.name);
       return offer && isShownTo(terms, offer) ? offer : undefined;
     },
     vet({ inputSchema }) {

@@ -1,5 +1,6 @@
 // One of the hosted gateway's three endpoints, as one request has it.
 import { enabledBy, type NamesKey } from '../../db/enabled.js';
+import type { Collection } from '../../domain/catalogue/collection.js';
 import { expectedIn } from '../../domain/errors.js';
 import { approvalFor, callableIn, standingOf } from '../../registry/gateway/approval.js';
 import type { CallLimits, CallRecord, Directory, Endpoint, RunningCall, Server, Tasks, UriStore } from '../endpoint.js';
@@ -13,7 +14,7 @@ import { beginRecord } from './record.js';
 import { asWithdrawal, type Client, HostedServer } from './server.js';
 import type { GatewayState } from './state.js';
 import { tasksOf } from './tasks.js';
-import { type Opener, termsKey } from './upstream-pool.js';
+import { callerKey, type Opener, termsKey } from './upstream-pool.js';
 
 export const sessionKey = (sessionId: string): string => `session ${sessionId}`;
 
@@ -32,7 +33,9 @@ export class HostedEndpoint implements Endpoint, Client {
     logLevel?: string,
   ) {
     const { caller, session, address } = http;
-    const clientKey = session ? sessionKey(session.id) : `${address.path} ${termsKey({ codec, terms })} ${caller.id}`;
+    const clientKey = session
+      ? sessionKey(session.id)
+      : `${address.path} ${termsKey({ codec, terms })} ${callerKey(caller)}`;
     this.opener = { userId: caller.id, clientKey, codec, terms, session: session?.server, logLevel };
     this.only = address.server === undefined ? undefined : new HostedServer(this, address.server);
     this.#namesKey = { userId: caller.id, collection: address.collection ?? '' };
@@ -78,6 +81,10 @@ export class HostedEndpoint implements Endpoint, Client {
     return this.only ? this.only.id === serverId : (await this.#members(new Set([serverId]))).length > 0;
   }
 
+  async toolsOf(serverId: string): Promise<string[] | undefined> {
+    return (await this.#collection())?.tools?.[serverId];
+  }
+
   async servers(among?: ReadonlySet<string>): Promise<Server[]> {
     if (this.only) return [this.only];
     if (!among) this.enabled = undefined;
@@ -85,7 +92,7 @@ export class HostedEndpoint implements Endpoint, Client {
     const members = await this.#members(among);
     const standings = await Promise.all(members.map((name) => standingOf(registry, this.http.caller, name)));
     const usable = members.filter((_, index) => standings[index]?.approval);
-    const { prefixes } = await names.withPrefixes(this.#namesKey, usable);
+    const { prefixes } = await names.withPrefixes(this.#namesKey, usable, (await this.#collection())?.prefixes);
     return usable.map((name) => new HostedServer(this, name, prefixes.get(name)));
   }
 
@@ -127,6 +134,12 @@ export class HostedEndpoint implements Endpoint, Client {
 
   track(call: RunningCall): () => void {
     return this.gateway.calls.add(this.http.caller.id, call);
+  }
+
+  /** Ask for the members first, which refuses a collection that is gone. */
+  async #collection(): Promise<Collection | undefined> {
+    const id = this.http.address.collection;
+    return id === undefined ? undefined : (await this.gateway.parts.cache.collection(id)).collection;
   }
 
   async #members(among?: ReadonlySet<string>): Promise<string[]> {

@@ -1,15 +1,17 @@
-// The prefixes and the starts of URIs that each caller has been given at an endpoint. None ever changes, so a copy is
-// never wrong, and at worst lacks what another replica has added.
+// The prefixes and the starts of URIs that each caller has been given at an endpoint. None ever goes to another server, so a
+// copy is never wrong, and at worst lacks what another replica has added.
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../../db/database.js';
 import { changeGivenNames, type GivenNames, type NamesKey, readGivenNames } from '../../db/enabled.js';
-import { newPrefixes } from '../../domain/catalogue/prefixes.js';
+import { chosenPrefixes, newPrefixes } from '../../domain/catalogue/prefixes.js';
 import { sha256 } from '../../domain/digest.js';
 import type { UriStore } from '../endpoint.js';
 
 export interface Names {
-  /** By server. */
+  /** By server, the one that it has now. */
   prefixes: Map<string, string>;
+  /** With those that servers had before. */
+  given: GivenNames['prefixes'];
   uris: GivenNames['uris'];
 }
 
@@ -25,17 +27,18 @@ export class NameStore {
     return known || this.#keep(key, await readGivenNames(this.database.db, key));
   }
 
-  /** Gives a prefix to each of the servers that has none yet. */
-  async withPrefixes(key: NamesKey, serverIds: string[]): Promise<Names> {
+  /** Gives a prefix to each of the servers that has none yet, or has another than the one that is `chosen` for it. */
+  async withPrefixes(key: NamesKey, serverIds: string[], chosen: Record<string, string> = {}): Promise<Names> {
     const names = await this.read(key);
-    if (serverIds.every((serverId) => names.prefixes.has(serverId))) return names;
+    const isSettled =
+      serverIds.every((serverId) => names.prefixes.has(serverId)) &&
+      chosenPrefixes(serverIds, chosen, names.given).length === 0;
+    if (isSettled) return names;
     return this.#change(key, (given) => {
-      const known = new Map(given.prefixes);
-      const added = newPrefixes(
-        serverIds.filter((serverId) => !known.has(serverId)),
-        [...known.values()],
-      );
-      return { ...given, prefixes: [...given.prefixes, ...added] };
+      const known = [...given.prefixes, ...chosenPrefixes(serverIds, chosen, given.prefixes)];
+      const lacking = serverIds.filter((serverId) => !known.some(([other]) => other === serverId));
+      const taken = [...known.map(([, prefix]) => prefix), ...Object.values(chosen)];
+      return { ...given, prefixes: [...known, ...newPrefixes(lacking, taken)] };
     });
   }
 
@@ -59,7 +62,8 @@ export class NameStore {
     const digest = sha256(text);
     // A copy, since a start that was sliced from a URI would keep the whole URI alive.
     const names =
-      this.#byDigest.get(digest) ?? structuredClone({ prefixes: new Map(given.prefixes), uris: given.uris });
+      this.#byDigest.get(digest) ??
+      structuredClone({ prefixes: new Map(given.prefixes), given: given.prefixes, uris: given.uris });
     this.#byDigest.set(digest, names, { size: text.length });
     this.#digests.set(`${collection} ${userId}`, digest);
     return names;

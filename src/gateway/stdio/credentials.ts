@@ -41,10 +41,27 @@ async function runCommand(command: string | string[], { environment, folder }: S
 
 async function readToken({ env = '', command }: CredentialRule, surroundings: Surroundings): Promise<string> {
   const { environment } = surroundings;
-  const token = (command ? await runCommand(command, surroundings) : environment[env])?.trim();
-  const source = command ? "The output of the profile's token command for it" : `The environment variable ${env}`;
-  if (!token)
-    throw new NotConnected(`${source} is empty.${command ? '' : ' Set it to a token, and restart the gateway.'}`);
+  return command
+    ? checked(await runCommand(command, surroundings), "The output of the profile's token command for it", environment)
+    : secretIn(env, surroundings);
+}
+
+export const secretIn = (variable: string, { environment }: Surroundings): string =>
+  checked(
+    environment[variable],
+    `The environment variable ${variable}`,
+    environment,
+    ' Set it to a token, and restart the gateway.',
+  );
+
+function checked(
+  text: string | undefined,
+  source: string,
+  environment: Surroundings['environment'],
+  remedy = '',
+): string {
+  const token = text?.trim();
+  if (!token) throw new NotConnected(`${source} is empty.${remedy}`);
   if (/[^ -~]/.test(token)) throw new NotConnected(`${source} must be one line of ASCII.`);
   if (holdsRegistryKey(token, environment))
     throw new NotConnected(`${source} is the registry's key, which goes to no server.`);

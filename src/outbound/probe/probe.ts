@@ -1,22 +1,25 @@
+import { credentialsFor, type SharedCredential } from '../../domain/access/server-credentials.js';
 import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
 import { type AllowList, refusalOf } from '../allow-list.js';
 import { type Guard, openGuard, type Resolver } from '../guarded-fetch.js';
-import { credentialFor, type ProbeCredential } from './credentials.js';
 import { observe } from './observe.js';
-
-export type { ProbeCredential };
 
 export interface ProbeTarget {
   name: string;
   type: 'streamable-http' | 'sse';
+  /** With its variables filled in. */
   url: string;
+  /** Those that the entry fixes. */
+  headers?: Record<string, string>;
+  /** Lookout's word that this is its validator, where the operator has asked for that. */
+  assertion?: SharedCredential;
 }
 
 export interface ProbeOptions {
   allowList: AllowList;
   timeoutMs: number;
-  credentials: ProbeCredential[];
+  credentials: SharedCredential[];
   /** PEM certificates, trusted beside the usual roots. */
   ca?: string;
   resolve?: Resolver;
@@ -37,7 +40,8 @@ export async function probe(target: ProbeTarget, options: ProbeOptions): Promise
   let guard: Guard | undefined;
   try {
     guard = openGuard({ ...options, maxBytes: MAX_BYTES });
-    return await observe(guard, target, credentialFor(options.credentials, target));
+    // Of two that fit equally, the one that the operator gave the validator comes first.
+    return await observe(guard, target, credentialsFor([options.credentials, target.assertion ?? []].flat(), target));
   } catch {
     return { health: 'unreachable', reason: 'The registry could not run the probe' };
   } finally {

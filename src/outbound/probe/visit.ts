@@ -2,13 +2,14 @@
 import { connectToRemote, type RemoteTarget } from '../../connector/connect.js';
 import { ServerFailure } from '../../connector/failure.js';
 import { isSuccess } from '../../connector/http-channel.js';
-import { discard, type HttpRequest, type Send } from '../../connector/send.js';
+import { discard, type HttpRequest, type Send, withHeaders } from '../../connector/send.js';
 import { lookAtServer, type Sight } from '../../connector/sight.js';
 import type { Guard } from '../guarded-fetch.js';
 
 export interface VisitPlan {
   type: RemoteTarget['type'];
   url: string;
+  headers?: Record<string, string>;
   secretHeadersFor?: HttpRequest['secretHeadersFor'];
   /** Go only far enough to learn whether the server asks for authorisation. */
   knockOnly?: boolean;
@@ -51,7 +52,7 @@ export async function visit(guard: Guard, plan: VisitPlan): Promise<Sight> {
   const target = {
     type: plan.type,
     url: new URL(plan.url),
-    send: discoveryOnly(guard.send, plan),
+    send: discoveryOnly(withHeaders(guard.send, plan.headers), plan),
     maxBytes: UNLIMITED,
   };
   const looking = { name: 'lookout-probe', timeoutMs: guard.timeoutMs, signal: guard.signal };

@@ -3,7 +3,7 @@
 import pLimit from 'p-limit';
 import { readClock } from '../../db/clock.js';
 import type { Db } from '../../db/database.js';
-import { releaseProbes, type StartedProbe } from '../../db/probes.js';
+import { declaredRemoteOf, type ProbeTarget, releaseProbes, type StartedProbe } from '../../db/probes.js';
 import { type Caller, requireOverseer, requireWriter } from '../../domain/access/caller.js';
 import { latestOf, type SourceRecord } from '../../domain/catalogue/record.js';
 import { bestHealth } from '../../domain/observation/health.js';
@@ -12,7 +12,9 @@ import { wellFormed } from '../../domain/text.js';
 import { healthOfName, reportOn } from '../../domain/trust/review.js';
 import { isRemote } from '../../domain/trust/sources.js';
 import type { Schemas } from '../../generated/api.js';
+import { requestTo } from '../../launch/remote-request.js';
 import type { ProbeResult } from '../../outbound/probe/probe.js';
+import { validatorAssertionFor } from '../gateway/assertions.js';
 import type { Registry } from '../registry.js';
 import { loadRecord } from '../review/review.js';
 import { findingsInObservation } from '../scan.js';
@@ -26,13 +28,21 @@ const PROBES_A_REQUEST = 8;
 export const probeLeaseMs = ({ prober, scanner }: Registry): number =>
   prober.options.timeoutMs + (scanner?.timeoutSeconds ?? 0) * 1000 + 15_000;
 
+async function lookAt(registry: Registry, target: ProbeTarget): Promise<ProbeResult | undefined> {
+  const { url, headers } = requestTo((await declaredRemoteOf(registry.database.db, target)) ?? target);
+  if (!url)
+    return { health: 'not_probed', reason: 'The URL has a variable with no default, which only a person can fill in' };
+  const assertion = await validatorAssertionFor(registry, { name: target.name, url });
+  return registry.prober.probe({ ...target, url, headers, assertion });
+}
+
 async function probeRemote(
   registry: Registry,
   { startedAt, ...target }: StartedProbe,
   claimed = false,
 ): Promise<ProbeResult | undefined> {
   const stopTimer = registry.metrics.probeSeconds.startTimer();
-  const result = await registry.prober.probe(target);
+  const result = await lookAt(registry, target);
   if (!result) {
     if (claimed) await releaseProbes(registry.database.db, [target]);
     return undefined;

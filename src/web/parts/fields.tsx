@@ -39,13 +39,18 @@ export const TextField = ({
   </Field>
 );
 
-export const SecretField = ({ label, value, onChange }: Control<string>): JSX.Element => (
+export const SecretField = ({
+  label,
+  value,
+  onChange,
+  required = true,
+}: Control<string> & { required?: boolean }): JSX.Element => (
   <Field label={label}>
     {(id) => (
       <input
         id={id}
         type="password"
-        required
+        required={required}
         autocomplete="off"
         value={value}
         onInput={(event) => onChange(event.currentTarget.value)}
