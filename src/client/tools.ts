@@ -87,8 +87,10 @@ async function approvedMeta(
   const own = metaOf(live) && (await digestOf(normalMetaOf(live)).catch(() => ''));
   if (approved.some(({ digest }) => digest === own)) return metaOf(live);
   const _meta = approved.findLast(({ meta }) => meta)?.meta;
-  if (!_meta || usesApps(live) || !usesApps({ _meta })) return _meta;
-  const others = Object.entries(_meta).filter(([key]) => key.startsWith('anthropic/'));
+  // Until a review has seen a tool's app, the server's word is enough to keep it from the model.
+  if (!usesApps({ _meta })) return metaOf({ _meta: { ..._meta, ...hidingMetaOf(live) } });
+  if (usesApps(live)) return _meta;
+  const others = Object.entries(_meta ?? {}).filter(([key]) => key.startsWith('anthropic/'));
   return metaOf({ _meta: { ...Object.fromEntries(others), ...hidingMetaOf({ _meta }) } });
 }
 
@@ -99,15 +101,15 @@ export async function usableOffers(
 ): Promise<Offer[]> {
   const { source, live, kind = 'tools' } = check;
   const definitions = await usableDefinitions(client, check);
-  if (!source.offerMeta) return definitions;
+  if (!source.offerMeta && live.every(isForModel)) return definitions;
   const byShape = new Map<string, Schemas['OfferMeta'][]>();
-  for (const one of source.offerMeta) byShape.set(one.shapeDigest, [...(byShape.get(one.shapeDigest) ?? []), one]);
+  for (const one of source.offerMeta ?? []) byShape.set(one.shapeDigest, [...(byShape.get(one.shapeDigest) ?? []), one]);
   const shapes = await digestsOf(kind, definitions, shapeOf);
   const liveByKey = new Map(live.map((offer) => [keyOf(offer), offer]));
   const whole = await Promise.all(
     definitions.map(async (offer, index) => {
-      const approved = byShape.get(shapes[index] ?? '');
-      return withMetaOf(offer, approved && (await approvedMeta(liveByKey.get(keyOf(offer)) ?? offer, approved)));
+      const approved = byShape.get(shapes[index] ?? '') ?? [];
+      return withMetaOf(offer, await approvedMeta(liveByKey.get(keyOf(offer)) ?? offer, approved));
     }),
   );
   return withMeta ? whole : whole.filter(isForModel).map((offer) => definitionOfKind(kind, offer));

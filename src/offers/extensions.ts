@@ -34,9 +34,9 @@ function isVisibleTo(audience: string, tool: Meta): boolean {
 export const isForModel = (tool: Meta): boolean => isVisibleTo('model', tool);
 export const isForApps = (tool: Meta): boolean => isVisibleTo('app', tool);
 
-/** The part of its `_meta` that keeps a tool from the model, if any does. */
+/** For a tool that is kept from the model, a `_meta` that says so and holds none of the server's text. */
 export const hidingMetaOf = (tool: Meta): Meta | undefined =>
-  isForModel(tool) ? undefined : { ui: { visibility: uiOf(tool)?.visibility } };
+  isForModel(tool) ? undefined : { ui: { visibility: isForApps(tool) ? ['app'] : [] } };
 
 /** The objects and keys under which a tool or a result names its app's resource. */
 export function appUriPlaces(holder: Meta): [holder: Meta, key: string][] {

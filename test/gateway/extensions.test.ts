@@ -104,6 +104,14 @@ test("a tool's _meta passes only as approved, and the first sight of it takes no
     return (await probe()).remotes[0].drift;
   }
 
+  // The gateway may see it before the validator does.
+  forApps = [tool('a', { ...ui({ resourceUri: 'ui://maps/1' }), inputSchema: { type: 'object', required: ['x'] } })];
+  await listed();
+  await expect.poll(listed).toEqual(plain);
+
+  await show([tool('a', ui({ resourceUri: 'ui://maps/1' })), tool('b', ui({ visibility: ['app'], other: 1 }))]);
+  await expect.poll(listed).toEqual([tool('a'), tool('b', ui({ visibility: ['app'] }))]);
+
   const first = [tool('a', ui({ resourceUri: 'ui://maps/1' })), tool('b'), tool('pan', ui({ visibility: ['app'] }))];
   expect(await show(first)).toBe('minor');
   expect(await listed()).toEqual(plain);

@@ -4,7 +4,7 @@ import { checkDocument, SYNOPSIS_KEY } from '../../domain/document/check.js';
 import type { ProgramLaunch } from '../../domain/recognise/launch.js';
 import { runOf, unwrapped } from '../../domain/recognise/runners.js';
 import { cut } from '../../domain/text.js';
-import { definitionOf } from '../../offers/forms.js';
+import { wholeDefinitionOf } from '../../offers/extensions.js';
 import { Failure } from '../failure.js';
 import { packageDraft, remoteDraft, SCHEMA_URL, slugOf } from '../recognise/draft.js';
 import { type Manifest, manifestOfPackage, manifestOfProgram } from '../recognise/manifests.js';
@@ -60,7 +60,7 @@ export async function entryFrom(
     summary: summary && cut(summary, 2000),
     tags: manifest?.keywords?.filter((tag) => tag.trim() && tag.length <= 200).slice(0, 20),
     authorisation: signedIn ? { supportedModes: ['delegated_user'] } : undefined,
-    tools: observation.tools?.map((tool) => definitionOf('tools', tool)),
+    tools: observation.tools?.map((tool) => wholeDefinitionOf('tools', tool)),
   };
   const server = JSON.parse(
     JSON.stringify({

@@ -1,6 +1,6 @@
 // A server may show the hosted gateway's users what it does not show the validator. Such a form is laid over the
 // validator's observation, and stays there through later probes. What a user is not shown says nothing.
-import { bothForms } from '../../offers/extensions.js';
+import { bothForms, usesApps } from '../../offers/extensions.js';
 import { OFFER_KINDS, type Offer, type OfferKind } from '../../offers/forms.js';
 import type { Observation, PersonalForm, SourceRecord, UserForm } from '../catalogue/record.js';
 import { approvedForms, blockedNames, byName, inNameOrder, type Standard } from '../trust/offers.js';
@@ -87,8 +87,10 @@ export function userFormsAfter(source: SourceRecord, list: UserList, { declared,
     if (findings.length > 0) return findings.some(({ certainty }) => certainty === 'sure') ? 4 : 3;
     return shapes.has(shapeDigest(kind, offer)) ? 1 : 2;
   }
+  // A server that is told of no extension shows no app, which does not say that the app is gone.
+  const isOutOfSight = ({ offer }: UserForm): boolean => !!source.pin?.withoutExtensions && usesApps(offer);
   const isWithdrawn = (form: UserForm): boolean =>
-    form.userId === userId && gravity(form) > 0 && !isSameOffer(kind, form.offer, shown.get(form.offer.name));
+    form.userId === userId && !isOutOfSight(form) && gravity(form) > 0 && !isSameOffer(kind, form.offer, shown.get(form.offer.name));
   const kept = new Map(
     source.userForms.filter((form) => form.kind === kind && !isWithdrawn(form)).map((form) => [form.offer.name, form]),
   );

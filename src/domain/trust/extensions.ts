@@ -2,9 +2,9 @@
 // The first sight of it waits for a review like any drift, and meanwhile costs the server nothing that it had.
 import { extendedFormOf, isForModel, usesApps } from '../../offers/extensions.js';
 import type { Offer } from '../../offers/forms.js';
-import type { SourceRecord } from '../catalogue/record.js';
+import type { SourceRecord, UserForm } from '../catalogue/record.js';
 import { shapeDigest } from '../observation/digests.js';
-import { blockedNames, byName, type Standard } from './offers.js';
+import { approvedForms, blockedNames, byName, type Standard } from './offers.js';
 
 const dependsOnClient = (tool: Offer): boolean => tool.onlyWithExtensions === true || !!extendedFormOf(tool);
 
@@ -17,7 +17,8 @@ export function firstSightAfter(approved: Offer[]): (tool: Offer) => boolean {
 }
 
 /** A client with extensions would lose a pinned tool that has another shape for it, so until then none is announced. */
-export function deferExtensions({ pin, observation }: SourceRecord, { rules }: Standard): void {
+export function deferExtensions(source: SourceRecord, { declared, rules }: Standard): void {
+  const { pin, observation, userForms } = source;
   if (!pin) return;
   const pinned = byName<Offer>(pin.tools);
   const blocked = blockedNames(rules, 'tools');
@@ -27,6 +28,13 @@ export function deferExtensions({ pin, observation }: SourceRecord, { rules }: S
     if (!extended || !approved || extendedFormOf(approved) || blocked.has(seen.name)) return false;
     return shapeDigest('tools', extended) !== shapeDigest('tools', approved);
   };
-  if (observation?.tools?.some(wouldBeLost)) pin.withoutExtensions = true;
+  const isLostToUser = ({ kind, offer }: UserForm): boolean => {
+    if (kind !== 'tools' || !usesApps(offer) || blocked.has(offer.name)) return false;
+    const approved = approvedForms(source, kind, declared).filter(({ name }) => name === offer.name);
+    const isKnown = (form: Offer): boolean =>
+      usesApps(form) || dependsOnClient(form) || shapeDigest(kind, form) === shapeDigest(kind, offer);
+    return approved.length > 0 && !approved.some(isKnown);
+  };
+  if (observation?.tools?.some(wouldBeLost) || userForms.some(isLostToUser)) pin.withoutExtensions = true;
   else delete pin.withoutExtensions;
 }

@@ -1,5 +1,6 @@
 // Moves what a source shows into what is approved at it.
 
+import { usesApps } from '../../offers/extensions.js';
 import type { Schemas } from '../../generated/api.js';
 import { OFFER_KINDS, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, PersonalForm, SourceRecord } from '../catalogue/record.js';
@@ -37,6 +38,8 @@ export function pinOffers(source: SourceRecord, kind: OfferKind, isChosen: (name
   function isReplaced({ offer, userId, hasOtherUsers }: PersonalForm): boolean {
     const [{ name }, next] = [offer, personal.get(offer.name)];
     if (before.has(name) && !isSameOffer(kind, before.get(name), after.get(name))) return true;
+    // The same person's other clients may still be shown the form without an app.
+    if (next && usesApps(next.offer) && !usesApps(offer)) return false;
     return next !== undefined && (isSameOffer(kind, offer, next.offer) || (next.userId === userId && !hasOtherUsers));
   }
   source.personalForms = [
