@@ -42,6 +42,12 @@ async function served(registry, tools, options = {}) {
 onBothStacks('a decision on one tool', (stack) => {
   const registry = registryForSuite({ stack, ...settings });
 
+  test('search does not know a tool that only an app may call', async () => {
+    const server = await served(registry, [balance, { ...wipe, _meta: { ui: { visibility: ['app'] } } }]);
+    await registry.indexed();
+    expect([await server.finds('leave'), await server.finds('shreds')]).toEqual([1, 0]);
+  });
+
   test('a block takes it out of the very next search, discovery and list, and out of running gateways', async () => {
     const server = await served(registry, [balance, wipe]);
     const reader = await registry.key('reader');

@@ -165,6 +165,7 @@ export class UpstreamPool {
     const former = entry.destination;
     if (destination.position < former.position) return entry.upstream;
     entry.destination = destination;
+    entry.upstream.withholdExtensions(destination.remote.withoutExtensions);
     if (former.plan.binding !== destination.plan.binding) entry.upstream.reconnect(routeTo(entry.routing));
     return entry.upstream;
   }
@@ -209,6 +210,7 @@ export class UpstreamPool {
       },
     });
     upstream.reconnector.logLevel = opener.logLevel;
+    upstream.withholdExtensions(destination.remote.withoutExtensions);
     entry = {
       key,
       upstream,
