@@ -30,6 +30,24 @@ sendFeedback: { query: Do I need an umbrella today?, serverId: com.example/weath
 revalidateMemory: { records: [{ serverId: com.example/weather, capabilityVersion: "1" }] }
 getApprovedWording: { url: "https://weather.example.com/mcp", shapeDigests: [] }
 putCollection: { title: Travel, include: [com.example/*] }
+putRule: { servers: [com.example/*], tools: [get_*], when: "has(args.city) && args.city == 'Atlantis'", effect: deny }
+testRules: { serverId: com.example/weather, tool: get_forecast, arguments: { city: Atlantis } }
+getOwnRules: { servers: [com.example/weather] }
+noteSeen: { serverId: com.example/weather, untrusted: false }
+claimConfirmation:
+  { serverId: com.example/weather, method: tools/call, name: get_forecast, arguments: "{}", rules: [only-docs] }
+decideConfirmation: { status: declined }
+requestAccess: { reason: Planning the field trips }
+decideAccessRequest: { status: granted }
+reportCalls:
+  calls:
+    - id: 0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11
+      agoMs: 900
+      serverId: com.example/weather
+      method: tools/call
+      tool: get_forecast
+      outcome: ok
+      ms: 120
 putApiKey: { apiKey: your-key-for-that-server }
 beginSignIn: {}
 finishSignIn: { query: code=from-the-issuer&state=from-the-sign-in }

@@ -17,6 +17,7 @@ tags:
   - { name: Discovery, description: Finding a server and learning what it offers }
   - { name: Review, description: "Trust, holds and access" }
   - { name: Gateway, description: Accounts and usage at the hosted gateway }
+  - { name: Rules, description: "Call rules, confirmations and requests for access" }
   - { name: Administration, description: "Keys, people and the upkeep of the registry" }
 paths: {}
 components:

@@ -38,6 +38,12 @@ paths:
         - *tool
         - *caller
         - { name: callerId, in: query, description: "An id only, which no name can pass for", schema: { type: string } }
+        - {
+            name: rule,
+            in: query,
+            description: "Only the calls that this rule matched. With `*`, all that a rule matched or found something in",
+            schema: { type: string, pattern: '^(\*|[a-z0-9._-]{1,64})$', x-must: be a rule's id or * },
+          }
         - { name: since, in: query, schema: { type: string, format: date-time } }
         - *until
         - { $ref: "#/components/parameters/cursor" }
@@ -46,6 +52,17 @@ paths:
         "200":
           description: A page
           content: { application/json: { schema: { $ref: "#/components/schemas/CallPage" } } }
+    post:
+      operationId: reportCalls
+      tags: [Gateway]
+      x-role: reader
+      summary: Add the calls of a gateway on the caller's machine to the log
+      description: They are marked as the caller's own word. A call that is sent twice is logged once.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CallReport" } } }
+      responses:
+        "204": { description: Noted }
 schemas:
   CallOutcome:
     description: "`unknown` is a call that was begun, and is still running or was cut off by a crash"
@@ -71,6 +88,30 @@ schemas:
           name: { type: string, description: As the client says }
           address: { type: string, description: For reviewers }
       requestId: { type: string, description: The `X-Request-Id` of its HTTP request }
+      judgement: { $ref: "#/components/schemas/Judgement" }
+      reported: { type: boolean, description: "The word of the caller's own gateway, which Lookout has not seen for itself" }
+  CallReport:
+    type: object
+    required: [calls]
+    additionalProperties: false
+    properties:
+      calls: { type: array, maxItems: 200, items: { $ref: "#/components/schemas/ReportedCall" } }
+  ReportedCall:
+    type: object
+    required: [id, agoMs, serverId, method, outcome, ms]
+    additionalProperties: false
+    properties:
+      id: { type: string, format: uuid }
+      agoMs: { type: integer, minimum: 0, maximum: 604800000, description: How long ago it began }
+      serverId: { type: string, maxLength: 200 }
+      method: { type: string, enum: [tools/call, prompts/get, resources/read, tasks/get, tasks/result] }
+      tool: { type: string, maxLength: 200 }
+      uri: { type: string, maxLength: 1000 }
+      outcome: { type: string, enum: [ok, tool_error, failed, refused, cancelled, input_required] }
+      reason: { type: string, pattern: "^\\w{1,40}$" }
+      ms: { type: integer, minimum: 0, maximum: 604800000 }
+      clientName: { type: string, maxLength: 200 }
+      judgement: { $ref: "#/components/schemas/Judgement" }
   CallPage:
     type: object
     required: [calls, metadata]

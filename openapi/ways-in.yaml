@@ -109,3 +109,4 @@ schemas:
       remotes: { type: array, items: { $ref: "#/components/schemas/Remote" } }
       packages: { type: array, items: { $ref: "#/components/schemas/ServerPackage" } }
       note: { type: string, description: What the hosted gateway does not do here }
+      mayRequest: { type: boolean, description: The caller may not call it yet but can ask for access }

@@ -15,6 +15,8 @@ import { upgradeRows } from './upgrade-rows.js';
 const FORMAT = 'lookout-backup';
 const ROWS_A_FETCH = 100;
 const BYTES_AN_INSERT = 2 ** 20;
+/** These hold what people have just typed, and a confirmation that came back could be used a second time. */
+const SHORT_LIVED: string[] = [schema.replicaMessages, schema.confirmations].map(getTableName);
 
 /** `migrations` is how many had been applied, which names the schema of the rows that follow. */
 const header = z.object({ format: z.literal(FORMAT), migrations: z.int().positive(), createdAt: z.string() });
@@ -29,8 +31,7 @@ export async function* backupLines(tx: Db): AsyncGenerator<string> {
   const migrations = readMigrationFiles(MIGRATIONS).length;
   yield `${JSON.stringify({ format: FORMAT, migrations, createdAt: new Date().toISOString() })}\n`;
   let total = 0;
-  // Messages between replicas hold what people have just typed, and are of no use a moment later.
-  for (const table of TABLES.filter((name) => name !== getTableName(schema.replicaMessages))) {
+  for (const table of TABLES.filter((name) => !SHORT_LIVED.includes(name))) {
     await tx.execute(
       sql`declare backup cursor for select row_to_json(t)::text as json from ${sql.identifier(table)} t`,
     );

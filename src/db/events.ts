@@ -80,6 +80,7 @@ export const eventHeadsAfter = (
       name: events.name,
       callerId: sql<string | null>`case
         when type = 'connection' then change::json #>> '{after,user,id}'
+        when type = 'access_decided' then change::json #>> '{after,caller,id}'
         when type = 'key_rotated' then change::json #>> '{after,id}'
         when type = 'key_deleted' and change::json #>> '{before,personal}' is null then change::json #>> '{before,id}'
         when type = 'key_deleted' then change::json #>> '{before,person,id}'

@@ -24,12 +24,17 @@ export const calls = pgTable(
     clientName: text(),
     clientAddress: text(),
     requestId: text(),
+    /** Null where no rule matched and nothing was found. */
+    judgement: json().$type<Schemas['Judgement']>(),
+    /** By the caller's own gateway. */
+    reported: boolean(),
     /** Whether the roll-ups include it. */
     counted: boolean().notNull().default(false),
   },
   (table) => [
     index('gateway_calls_at').on(table.at),
     index('gateway_calls_uncounted').on(table.id).where(sql`not counted`),
+    index('gateway_calls_judged').on(table.id).where(sql`judgement is not null`),
   ],
 );
 

@@ -63,3 +63,6 @@ export const findToken = async (db: Db, hash: string): Promise<StoredToken | und
 export async function deleteExpiredTokens(db: Db): Promise<void> {
   await db.delete(tokens).where(lt(tokens.expiresAt, NOW));
 }
+
+export const personOfKey = async (db: Db, id: string): Promise<string | undefined> =>
+  (await db.select({ personId: keys.personId }).from(keys).where(eq(keys.id, id)))[0]?.personId ?? undefined;

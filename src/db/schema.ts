@@ -8,6 +8,7 @@ import { json, NUMBER, ordered } from './columns.js';
 
 export * from './gateway-schema.js';
 export * from './identity-schema.js';
+export * from './rules-schema.js';
 
 /** One row. A write locks it last and holds it to the commit, so `seq` and `clock` rise in commit order. */
 export const registry = pgTable('registry', {

@@ -9,6 +9,8 @@ export interface Policy {
   defaultAccess: Record<string, Access>;
   gatewayUrl: string | undefined;
   editorClient?: Schemas['EditorClient'];
+  /** The console's client at the provider, where Lookout signs nobody in itself. */
+  consoleClient?: { issuer: string; clientId: string };
   /** Each group of synonyms holds phrases that mean the same. */
   search: { synonyms: string[][]; cutOff: number; strongFrom: number; learn: boolean; keepsGoals: boolean };
   quotas: { waitingVersions: number; waitingMebibytes: number; storedMebibytes: number };

@@ -1,5 +1,7 @@
 // Small duties of every replica.
 
+import { deleteRequestsOlderThan } from '../db/access-requests.js';
+import { deleteExpiredConfirmations } from '../db/confirmations.js';
 import { deleteEventsOlderThan } from '../db/events.js';
 import { deleteExpiredState } from '../db/gateway-state.js';
 import { readJobs } from '../db/jobs.js';
@@ -47,6 +49,8 @@ export const prune = (
     await deleteExpiredTokens(db);
     await deleteExpiredState(db);
     await deleteExpiredRecords(db);
+    await deleteExpiredConfirmations(db);
+    await deleteRequestsOlderThan(db, auditLog.keepDays * DAY_MS);
     const more = [
       await deleteLoggedOlderThan(db, 'reads', readLog.keepDays * DAY_MS),
       await deleteLoggedOlderThan(db, 'calls', gateway.keepDays * DAY_MS),

@@ -36,6 +36,7 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   defaultAccess: config.defaultAccess,
   gatewayUrl: config.gatewayUrl,
   editorClient: config.snippets,
+  consoleClient: config.console,
   search: { ...config.search, keepsGoals: config.readLog.keepQueries },
   quotas: config.quotas,
   approvalRules: config.review.rules,

@@ -1,25 +1,11 @@
 import type { Schemas } from '../../client/index.js';
+import { inert, inertJson } from '../../domain/text.js';
 
 export interface Format {
   json?: boolean;
 }
 
 type Cell = string | number | undefined;
-
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
-
-const escapeUnits = (character: string): string =>
-  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
-/** Spells out what a terminal would act on or hide. Line breaks too, so that nobody's text can pose as a line of ours. */
-export const inert = (text: string): string =>
-  text.replace(UNSEEN, (character) => (character === '\n' ? '\\n' : escapeUnits(character)));
-
-/** JSON that is safe on a terminal and still parses to the same value. */
-export const inertJson = (value: unknown, indent?: number): string =>
-  JSON.stringify(value, null, indent).replace(UNSEEN, (character) =>
-    character === '\n' ? character : escapeUnits(character),
-  );
 
 const toText = (lines: string[]): string => lines.map((line) => `${inert(line)}\n`).join('');
 

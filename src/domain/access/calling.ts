@@ -2,17 +2,26 @@
 import { matchesPattern } from '../catalogue/names.js';
 import type { Caller } from './caller.js';
 
-export interface CallRule {
+export interface AllowRule {
   servers: string[];
   groups?: string[];
+  /** Those whom it admits may only ask for access. */
+  onRequest?: boolean;
 }
 
-export const rulesAbout = (rules: CallRule[], name: string): CallRule[] =>
+/** A key that is limited to other servers is `out_of_scope`. */
+export type Permission = 'allowed' | 'on_request' | 'not_allowed' | 'out_of_scope';
+
+export const rulesAbout = (rules: AllowRule[], name: string): AllowRule[] =>
   rules.filter(({ servers }) => servers.some((pattern) => matchesPattern(pattern, name)));
 
-export const admits = ({ groups }: CallRule, caller: Caller): boolean =>
+export const admits = ({ groups }: AllowRule, caller: Caller): boolean =>
   groups?.some((group) => caller.groups.includes(group)) ?? true;
 
-export const mayCall = (rules: CallRule[], caller: Caller, name: string): boolean =>
-  (caller.servers?.some((pattern) => matchesPattern(pattern, name)) ?? true) &&
-  rulesAbout(rules, name).some((rule) => admits(rule, caller));
+/** A grant holds only while a rule lets its caller ask. */
+export function permissionOf(rules: AllowRule[], caller: Caller, name: string, isGranted: boolean): Permission {
+  const admitting = rulesAbout(rules, name).filter((rule) => admits(rule, caller));
+  if (admitting.length === 0) return 'not_allowed';
+  if (caller.servers && !caller.servers.some((pattern) => matchesPattern(pattern, name))) return 'out_of_scope';
+  return isGranted || admitting.some(({ onRequest }) => !onRequest) ? 'allowed' : 'on_request';
+}

@@ -1,5 +1,5 @@
 // Encrypts what the hosted gateway stores or hands out, with keys made from LOOKOUT_GATEWAY_SECRET.
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
@@ -11,11 +11,18 @@ const derive = (secret: string, purpose: string, bytes: number): Buffer =>
 export class Sealer {
   readonly keyId: string;
   readonly #keys: Map<string, Buffer>;
+  readonly #digestKey: Buffer;
 
   /** The first secret seals, and all of them open. */
   constructor(secrets: string[]) {
     this.#keys = new Map(secrets.map((secret) => [derive(secret, 'id', 4).toString('hex'), derive(secret, 'key', 32)]));
     this.keyId = [...this.#keys.keys()][0] as string;
+    this.#digestKey = derive(secrets[0] as string, 'digest', 32);
+  }
+
+  /** Equal for equal texts. Without the secret, nobody can test a guess against it. */
+  digest(text: string): string {
+    return createHmac('sha256', this.#digestKey).update(text).digest('base64url');
   }
 
   seal(subject: string[], value: unknown): string {

@@ -1,0 +1,122 @@
+// Judges a call's arguments, or anything that its server sends back. Every rule is evaluated, so their order is nothing.
+import type { Schemas } from '../../generated/api.js';
+import type { Offer } from '../../offers/forms.js';
+import type { JsonObject } from '../document/json.js';
+import { conditionOf, inputOf } from './condition.js';
+import { type Facts, NO_TOOL, NOTHING_SEEN, type Seen, toolFactsOf } from './facts.js';
+import { type CallPolicy, type CallRule, denialsIn, fitsAny, isEnforced, type Stage, wordsOf } from './rule.js';
+import { KINDS } from './syntax.js';
+
+/** One call. */
+export interface Use {
+  /** Absent for a prompt or a resource. */
+  tool?: Offer;
+  args: Facts['args'];
+  readSeen(): Promise<Seen>;
+}
+
+export interface Verdict {
+  /** The rules that matched or failed, those in report mode too. */
+  matches: { rule: CallRule; failure?: string }[];
+  found: Facts['found'];
+  uninspected: Schemas['Judgement']['uninspected'];
+  /** The arguments or the result, less what was redacted. */
+  value: JsonObject;
+  /** False where nothing that can stand for a redacted value fits the tool's output schema. */
+  fitsSchema: boolean;
+}
+
+const PLACES = { call: 'arguments', result: 'result' } as const;
+/** These differ from call to call. */
+const OF_ONE_CALL = ['args', 'found', 'uninspected', 'seen'];
+
+let detectors: Promise<typeof import('../detect/inspect.js')> | undefined;
+
+function loadDetectors(): NonNullable<typeof detectors> {
+  detectors ??= import('../detect/inspect.js');
+  return detectors;
+}
+
+const covers = ({ tools }: CallRule, tool: Offer | undefined): boolean =>
+  !tools || (tool !== undefined && fitsAny(tools, tool.name));
+
+/** A rule that redacts takes out the kinds that its condition names, or else all of them. */
+function kindsOf({ effect, when }: CallRule): Facts['found'] {
+  const { kinds } = conditionOf(when);
+  return effect === 'redact' && kinds.length === 0 ? KINDS : kinds;
+}
+
+async function evaluate(policy: CallPolicy, use: Use, on: Stage, value: JsonObject): Promise<Verdict> {
+  const { caller, server, follows } = policy;
+  const rules = policy.rules.filter((rule) => rule.on === on && covers(rule, use.tool));
+  const conditions = rules.map(({ when }) => conditionOf(when));
+  const isRead = (name: string): boolean => conditions.some(({ reads }) => reads.has(name));
+  const tool = use.tool ? toolFactsOf(use.tool) : NO_TOOL;
+  const kinds = new Set(rules.flatMap(kindsOf));
+  if (on === 'result' && follows === 'instructions' && !tool.openWorld) kinds.add('instruction');
+  const { found = [], uninspected = [] } =
+    kinds.size > 0 || isRead('uninspected') ? await (await loadDetectors()).inspect(value, [...kinds], PLACES[on]) : {};
+  const seen = isRead('seen') ? await use.readSeen() : NOTHING_SEEN;
+  const input = inputOf({ args: on === 'call' ? value : use.args, tool, caller, server, found, uninspected, seen });
+  const matches: Verdict['matches'] = [];
+  for (const [index, rule] of rules.entries()) {
+    const answer = conditions[index]?.evaluate(input);
+    if (typeof answer === 'string') matches.push({ rule, failure: answer });
+    else if (answer && (rule.effect !== 'redact' || kindsOf(rule).some((kind) => found.includes(kind))))
+      matches.push({ rule });
+  }
+  return { matches, found, uninspected: uninspected as Verdict['uninspected'], value, fitsSchema: true };
+}
+
+export const withEffect = ({ matches }: Verdict, effect: CallRule['effect']): CallRule[] =>
+  matches.flatMap(({ rule }) => (rule.effect === effect && isEnforced(rule) ? rule : []));
+
+export const refusersIn = ({ matches }: Verdict): Verdict['matches'] =>
+  matches.filter(({ rule, failure }) => isEnforced(rule) && (rule.effect === 'deny' || failure !== undefined));
+
+export async function judge(policy: CallPolicy, use: Use, on: Stage, value: JsonObject): Promise<Verdict> {
+  const verdict = await evaluate(policy, use, on, value);
+  const kinds = withEffect(verdict, 'redact').flatMap(kindsOf);
+  if (kinds.length === 0 || refusersIn(verdict).length > 0) return verdict;
+  const wanted = verdict.found.filter((kind) => kinds.includes(kind));
+  const outputSchema = on === 'result' ? use.tool?.outputSchema : undefined;
+  const redacted = await (await loadDetectors()).redact(value, wanted, PLACES[on], outputSchema);
+  if (on === 'result') return { ...verdict, ...redacted };
+  // The arguments that are sent must have been judged.
+  const again = await evaluate(policy, use, on, redacted.value);
+  return { ...verdict, value: again.value, matches: [...verdict.matches, ...again.matches] };
+}
+
+/** What to tell the caller, if the verdict is no. */
+export function refusalIn(verdict: Verdict, on: Stage): string | undefined {
+  const refusers = refusersIn(verdict);
+  if (refusers.length === 0) return undefined;
+  const what = on === 'call' ? 'refuses this call' : 'withholds its result';
+  const reasons = refusers.map(({ rule, failure }) =>
+    wordsOf(rule, failure === undefined ? what : `${what}, because its condition cannot be evaluated (${failure})`),
+  );
+  return [...(on === 'result' ? ['The call ran.'] : []), ...new Set(reasons)].join(' ');
+}
+
+/** Adds a verdict to what the log holds of its call. */
+export function addVerdict(judgement: Schemas['Judgement'], { matches, found, uninspected }: Verdict): void {
+  for (const { rule, failure } of matches) {
+    const known = judgement.matches.find((match) => match.rule === rule.id);
+    const match = known ?? { rule: rule.id, effect: rule.effect, mode: rule.mode };
+    if (failure !== undefined) match.failed = true;
+    if (!known) judgement.matches.push(match);
+  }
+  if (found.length > 0) judgement.found = [...new Set([...judgement.found, ...found])].sort();
+  if (uninspected.length > 0) judgement.uninspected = [...new Set([...judgement.uninspected, ...uninspected])].sort();
+}
+
+/** Whether a tool is refused whatever its arguments are. */
+export function alwaysDenies(policy: CallPolicy): (tool: Offer) => boolean {
+  const { caller, server } = policy;
+  const rules = denialsIn(policy).filter(({ when }) => !OF_ONE_CALL.some((name) => conditionOf(when).reads.has(name)));
+  return (offer) => {
+    const tool = toolFactsOf(offer);
+    const input = inputOf({ args: {}, tool, caller, server, found: [], uninspected: [], seen: NOTHING_SEEN });
+    return rules.some((rule) => covers(rule, offer) && conditionOf(rule.when).evaluate(input) !== false);
+  };
+}

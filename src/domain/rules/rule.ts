@@ -1,0 +1,42 @@
+// A call rule decides about one use of what is approved, and can only narrow. This file loads no CEL.
+import type { Schemas } from '../../generated/api.js';
+import { matchesPattern } from '../../offers/patterns.js';
+
+export type CallRule = Schemas['CallRule'];
+export type Stage = CallRule['on'];
+
+/** The rules for one caller at one server, with the facts that they are judged by. */
+export interface CallPolicy {
+  rules: CallRule[];
+  caller: Schemas['RuleCaller'];
+  server: Schemas['RuleServer'];
+  follows: Schemas['Following'];
+}
+
+export const MOST_RULES = 500;
+
+/** With its fields in one order, and its defaults. */
+export function ruleOf(id: string, request: Schemas['CallRuleRequest']): CallRule {
+  const { servers, tools, groups, on = 'call', when, effect, by, mode = 'enforce', message, set } = request;
+  return JSON.parse(JSON.stringify({ id, servers, tools, groups, on, when, effect, by, mode, message, set }));
+}
+
+export const fitsAny = (patterns: string[], name: string): boolean =>
+  patterns.some((pattern) => matchesPattern(pattern, name));
+
+export const rulesFor = (rules: CallRule[], serverId: string, groups: string[]): CallRule[] =>
+  rules.filter(
+    (rule) => fitsAny(rule.servers, serverId) && (rule.groups?.some((group) => groups.includes(group)) ?? true),
+  );
+
+export const isEnforced = ({ mode }: Pick<CallRule, 'mode'>): boolean => mode === 'enforce';
+
+/** Those that can keep a tool out of a list. */
+export const denialsIn = ({ rules }: CallPolicy): CallRule[] =>
+  rules.filter((rule) => rule.effect === 'deny' && rule.on === 'call' && isEnforced(rule));
+
+export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** Such as "The rule only-docs refuses this call: Only docs." */
+export const wordsOf = ({ id, message }: Pick<CallRule, 'id' | 'message'>, what: string): string =>
+  sentence(`The rule ${id} ${what}${message ? `: ${message.trim()}` : ''}`);
