@@ -72,7 +72,9 @@ onBothStacks('the validator', (stack) => {
       status: 'not_probed',
       reason: expect.stringContaining('never run'),
     });
-    expect((await reasonFor('com.example/template', template)).reason).toMatch(/template/);
+    await registry.admin.publish('com.example/template', template);
+    await healthBecomes('com.example/template', 'not_probed');
+    expect((await registry.admin.read(x('com.example/template'))).health.reason).toMatch(/template/);
     expect((await reasonFor('com.example/elsewhere', remote('https://mcp.corp.example/'))).reason).toMatch(
       /LOOKOUT_PROBE_ALLOW/,
     );
