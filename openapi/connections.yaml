@@ -32,6 +32,10 @@ paths:
       summary: Tell how you reach a server through the gateway
       parameters:
         - { $ref: "#/components/parameters/serverName" }
+        - name: ticket
+          in: query
+          description: From the link that the gateway gave
+          schema: { type: string, maxLength: 20000 }
       responses:
         "200":
           description: Its URL there, and the login that it needs
@@ -103,6 +107,11 @@ schemas:
       scopes: { $ref: "#/components/schemas/Strings" }
       connectedAt: { $ref: "#/components/schemas/Timestamp" }
       usable: { type: boolean, description: False where it is known to need connecting again }
+      reason: { type: string, description: "Why it is not usable, where a setting could have kept it so" }
+      revocation:
+        type: string
+        enum: [revoked, not_offered, unconfirmed]
+        description: Of an OAuth account that has just been deleted, whether its issuer has revoked its tokens
   ConnectionList:
     type: object
     required: [connections]

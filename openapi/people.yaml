@@ -162,8 +162,12 @@ schemas:
     allOf:
       - $ref: "#/components/schemas/Person"
       - type: object
-        required: [ended]
+        required: [ended, connections]
         properties:
+          connections:
+            description: The accounts that were deleted
+            type: array
+            items: { $ref: "#/components/schemas/Connection" }
           ended:
             type: object
             required: [clients, keys, connections]

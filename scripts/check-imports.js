@@ -18,7 +18,7 @@ const mayImport = {
   'http/gateway-route.ts': ['gateway', 'connector', 'registry', ...rules],
   'gateway/hosted': ['client', 'connector', ...useCases],
   'registry/gateway': ['connector', ...adapters],
-  server: ['files', 'gateway', 'http', 'mcp', 'oauth', 'jobs', ...useCases],
+  server: ['files', 'connector', 'gateway', 'http', 'mcp', 'oauth', 'jobs', ...useCases],
   oauth: useCases,
   http: ['registry', ...rules],
   mcp: ['registry', ...rules],

@@ -214,8 +214,13 @@ export class LookoutClient extends Identities {
     return data(this.write(call).DELETE(`${X}/connections`, { params: { query } }));
   }
 
-  getConnection(serverName: string, call?: CallOptions): Answer<'GatewayAccess'> {
-    return data(this.read(call).GET(`${X}/connections/{serverName}`, { params: { path: { serverName } } }));
+  getConnection(
+    serverName: string,
+    { ticket, ...call }: CallOptions & Query<'getConnection'> = {},
+  ): Answer<'GatewayAccess'> {
+    return data(
+      this.read(call).GET(`${X}/connections/{serverName}`, { params: { path: { serverName }, query: { ticket } } }),
+    );
   }
 
   putApiKey(serverName: string, body: Schemas['ApiKeyRequest'], call?: CallOptions): Answer<'Connection'> {

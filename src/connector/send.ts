@@ -36,7 +36,7 @@ export const headerOf = ({ headers }: HttpHead, name: string): string => String(
 
 export const discard = ({ body }: HttpAnswer): void => void body.on('error', () => {}).destroy();
 
-async function sendOnce(dispatcher: Dispatcher, url: URL, request: HttpRequest): Promise<HttpAnswer> {
+async function sendOnce(dispatcher: Pick<Dispatcher, 'request'>, url: URL, request: HttpRequest): Promise<HttpAnswer> {
   const { method, body, signal, secretHeadersFor } = request;
   const sent = { 'user-agent': 'lookout', ...request.headers, ...secretHeadersFor?.(url) };
   try {
@@ -71,7 +71,7 @@ function redirectOf(from: URL, { method, followsRedirects = true }: HttpRequest,
 }
 
 /** `admit` throws for a URL that must not be reached. It is given the one before it in a chain of redirects. */
-export function sendThrough(dispatcher: Dispatcher, admit: (url: URL, from?: URL) => void): Send {
+export function sendThrough(dispatcher: Pick<Dispatcher, 'request'>, admit: (url: URL, from?: URL) => void): Send {
   return async (start, given) => {
     let url = start;
     let request = given;

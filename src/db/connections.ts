@@ -49,6 +49,17 @@ export async function replaceSealed(
   return changed.length > 0;
 }
 
+/** Only if the account is still that one. Returns whether it changed anything. */
+export async function setRefused(db: Db, row: StoredConnection, refused: boolean): Promise<boolean> {
+  const isOtherwise = sql`(${connections.details}::json ->> 'refused' is not null) <> ${refused}`;
+  const changed = await db
+    .update(connections)
+    .set({ details: { ...row.details, refused: refused || undefined } })
+    .where(and(identifies(row), eq(connections.id, row.id), isOtherwise))
+    .returning({ id: connections.id });
+  return changed.length > 0;
+}
+
 /** Without a name, all of the user's. */
 export const deleteConnectionRows = (db: Db, userId: string, name?: string): Promise<StoredConnection[]> =>
   db

@@ -83,7 +83,8 @@ export const connections = pgTable(
     name: ordered().notNull(),
     /** New each time that the user connects. */
     id: text().notNull(),
-    details: json().$type<Omit<Schemas['Connection'], 'serverId' | 'usable'>>().notNull(),
+    /** `refused` says that the server turned the account away when it was last used. */
+    details: json().$type<Omit<Schemas['Connection'], 'serverId' | 'usable'> & { refused?: true }>().notNull(),
     sealed: text().notNull(),
     /** Until then one replica is renewing the tokens. */
     leasedUntil: bigint(NUMBER).notNull().default(0),

@@ -20,6 +20,8 @@ export interface Server {
   explain(error: unknown): unknown;
   /** Begins a sign-in, where a person can make one here. It returns what to tell them. */
   signIn?(): Promise<Error | undefined>;
+  /** A call has ended. Settles once what it showed of the caller's account is stored. */
+  noteOutcome?(wasServed: boolean): Promise<void> | undefined;
 }
 
 /** A task of the legacy protocol: a call that returned a handle, which the client then asks about. */

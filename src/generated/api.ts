@@ -1920,6 +1920,13 @@ export interface components {
             connectedAt: components["schemas"]["Timestamp"];
             /** @description False where it is known to need connecting again */
             usable: boolean;
+            /** @description Why it is not usable, where a setting could have kept it so */
+            reason?: string;
+            /**
+             * @description Of an OAuth account that has just been deleted, whether its issuer has revoked its tokens
+             * @enum {string}
+             */
+            revocation?: "revoked" | "not_offered" | "unconfirmed";
         };
         ConnectionList: {
             connections: components["schemas"]["Connection"][];
@@ -2630,6 +2637,8 @@ export interface components {
             reason: string;
         };
         BlockedPerson: components["schemas"]["Person"] & {
+            /** @description The accounts that were deleted */
+            connections: components["schemas"]["Connection"][];
             ended: {
                 clients: number;
                 keys: number;
@@ -3909,7 +3918,10 @@ export interface operations {
     };
     getConnection: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description From the link that the gateway gave */
+                ticket?: string;
+            };
             header?: never;
             path: {
                 /**

@@ -838,6 +838,15 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "ticket",
+      "in": "query",
+      "description": "From the link that the gateway gave",
+      "schema": {
+       "type": "string",
+       "maxLength": 20000
+      }
      }
     ],
     "responses": {
@@ -5477,6 +5486,19 @@ export const apiDocument: Record<string, unknown> = {
      "usable": {
       "type": "boolean",
       "description": "False where it is known to need connecting again"
+     },
+     "reason": {
+      "type": "string",
+      "description": "Why it is not usable, where a setting could have kept it so"
+     },
+     "revocation": {
+      "type": "string",
+      "enum": [
+       "revoked",
+       "not_offered",
+       "unconfirmed"
+      ],
+      "description": "Of an OAuth account that has just been deleted, whether its issuer has revoked its tokens"
      }
     }
    },
@@ -7957,9 +7979,17 @@ export const apiDocument: Record<string, unknown> = {
      {
       "type": "object",
       "required": [
-       "ended"
+       "ended",
+       "connections"
       ],
       "properties": {
+       "connections": {
+        "description": "The accounts that were deleted",
+        "type": "array",
+        "items": {
+         "$ref": "#/components/schemas/Connection"
+        }
+       },
        "ended": {
         "type": "object",
         "required": [

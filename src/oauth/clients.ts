@@ -102,9 +102,9 @@ export function tidyClient(metadata: ClientMetadata): void {
 }
 
 /** For clients' documents and keys: any public host, and an internal one only if the operator's list admits it. */
-export function fetchWithin({ allowList, ca }: Reach): typeof fetch {
+export function fetchWithin(reach: Reach): typeof fetch {
   return async (url, init) => {
-    const guard = openGuard({ allowList: { ...allowList, anyName: true }, ca, ...FETCH_LIMITS });
+    const guard = openGuard({ ...reach, allowList: { ...reach.allowList, anyName: true }, ...FETCH_LIMITS });
     try {
       return await guard.fetch(String(url), {
         headers: { accept: 'application/json' },

@@ -75,7 +75,12 @@ export function admitsAddress(allowList: AllowList, hostName: string, resolved: 
   return kind === 'public' || (kind === 'private' && listed) || inListedRange(allowList, address);
 }
 
-function isListed({ names, suffixes }: AllowList, hostName: string): boolean {
+/** Whether an item fits the host as a URL gives it, with no name resolved. */
+export function namesHost(list: AllowList, host: string): boolean {
+  return list.anyName || (isIP(host) ? inListedRange(list, ipaddr.process(host)) : isListed(list, host));
+}
+
+export function isListed({ names, suffixes }: AllowList, hostName: string): boolean {
   const name = hostName.toLowerCase().replace(/\.$/, '');
   return names.includes(name) || suffixes.some((suffix) => name.endsWith(suffix));
 }

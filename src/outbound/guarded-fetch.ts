@@ -2,11 +2,13 @@ import { lookup } from 'node:dns/promises';
 import { setMaxListeners } from 'node:events';
 import { isIP, type LookupFunction } from 'node:net';
 import { pipeline, Transform } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import tls from 'node:tls';
-import { Agent } from 'undici';
+import { Agent, type Dispatcher } from 'undici';
 import { ServerFailure, timedOut } from '../connector/failure.js';
 import { type Fetch, fetchOver, type Send, sendThrough } from '../connector/send.js';
-import { type AllowList, admitsAddress, refusalOf } from './allow-list.js';
+import { type AllowList, admitsAddress, isListed, namesHost, refusalOf } from './allow-list.js';
+import { type Egress, hostOf, type Outlet, proxiedOutlet, type Vetter } from './proxy.js';
 
 /** The IP addresses of a host name. */
 export type Resolver = (hostName: string) => Promise<string[]>;
@@ -15,6 +17,7 @@ export interface Reach {
   allowList: AllowList;
   /** PEM certificates, trusted beside the usual roots. */
   ca?: string;
+  egress?: Egress;
   resolve?: Resolver;
 }
 
@@ -35,19 +38,28 @@ export interface Guard {
   close(): void;
 }
 
+/** Where only the proxy can resolve outside names, a lookup here may hang. */
+const LOOKUP_BEFORE_PROXY_MS = 2000;
+
 const systemResolver: Resolver = async (hostName) =>
   (await lookup(hostName, { all: true })).map(({ address }) => address);
 
 /** Connects only to addresses that the allow list admits. The signal ends the sockets that are still connecting. */
-export const guardedAgent = ({ allowList, resolve = systemResolver, ca }: Reach, signal?: AbortSignal): Agent =>
-  new Agent({
-    connect: {
-      lookup: checkedLookup(allowList, resolve),
-      secureContext: secureContextFor(ca),
-      autoSelectFamily: true,
-      ...(signal && { timeout: 0, signal }),
-    },
-  });
+export function guardedAgent({ allowList, resolve = systemResolver, ca, egress }: Reach, signal?: AbortSignal): Outlet {
+  const connecting = {
+    secureContext: secureContextFor(ca),
+    autoSelectFamily: true,
+    ...(signal && { timeout: 0, signal }),
+  };
+  const direct = new Agent({ connect: { ...connecting, lookup: checkedLookup(allowList, resolve) } });
+  if (!egress) return direct;
+  const proxied = proxiedOutlet(egress.proxy, connecting, vetterFor(allowList, resolve));
+  return {
+    request: (request: Dispatcher.RequestOptions) =>
+      (namesHost(egress.except, hostOf(new URL(String(request.origin)))) ? direct : proxied).request(request),
+    destroy: (reason) => Promise.all([direct.destroy(reason ?? null), proxied.destroy(reason)]),
+  } as Outlet;
+}
 
 export function requireAdmitted(allowList: AllowList, url: URL, from?: URL): void {
   const refusal = refusalOf(allowList, url.href);
@@ -63,7 +75,7 @@ export function openGuard(options: GuardOptions): Guard {
   function end(reason: ServerFailure): void {
     if (signal.aborted) return;
     clearTimeout(deadline);
-    agent.destroy(reason, () => {});
+    agent.destroy(reason).catch(() => {});
     lifetime.abort(reason);
   }
   const close = (): void => end(new ServerFailure('cancelled', 'The request was cancelled'));
@@ -90,12 +102,39 @@ export function openGuard(options: GuardOptions): Guard {
   return { send, fetch: fetchOver(send, timeoutMs), timeoutMs, signal, close };
 }
 
+const noAdmittedAddress = (): ServerFailure =>
+  new ServerFailure('refused', 'The host resolves to no address that LOOKOUT_PROBE_ALLOW admits');
+
+/**
+ * A proxy resolves a name for itself, and may get another answer. So it is given a name only if the operator listed it,
+ * and nothing is known against it here. For any other it is given an address that was checked.
+ */
+function vetterFor(allowList: AllowList, resolve: Resolver): Vetter {
+  return async (host) => {
+    if (isIP(host)) return host;
+    const listed = isListed(allowList, host);
+    const resolving = resolve(host).catch((): string[] => []);
+    const addresses = await (listed
+      ? Promise.race([resolving, sleep<string[]>(LOOKUP_BEFORE_PROXY_MS, [], { ref: false })])
+      : resolving);
+    const admitted = addresses.filter((address) => admitsAddress(allowList, host, address));
+    if (listed && admitted.length === addresses.length) return host;
+    const address = admitted.find((one) => isIP(one) === 4) ?? admitted[0];
+    if (address) return address;
+    if (addresses.length > 0) throw noAdmittedAddress();
+    throw new ServerFailure(
+      'refused',
+      'The host does not resolve here, and the proxy is given only names that LOOKOUT_PROBE_ALLOW lists',
+    );
+  };
+}
+
 /** The socket gets the very addresses that were checked, so a second DNS answer cannot swap them. */
 function checkedLookup(allowList: AllowList, resolve: Resolver): LookupFunction {
   async function admittedAddresses(hostName: string): Promise<{ address: string; family: number }[]> {
     const admitted = (await resolve(hostName)).filter((address) => admitsAddress(allowList, hostName, address));
     if (admitted.length > 0) return admitted.map((address) => ({ address, family: isIP(address) }));
-    throw new ServerFailure('refused', 'The host resolves to no address that LOOKOUT_PROBE_ALLOW admits');
+    throw noAdmittedAddress();
   }
   return (hostName, _options, callback) => {
     admittedAddresses(hostName).then(
@@ -108,7 +147,7 @@ function checkedLookup(allowList: AllowList, resolve: Resolver): LookupFunction 
 const secureContexts = new Map<string | undefined, tls.SecureContext>();
 
 /** Kept, because parsing the root certificates costs more than a whole probe. */
-function secureContextFor(ca: string | undefined): tls.SecureContext {
+export function secureContextFor(ca: string | undefined): tls.SecureContext {
   let context = secureContexts.get(ca);
   if (!context) {
     // Node 20 cannot list the roots that its options and environment have added.

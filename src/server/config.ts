@@ -5,8 +5,10 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { ISSUER_SETTINGS } from '../connector/oauth/settings.js';
 import { messageOf } from '../domain/errors.js';
 import { LENIENCIES } from '../domain/trust/approval-rules.js';
+import { parseAllowList } from '../outbound/allow-list.js';
 import { type Environment, fileIn, httpUrl, listOf, network, parseOrExplain, readText, secretFrom } from './values.js';
 
 const DEFAULT_CATEGORIES = fileURLToPath(new URL('../../seed/categories.json', import.meta.url));
@@ -107,6 +109,17 @@ const issuer = z.strictObject({
   rules: z.array(rule).min(1),
 });
 
+const proxyUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' });
+
+const hosts = texts.transform((items, context) => {
+  try {
+    return parseAllowList(items.join(','));
+  } catch (error) {
+    context.addIssue(messageOf(error));
+    return z.NEVER;
+  }
+});
+
 function isCertificate(pem: string): boolean {
   try {
     return Boolean(new X509Certificate(pem));
@@ -131,7 +144,14 @@ function schemaOf(environment: Environment, folder: string) {
         .strictObject({ name: z.string().regex(/^[\w-]+$/), prefix: z.string().default(''), value: secret })
         .optional(),
       oauth: z
-        .strictObject({ issuer: httpUrl, clientId: text, clientSecret: secret, scope: text.optional() })
+        .strictObject({
+          issuer: httpUrl,
+          clientId: text,
+          clientSecret: secret,
+          scope: text.optional(),
+          resource: ISSUER_SETTINGS.resource,
+          metadataIssuer: ISSUER_SETTINGS.metadataIssuer,
+        })
         .optional(),
     })
     .transform(({ header, oauth, ...scope }, context) => {
@@ -253,18 +273,32 @@ function schemaOf(environment: Environment, folder: string) {
           credentials: z.array(credential).default([]),
           clients: z
             .array(
-              z.strictObject({
-                issuer: httpUrl,
-                namespaces: listOf(namespace),
-                clientId: text,
-                clientSecret: secret.optional(),
-              }),
+              z
+                .strictObject({
+                  issuer: httpUrl,
+                  namespaces: listOf(namespace),
+                  ...ISSUER_SETTINGS,
+                  clientSecret: secret.optional(),
+                })
+                .refine(({ clientId, clientSecret }) => clientId || !clientSecret, {
+                  path: ['clientSecret'],
+                  error: 'needs clientId',
+                }),
             )
             .default([]),
           limits: gatewayLimits.prefault({}),
           keepDays: z.number().positive().default(90),
         })
         .prefault({}),
+      egress: z
+        .strictObject({
+          proxy: z.union(
+            [httpUrl, secret.pipe(proxyUrl)],
+            'must be an http:// or https:// URL, or a secret that holds one. Only a secret may hold a password',
+          ),
+          except: hosts.prefault([]),
+        })
+        .optional(),
       categories: z
         .array(category)
         .min(1)

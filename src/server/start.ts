@@ -26,7 +26,7 @@ import { listen } from './listener.js';
 import { createLogger } from './logger.js';
 import type { Settings } from './settings.js';
 import { readText } from './values.js';
-import { createRegistry, openDatabase } from './wiring.js';
+import { createRegistry, openDatabase, reachOf } from './wiring.js';
 
 const DRAIN_MS = 25_000;
 
@@ -109,7 +109,7 @@ export async function startLookout(
     await resumeBlocks(registry).catch((err) => logger.warn({ err }, 'Package blocks are not yet enforced'));
     const gateway =
       registry.gateway && (await import('./hosted-gateway.js')).startHostedGateway(registry, http.build.version);
-    const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: settings.config.probe.caFile };
+    const reach = reachOf(settings);
     const oauth = registry.login && (await import('../oauth/server.js')).authorizationServer(registry, reach);
     listener.serve(createApp(registry, http, { mcp, oauth, gatewayFor: gateway?.routeFor }, listener.classes));
     const jobs = Object.entries(JOBS).flatMap(([name, job]) =>

@@ -9,6 +9,7 @@ import type { Issuer } from '../domain/access/claims.js';
 import { sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
 import { refusalOf } from '../outbound/allow-list.js';
+import type { Reach } from '../outbound/guarded-fetch.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
 import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
@@ -46,11 +47,19 @@ const policyOf = ({ config, ...settings }: Settings): Policy => ({
   probeRefusal: (url) => refusalOf(settings.LOOKOUT_PROBE_ALLOW, url),
 });
 
-function gatewayPartsOf({ config, ...settings }: Settings, database: Database, head: LogHead): Registry['gateway'] {
+/** How addresses are reached that the operator did not choose. */
+export const reachOf = ({ LOOKOUT_PROBE_ALLOW: allowList, config }: Settings): Reach => ({
+  allowList,
+  ca: config.probe.caFile,
+  egress: config.egress,
+});
+
+function gatewayPartsOf(settings: Settings, database: Database, head: LogHead): Registry['gateway'] {
+  const { config } = settings;
   const { LOOKOUT_GATEWAY_SECRET: secret, LOOKOUT_GATEWAY_FORMER_SECRET: former, LOOKOUT_RATE_LIMIT: rate } = settings;
   if (!secret) return undefined;
   const limits = { callerCallsAMinute: rate, serverCallsAMinute: 10 * rate, ...config.gateway.limits };
-  const reach = { allowList: settings.LOOKOUT_PROBE_ALLOW, ca: config.probe.caFile };
+  const reach = reachOf(settings);
   return createGatewayParts({ ...config.gateway, limits }, former ? [secret, former] : [secret], reach, {
     database,
     head,
@@ -115,10 +124,9 @@ export async function createRegistry(
     meilisearch: MEILI_URL ? new MeilisearchIndex({ url: MEILI_URL, key: MEILI_KEY }, head.databaseId) : undefined,
     prober: new Prober(
       {
-        allowList: settings.LOOKOUT_PROBE_ALLOW,
+        ...reachOf(settings),
         timeoutMs: settings.LOOKOUT_PROBE_TIMEOUT_SECONDS * 1000,
         credentials: config.probe.credentials,
-        ca: config.probe.caFile,
       },
       stopping,
     ),

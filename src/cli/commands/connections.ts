@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { describeRevocations } from '../../client/revocations.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { count, type Format, show, table } from '../output/text.js';
@@ -21,11 +22,11 @@ export function connectionsCommand(program: Command): void {
         connections.length === 0
           ? ['No account is connected.']
           : table(
-              connections.map(({ serverId, kind, connectedAt, usable }) => [
+              connections.map(({ serverId, kind, connectedAt, usable, reason }) => [
                 serverId,
                 kind,
                 connectedAt,
-                usable ? '' : 'connect it again',
+                usable ? '' : ['connect it again', reason].filter(Boolean).join(': '),
               ]),
             ),
       );
@@ -40,6 +41,9 @@ export function connectionsCommand(program: Command): void {
     .action(async (name: string | undefined, { user, all, json }: Options) => {
       if (!name === !all) throw new Failure('Name a server, or pass --all');
       const deleted = await (name ? connect().deleteConnection(name, { user }) : connect().deleteConnections({ user }));
-      show({ json }, deleted, ({ connections }) => [`Deleted ${count(connections.length, 'connection')}.`]);
+      show({ json }, deleted, ({ connections }) => [
+        `Deleted ${count(connections.length, 'connection')}.`,
+        ...describeRevocations(connections),
+      ]);
     });
 }

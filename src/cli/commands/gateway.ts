@@ -8,6 +8,7 @@ import { print, warn } from '../output/text.js';
 interface Options {
   profile?: string;
   signIn?: string;
+  signOut?: string;
   browser: boolean;
   printConfig?: keyof typeof SNIPPETS;
 }
@@ -23,8 +24,11 @@ export function gatewayCommand(program: Command): void {
       ),
     )
     .option('--sign-in <name>', 'sign in to a server whose credential is "oauth: true", and keep the tokens')
+    .addOption(
+      new Option('--sign-out <name>', 'delete those tokens, and revoke them at the issuer').conflicts('signIn'),
+    )
     .option('--no-browser', 'with --sign-in, only print the address of the page')
-    .action(async ({ profile: path, printConfig, signIn, browser }: Options) => {
+    .action(async ({ profile: path, printConfig, signIn, signOut, browser }: Options) => {
       const { loadProfile, variablesOf } = await import('../../gateway/stdio/profile.js');
       const profile = loadProfile(path || undefined);
       if (printConfig) {
@@ -38,6 +42,10 @@ export function gatewayCommand(program: Command): void {
         );
       }
       const host = { registry: connect({ timeoutMs: 25_000 }), profile, environment: process.env };
+      if (signOut) {
+        const { signOutFromTerminal } = await import('../../gateway/stdio/terminal.js');
+        return print([await signOutFromTerminal(host, signOut)]);
+      }
       if (signIn) {
         const { signInFromTerminal } = await import('../../gateway/stdio/terminal.js');
         await signInFromTerminal(host, signIn, { browser, onPage: (page) => warn(['Sign in at:', page]) });

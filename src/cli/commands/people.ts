@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Schemas } from '../../client/index.js';
+import { describeRevocations } from '../../client/revocations.js';
 import { connect } from '../connection.js';
 import { keyTable } from '../output/keys.js';
 import { count, type Format, fields, section, show, table } from '../output/text.js';
@@ -80,9 +81,10 @@ export function peopleCommand(program: Command): void {
       show(
         { json },
         await client.blockPerson(await personIdOf(client, who), { reason }),
-        ({ id, name, ended, lastSeenAt }) => [
+        ({ id, name, ended, connections, lastSeenAt }) => [
           `Blocked ${name} (${id})${lastSeenAt ? '' : ', who has never been seen here'}.`,
           `Ended ${count(ended.clients, 'client')}, ${count(ended.keys, 'key')} and ${count(ended.connections, 'account')}.`,
+          ...describeRevocations(connections),
         ],
       );
     });

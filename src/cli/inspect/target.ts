@@ -12,6 +12,7 @@ export interface TargetOptions extends Format {
   env?: string[];
   timeout: number;
   clientId?: string;
+  oauth?: string;
   callbackPort?: number;
   browser: boolean;
 }
@@ -35,6 +36,7 @@ export const withTarget = (command: Command): Command =>
     .option('-e, --env <variable>', 'for a command: NAME=value, or NAME to pass on your own', gather)
     .addOption(new Option('--timeout <span>', 'how long the server may take').argParser(timeout).default(60_000, '60s'))
     .option('--client-id <id>', 'for an issuer that registers no clients by itself')
+    .option('--oauth <settings>', 'for an issuer that differs from the standard, such as "{resource: false}"')
     .option('--callback-port <port>', "of that client's redirect, http://127.0.0.1:PORT/callback", positiveInteger)
     .option('--no-browser', 'only print the address at which to sign in');
 

@@ -2,9 +2,10 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import * as oidc from 'openid-client';
+import { type Authority, register } from '../../connector/oauth/authority.js';
 import { signInByBrowser } from '../../connector/oauth/browser.js';
 import { changeGrant } from '../../connector/oauth/grant-file.js';
-import { type Authority, type Grant, register, tokensOf } from '../../connector/oauth/grants.js';
+import { type Grant, tokensOf } from '../../connector/oauth/grants.js';
 import { readIssuer } from '../../connector/oauth/metadata.js';
 import { writePrivateFile } from '../../files/durable.js';
 import { Failure, reasonOf } from '../failure.js';
@@ -26,7 +27,7 @@ function clientFor({ issuer, metadata, client }: Authority & Pick<Grant, 'client
   return configuration;
 }
 
-async function byDevice(authority: Authority): Promise<Grant> {
+async function byDevice(authority: Authority & { resource: string }): Promise<Grant> {
   const client = await register(fetchInTime, authority, {
     client_name: clientName(),
     redirect_uris: [],
@@ -42,7 +43,7 @@ async function byDevice(authority: Authority): Promise<Grant> {
 }
 
 async function byBrowser(authority: Authority, browser: boolean): Promise<Grant> {
-  const { page, granted } = await signInByBrowser(fetchInTime, authority, { name: clientName(), keeps: true, browser });
+  const { page, granted } = await signInByBrowser(fetchInTime, authority, { name: clientName(), browser });
   warn(['Sign in at:', page.href, 'Where this machine has no browser, use `lookout login --device`.']);
   return granted;
 }
@@ -54,7 +55,10 @@ export async function signIn(url: string, { device, browser, readOnly }: LoginOp
   const scopes = readOnly ? ['mcp-registry:read'] : ['mcp-registry:read', 'mcp-registry:write'];
   let grant: Grant;
   try {
-    const authority = { issuer: url, metadata: await readIssuer(fetchInTime, url), resource: url, scopes };
+    const metadata = await readIssuer(fetchInTime, url);
+    if (!metadata) throw new Error('the registry has no sign-in');
+    const offline = metadata.scopes_supported?.includes('offline_access');
+    const authority = { issuer: url, metadata, resource: url, scopes, offline };
     grant = await (device ? byDevice(authority) : byBrowser(authority, browser));
   } catch (error) {
     throw new Failure(`Signing in failed: ${error instanceof oidc.ResponseBodyError ? error.error : reasonOf(error)}`);

@@ -5,30 +5,27 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import open from 'open';
 import type { Fetch } from '../send.js';
-import {
-  type Authority,
-  beginGrant,
-  clientMetadataOf,
-  finishGrant,
-  type Grant,
-  register,
-  SignInFailure,
-} from './grants.js';
+import { type Authority, clientIn, clientMetadataOf, register } from './authority.js';
+import { beginGrant, finishGrant, type Grant } from './grants.js';
+import type { IssuerSettings } from './settings.js';
+import { SignInFailure } from './sign-in-failure.js';
 
 export interface SignInOptions {
-  /** For an issuer that registers no clients by itself. */
-  clientId?: string;
+  /** What the person has said of this issuer, and where. */
+  own?: IssuerSettings;
+  place?: string;
+  name: string;
   callbackPort?: number;
   browser: boolean;
 }
 
 export const SIGN_IN_MS = 300_000;
 
-/** `keeps` says that the grant is to outlast the command. `granted` settles when the person has been to the page. */
+/** `granted` settles when the person has been to the page. */
 export async function signInByBrowser(
   fetch: Fetch,
   authority: Authority,
-  { clientId, callbackPort = 0, browser, name, keeps }: SignInOptions & { name: string; keeps: boolean },
+  { own, place, callbackPort = 0, browser, name }: SignInOptions,
 ): Promise<{ page: URL; granted: Promise<Grant> }> {
   const listener = createServer();
   const state = randomUUID();
@@ -38,16 +35,25 @@ export async function signInByBrowser(
       throw new SignInFailure(`port ${callbackPort} is not free for the redirect`);
     });
     const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
-    const client = clientId
-      ? { client_id: clientId }
-      : await register(fetch, authority, clientMetadataOf(name, redirectUrl));
-    const { page, pending } = await beginGrant({ ...authority, client, redirectUrl }, state, keeps);
-    const redirected = new Promise<URLSearchParams>((resolve, reject) => {
-      setTimeout(reject, SIGN_IN_MS, new SignInFailure('nobody signed in within five minutes')).unref();
-      listener.on('request', (request, response) => {
-        const query = new URLSearchParams(request.url?.split('?')[1]);
+    const client =
+      clientIn(own) ?? (await register(fetch, authority, clientMetadataOf(name, redirectUrl, authority.metadata)));
+    const { page, pending } = await beginGrant({ ...authority, client, redirectUrl }, state);
+    const granted = new Promise<Grant>((resolve, reject) => {
+      const late = setTimeout(reject, SIGN_IN_MS, new SignInFailure('nobody signed in within five minutes')).unref();
+      let finishing: Promise<Grant> | undefined;
+      listener.on('request', async (request, response) => {
+        const query = new URLSearchParams(/\?(.*)/.exec(request.url ?? '')?.[1]);
         if (query.get('state') !== state) return void response.writeHead(404).end();
-        response.writeHead(200, { 'content-type': 'text/plain' }).end('You can close this page.', () => resolve(query));
+        clearTimeout(late);
+        finishing ??= finishGrant(fetch, pending, query);
+        const closed = once(response, 'close').catch(() => {});
+        const outcome = await finishing.then(
+          () => 'You can close this page.',
+          (failure: SignInFailure) => `Signing in failed: ${place ? failure.explain(place) : failure.message}.`,
+        );
+        response.writeHead(200, { 'content-type': 'text/plain' }).end(outcome);
+        await closed;
+        resolve(finishing);
       });
     });
     // The address is shown as well, so a browser that does not open is no failure.
@@ -56,7 +62,7 @@ export async function signInByBrowser(
         (opener) => opener.on('error', () => {}),
         () => {},
       );
-    return { page, granted: redirected.finally(close).then((query) => finishGrant(fetch, pending, query)) };
+    return { page, granted: granted.finally(close) };
   } catch (error) {
     close();
     throw error;

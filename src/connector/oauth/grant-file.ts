@@ -6,7 +6,9 @@ import lockfile from 'proper-lockfile';
 import { makeFolder, syncFolder, writePrivateFile } from '../../files/durable.js';
 import { stateFolderOf } from '../../files/state.js';
 import type { Fetch } from '../send.js';
-import { type Grant, renewGrant, type SignInFailure } from './grants.js';
+import { type Grant, renewGrant } from './grants.js';
+import type { IssuerSettings } from './settings.js';
+import type { SignInFailure } from './sign-in-failure.js';
 
 const FORMAT = 1;
 
@@ -45,10 +47,15 @@ export async function changeGrant(
 }
 
 /** Renews the grant, unless another process has. One that the issuer refuses is deleted. */
-export const renewStoredGrant = (fetch: Fetch, file: string, stale: string): Promise<Grant | undefined> =>
+export const renewStoredGrant = (
+  fetch: Fetch,
+  file: string,
+  stale: string,
+  settings?: IssuerSettings[],
+): Promise<Grant | undefined> =>
   changeGrant(file, async (stored) => {
     if (stored?.accessToken !== stale || !stored.refreshToken) return stored;
-    return renewGrant(fetch, stored).catch((failure: SignInFailure) =>
-      failure.isRefusal ? undefined : Promise.reject(failure),
+    return renewGrant(fetch, stored, settings).catch((failure: SignInFailure) =>
+      failure.details.isRefusal ? undefined : Promise.reject(failure),
     );
   });

@@ -1,13 +1,15 @@
 // Where a server says that its tokens come from. Real metadata is often slightly off, and is read for what it means.
 import {
   type AuthorizationServerMetadata,
+  buildDiscoveryUrls,
   checkResourceAllowed,
-  discoverAuthorizationServerMetadata,
 } from '@modelcontextprotocol/client';
 import type { Schemas } from '../../generated/api.js';
-import { type HttpHead, ServerFailure } from '../failure.js';
+import type { HttpHead } from '../failure.js';
 import { hasFields } from '../messages.js';
 import { type Fetch, headerOf } from '../send.js';
+import { fieldsOf } from './answers.js';
+import { SignInFailure } from './sign-in-failure.js';
 
 export type ProtectedResource = Schemas['ProtectedResource'];
 
@@ -19,8 +21,15 @@ export interface Challenge {
 }
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
+const LISTS = [
+  'code_challenge_methods_supported',
+  'grant_types_supported',
+  'response_types_supported',
+  'scopes_supported',
+  'token_endpoint_auth_methods_supported',
+];
 
-const textsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
+export const textsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 
 const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
 
@@ -54,7 +63,8 @@ export async function readProtectedResource(
   url: URL,
   challenge: Challenge,
 ): Promise<ProtectedResource | undefined> {
-  const places = [challenge.metadataUrl ?? [], WELL_KNOWN + url.pathname.replace(/\/$/, ''), WELL_KNOWN].flat();
+  const ownPath = WELL_KNOWN + url.pathname.replace(/\/$/, '');
+  const places = [challenge.metadataUrl ?? [], ownPath + url.search, ownPath, WELL_KNOWN].flat();
   let failure: unknown;
   for (const place of new Set(places.flatMap((text) => (URL.canParse(text, url) ? new URL(text, url).href : [])))) {
     try {
@@ -75,9 +85,33 @@ export function audienceFor(url: URL, claimed: string | undefined): string {
   return isOwn ? claimed : url.href;
 }
 
-export async function readIssuer(fetch: Fetch, issuer: string): Promise<AuthorizationServerMetadata | undefined> {
-  const metadata = await discoverAuthorizationServerMetadata(issuer, { fetchFn: fetch, skipIssuerValidation: true });
-  if (metadata && !isSameIssuer(metadata.issuer, issuer))
-    throw new ServerFailure('invalid', "The issuer's metadata names another issuer");
+/** As it is given, whichever issuer it names. A page that answers at every path is no metadata. */
+export async function fetchIssuerMetadata(
+  fetch: Fetch,
+  issuer: string,
+): Promise<AuthorizationServerMetadata | undefined> {
+  const appended = `${issuer.replace(/\/$/, '')}/.well-known/oauth-authorization-server`;
+  let outage: number | undefined;
+  for (const place of new Set([...buildDiscoveryUrls(issuer).map(({ url }) => url.href), appended])) {
+    const response = await fetch(place, { headers: { accept: 'application/json' } });
+    if (response.status >= 500 || response.status === 429) outage = response.status;
+    const fields = response.ok ? await fieldsOf(response) : {};
+    if (typeof fields.issuer !== 'string' || typeof fields.token_endpoint !== 'string') continue;
+    const read = Object.entries(fields).map(([name, value]) => [name, LISTS.includes(name) ? textsIn(value) : value]);
+    return { response_types_supported: ['code'], ...Object.fromEntries(read) };
+  }
+  if (outage) throw new SignInFailure(`the issuer answered HTTP ${outage} for its metadata`);
+  return undefined;
+}
+
+/** `otherName` is one that the metadata may give in place of the issuer's own. */
+export async function readIssuer(
+  fetch: Fetch,
+  issuer: string,
+  otherName = issuer,
+): Promise<AuthorizationServerMetadata | undefined> {
+  const metadata = await fetchIssuerMetadata(fetch, issuer);
+  if (metadata && ![issuer, otherName].some((name) => isSameIssuer(metadata.issuer, name)))
+    throw new SignInFailure("the issuer's metadata names another issuer", { remedy: 'metadataIssuer' });
   return metadata;
 }

@@ -1,11 +1,12 @@
 // What the hosted gateway shows a server: the operator's credential, or the caller's own.
 import { LRUCache } from 'lru-cache';
-import { isDue, requestClientToken, SignInFailure, type Tokens } from '../../connector/oauth/grants.js';
+import { isDue, requestClientToken, type Tokens } from '../../connector/oauth/grants.js';
 import { audienceFor } from '../../connector/oauth/metadata.js';
+import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
 import { isUnderPrefix, type ProbeCredential } from '../../outbound/probe/credentials.js';
 import type { Approval } from '../../registry/gateway/approval.js';
 import { credentialOf, isGoodAt, renewCredential, type Secret } from '../../registry/gateway/grants.js';
-import { gatewayOf } from '../../registry/gateway/parts.js';
+import { gatewayOf, SETTINGS_PLACE } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
 import { Refusal } from '../errors.js';
 import type { Credential } from '../upstream/remote.js';
@@ -66,7 +67,9 @@ export function ownCredential(
       (error) =>
         Promise.reject(
           error instanceof SignInFailure
-            ? new Refusal(`Your sign-in could not be renewed: ${error.message}.`, 'not_connected')
+            ? new Refusal(`Your sign-in could not be renewed: ${error.explain(SETTINGS_PLACE)}.`, 'not_connected', {
+                cause: error,
+              })
             : error,
         ),
     );

@@ -1,12 +1,15 @@
 // One server as one caller of the hosted gateway has it.
-import { LRUCache } from 'lru-cache';
 import { ServerFailure } from '../../connector/failure.js';
 import { challengeIn } from '../../connector/oauth/metadata.js';
+import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
+import type { StoredConnection } from '../../db/connections.js';
 import { expectedIn, type RegistryError } from '../../domain/errors.js';
 import { reachableRemotes } from '../../launch/hosted.js';
 import { credentialFor } from '../../outbound/probe/credentials.js';
 import { approvedWording, standingOf } from '../../registry/gateway/approval.js';
-import { connectPageFor } from '../../registry/gateway/sign-in.js';
+import { connectPageFor } from '../../registry/gateway/challenges.js';
+import { noteRefused, troubleWith } from '../../registry/gateway/connections.js';
+import { openSecret } from '../../registry/gateway/grants.js';
 import type { Server } from '../endpoint.js';
 import { NotConnected, Refusal, Withdrawn } from '../errors.js';
 import type { Approval } from '../upstream/approved-list.js';
@@ -32,13 +35,6 @@ const INVITATIONS = {
   refused: 'Your saved login did not work. Connect your account',
 };
 
-/** A link is sealed anew each time, and a client would take a list with another link for a changed one. */
-const pages = new LRUCache<string, string>({
-  maxSize: 2 ** 22,
-  sizeCalculation: (page, key) => page.length + key.length,
-  ttl: 600_000,
-});
-
 /** The client is answered with the registry's own error, such as a 404. */
 export const asWithdrawal = (cause: RegistryError, reason: string = cause.code): Withdrawn =>
   new Withdrawn(`${cause.message}.`, reason, { cause });
@@ -62,6 +58,9 @@ export class HostedServer implements Server {
   #destination: Destination | undefined;
   /** As of the destination's position in the log. */
   #approval: Approval | undefined;
+  /** The caller's own, if the destination uses one. */
+  #account: StoredConnection | undefined;
+  #noting: Promise<void> | undefined;
   #own: { upstream: Upstream; destination: Destination } | undefined;
 
   /** `session` is the server's own, where a task runs in one. */
@@ -97,6 +96,7 @@ export class HostedServer implements Server {
         throw new Refusal('It has no remote with a fixed URL, and the hosted gateway starts no package.', 'no_remote');
       const id = accounts.get(serverId)?.id;
       const hasAccount = id !== undefined && !credentialFor(parts.credentials, { name: serverId, url: remote.url });
+      this.#account = hasAccount ? accounts.get(serverId) : undefined;
       this.#destination = {
         serverId,
         remote,
@@ -134,21 +134,44 @@ export class HostedServer implements Server {
     return upstream;
   }
 
+  noteOutcome(wasServed: boolean): Promise<void> | undefined {
+    if (wasServed) this.#note(false);
+    return this.#noting;
+  }
+
+  #note(refused: boolean): void {
+    const { gateway, http } = this.client;
+    if (this.#account && !!this.#account.details.refused !== refused)
+      this.#noting = noteRefused(gateway.registry, http.caller, this.#account, refused);
+  }
+
   explain(error: unknown): unknown {
+    if (error instanceof Refusal && error.cause instanceof SignInFailure && this.#account) {
+      const page = connectPageFor(
+        this.client.gateway.registry,
+        this.client.http.caller.id,
+        this.id,
+        { scopes: [] },
+        'refused',
+      );
+      return new NotConnected(`${error.message} Try later, or connect your account again at ${page}`, page);
+    }
     if (!(error instanceof ServerFailure && error.kind === 'unauthorised') || !this.#destination) return error;
     const { registry, parts } = this.client.gateway;
     const userId = this.client.http.caller.id;
     const { remote, account } = this.#destination;
     if (credentialFor(parts.credentials, { name: this.id, url: remote.url }))
       return new Refusal("The server refused the operator's credential.", 'not_connected');
-    const { scopes, error: challenge } = challengeIn(error.answer);
-    const isNarrow = challenge === 'insufficient_scope';
+    const challenge = challengeIn(error.answer);
+    const isNarrow = challenge.error === 'insufficient_scope';
     if (error.answer?.status === 403 && account && !isNarrow)
       return new Refusal('The server does not allow this for your account.', 'server_unauthorised');
     const why = isNarrow ? 'narrow' : account && 'refused';
-    const key = JSON.stringify([registry.publicUrl, userId, this.id, why, scopes]);
-    const page = pages.get(key) ?? connectPageFor(registry, userId, this.id, scopes, why);
-    if (!pages.has(key)) pages.set(key, page);
-    return new NotConnected(`${why ? INVITATIONS[why] : 'Connect your account'} at ${page}`, page);
+    if (!account) parts.challenges.set(remote.url, { ...challenge, error: undefined });
+    if (why === 'refused') this.#note(true);
+    const page = connectPageFor(registry, userId, this.id, challenge, why);
+    const trouble = why === 'refused' && this.#account && troubleWith(openSecret(registry, this.#account));
+    const invitation = `${why ? INVITATIONS[why] : 'Connect your account'} at ${page}`;
+    return new NotConnected(trouble ? `It could not be renewed, as ${trouble}. ${invitation}` : invitation, page);
   }
 }

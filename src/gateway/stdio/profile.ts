@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import type { ListKind } from '../../connector/lists.js';
+import { ISSUER_SETTINGS } from '../../connector/oauth/settings.js';
 import { matchesPattern } from '../../domain/catalogue/names.js';
 import { defaultPrefixOf } from '../../domain/catalogue/prefixes.js';
 import type { Offer } from '../../offers/forms.js';
@@ -29,7 +30,9 @@ const credential = z
     env: variable.optional(),
     command: command.optional(),
     oauth: z.boolean().optional(),
-    clientId: z.string().min(1).optional(),
+    issuer: z.url({ protocol: /^https?$/ }).optional(),
+    ...ISSUER_SETTINGS,
+    clientSecret: z.strictObject({ env: variable }, 'must be { env: NAME }').optional(),
     callbackPort: z.int().min(1).max(65_535).optional(),
     header: z
       .string()
@@ -39,7 +42,11 @@ const credential = z
   .refine(
     ({ env, command, oauth }) => [env, command, oauth].filter(Boolean).length === 1,
     'needs either env or command, or oauth',
-  );
+  )
+  .refine(({ clientSecret, clientId, issuer }) => !clientSecret || (clientId && issuer), {
+    path: ['clientSecret'],
+    error: 'needs clientId, and the issuer to which alone it may go',
+  });
 
 /** `NAME:` with no value passes on the gateway's own variable of that name. */
 const variables = z.preprocess(
@@ -156,7 +163,7 @@ export function exposes(rule: Rule, kind: ListKind, { name, uri, uriTemplate }: 
 export const variablesOf = ({ servers }: Profile): string[] => [
   ...new Set(
     Object.values(servers).flatMap(({ credential, env = {} }) => [
-      ...[credential?.env ?? []].flat(),
+      ...[credential?.env ?? [], credential?.clientSecret?.env ?? []].flat(),
       ...Object.keys(env).filter((name) => env[name] === null),
     ]),
   ),

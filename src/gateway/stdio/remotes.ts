@@ -36,7 +36,7 @@ function howToConnect({ url, authorisation }: Remote, { credential }: Rule): str
   const from = issuers.length > 0 ? ` from ${issuers.join(' or ')}` : '';
   const token = `a token${from}${scopes.length > 0 ? ` with the scopes ${scopes.join(' ')}` : ''}`;
   if (credential) return `It refused the profile's credential. It needs ${token}.`;
-  const signIn = from && ' To sign in by browser, write "oauth: true" in place of env.';
+  const signIn = ` ${from ? 'To' : 'If it lets you'} sign in by browser, write "oauth: true" in place of env.`;
   return `It needs ${token}. In the gateway's profile give it "credential: { origin: ${new URL(url).origin}, env: A_VARIABLE }", set that variable to the token, and restart the gateway.${signIn}`;
 }
 
@@ -52,9 +52,9 @@ export function remoteWay(
   async function invite(onGranted: () => void): Promise<NotConnected | undefined> {
     if (!signedIn) return undefined;
     // A client that can open the page asks the person first. Otherwise the page is opened for them.
-    const { page, granted } = await signedIn.signIn(!opensLinks(terms));
+    const { page, granted, trouble } = await signedIn.signIn(!opensLinks(terms));
     granted.then(onGranted).catch(ignore);
-    return new NotConnected(`Sign in at ${page.href}`, page.href);
+    return new NotConnected(`${trouble}Sign in at ${page.href}`, page.href);
   }
 
   return {

@@ -1,7 +1,7 @@
 import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
-import { type AllowList, refusalOf } from '../allow-list.js';
-import { type Guard, openGuard, type Resolver } from '../guarded-fetch.js';
+import { refusalOf } from '../allow-list.js';
+import { type Guard, openGuard, type Reach } from '../guarded-fetch.js';
 import { credentialFor, type ProbeCredential } from './credentials.js';
 import { observe } from './observe.js';
 
@@ -13,13 +13,9 @@ export interface ProbeTarget {
   url: string;
 }
 
-export interface ProbeOptions {
-  allowList: AllowList;
+export interface ProbeOptions extends Reach {
   timeoutMs: number;
   credentials: ProbeCredential[];
-  /** PEM certificates, trusted beside the usual roots. */
-  ca?: string;
-  resolve?: Resolver;
 }
 
 /** Readers see `reason`, so it holds no host, address or URL, and no text from the server. */

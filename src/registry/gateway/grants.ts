@@ -1,19 +1,20 @@
 // A user's secret for a server: how it is sealed, read and renewed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServerFailure } from '../../connector/failure.js';
-import { type Grant, renewGrant, SignInFailure } from '../../connector/oauth/grants.js';
+import { type Grant, renewGrant } from '../../connector/oauth/grants.js';
 import { isSameIssuer } from '../../connector/oauth/metadata.js';
+import type { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
 import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys } from '../../db/connections.js';
 import { resealRows } from '../../db/sealed-rows.js';
-import { messageOf } from '../../domain/errors.js';
 import type { Registry } from '../registry.js';
 import type { Approval } from './approval.js';
 import { gatewayOf, ISSUER_TIMEOUT_MS } from './parts.js';
+import { revokeReplaced } from './revocation.js';
 
 /** `url` is the remote that it was given for. */
 export type Secret = { url: string } & (
   | { apiKey: string; grant?: never }
-  | { grant: Grant & { keepsRefreshToken?: boolean }; apiKey?: never }
+  | { grant: Grant & { keepsRefreshToken?: boolean; isRefreshTokenOut?: boolean }; apiKey?: never }
 );
 
 /** The secret is absent where it has ended, or no key of the gateway opens it. */
@@ -58,41 +59,36 @@ export async function credentialOf(
   return credential;
 }
 
+/** Whether the refresh token is known not to have been taken. Behind a proxy's 502 or 504 the issuer may have acted. */
+function isUnspent({ details: { status, cause } }: SignInFailure): boolean {
+  if (status) return status !== 502 && status !== 504;
+  return cause instanceof ServerFailure && ['network', 'refused'].includes(cause.kind);
+}
+
 async function renewLeased(
   registry: Registry,
   leased: StoredConnection,
   secret: Secret & { grant: Grant },
 ): Promise<void> {
-  const store = (next: Secret | null): Promise<boolean> =>
-    replaceSealed(registry.database.db, leased, sealSecret(registry, leased, next));
+  const { db } = registry.database;
   const { fetch, clients } = gatewayOf(registry);
-  const { issuer, client } = secret.grant;
-  // The operator may have changed its secret since.
-  const own = clients.find((one) => one.clientId === client.client_id && isSameIssuer(one.issuer, issuer));
-  let [renewed, status]: [Grant?, number?] = [];
-  const watched: typeof fetch = async (...request) => {
-    const response = await fetch(...request);
-    status = response.status;
-    return response;
-  };
+  async function store(next: Secret | null): Promise<void> {
+    if (await replaceSealed(db, leased, sealSecret(registry, leased, next))) return;
+    // The account was deleted or replaced meanwhile, by somebody who could not see these tokens.
+    const present = await findConnection(db, leased);
+    await revokeReplaced(registry, leased.name, next?.grant, present && openSecret(registry, present)?.grant);
+  }
+  let renewed: Grant;
   try {
-    renewed = await renewGrant(watched, {
-      ...secret.grant,
-      client: { ...client, ...(own && { client_secret: own.clientSecret }) },
-    });
+    renewed = await renewGrant(fetch, secret.grant, clients);
   } catch (error) {
-    const isFaultOfOperator = own && messageOf(error).endsWith('invalid_client');
-    if (error instanceof SignInFailure && error.isRefusal && !isFaultOfOperator) return void (await store(null));
-    const { cause } = error as Error;
-    // A 502 or a 504 is a proxy's, behind which the issuer may have acted.
-    const isUnspent = status
-      ? status >= 400 && status !== 502 && status !== 504
-      : cause instanceof ServerFailure && ['network', 'refused'].includes(cause.kind);
-    await store(isUnspent ? secret : (openSecret(registry, leased) ?? null));
-    throw error;
+    const failure = error as SignInFailure;
+    if (failure.details.isRefusal) return store(null);
+    await store(isUnspent(failure) ? secret : (openSecret(registry, leased) ?? null));
+    throw failure;
   }
   const keepsRefreshToken = renewed.refreshToken === secret.grant.refreshToken;
-  await store({ url: secret.url, grant: { ...renewed, keepsRefreshToken } });
+  await store({ ...secret, grant: { ...renewed, keepsRefreshToken } });
 }
 
 /**
@@ -111,7 +107,11 @@ async function renew(registry: Registry, userId: string, name: string, stale: st
     }
     const { refreshToken, ...spent } = secret.grant;
     if (!refreshToken) return;
-    const sealed = sealSecret(registry, row, spent.keepsRefreshToken ? secret : { url: secret.url, grant: spent });
+    const sealed = sealSecret(
+      registry,
+      row,
+      spent.keepsRefreshToken ? secret : { ...secret, grant: { ...spent, isRefreshTokenOut: true } },
+    );
     if (await replaceSealed(db, row, sealed, LEASE_MS)) return renewLeased(registry, { ...row, sealed }, secret);
   }
 }

@@ -1,5 +1,7 @@
 // What the hosted gateway's use cases work with.
 import { LRUCache } from 'lru-cache';
+import type { Challenge } from '../../connector/oauth/metadata.js';
+import type { IssuerSettings } from '../../connector/oauth/settings.js';
 import { type Fetch, fetchOver, requireSameOrigin, type Send, sendThrough } from '../../connector/send.js';
 import type { Database } from '../../db/database.js';
 import type { CallRule } from '../../domain/access/calling.js';
@@ -16,8 +18,8 @@ export interface GatewaySettings {
   /** What servers may ask of clients. */
   questions: ('elicitation' | 'sampling' | 'roots')[];
   credentials: ProbeCredential[];
-  /** Those that the operator has registered at an issuer. */
-  clients: { issuer: string; namespaces: string[]; clientId: string; clientSecret?: string }[];
+  /** What the operator says of issuers. */
+  clients: (IssuerSettings & { issuer: string; namespaces: string[] })[];
   limits: {
     timeoutSeconds: number;
     longestCallSeconds: number;
@@ -41,12 +43,19 @@ export interface GatewayParts extends GatewaySettings {
   fetch: Fetch;
   /** The renewals of tokens that this replica is waiting for. */
   renewals: Map<string, Promise<void>>;
-  close(): Promise<void>;
+  /** By a remote's URL: how it last turned away a caller with no account, at this replica. */
+  challenges: LRUCache<string, Challenge>;
+  /** The issuers that servers name, where none is approved. */
+  namedIssuers: LRUCache<string, Promise<string[]>>;
+  close(): Promise<unknown>;
   cache: GatewayCache;
   usageLog: UsageLog;
 }
 
 export const ISSUER_TIMEOUT_MS = 10_000;
+
+/** Where the operator's settings for an issuer are, for messages. */
+export const SETTINGS_PLACE = 'gateway.clients';
 
 export function createGatewayParts(
   settings: GatewaySettings,
@@ -70,6 +79,8 @@ export function createGatewayParts(
     }),
     fetch: fetchOver(sendThrough(agent, admit), ISSUER_TIMEOUT_MS),
     renewals: new Map(),
+    challenges: new LRUCache({ max: 1000, ttl: 3_600_000 }),
+    namedIssuers: new LRUCache({ max: 1000, ttl: 60_000 }),
     close: () => agent.destroy(),
     cache: new GatewayCache(database, head),
     usageLog: new UsageLog(database.db),

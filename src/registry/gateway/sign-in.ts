@@ -4,26 +4,25 @@ import { randomBytes } from 'node:crypto';
 import { connectToRemote } from '../../connector/connect.js';
 import {
   type Authority,
-  beginGrant,
+  clientIn,
   clientMetadataOf,
   findAuthority,
-  finishGrant,
-  type PendingGrant,
   register,
-  SignInFailure,
-} from '../../connector/oauth/grants.js';
-import { type Challenge, challengeIn, isSameIssuer, scopesIn } from '../../connector/oauth/metadata.js';
+} from '../../connector/oauth/authority.js';
+import { beginGrant, finishGrant, type PendingGrant } from '../../connector/oauth/grants.js';
+import { type Challenge, challengeIn, scopesIn } from '../../connector/oauth/metadata.js';
+import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
 import { lookAtServer } from '../../connector/sight.js';
 import { countSignIns, deleteOldSignIns, insertSignIn, takeSignIn } from '../../db/connections.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
-import { coversName } from '../../domain/catalogue/names.js';
 import { sha256 } from '../../domain/digest.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
+import { issuerSettingsOf, openTicket } from './challenges.js';
 import { connectableRemote, storeConnection } from './connections.js';
 import { credentialOf } from './grants.js';
-import { gatewayOf, ISSUER_TIMEOUT_MS } from './parts.js';
+import { gatewayOf, ISSUER_TIMEOUT_MS, SETTINGS_PLACE } from './parts.js';
 
 interface SignIn {
   name: string;
@@ -42,48 +41,27 @@ export const clientDocumentOf = ({ publicUrl }: Registry): object => ({
   ...clientMetadataOf('Lookout', publicUrl + CALLBACK_PATH),
 });
 
-/**
- * The console's page for this user alone. `scopes` are those that the server has asked for, and `why` tells the page
- * what is wrong with a login that is saved already.
- */
-export function connectPageFor(
-  registry: Registry,
-  userId: string,
-  name: string,
-  scopes: string[],
-  why?: 'narrow' | 'refused',
-): string {
-  const ticket = gatewayOf(registry).sealer.seal(['ticket', userId, name], scopes.slice(0, 50));
-  return `${registry.publicUrl}/#/connections/${encodeURIComponent(name)}?${why ? `why=${why}&` : ''}ticket=${ticket}`;
-}
-
 const failed = (error: unknown): never => {
-  throw error instanceof SignInFailure ? new RegistryError('conflict', `Connecting failed: ${error.message}`) : error;
+  throw error instanceof SignInFailure
+    ? new RegistryError('conflict', `Connecting failed: ${error.explain(SETTINGS_PLACE)}`)
+    : error;
 };
 
 /** What the server says to a stranger, which names the narrowest scopes. */
 async function challengeAt(registry: Registry, { url, type }: Schemas['DiscoveredRemote']): Promise<Challenge> {
   const target = { url: new URL(url), type, send: gatewayOf(registry).send, maxBytes: MAX_ANSWER_BYTES };
   const looking = { name: 'lookout-gateway', timeoutMs: ISSUER_TIMEOUT_MS };
-  return challengeIn(
-    (await lookAtServer((connecting) => connectToRemote(target, connecting), looking)).failure?.answer,
-  );
+  const { failure } = await lookAtServer((connecting) => connectToRemote(target, connecting), looking);
+  return failure ? challengeIn(failure.answer) : (gatewayOf(registry).challenges.get(url) ?? { scopes: [] });
 }
 
-async function clientAt(registry: Registry, name: string, authority: Authority): Promise<PendingGrant['client']> {
-  const { clients, fetch } = gatewayOf(registry);
+async function newClientAt(registry: Registry, authority: Authority): Promise<PendingGrant['client']> {
   const { publicUrl } = registry;
-  const known = clients.find(
-    ({ issuer, namespaces }) =>
-      isSameIssuer(issuer, authority.issuer) && namespaces.some((namespace) => coversName(namespace, name)),
-  );
-  if (known) return { client_id: known.clientId, client_secret: known.clientSecret };
-  if (authority.metadata?.client_id_metadata_document_supported && publicUrl.startsWith('https:'))
+  if (authority.metadata?.client_id_metadata_document_supported === true && publicUrl.startsWith('https:'))
     return { client_id: publicUrl + CLIENT_DOCUMENT_PATH };
   // A client of its own for each connection, so that one user's consent never stands for another's.
-  return register(fetch, authority, clientMetadataOf('Lookout', publicUrl + CALLBACK_PATH)).catch((error: Error) => {
-    throw new SignInFailure(`${error.message}. An operator can register one, and name it in gateway.clients`);
-  });
+  const wanted = clientMetadataOf('Lookout', publicUrl + CALLBACK_PATH, authority.metadata);
+  return register(gatewayOf(registry).fetch, authority, wanted);
 }
 
 export async function beginSignIn(
@@ -95,7 +73,8 @@ export async function beginSignIn(
   const remote = await connectableRemote(registry, caller, name);
   const { sealer, fetch } = gatewayOf(registry);
   const { db } = registry.database;
-  const asked = ticket === undefined ? [] : sealer.open<string[]>(['ticket', caller.id, name], ticket);
+  const asked: Challenge | undefined =
+    ticket === undefined ? { scopes: [] } : openTicket(registry, caller.id, name, ticket);
   if (!asked)
     throw new RegistryError(
       'forbidden',
@@ -107,18 +86,18 @@ export async function beginSignIn(
       retryAfterSeconds: 600,
     });
   const granted = (await credentialOf(registry, caller.id, name))?.secret?.grant?.scopes ?? [];
-  const challenge = await challengeAt(registry, remote);
-  const scopes = scopesIn([...challenge.scopes, ...asked, ...(asked.length > 0 ? granted : [])]);
-  const authority = await findAuthority(
-    fetch,
-    new URL(remote.url),
-    { ...challenge, scopes },
-    remote.authorisation?.issuers,
-  ).catch(failed);
-  const client = await clientAt(registry, name, authority).catch(failed);
+  const usual = await challengeAt(registry, remote);
+  const { authority, own } = await findAuthority(fetch, new URL(remote.url), {
+    challenge: { ...usual, ...asked, scopes: scopesIn([...usual.scopes, ...asked.scopes]) },
+    trusted: remote.authorisation?.issuers,
+    settings: issuerSettingsOf(registry, name),
+    granted: asked.scopes.length > 0 || asked.error === 'insufficient_scope' ? granted : [],
+    lasts: true,
+  }).catch(failed);
+  const client = clientIn(own) ?? (await newClientAt(registry, authority).catch(failed));
   const state = randomBytes(32).toString('base64url');
   const redirectUrl = registry.publicUrl + CALLBACK_PATH;
-  const { page, pending } = await beginGrant({ ...authority, client, redirectUrl }, state, true).catch(failed);
+  const { page, pending } = await beginGrant({ ...authority, client, redirectUrl }, state).catch(failed);
   const signIn: SignIn = { name, url: remote.url, pending };
   await insertSignIn(db, {
     hash: sha256(state),

@@ -18,7 +18,7 @@ import { timestamp } from '../../domain/access/disclosure.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
-import { accountsOf, connectionEventOf } from '../gateway/connections.js';
+import { accountsOf, connectionEventOf, endAccounts } from '../gateway/connections.js';
 import type { Registry } from '../registry.js';
 import { withEvents } from './changes.js';
 import { clientOf, endConsent } from './consents.js';
@@ -84,7 +84,7 @@ export async function blockPerson(
   requireWriter(caller, 'admin');
   await requireNameable(registry, id);
   const actor = actorOf(caller);
-  return withEvents(registry, async (tx, events) => {
+  const { connections, ...blocked } = await withEvents(registry, async (tx, events) => {
     const person = await lockPerson(tx, id);
     const block = { reason, at: new Date().toISOString(), by: actor };
     await setBlock(tx, id, block);
@@ -100,8 +100,9 @@ export async function blockPerson(
       ...keys.map((before) => ({ type: 'key_deleted' as const, actor, before })),
       ...connections.map((row) => connectionEventOf(caller, row, false)),
     );
-    return { ...shown({ ...person, block }), ended };
+    return { ...shown({ ...person, block }), ended, connections };
   });
+  return { ...blocked, connections: await endAccounts(registry, connections) };
 }
 
 export async function unblockPerson(registry: Registry, caller: Caller, id: string): Promise<Schemas['Person']> {

@@ -11,6 +11,7 @@ import { PROVIDER_CALLBACK_PATH } from '../identity/logins.js';
 import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
 import { checkDatabase } from './diagnose-database.js';
+import { checkEgress } from './diagnose-egress.js';
 import { checkQueues } from './set-aside.js';
 import { readStatus } from './status.js';
 
@@ -62,7 +63,7 @@ function checkValidator({ validator: { remotes, health } }: Status): Check[] {
       health.unreachable === probed &&
       warning(
         'Every probed remote is unreachable',
-        "Check this replica's DNS and firewall, and `probe.caFile`. `lookout probe NAME` tells the cause.",
+        "Check this replica's DNS and firewall, `egress` and `probe.caFile`. `lookout probe NAME` tells the cause.",
       ),
   );
 }
@@ -181,6 +182,7 @@ export async function diagnose(
     checkDatabase(registry),
     checkSearch(status),
     checkValidator(status),
+    checkEgress(registry),
     checkKeys(registry, deployment),
     checkExposure(deployment),
     ...registry.issuers.map((issuer, index) => checkIssuer(issuer, index === 0 && !registry.login)),

@@ -15,6 +15,7 @@ export function Accounts({ query }: Route): JSX.Element {
   const { client, identity } = useSession();
   const list = useLoad('', (signal) => client.listConnections({}, { signal }));
   const [connected, setConnected] = useState<string>();
+  const [ended, setEnded] = useState<string>();
   const { error, run } = useAction();
   const answer = query.get('answer');
   useEffect(() => {
@@ -31,12 +32,22 @@ export function Accounts({ query }: Route): JSX.Element {
       {list.value?.connections.some(({ serverId, usable }) => usable && serverId === connected) && (
         <Outcome text={`${connected} is connected. You can go back to your editor and try again.`} />
       )}
+      {ended && <Outcome text={ended} />}
       <Failure error={error} />
       <div class="panel">
         <Loaded from={list}>
           {({ connections }) => {
             const own = connections.filter(({ user }) => user.id === identity?.id);
-            if (own.length > 0) return <ConnectionTable connections={own} onDeleted={list.reload} />;
+            if (own.length > 0)
+              return (
+                <ConnectionTable
+                  connections={own}
+                  onDeleted={(outcome) => {
+                    setEnded(outcome);
+                    list.reload();
+                  }}
+                />
+              );
             return (
               <Empty title="You have connected no account">
                 A server that needs your login offers it on its page in the <a href="#/">catalogue</a>.
@@ -56,18 +67,19 @@ const WHY_SENT = new Map([
 
 /** Only a call shows whether the server takes a key, so a key is never called connected. */
 function stateOf(connection: Schemas['Connection'] | undefined, isTroubled: boolean): string {
-  if (!connection?.usable) return 'Connect';
-  if (isTroubled) return 'Connect again';
+  if (!connection) return 'Connect';
+  if (isTroubled || !connection.usable) return 'Connect again';
   return connection.kind === 'api_key' ? 'Your key is saved' : 'Connected';
 }
 
 export function Account({ path: [, name = ''], query }: Route): JSX.Element {
   const { client, identity } = useSession();
-  const access = useLoad(name, (signal) => client.getConnection(name, { signal }));
+  const ticket = query.get('ticket') ?? undefined;
+  const access = useLoad(name, (signal) => client.getConnection(name, { signal, ticket }));
+  const [ended, setEnded] = useState<string>();
   const [apiKey, setApiKey] = useState('');
   const { busy, error, run } = useAction();
-  const signIn = async (): Promise<void> =>
-    location.assign((await client.beginSignIn(name, { ticket: query.get('ticket') ?? undefined })).url);
+  const signIn = async (): Promise<void> => location.assign((await client.beginSignIn(name, { ticket })).url);
   async function saveKey(): Promise<void> {
     await client.putApiKey(name, { apiKey: apiKey.trim() });
     setApiKey('');
@@ -93,7 +105,16 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
         {({ login, issuers = [], connection }) => (
           <Panel title={stateOf(connection, !!trouble)}>
             {connection && trouble && <Notice tone="warn">{trouble}</Notice>}
-            {connection && <ConnectionTable connections={[connection]} onDeleted={access.reload} />}
+            {connection && (
+              <ConnectionTable
+                connections={[connection]}
+                onDeleted={(outcome) => {
+                  setEnded(outcome);
+                  access.reload();
+                }}
+              />
+            )}
+            {ended && <Outcome text={ended} />}
             {login === 'none' && <p>This server is not known to need a login.</p>}
             {login === 'shared' && <p>The gateway calls this server with one login for everyone, so you need none.</p>}
             {identity && (login === 'oauth' || login === 'api_key') && (
@@ -102,10 +123,10 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
               </p>
             )}
             <Failure error={error} />
-            {login === 'oauth' && (
+            {login !== 'shared' && issuers.length > 0 && (
               <div class="actions">
                 <button type="button" class="primary" disabled={busy} onClick={() => run(signIn)}>
-                  Sign in at {issuers[0] ?? 'its provider'}
+                  Sign in at {issuers[0]}
                 </button>
               </div>
             )}

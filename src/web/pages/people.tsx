@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { describeRevocations } from '../../client/revocations.js';
 import { useAction, useLoad, usePages } from '../loading.js';
 import { Badge } from '../parts/badges.js';
 import { Clients } from '../parts/clients.js';
@@ -72,8 +73,10 @@ function Block({
   const [outcome, setOutcome] = useState<string>();
   const { busy, error, run } = useAction();
   async function impose(): Promise<void> {
-    const { clients, keys, connections } = (await client.blockPerson(id, { reason: reason.trim() })).ended;
-    setOutcome(`Ended ${counted(clients, 'client')}, ${counted(keys, 'key')} and ${counted(connections, 'account')}.`);
+    const blocked = await client.blockPerson(id, { reason: reason.trim() });
+    const { clients, keys, connections } = blocked.ended;
+    const ended = `Ended ${counted(clients, 'client')}, ${counted(keys, 'key')} and ${counted(connections, 'account')}.`;
+    setOutcome([ended, ...describeRevocations(blocked.connections)].join(' '));
     setReason('');
     onChanged();
   }

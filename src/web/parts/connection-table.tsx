@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
+import { describeRevocations } from '../../client/revocations.js';
 import { useAction } from '../loading.js';
 import { href } from '../route.js';
 import { useSession } from '../session.js';
@@ -13,13 +14,17 @@ export function ConnectionTable({
   onDeleted,
 }: {
   connections: Schemas['Connection'][];
-  onDeleted(): void;
+  /** With what the issuer did, if anything is to be said. */
+  onDeleted(outcome?: string): void;
 }): JSX.Element {
   const { client, identity } = useSession();
   const { error, run } = useAction();
   const disconnect = (name: string, user: string): Promise<void> =>
     run(
-      () => client.deleteConnection(name, { user }).then(onDeleted),
+      () =>
+        client
+          .deleteConnection(name, { user })
+          .then((deleted) => onDeleted(describeRevocations(deleted.connections)[0])),
       `Disconnect ${name}? The gateway can then no longer call it for ${user === identity?.id ? 'you' : 'them'}.`,
     );
   const rowOf = ({
@@ -30,10 +35,17 @@ export function ConnectionTable({
     scopes = [],
     connectedAt,
     usable,
+    reason,
   }: Schemas['Connection']): ComponentChildren[] => [
     user.id === identity?.id ? <a href={href(['connections', serverId])}>{serverId}</a> : serverId,
     kind === 'api_key' ? 'An API key' : [issuer, ...scopes].join(', '),
-    usable ? <Time at={connectedAt} /> : <Badge tone="bad">Connect it again</Badge>,
+    usable ? (
+      <Time at={connectedAt} />
+    ) : (
+      <>
+        <Badge tone="bad">Connect it again</Badge> {reason}
+      </>
+    ),
     <button
       type="button"
       class="danger"

@@ -4,9 +4,12 @@ import type { Step } from '../call.js';
 
 export const inviteSignIn: Step = async (call, next) => {
   try {
-    return await next(call);
+    const result = await next(call);
+    await call.server.noteOutcome?.(call.delivery.isSent);
+    return result;
   } catch (failure) {
     const error = call.server.explain(failure);
+    await call.server.noteOutcome?.(false);
     // A sign-in opens a browser, so it begins only where the person asked to connect, or the server turned a call away.
     const isWanted = error instanceof NotConnected && (!call.subject || call.delivery.isSent);
     throw (isWanted && (await call.server.signIn?.())) || error;
