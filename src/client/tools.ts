@@ -104,8 +104,8 @@ export async function withoutWithheld(
 }
 
 /** A name that models accept. Where the text had to change, a hash of it keeps the name apart from all others. */
-export async function toolName(text: string): Promise<string> {
+export async function toolName(text: string, longest = LONGEST_NAME): Promise<string> {
   const fit = text.replace(UNFIT_FOR_NAMES, '_');
-  if (fit === text && text.length <= LONGEST_NAME) return text;
-  return `${fit.slice(0, LONGEST_NAME - 9)}_${(await sha256(text)).slice(0, 8)}`;
+  if (fit === text && text.length <= longest) return text;
+  return `${fit.slice(0, longest - 9)}_${(await sha256(text)).slice(0, 8)}`;
 }

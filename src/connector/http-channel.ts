@@ -1,5 +1,6 @@
 // Streamable HTTP, of both eras.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Cookies, withCookies } from './cookies.js';
 import { closedEarly, failureOfStatus, notMcp, RpcFailure, ServerFailure } from './failure.js';
 import {
   type Channel,
@@ -21,6 +22,8 @@ export interface HttpTarget {
   maxBytes: number;
   /** Makes a meter for one answer. */
   meter?(): Meter;
+  /** Told of each cookie that is sent back. */
+  onCookie?(value: string): void;
 }
 
 /** How far an event stream has come, so that it can be taken up again. */
@@ -62,10 +65,15 @@ export class HttpChannel implements Channel {
   version: string | undefined;
   #listening: { opened: Promise<void>; stop: AbortController } | undefined;
 
+  private readonly target: HttpTarget;
+
   constructor(
-    private readonly target: HttpTarget,
+    target: HttpTarget,
     private readonly inbox: Inbox,
-  ) {}
+    readonly cookies: Cookies = new Map(),
+  ) {
+    this.target = { ...target, send: withCookies(target.send, cookies, target.onCookie) };
+  }
 
   async send(message: Message, { signal, headers }: Sending = {}): Promise<void> {
     const { url, send, maxBytes } = this.target;

@@ -1,12 +1,12 @@
 // The validator's schedule.
 
-import { and, count, eq, gt, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gt, isNotNull, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm';
 import { sha256 } from '../domain/digest.js';
 import type { Schemas } from '../generated/api.js';
 import { isAnyOf } from './bulk.js';
 import { inMs } from './clock.js';
 import type { Db } from './database.js';
-import { servers, sources } from './schema.js';
+import { servers, sources, versions } from './schema.js';
 
 export type ProbeTarget = { name: string; type: Schemas['Remote']['type']; url: string };
 
@@ -153,4 +153,24 @@ export async function countProbes(db: Db): Promise<Schemas['RegistryStatus']['va
     due: rows.reduce((sum, { due }) => sum + due, 0),
     health: Object.fromEntries(rows.map(({ health, total }) => [health, total])),
   };
+}
+
+/** The remote as the served version declares it, or else as the newest text that waits for review does. */
+export async function declaredRemoteOf(db: Db, { name, url }: ProbeTarget): Promise<Schemas['Remote'] | undefined> {
+  const written = JSON.stringify(url);
+  const rows = await db
+    .select({ document: versions.document, revision: versions.revision })
+    .from(versions)
+    .where(
+      and(
+        eq(versions.name, name),
+        sql`(is_latest or awaits is not null) and (strpos(document, ${written}) > 0 or strpos(revision, ${written}) > 0)`,
+      ),
+    )
+    .orderBy(desc(versions.isLatest), desc(versions.updatedAt))
+    .limit(5);
+  const servers: Schemas['ServerJson'][] = rows.flatMap(({ document, revision }) =>
+    [JSON.parse(document), revision?.submission.server ?? []].flat(),
+  );
+  return servers.flatMap(({ remotes = [] }) => remotes).find((remote) => remote.url === url);
 }

@@ -96,8 +96,8 @@ export async function route(endpoint: Endpoint, request: ClientRequest): Promise
 export function recover(error: unknown, endpoint: Endpoint, request: ClientRequest): Result {
   const { method, terms, codec } = request;
   if (error instanceof RpcError) throw error;
-  const page = error instanceof NotConnected && MAY_ASK.has(method) && opensLinks(terms) ? error.page : undefined;
-  const invitation = page && codec.invite(request, page);
+  const mayInvite = error instanceof NotConnected && MAY_ASK.has(method) && opensLinks(terms);
+  const invitation = mayInvite && error.page && codec.invite(request, error.page, error.trouble);
   if (invitation) return invitation;
   if (error instanceof NoSuchOffer && (endpoint.only || method !== 'tools/call')) throw invalidParams(error.message);
   if (method === 'tools/call') return { content: [{ type: 'text', text: explain(error) }], isError: true };

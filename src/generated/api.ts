@@ -239,7 +239,7 @@ export interface paths {
         };
         /** Tell how you reach a server through the gateway */
         get: operations["getConnection"];
-        /** Store your own API key for a server */
+        /** Store your own API key for a server, and whatever else its entry asks for */
         put: operations["putApiKey"];
         post?: never;
         /** Delete your account at a server */
@@ -1888,10 +1888,20 @@ export interface components {
             metadata: components["schemas"]["Page"];
         };
         NamePatterns: string[];
+        /** @description By a server's name, what its tools' names start with at the collection's gateway endpoint */
+        CollectionPrefixes: {
+            [key: string]: string;
+        };
+        /** @description By a server's name, the names or patterns of the only tools that the collection's gateway endpoint has of it */
+        CollectionTools: {
+            [key: string]: string[];
+        };
         CollectionRequest: {
             title: components["schemas"]["Label"];
             include: components["schemas"]["NamePatterns"];
             exclude?: components["schemas"]["NamePatterns"];
+            prefixes?: components["schemas"]["CollectionPrefixes"];
+            tools?: components["schemas"]["CollectionTools"];
             /** @description The set of files that manages it */
             set?: string;
         };
@@ -1905,6 +1915,8 @@ export interface components {
             galleryUrl?: string;
             include?: components["schemas"]["Strings"];
             exclude?: components["schemas"]["Strings"];
+            prefixes?: components["schemas"]["CollectionPrefixes"];
+            tools?: components["schemas"]["CollectionTools"];
             set?: string;
         };
         CollectionList: {
@@ -1937,10 +1949,31 @@ export interface components {
             /** @enum {string} */
             login: "none" | "shared" | "oauth" | "api_key";
             issuers?: components["schemas"]["Strings"];
+            /** @description What you can give for this server. The operator gives the rest */
+            inputs?: components["schemas"]["RemoteInput"][];
+            /** @description Those that you have given, and that are no secret */
+            values?: {
+                [key: string]: string;
+            };
             connection?: components["schemas"]["Connection"];
         };
+        RemoteInput: {
+            name: string;
+            /** @description The one that it goes in. Absent for a variable of the URL */
+            header?: string;
+            description?: string;
+            isSecret: boolean;
+            isRequired: boolean;
+            default?: string;
+            choices?: components["schemas"]["Strings"];
+        };
         ApiKeyRequest: {
-            apiKey: string;
+            /** @description For the first secret header */
+            apiKey?: string;
+            /** @description By name. They replace all that you gave before */
+            inputs?: {
+                [key: string]: string;
+            };
         };
         SignInRequest: {
             /** @description From the link that the gateway gave */
@@ -2067,6 +2100,10 @@ export interface components {
             /** @enum {string} */
             type: "streamable-http" | "sse";
             health: components["schemas"]["Health"];
+            /** @description As the entry declares them */
+            headers?: components["schemas"]["NamedInputs"];
+            /** @description Of the URL */
+            variables?: components["schemas"]["InputVariables"];
         };
         DiscoveredPackage: components["schemas"]["DiscoveredSource"] & {
             registryType: string;

@@ -32,7 +32,7 @@ export interface Parts {
 
 const OAUTH_PATH = /^\/oauth\/|^\/\.well-known\/(?:oauth-authorization-server|openid-configuration)/;
 
-export const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//;
+export const GATEWAY_PATH = /^(?:\/\.well-known\/oauth-protected-resource)?\/gateway\//i;
 
 /** Express changes the prototype of each request and response, which halves Node's speed, unless they have it already. */
 function adopt(app: Express, { IncomingMessage, ServerResponse }: MessageClasses): void {

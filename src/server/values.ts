@@ -60,3 +60,7 @@ export function parseOrExplain<T>(schema: z.ZodType<T>, value: unknown, heading:
   );
   throw new Error(`${heading}. ${faults.join('; ')}`);
 }
+
+export const namespace = z
+  .string()
+  .regex(/^[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)*$/, 'must be a namespace such as com.example');

@@ -74,12 +74,7 @@ function stdio(client, { prefix }) {
       const said = await ask();
       const page = /<(http.*)>/.exec(said)?.[1];
       const shown = page ? await (await fetch(page)).text() : said;
-      if (shown !== 'You can close this page.') return shown;
-      // The gateway stores the grant after it has answered the browser.
-      await expect.poll(() => client.heard('tools/list_changed').length).toBeGreaterThan(0);
-      await expect
-        .poll(async () => (await call()).includes(page) || (await call()).includes('connect tool'))
-        .toBe(false);
+      return shown === 'You can close this page.' ? undefined : shown;
     },
   };
 }
@@ -115,7 +110,8 @@ test('the stdio gateway, with each of them, and signing out of it', async () => 
   const profile = { servers: Object.fromEntries(cases.map((one) => [one.name, ruleOf(one)])) };
   const command = gatewayCommand({ url: registry.url, key: (await registry.key('reader')).key, profile, env });
   const client = await openClient('older', command);
-  for (const one of cases) await run(one, stdio(client, one)).catch((error) => expect.soft(error).toBeUndefined());
+  for (const one of cases)
+    await run(one, stdio(client, one)).catch((error) => expect.soft(error, one.title).toBeUndefined());
 
   const [{ name, vendor }] = cases;
   const { stdout } = await runCli([...command.args.slice(1), '--sign-out', name], { env: command.env });

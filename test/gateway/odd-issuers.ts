@@ -232,7 +232,7 @@ export const ODD_ISSUERS = [
   ].map(([status, body]) => [
     `refuses a renewal with ${status} ${JSON.stringify(body)}`,
     { token: answeringRenewals(status, body) },
-    { ends: /Connect your account|sign.in/i },
+    { ends: /Connect your account/ },
   ]),
   ['fails at every renewal', { token: answeringRenewals(500, {}) }, { ends: /HTTP 500/, staysUsable: true }],
 ];

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sendJson } from '../../src/demo/loopback.js';
 import { handbook } from '../../src/demo/toolboxes.js';
-import { credentialFor } from '../../src/outbound/probe/credentials.js';
+import { credentialsFor } from '../../src/domain/access/server-credentials.js';
 import { listingTools, redirectingTo, serve, startIssuer } from '../support/http-servers.js';
 import { sseEndpoint } from '../support/legacy-endpoints.js';
 import { mcpServer, probeUrl, toolNamed } from '../support/probing.js';
@@ -43,12 +43,12 @@ describe('choosing a credential', () => {
     ['com.example/a', 'https://gateway.example:8443/team', false],
     ['com.example/a', 'https://gateway.example.other.example/team', false],
   ])('%s at %s may use it: %s', (name, url, used) => {
-    expect(credentialFor([team], { name, url })).toBe(used ? team : undefined);
+    expect(credentialsFor([team], { name, url })).toEqual(used ? [team] : []);
   });
 
   it('prefers the longest prefix', () => {
     const target = { name: 'com.example/a', url: 'https://gateway.example/team/mcp' };
-    expect(credentialFor([bearer('https://gateway.example'), team], target)).toBe(team);
+    expect(credentialsFor([bearer('https://gateway.example'), team], target)).toEqual([team]);
   });
 });
 

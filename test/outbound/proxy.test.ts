@@ -2,7 +2,7 @@ import { createServer, request as forward } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { fetchWithin } from '../../src/oauth/clients.js';
+import { DOCUMENT_KIND } from '../../src/oauth/documents.js';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
 import { openGuard } from '../../src/outbound/guarded-fetch.js';
 import { configFrom } from '../../src/server/config.js';
@@ -137,7 +137,7 @@ test('both certificates are checked, a stream passes as it comes, and closing le
 test("clients' documents go through it", async () => {
   const [proxy, { origin }] = [await startProxy(), await serve(echo)];
   const egress = { proxy: proxy.url, except: parseAllowList('') };
-  await fetchWithin({ allowList: parseAllowList('127.0.0.1'), egress })(`${origin}/client.json`);
+  await DOCUMENT_KIND({ allowList: parseAllowList('127.0.0.1'), egress })(`${origin}/client.json`);
   expect(proxy.asked).toEqual([`GET ${origin}/client.json`]);
 });
 

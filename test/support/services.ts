@@ -21,6 +21,9 @@ export const findProgram = (name) => folders.map((folder) => join(folder, name))
 
 export const hasServices = ['initdb', 'postgres', 'meilisearch'].every(findProgram);
 
+/** The shell is the same engine without the browser's own windows, which cost more than most pages. */
+export const chromiumPath = findProgram('chromium-headless-shell') ?? findProgram('chromium');
+
 export async function freePort() {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -97,9 +100,12 @@ export async function lockTable(url, table) {
   return () => client.end();
 }
 
-export async function createDatabase(serverUrl) {
+/** On the server that all tests share, the template with today's tables. */
+export const MIGRATED = 'migrated';
+
+export async function createDatabase(serverUrl, template = 'template1') {
   const name = `test_${crypto.randomUUID().replaceAll('-', '')}`;
-  await runSql(serverUrl, `create database ${name}`);
+  await runSql(serverUrl, `create database ${name} template ${template}`);
   return new URL(`/${name}`, serverUrl).href;
 }
 

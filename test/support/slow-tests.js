@@ -4,7 +4,7 @@ const SLOW = [
   'test/docs/**',
   'test/faults/**',
   'test/federation/{followers,upstream,webhooks}.test.ts',
-  'test/gateway/{odd-servers,packages,protocol,upstreams}.test.ts',
+  'test/gateway/{odd-issuers,odd-servers,packages,protocol,upstreams}.test.ts',
   'test/hosted/connections.test.ts',
   'test/http/{drift,oidc,search-learning,search-meaning,snapshot}.test.ts',
   'test/launch/set-ups.test.ts',

@@ -1,12 +1,46 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { Schemas } from '../../client/index.js';
 import { list } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { type Format, fields, show, table } from '../output/text.js';
 
-const lines = ({ id, title, url, include, exclude }: Schemas['Collection']): string[] =>
-  fields({ Collection: id, Title: title, URL: url, Includes: include, Excludes: exclude });
+type Change = Format &
+  Partial<Pick<Schemas['CollectionRequest'], 'title' | 'include' | 'exclude'>> &
+  Record<'prefix' | 'tools', [string, string][]>;
+
+const lines = ({ id, title, url, include, exclude, prefixes = {}, tools = {} }: Schemas['Collection']): string[] =>
+  fields({
+    Collection: id,
+    Title: title,
+    URL: url,
+    Includes: include,
+    Excludes: exclude,
+    Prefixes: Object.entries(prefixes).map((pair) => pair.join('=')),
+    Tools: Object.entries(tools)
+      .map(([name, patterns]) => `${name}=${patterns.join(',')}`)
+      .join(' '),
+  });
+
+function assignment(text: string, earlier: [string, string][]): [string, string][] {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("Give a server's name, an = and the value.");
+  return [...earlier, [name.trim(), value.trim()]];
+}
+
+/** An empty value takes the server's entry away. */
+function changed<Value>(
+  present: Record<string, Value> | undefined,
+  changes: [string, string][],
+  read: (text: string) => Value,
+): Record<string, Value> | undefined {
+  if (changes.length === 0) return undefined;
+  const entries = new Map(Object.entries(present ?? {}));
+  for (const [name, text] of changes)
+    if (text) entries.set(name, read(text));
+    else entries.delete(name);
+  return Object.fromEntries(entries);
+}
 
 export function collectionsCommand(program: Command): void {
   const collections = program.command('collections').description('name parts of the catalogue, each with a base URL');
@@ -33,12 +67,16 @@ export function collectionsCommand(program: Command): void {
     .option('--title <text>')
     .option('--include <patterns>', "names, or patterns such as 'com.example.hr/*'", list)
     .option('--exclude <patterns>', "taken out of those; '' for none", list)
-    .action(async (id: string, { json, ...change }: Format & Partial<Schemas['CollectionRequest']>) => {
+    .option('--prefix <name=prefix>', "what a server's tools start with at the gateway", assignment, [])
+    .option('--tools <name=patterns>', "the only tools of a server at the gateway; 'NAME=' for all", assignment, [])
+    .action(async (id: string, { json, prefix, tools: chosen, ...change }: Change) => {
       const client = connect();
       const present = (await client.listCollections()).collections.find((one) => one.id === id);
       const { title = id, include, exclude } = { ...present, ...change };
       if (!include) throw new Failure('Say what it holds with --include');
-      show({ json }, await client.putCollection(id, { title, include, exclude }), lines);
+      const prefixes = changed(present?.prefixes, prefix, String);
+      const tools = changed(present?.tools, chosen, list);
+      show({ json }, await client.putCollection(id, { title, include, exclude, prefixes, tools }), lines);
     });
 
   collections

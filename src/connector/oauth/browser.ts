@@ -17,6 +17,8 @@ export interface SignInOptions {
   name: string;
   callbackPort?: number;
   browser: boolean;
+  /** Stores the grant, before the person is told that it has worked. */
+  keep?(grant: Grant): Promise<void>;
 }
 
 export const SIGN_IN_MS = 300_000;
@@ -25,7 +27,7 @@ export const SIGN_IN_MS = 300_000;
 export async function signInByBrowser(
   fetch: Fetch,
   authority: Authority,
-  { own, place, callbackPort = 0, browser, name }: SignInOptions,
+  { own, place, callbackPort = 0, browser, name, keep }: SignInOptions,
 ): Promise<{ page: URL; granted: Promise<Grant> }> {
   const listener = createServer();
   const state = randomUUID();
@@ -45,11 +47,15 @@ export async function signInByBrowser(
         const query = new URLSearchParams(/\?(.*)/.exec(request.url ?? '')?.[1]);
         if (query.get('state') !== state) return void response.writeHead(404).end();
         clearTimeout(late);
-        finishing ??= finishGrant(fetch, pending, query);
+        finishing ??= finishGrant(fetch, pending, query).then(async (grant) => {
+          await keep?.(grant);
+          return grant;
+        });
         const closed = once(response, 'close').catch(() => {});
         const outcome = await finishing.then(
           () => 'You can close this page.',
-          (failure: SignInFailure) => `Signing in failed: ${place ? failure.explain(place) : failure.message}.`,
+          (error: Error) =>
+            `Signing in failed: ${place && error instanceof SignInFailure ? error.explain(place) : error.message}.`,
         );
         response.writeHead(200, { 'content-type': 'text/plain' }).end(outcome);
         await closed;

@@ -31,7 +31,7 @@ export interface Tokens {
 
 export type Grant = Omit<PendingGrant, 'verifier' | 'asksConsent'> & Tokens;
 
-export interface OAuthClient extends Pick<IssuerSettings, 'resource' | 'metadataIssuer'> {
+interface OAuthClient extends Pick<IssuerSettings, 'resource' | 'metadataIssuer'> {
   issuer: string;
   clientId: string;
   clientSecret: string;

@@ -27,7 +27,7 @@ export interface Listing {
   server: Schemas['ServerJson'];
   declared: Declared;
   rules: OfferRule[];
-  remotes: (ListedSource & { type: Schemas['Remote']['type'] })[];
+  remotes: (ListedSource & Pick<Schemas['Remote'], 'type' | 'headers' | 'variables'>)[];
   packages: (ListedSource & { package: Package })[];
 }
 

@@ -15,6 +15,20 @@ export const uniquePrefixOf = (serverId: string): string =>
 export const overlaps = (a: string, b: string): boolean =>
   `${a}__`.startsWith(`${b}__`) || `${b}__`.startsWith(`${a}__`);
 
+/** Those of a collection's choices that the caller can be given: a prefix that another server has had stays with that one. */
+export const chosenPrefixes = (
+  serverIds: string[],
+  chosen: Record<string, string>,
+  given: [serverId: string, prefix: string][],
+): [serverId: string, prefix: string][] =>
+  serverIds.flatMap((serverId) => {
+    const prefix = chosen[serverId];
+    const isPresent = given.findLast(([other]) => other === serverId)?.[1] === prefix;
+    const isFree =
+      prefix && !isPresent && !given.some(([other, taken]) => other !== serverId && overlaps(prefix, taken));
+    return isFree ? [[serverId, prefix] as [string, string]] : [];
+  });
+
 /** A prefix for each of the servers. Two that would have the same one both get a unique one. */
 export function newPrefixes(serverIds: string[], taken: string[]): [serverId: string, prefix: string][] {
   const wanted = serverIds.map(defaultPrefixOf);

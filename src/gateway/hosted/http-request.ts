@@ -10,6 +10,8 @@ export interface HttpRequest {
   id: string;
   address: EndpointAddress;
   caller: Caller;
+  /** The provider's own token, where the caller sent that. It goes to no server. */
+  issuerToken?: string;
   /** The position of the event log just before the credential was last checked. */
   identifiedAt: number;
   /** Checks the credential again, and gives the rights that it has now. */

@@ -2,32 +2,20 @@
 import { connectToRemote, resumeSession } from '../../connector/connect.js';
 import { ServerFailure } from '../../connector/failure.js';
 import type { Meter } from '../../connector/reading.js';
-import { sha256 } from '../../domain/digest.js';
-import { credentialFor } from '../../outbound/probe/credentials.js';
-import type { Approval } from '../../registry/gateway/approval.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Limiter } from '../../registry/limiter.js';
 import type { Registry } from '../../registry/registry.js';
 import type { Codec } from '../protocol/request.js';
 import type { Route } from '../upstream/reconnector.js';
-import { sendWith, targetOf } from '../upstream/remote.js';
-import { ownCredential, sharedCredential } from './credentials.js';
+import { targetOf } from '../upstream/remote.js';
+import { credentialsOf, type Destination } from './credentials.js';
 import type { ServerSession } from './sessions.js';
-
-/** Where a caller's requests to a server go, as things stood at one position of the event log. */
-export interface Destination {
-  serverId: string;
-  remote: Approval['remotes'][number];
-  /** The caller's own account there, unless the operator gives a credential. */
-  account?: { userId: string; id: string };
-  position: number;
-}
 
 export interface Routing {
   registry: Registry;
   codec: Codec;
   secrets: Set<string>;
-  /** The latest. Its URL and account are those that the route was made for. */
+  /** The latest. */
   destination(): Destination;
   /** Gives the server's session to join, at the first connection only. */
   takeSession(): ServerSession | undefined;
@@ -38,9 +26,6 @@ export interface Routing {
 
 /** Room is taken in steps of this size, and a smaller answer takes none. */
 const STEP_BYTES = 256 * 1024;
-
-export const bindingOf = ({ remote, account }: Destination): string =>
-  sha256(`${remote.url} ${account?.id ?? ''}`).slice(0, 16);
 
 function meterFor({ room, owner }: Routing): Meter {
   const releases: (() => void)[] = [];
@@ -57,20 +42,15 @@ function meterFor({ room, owner }: Routing): Meter {
 
 export function routeTo(routing: Routing): Route {
   const { registry, codec, secrets } = routing;
-  const { send, credentials, limits } = gatewayOf(registry);
+  const { send, limits } = gatewayOf(registry);
   const destination = routing.destination();
-  const { serverId: name, remote, account } = destination;
-  const given = credentialFor(credentials, { name, url: remote.url });
-  const latest = (): Destination['remote'] =>
-    routing.destination().remote.url === remote.url ? routing.destination().remote : remote;
-  const credential = given
-    ? sharedCredential(registry, given, remote)
-    : account && ownCredential(registry, account, name, latest);
-  const target = {
-    ...targetOf(remote, credential ? sendWith(send, credential, secrets) : send, limits, codec),
-    meter: () => meterFor(routing),
-  };
-  const binding = bindingOf(destination);
+  const { url, headers, binding, inputs, account } = destination.plan;
+  const latest = (): Destination =>
+    routing.destination().plan.binding === binding ? routing.destination() : destination;
+  const credentials = credentialsOf(registry, latest);
+  const givenSecrets = inputs.flatMap(({ name, isSecret }) => (isSecret && account?.secret?.inputs?.[name]) || []);
+  const address = { url, type: destination.remote.type, headers, credentials, secrets, givenSecrets };
+  const target = { ...targetOf(address, send, limits, codec), meter: () => meterFor(routing) };
   return {
     binding,
     async connect(connecting) {

@@ -17,6 +17,8 @@ export interface ServerSession {
   binding: string;
   sessionId: string;
   greeting: Greeting;
+  /** They lead to the backend that has the session. */
+  cookies?: [name: string, value: string][];
 }
 
 export interface Session {

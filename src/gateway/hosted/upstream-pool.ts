@@ -1,5 +1,7 @@
 // This replica's connections to servers. A client's calls go through one that is its own. Lists at an endpoint of many
 // servers go through one that all callers with the same credential share, so a connected editor costs almost nothing.
+import { cookiesOf } from '../../connector/connect.js';
+import type { Caller } from '../../domain/access/caller.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
 import type { Limiter } from '../../registry/limiter.js';
 import type { Registry } from '../../registry/registry.js';
@@ -7,8 +9,9 @@ import { Refusal } from '../errors.js';
 import type { ClientTerms, Codec } from '../protocol/request.js';
 import { Upstream } from '../upstream/upstream.js';
 import { ignore, waitFor } from '../waiting.js';
+import { type Destination, isPersonal } from './credentials.js';
 import { ListReporter } from './list-reporter.js';
-import { bindingOf, type Destination, type Routing, routeTo } from './route.js';
+import { type Routing, routeTo } from './route.js';
 import type { ServerSession } from './sessions.js';
 import { SetMap } from './set-map.js';
 
@@ -50,6 +53,10 @@ const MOST_BYTES_A_CALLER = 64 * 2 ** 20;
 
 const noRoom = (): Refusal => new Refusal('Too many connections to servers are in use.', 'rate_limited');
 
+/** A person's sign-in and their provider's own token do not share a connection, since each is exchanged in its own way. */
+export const callerKey = ({ id, credential }: Caller): string =>
+  credential === 'issuer_token' ? `${id} by token` : id;
+
 export const termsKey = ({ codec, terms }: Pick<Opener, 'codec' | 'terms'>): string =>
   codec.era + JSON.stringify(terms.capabilities);
 
@@ -81,7 +88,7 @@ export class UpstreamPool {
   }
 
   forLists(opener: Opener, destination: Destination): Upstream {
-    const key = `${destination.serverId} lists ${termsKey(opener)} ${destination.account?.userId ?? ''}`;
+    const key = `${destination.serverId} lists ${termsKey(opener)} ${isPersonal(destination) ? callerKey(destination.caller) : ''}`;
     return (
       this.#use(key, destination) ??
       this.#open(key, { ...opener, session: undefined, logLevel: undefined }, destination)
@@ -109,14 +116,16 @@ export class UpstreamPool {
   /** From now on the upstream leaves its server's session open when it closes. */
   shareSession(upstream: Upstream): ServerSession | undefined {
     const entry = this.#ofUpstream.get(upstream)?.entry;
-    const { sessionId, greeting } = upstream.connection ?? {};
-    if (!entry || !sessionId || !greeting) return undefined;
+    const { connection } = upstream;
+    const sessionId = connection?.sessionId;
+    if (!entry || !connection || !sessionId) return undefined;
     entry.sharedSession = sessionId;
-    const { version, capabilities } = greeting;
+    const { version, capabilities } = connection.greeting;
     return {
       binding: upstream.reconnector.route.binding,
       sessionId,
       greeting: { version, capabilities, supportedVersions: [] },
+      cookies: cookiesOf(connection),
     };
   }
 
@@ -156,8 +165,7 @@ export class UpstreamPool {
     const former = entry.destination;
     if (destination.position < former.position) return entry.upstream;
     entry.destination = destination;
-    if (former.remote.url !== destination.remote.url || former.account?.id !== destination.account?.id)
-      entry.upstream.reconnect(routeTo(entry.routing));
+    if (former.plan.binding !== destination.plan.binding) entry.upstream.reconnect(routeTo(entry.routing));
     return entry.upstream;
   }
 
@@ -166,7 +174,7 @@ export class UpstreamPool {
     const { userId: owner, codec, terms } = opener;
     const { serverId } = destination;
     if (!this.#makeRoom(owner, UPSTREAM_BYTES)) throw noRoom();
-    let session = opener.session?.binding === bindingOf(destination) ? opener.session : undefined;
+    let session = opener.session?.binding === destination.plan.binding ? opener.session : undefined;
     const secrets = new Set<string>();
     const takeSession = (): ServerSession | undefined => {
       const taken = session;
@@ -189,13 +197,14 @@ export class UpstreamPool {
         if (entry && !this.#reweigh(entry)) throw noRoom();
       },
       onListed: (kind, list) => {
-        const { remote, account } = routing.destination();
+        const { remote } = routing.destination();
+        const isOwn = isPersonal(routing.destination());
         if (entry) this.#reweigh(entry);
         // A list that no one caller asked for is recorded under the terms that it was read with.
-        const userId = clientKey === undefined && !account ? termsKey({ codec, terms }) : owner;
+        const userId = clientKey === undefined && !isOwn ? termsKey({ codec, terms }) : owner;
         return (
           kind !== 'resources' &&
-          this.#reporter.report({ name: serverId, url: remote.url, userId, isPersonal: !!account, kind }, list)
+          this.#reporter.report({ name: serverId, url: remote.url, userId, isPersonal: isOwn, kind }, list)
         );
       },
     });

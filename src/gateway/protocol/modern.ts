@@ -62,9 +62,9 @@ export const modern: Codec = {
     for (const [name, value] of mirroredArguments(inputSchema, params.arguments)) requireHeader(headers, name, value);
   },
 
-  invite({ params }, url) {
+  invite({ params }, url, trouble) {
     if (params.requestState === AFTER_CONNECTING) return undefined;
-    const asked = { mode: 'url', url, message: 'Connect your account to use this server.' };
+    const asked = { mode: 'url', url, message: `${trouble}Connect your account to use this server.` };
     const inputRequests = { connect: { method: 'elicitation/create', params: asked } };
     return { resultType: 'input_required', inputRequests, requestState: AFTER_CONNECTING };
   },

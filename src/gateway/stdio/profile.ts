@@ -38,10 +38,13 @@ const credential = z
       .string()
       .regex(/^[\w-]+$/, 'must be the name of a header')
       .optional(),
+    /** The variable for each secret input of the entry, by the input's name. */
+    secrets: z.record(z.string(), variable).optional(),
   })
   .refine(
-    ({ env, command, oauth }) => [env, command, oauth].filter(Boolean).length === 1,
-    'needs either env or command, or oauth',
+    ({ env, command, oauth, secrets }) =>
+      [env, command, oauth].filter(Boolean).length === 1 || (secrets && !env && !command && !oauth),
+    'needs either env or command, or oauth, or only secrets',
   )
   .refine(({ clientSecret, clientId, issuer }) => !clientSecret || (clientId && issuer), {
     path: ['clientSecret'],
@@ -92,7 +95,7 @@ const servers = z.record(z.string(), orEmpty(rule)).superRefine((rules, context)
     if (isPattern(name) && (enabled || prefix)) refuse('a pattern can have neither enabled nor prefix');
     if (isPattern(name) && startsPackage(rule)) refuse('a pattern starts no package: name each server');
     if (startsPackage(rule) && rule.credential) refuse('a package takes env, and no credential');
-    if (!startsPackage(rule) && (rule.env || rule.inputs)) refuse('env and inputs need package or command');
+    if (!startsPackage(rule) && rule.env) refuse('env needs package or command');
     if (isPattern(name)) continue;
     const rival = owners.get(prefixOf(name, rule));
     if (rival) refuse(`has the same prefix as ${rival}, so give one of them another prefix`);
@@ -164,6 +167,7 @@ export const variablesOf = ({ servers }: Profile): string[] => [
   ...new Set(
     Object.values(servers).flatMap(({ credential, env = {} }) => [
       ...[credential?.env ?? [], credential?.clientSecret?.env ?? []].flat(),
+      ...Object.values(credential?.secrets ?? {}),
       ...Object.keys(env).filter((name) => env[name] === null),
     ]),
   ),

@@ -27,6 +27,8 @@ export class LocalServer implements Server {
   #turn = 0;
   #route: SourceRoute | undefined;
   #upstream: Upstream | undefined;
+  /** The source that the upstream was last routed to. */
+  #sourceInUse: string | undefined;
   #withdrawal: Withdrawn | undefined;
 
   constructor(
@@ -56,8 +58,7 @@ export class LocalServer implements Server {
     this.#turn = turn;
     this.discovery = discovery;
     this.#route = undefined;
-    const binding = this.#upstream?.reconnector.route.binding;
-    if (![...discovery.remotes, ...(discovery.packages ?? [])].some(({ url }) => url === binding))
+    if (![...discovery.remotes, ...(discovery.packages ?? [])].some(({ url }) => url === this.#sourceInUse))
       void this.#upstream?.reconnector.drop();
     return true;
   }
@@ -76,6 +77,7 @@ export class LocalServer implements Server {
   upstream(): Upstream {
     const route = this.#currentRoute();
     const { codec, terms, logLevel } = this.client;
+    this.#sourceInUse = route.source.url;
     if (!this.#upstream) {
       const settings = { serverId: this.id, codec, limits: this.host.profile.limits, secrets: this.#way.secrets };
       this.#upstream = new Upstream(route, { ...settings, terms: narrowed(terms, this.rule.allow ?? []) });

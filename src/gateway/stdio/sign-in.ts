@@ -142,9 +142,9 @@ export class SignedInCredential implements Credential {
         lasts: true,
       });
       const { callbackPort } = this.rule;
-      const options = { own, place: SETTINGS_PLACE, callbackPort, browser, name: 'lookout gateway' };
+      const options = { own, place: SETTINGS_PLACE, callbackPort, browser, keep, name: 'lookout gateway' };
       const { page, granted } = await signInByBrowser(fetch, authority, options);
-      return { page, granted: granted.then(keep, fail), trouble: this.#trouble() };
+      return { page, granted: granted.catch(fail), trouble: this.#trouble() };
     } catch (error) {
       throw refusalFor(error);
     }

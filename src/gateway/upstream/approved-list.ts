@@ -4,6 +4,7 @@ import { isSpecType } from '@modelcontextprotocol/client';
 import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../../client/index.js';
 import type { ListKind } from '../../connector/lists.js';
 import { definitionOf, type Offer } from '../../offers/forms.js';
+import { matchesPattern } from '../../offers/patterns.js';
 import type { Codec } from '../protocol/request.js';
 import type { LiveList } from './live-list.js';
 
@@ -14,6 +15,8 @@ export interface Approval extends Pick<LookoutClient, 'getApprovedWording'> {
   /** Admits what nobody has decided on. */
   unpinned?: boolean;
   exposes?(kind: ListKind, offer: Offer): boolean;
+  /** Where the endpoint has only some of its tools. */
+  toolPatterns?: string[];
 }
 
 export interface ApprovedList {
@@ -36,6 +39,9 @@ const IS_WELL_FORMED = {
   resourceTemplates: isSpecType.ResourceTemplate,
   resources: isSpecType.Resource,
 };
+
+/** Cursor drops a tool whose name is over 60 characters together with its server's, which here is "lookout". */
+const LONGEST_PREFIXED_NAME = 52;
 
 export const KEY_FIELDS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' };
 
@@ -71,7 +77,9 @@ async function present(
   { codec, prefix }: Presentation,
   onPartial: () => void,
 ): Promise<ApprovedList> {
-  const exposed = live.filter((offer) => approval.exposes?.(kind, offer) ?? true);
+  const patterns = kind === 'tools' ? approval.toolPatterns : undefined;
+  const isChosen = ({ name }: Offer): boolean => patterns?.some((pattern) => matchesPattern(pattern, name)) ?? true;
+  const exposed = live.filter((offer) => (approval.exposes?.(kind, offer) ?? true) && isChosen(offer));
   const keyOf = (offer: Offer): string => String(offer[KEY_FIELDS[kind]]);
   const liveByKey = new Map(exposed.map((offer) => [keyOf(offer), offer]));
   const isRenamed = prefix !== undefined && KEY_FIELDS[kind] === 'name';
@@ -79,7 +87,7 @@ async function present(
   for (const offer of await approvedAmong(kind, exposed, approval, onPartial)) {
     const fit = kind === 'tools' ? codec.fitTool(offer, liveByKey.get(offer.name)) : withPlainArguments(offer);
     if (IS_WELL_FORMED[kind](fit))
-      offers.set(isRenamed ? await toolName(`${prefix}__${offer.name}`) : keyOf(offer), fit);
+      offers.set(isRenamed ? await toolName(`${prefix}__${offer.name}`, LONGEST_PREFIXED_NAME) : keyOf(offer), fit);
   }
   const shown = new Set([...offers.values()].map(keyOf));
   const withheld = (kind === 'tools' ? exposed : live).filter((offer) => !shown.has(keyOf(offer)));
@@ -97,7 +105,7 @@ export function approvedList(
 ): Promise<ApprovedList> {
   const bySource = made.get(live) ?? new WeakMap();
   const lists: Map<string, Promise<ApprovedList>> = bySource.get(approval.source) ?? new Map();
-  const key = `${kind} ${how.codec.era} ${how.prefix}`;
+  const key = `${kind} ${how.codec.era} ${how.prefix} ${JSON.stringify(approval.toolPatterns)}`;
   const known = lists.get(key);
   if (known) return known;
   // A list for which the registry could not be asked about reworded offers is made again the next time.

@@ -1,21 +1,24 @@
+import { credentialsFor, type SharedCredential } from '../../domain/access/server-credentials.js';
 import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
 import { refusalOf } from '../allow-list.js';
 import { type Guard, openGuard, type Reach } from '../guarded-fetch.js';
-import { credentialFor, type ProbeCredential } from './credentials.js';
 import { observe } from './observe.js';
-
-export type { ProbeCredential };
 
 export interface ProbeTarget {
   name: string;
   type: 'streamable-http' | 'sse';
+  /** With its variables filled in. */
   url: string;
+  /** Those that the entry fixes. */
+  headers?: Record<string, string>;
+  /** Lookout's word that this is its validator, where the operator has asked for that. */
+  assertion?: SharedCredential;
 }
 
 export interface ProbeOptions extends Reach {
   timeoutMs: number;
-  credentials: ProbeCredential[];
+  credentials: SharedCredential[];
 }
 
 /** Readers see `reason`, so it holds no host, address or URL, and no text from the server. */
@@ -33,7 +36,8 @@ export async function probe(target: ProbeTarget, options: ProbeOptions): Promise
   let guard: Guard | undefined;
   try {
     guard = openGuard({ ...options, maxBytes: MAX_BYTES });
-    return await observe(guard, target, credentialFor(options.credentials, target));
+    // Of two that fit equally, the one that the operator gave the validator comes first.
+    return await observe(guard, target, credentialsFor([options.credentials, target.assertion ?? []].flat(), target));
   } catch {
     return { health: 'unreachable', reason: 'The registry could not run the probe' };
   } finally {

@@ -32,8 +32,11 @@ export interface Changes {
 type Served = { position: number } & ({ listing: Listing } | { listing?: never; reason: string });
 /** By server. */
 type Accounts = Map<string, StoredConnection>;
-/** Who may see each name. */
-type Members = Map<string, Access>;
+/** With who may see each of its served names that has a remote. */
+interface Members {
+  collection: Collection;
+  members: Map<string, Access>;
+}
 
 interface Slot<Value> {
   loading: Promise<unknown>;
@@ -115,8 +118,7 @@ export class GatewayCache {
     this.#accounts.delete(userId);
   }
 
-  /** The served names with a remote, whoever may see them. */
-  async members(collectionId: string): Promise<Members> {
+  async collection(collectionId: string): Promise<Members> {
     if (!this.isCurrent) await this.catchUp();
     const { db } = this.database;
     const slot = this.#collections.get(collectionId) ?? {};
@@ -124,7 +126,8 @@ export class GatewayCache {
       const collection = await requireCollection(db, collectionId);
       slot.collection = collection;
       const rows = await remoteNamesLike(db, collection.include);
-      return new Map(rows.flatMap(({ name, access }) => (selects(collection, name) ? [[name, access]] : [])));
+      const selected = rows.filter(({ name }) => selects(collection, name));
+      return { collection, members: new Map(selected.map(({ name, access }) => [name, access])) };
     };
     slot.members ??= read().catch((error) => {
       slot.members = undefined;

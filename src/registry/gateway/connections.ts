@@ -14,18 +14,20 @@ import {
 import { lockPerson } from '../../db/people.js';
 import { actorOf, type Caller, requireRole, requireWriter } from '../../domain/access/caller.js';
 import type { NewEvent } from '../../domain/catalogue/record.js';
-import { RegistryError } from '../../domain/errors.js';
+import { fault } from '../../domain/document/issues.js';
+import { invalid, RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
-import { gatewayUrlOf, reachableRemotes } from '../../launch/hosted.js';
-import { credentialFor } from '../../outbound/probe/credentials.js';
+import { gatewayUrlOf } from '../../launch/hosted.js';
+import { asksForInput, faultInValue, type InputValues, keyInputOf } from '../../launch/remote-request.js';
 import { authenticate, isSignedHere } from '../identity/authenticate.js';
 import { withEvents } from '../identity/changes.js';
 import { blocked } from '../identity/profiles.js';
 import type { Registry } from '../registry.js';
-import { type Approval, approvalFor } from './approval.js';
+import { type Approval, approvalFor, chosenRemoteOf } from './approval.js';
 import { issuersAt, openTicket } from './challenges.js';
-import { isGoodAt, openSecret, type Secret, sealSecret } from './grants.js';
+import { isGoodAt, openSecret, type Secret, sealSecret, valuesIn } from './grants.js';
 import { gatewayOf, SETTINGS_PLACE } from './parts.js';
+import { type Plan, planFor, planWith } from './plan.js';
 import { revoke, revokeReplaced } from './revocation.js';
 
 type Remote = Approval['remotes'][number];
@@ -121,17 +123,27 @@ export async function deleteConnections(
 }
 
 function remoteOf(approval: Approval): Remote {
-  const [remote] = reachableRemotes(approval.remotes);
+  const remote = chosenRemoteOf(approval);
   if (!remote)
     throw new RegistryError(
       'conflict',
-      'The server has no remote with a fixed URL, and the hosted gateway starts no package',
+      'The server has no remote with a known host, and the hosted gateway starts no package',
     );
   return remote;
 }
 
-const isShared = (registry: Registry, name: string, { url }: Remote): boolean =>
-  !!credentialFor(gatewayOf(registry).credentials, { name, url });
+const isShared = ({ operators, inputs }: Plan): boolean => operators.length > 0 && !inputs.some(({ header }) => header);
+
+async function planOf(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+): Promise<[Approval, Remote, Plan, StoredConnection?]> {
+  const approval = await approvalFor(registry, caller, name);
+  const remote = remoteOf(approval);
+  const row = await findConnection(registry.database.db, { userId: caller.id, name });
+  return [approval, remote, planFor(registry, name, remote, row), row];
+}
 
 export async function getConnection(
   registry: Registry,
@@ -139,43 +151,59 @@ export async function getConnection(
   name: string,
   ticket?: string,
 ): Promise<Schemas['GatewayAccess']> {
-  const approval = await approvalFor(registry, caller, name);
-  const remote = remoteOf(approval);
-  const row = await findConnection(registry.database.db, { userId: caller.id, name });
+  const [approval, remote, plan, row] = await planOf(registry, caller, name);
   const connection = row && shown(registry, row);
-  const secret = row && openSecret(registry, row);
-  const needsLogin = remote.health.status === 'auth_required' || !!remote.keyHeader;
+  const secret = plan.account?.secret;
+  const takesKey = approval.takesApiKey || asksForInput(remote) || !!plan.secretHeaders.authorization;
+  const needsLogin = takesKey || remote.health.status === 'auth_required' || row?.details.kind === 'oauth';
   const challenge =
     (ticket && openTicket(registry, caller.id, name, ticket)) ||
-    gatewayOf(registry).challenges.get(remote.url) ||
-    (needsLogin || row ? { scopes: [] } : undefined);
+    gatewayOf(registry).challenges.get(plan.url ?? '') ||
+    (needsLogin ? { scopes: [] } : undefined);
   const approved = remote.authorisation?.issuers ?? [];
-  const isSettled = approved.length > 0 || isShared(registry, name, remote);
-  const issuers = isSettled ? approved : await issuersAt(registry, name, remote.url, challenge);
-  const prefersKey = !isSettled && (!!remote.keyHeader || row?.details.kind === 'api_key');
-  const own = issuers.length > 0 && !prefersKey ? 'oauth' : challenge ? 'api_key' : 'none';
+  const issuers =
+    approved.length > 0 || isShared(plan) || !plan.url
+      ? approved
+      : await issuersAt(registry, name, plan.url, challenge);
+  // Where a key is known to do, an issuer that nobody has approved is offered only beside it.
+  const signsIn = approved.length > 0 || (issuers.length > 0 && (!takesKey || row?.details.kind === 'oauth'));
+  const own = signsIn ? 'oauth' : challenge ? 'api_key' : 'none';
+  const login = isShared(plan) ? 'shared' : own;
+  // The token of a sign-in takes the place of that header, and a server that needs no login is offered no key.
+  const inputs = plan.inputs.filter(({ header, isSecret }) =>
+    login === 'oauth' ? header?.toLowerCase() !== 'authorization' : login !== 'none' || !isSecret,
+  );
+  const values = Object.entries(secret?.inputs ?? {}).filter(([name]) =>
+    inputs.some((one) => one.name === name && !one.isSecret),
+  );
   return {
     serverId: name,
     url: gatewayUrlOf(registry.publicUrl, name),
-    login: isShared(registry, name, remote) ? 'shared' : own,
+    login,
     issuers: issuers.length > 0 ? issuers : undefined,
-    connection: connection && {
-      ...connection,
-      usable: connection.usable && approval.remotes.some((one) => secret && isGoodAt(secret, one)),
-    },
+    inputs,
+    values: Object.fromEntries(values),
+    connection: connection && { ...connection, usable: connection.usable && !!secret && isGoodAt(secret, remote) },
   };
 }
 
-/** The remote at which the caller may connect an account of their own. */
-export async function connectableRemote(registry: Registry, caller: Caller, name: string): Promise<Remote> {
+const nothingToConnect = (): RegistryError =>
+  new RegistryError(
+    'conflict',
+    "The gateway uses the operator's credential for this server, so there is nothing to connect",
+  );
+
+/** The remote at which the caller may sign in, with its URL filled in by the values that they gave. */
+export async function connectableRemote(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+): Promise<Remote & { fixedHeaders: Record<string, string>; inputs?: InputValues }> {
   requireWriter(caller, 'reader');
-  const remote = remoteOf(await approvalFor(registry, caller, name));
-  if (isShared(registry, name, remote))
-    throw new RegistryError(
-      'conflict',
-      "The gateway uses the operator's credential for this server, so there is nothing to connect",
-    );
-  return remote;
+  const [, remote, plan] = await planOf(registry, caller, name);
+  if (isShared(plan)) throw nothingToConnect();
+  if (!plan.url) throw new RegistryError('conflict', "First give the values that the server's address needs");
+  return { ...remote, url: plan.url, fixedHeaders: plan.headers, inputs: plan.account?.secret?.inputs };
 }
 
 export async function storeConnection(
@@ -199,23 +227,49 @@ export async function storeConnection(
   return { serverId: name, ...details, usable: true };
 }
 
+async function isForLookout(registry: Registry, value: string): Promise<boolean> {
+  return (
+    holdsRegistryKey(value, {}) ||
+    isSignedHere(registry, value) ||
+    !!(await authenticate(registry, value).catch(() => false))
+  );
+}
+
 export async function putApiKey(
   registry: Registry,
   caller: Caller,
   name: string,
   request: Schemas['ApiKeyRequest'],
 ): Promise<Schemas['Connection']> {
-  const { url } = await connectableRemote(registry, caller, name);
-  const apiKey = request.apiKey.trim().replace(/^Bearer\s+/i, '');
-  if (!/^[ -~]+$/.test(apiKey)) throw new RegistryError('invalid', 'apiKey: must be one line of ASCII');
-  if (
-    holdsRegistryKey(apiKey, {}) ||
-    isSignedHere(registry, apiKey) ||
-    (await authenticate(registry, apiKey).catch(() => false))
-  )
-    throw new RegistryError(
-      'invalid',
-      "apiKey: is a credential for Lookout, which goes to no server. Give the server's own key",
-    );
-  return storeConnection(registry, caller, name, { url, apiKey });
+  requireWriter(caller, 'reader');
+  const [, remote, former] = await planOf(registry, caller, name);
+  const placeOf = (input: string): string =>
+    request.apiKey && input === keyInputOf(remote)?.name ? 'apiKey' : `inputs.${input}`;
+  const typed = Object.entries(valuesIn(request, remote)).map(
+    ([input, value]) => [input, value.trim().replace(/^Bearer\s+/i, '')] as const,
+  );
+  const inputs = Object.fromEntries(typed.filter(([, value]) => value !== ''));
+  const plan = planWith(registry, name, remote, inputs);
+  if (plan.inputs.length === 0) throw nothingToConnect();
+  const faults = [];
+  for (const [given, value] of Object.entries(inputs)) {
+    const input = plan.inputs.find((one) => one.name === given);
+    const why = !input
+      ? `is not among the inputs that you give for this server (${plan.inputs.map((one) => one.name).join(', ')})`
+      : (await isForLookout(registry, value))
+        ? "is a credential for Lookout, which goes to no server. Give the server's own key"
+        : faultInValue(remote, input, value);
+    if (why) faults.push(fault('input', placeOf(given), why));
+  }
+  const signsIn = !!remote.authorisation?.issuers.length;
+  for (const { name, header } of plan.missing)
+    if (!signsIn || header?.toLowerCase() !== 'authorization')
+      faults.push(fault('input', placeOf(name), 'is required'));
+  if (faults.length === 0 && (!plan.url || Object.keys(inputs).length === 0))
+    faults.push(fault('input', request.apiKey ? 'apiKey' : 'inputs', 'must not be empty'));
+  if (faults.length > 0 || !plan.url) throw invalid(faults);
+  // A sign-in stays while the address does, unless a key now takes its header.
+  const grant =
+    former.url === plan.url && !plan.secretHeaders.authorization ? former.account?.secret?.grant : undefined;
+  return storeConnection(registry, caller, name, { url: plan.url, inputs, grant });
 }

@@ -6,16 +6,28 @@ import { isSameIssuer } from '../../connector/oauth/metadata.js';
 import type { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
 import { findConnection, replaceSealed, type StoredConnection, sealedByOtherKeys } from '../../db/connections.js';
 import { resealRows } from '../../db/sealed-rows.js';
+import { type DeclaredRemote, type InputValues, keyInputOf, requestTo } from '../../launch/remote-request.js';
 import type { Registry } from '../registry.js';
 import type { Approval } from './approval.js';
 import { gatewayOf, ISSUER_TIMEOUT_MS } from './parts.js';
 import { revokeReplaced } from './revocation.js';
 
-/** `url` is the remote that it was given for. */
-export type Secret = { url: string } & (
-  | { apiKey: string; grant?: never }
-  | { grant: Grant & { keepsRefreshToken?: boolean; isRefreshTokenOut?: boolean }; apiKey?: never }
-);
+export interface Secret {
+  /** The address that it was given for, with its variables filled in. */
+  url: string;
+  /** For the first secret header. */
+  apiKey?: string;
+  inputs?: InputValues;
+  grant?: Grant & { keepsRefreshToken?: boolean; isRefreshTokenOut?: boolean };
+}
+
+export function valuesIn(secret: Pick<Secret, 'apiKey' | 'inputs'> | undefined, remote: DeclaredRemote): InputValues {
+  const name = secret?.apiKey && keyInputOf(remote)?.name;
+  return { ...secret?.inputs, ...(name && { [name]: secret.apiKey as string }) };
+}
+
+export const urlFor = (secret: Secret, remote: DeclaredRemote): string | undefined =>
+  requestTo(remote, secret.inputs).url;
 
 /** The secret is absent where it has ended, or no key of the gateway opens it. */
 export interface UserCredential {
@@ -37,10 +49,11 @@ export const openSecret = (registry: Registry, row: StoredConnection): Secret | 
   registry.gateway?.sealer.open<Secret | null>(subjectOf(row), row.sealed) ?? undefined;
 
 /** A secret follows its server neither to another address nor to another issuer. */
-export function isGoodAt({ url, grant }: Secret, remote: Approval['remotes'][number]): boolean {
+export function isGoodAt(secret: Secret, remote: Approval['remotes'][number]): boolean {
+  const { url, grant } = secret;
   const issuers = remote.authorisation?.issuers ?? [];
   return (
-    url === remote.url &&
+    (url === remote.url || url === urlFor(secret, remote)) &&
     (!grant || issuers.length === 0 || issuers.some((issuer) => isSameIssuer(issuer, grant.issuer)))
   );
 }
@@ -112,7 +125,8 @@ async function renew(registry: Registry, userId: string, name: string, stale: st
       row,
       spent.keepsRefreshToken ? secret : { ...secret, grant: { ...spent, isRefreshTokenOut: true } },
     );
-    if (await replaceSealed(db, row, sealed, LEASE_MS)) return renewLeased(registry, { ...row, sealed }, secret);
+    if (await replaceSealed(db, row, sealed, LEASE_MS))
+      return renewLeased(registry, { ...row, sealed }, { ...secret, grant: secret.grant });
   }
 }
 

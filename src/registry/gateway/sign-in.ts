@@ -12,6 +12,7 @@ import {
 import { beginGrant, finishGrant, type PendingGrant } from '../../connector/oauth/grants.js';
 import { type Challenge, challengeIn, scopesIn } from '../../connector/oauth/metadata.js';
 import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
+import { withHeaders } from '../../connector/send.js';
 import { lookAtServer } from '../../connector/sight.js';
 import { countSignIns, deleteOldSignIns, insertSignIn, takeSignIn } from '../../db/connections.js';
 import { type Caller, requireWriter } from '../../domain/access/caller.js';
@@ -48,8 +49,16 @@ const failed = (error: unknown): never => {
 };
 
 /** What the server says to a stranger, which names the narrowest scopes. */
-async function challengeAt(registry: Registry, { url, type }: Schemas['DiscoveredRemote']): Promise<Challenge> {
-  const target = { url: new URL(url), type, send: gatewayOf(registry).send, maxBytes: MAX_ANSWER_BYTES };
+async function challengeAt(
+  registry: Registry,
+  { url, type, fixedHeaders }: Awaited<ReturnType<typeof connectableRemote>>,
+): Promise<Challenge> {
+  const target = {
+    url: new URL(url),
+    type,
+    send: withHeaders(gatewayOf(registry).send, fixedHeaders),
+    maxBytes: MAX_ANSWER_BYTES,
+  };
   const looking = { name: 'lookout-gateway', timeoutMs: ISSUER_TIMEOUT_MS };
   const { failure } = await lookAtServer((connecting) => connectToRemote(target, connecting), looking);
   return failure ? challengeIn(failure.answer) : (gatewayOf(registry).challenges.get(url) ?? { scopes: [] });
@@ -122,7 +131,11 @@ export async function finishSignIn(
   if (!row) throw new RegistryError('not_found', 'This sign-in has expired, or is finished already. Begin it again');
   const signIn = sealer.open<SignIn>(['sign-in', caller.id], row.sealed);
   if (!signIn) throw new RegistryError('forbidden', 'Somebody else began this sign-in, so nothing was connected');
-  await connectableRemote(registry, caller, signIn.name);
+  const { url, inputs } = await connectableRemote(registry, caller, signIn.name);
   const grant = await finishGrant(fetch, signIn.pending, query).catch(failed);
-  return storeConnection(registry, caller, signIn.name, { url: signIn.url, grant });
+  return storeConnection(registry, caller, signIn.name, {
+    url: signIn.url,
+    inputs: url === signIn.url ? inputs : undefined,
+    grant,
+  });
 }

@@ -3,6 +3,7 @@ import { decodeJwt } from 'jose';
 import { findKey, findToken, insertToken, noteKeyUse, type StoredToken } from '../../db/keys.js';
 import type { Caller } from '../../domain/access/caller.js';
 import { type Claims, callerFrom } from '../../domain/access/claims.js';
+import { audienceAt } from '../../domain/access/endpoints.js';
 import { callerOfPersonalKey, loginEndOf } from '../../domain/access/people.js';
 import { sha256 } from '../../domain/digest.js';
 import { RegistryError } from '../../domain/errors.js';
@@ -82,13 +83,16 @@ const fromSource = (registry: Registry, source: StoredToken['source']): Promise<
 
 export const isJwt = (secret: string): boolean => secret.split('.').length === 3;
 
-export function isSignedHere({ publicUrl, gateway }: Registry, secret: string): boolean {
+function unverifiedClaimsOf(secret: string): Claims {
   try {
-    return gateway !== undefined && decodeJwt(secret).iss === publicUrl;
+    return decodeJwt(secret);
   } catch {
-    return false;
+    return {};
   }
 }
+
+export const isSignedHere = ({ publicUrl, gateway }: Registry, secret: string): boolean =>
+  gateway !== undefined && unverifiedClaimsOf(secret).iss === publicUrl;
 
 /** A token may be good at one endpoint and nowhere else, so it is known under that endpoint. */
 const knownAs = (secret: string, path: string): string => (isJwt(secret) ? sha256(secret) + path : sha256(secret));
@@ -96,9 +100,13 @@ const knownAs = (secret: string, path: string): string => (isJwt(secret) ? sha25
 async function fromKeyOrIssuer(registry: Registry, secret: string, path: string): Promise<Credential> {
   const hash = sha256(secret);
   if (hash === registry.adminKeyHash || secret.startsWith('lk_')) return fromKey(registry, hash);
-  // Beside its configured audiences, an issuer's token may be for one endpoint of the gateway.
-  const alsoFor = path.startsWith('/gateway/') ? registry.publicUrl + path : undefined;
-  if (isJwt(secret)) return fromClaims(registry, await registry.verifyToken(secret, alsoFor), alsoFor);
+  if (isJwt(secret)) {
+    // Beside its configured audiences, an issuer's token may be for one endpoint of the gateway, in any spelling.
+    const { publicUrl } = registry;
+    const audiences = path.startsWith('/gateway/') ? [unverifiedClaimsOf(secret).aud].flat().map(String) : [];
+    const alsoFor = audiences.find((audience) => audienceAt(publicUrl, audience) === publicUrl + path);
+    return fromClaims(registry, await registry.verifyToken(secret, alsoFor), alsoFor);
+  }
   const token = secret.startsWith('lkt_') ? await findToken(registry.database.db, hash) : undefined;
   if (!token) throw refused();
   const { caller, expiresAt } = await fromSource(registry, token.source);

@@ -3,8 +3,8 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
+import { AccountInputs } from '../parts/account-inputs.js';
 import { ConnectionTable } from '../parts/connection-table.js';
-import { SecretField, submitted } from '../parts/fields.js';
 import { Heading, Panel } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { Who } from '../parts/text.js';
@@ -77,12 +77,9 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
   const ticket = query.get('ticket') ?? undefined;
   const access = useLoad(name, (signal) => client.getConnection(name, { signal, ticket }));
   const [ended, setEnded] = useState<string>();
-  const [apiKey, setApiKey] = useState('');
   const { busy, error, run } = useAction();
   const signIn = async (): Promise<void> => location.assign((await client.beginSignIn(name, { ticket })).url);
-  async function saveKey(): Promise<void> {
-    await client.putApiKey(name, { apiKey: apiKey.trim() });
-    setApiKey('');
+  function onSaved(): void {
     replaceRoute(href(['connections', name]));
     access.reload();
   }
@@ -102,7 +99,7 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
     <>
       {heading}
       <Loaded from={access}>
-        {({ login, issuers = [], connection }) => (
+        {({ login, issuers = [], connection, inputs = [], ...rest }) => (
           <Panel title={stateOf(connection, !!trouble)}>
             {connection && trouble && <Notice tone="warn">{trouble}</Notice>}
             {connection && (
@@ -116,12 +113,15 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
             )}
             {ended && <Outcome text={ended} />}
             {login === 'none' && <p>This server is not known to need a login.</p>}
-            {login === 'shared' && <p>The gateway calls this server with one login for everyone, so you need none.</p>}
+            {login === 'shared' && (
+              <p>The operator has set up how the gateway signs in to this server, so you need no login.</p>
+            )}
             {identity && (login === 'oauth' || login === 'api_key') && (
               <p>
                 The gateway sends your login only to this server, and only for calls by <Who is={identity} />.
               </p>
             )}
+            {inputs.length > 0 && <AccountInputs access={{ login, inputs, ...rest }} onSaved={onSaved} />}
             <Failure error={error} />
             {login !== 'shared' && issuers.length > 0 && (
               <div class="actions">
@@ -129,14 +129,6 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
                   Sign in at {issuers[0]}
                 </button>
               </div>
-            )}
-            {login === 'api_key' && (
-              <form class="row" onSubmit={submitted(() => run(saveKey))}>
-                <SecretField label="Your API key for this server" value={apiKey} onChange={setApiKey} />
-                <button type="submit" class="primary" disabled={busy}>
-                  Save the key
-                </button>
-              </form>
             )}
           </Panel>
         )}
