@@ -1,9 +1,11 @@
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadProfile } from '../../src/gateway/stdio/profile.js';
 import { configFrom } from '../../src/server/config.js';
 import { callTool, connectionOf, endpointOf, finish, hosting, ticketIn } from '../hosted/support.js';
 import { remote, X, x } from '../support/api.js';
-import { runCli } from '../support/cli.js';
+import { runCli, spawnCli } from '../support/cli.js';
 import { gatewayCommand } from '../support/gateway.js';
 import { openClient } from '../support/mcp-clients.js';
 import { registryForSuite } from '../support/registry.js';
@@ -118,6 +120,21 @@ test('the stdio gateway, with each of them, and signing out of it', async () => 
   expect(stdout).toContain('revoked the tokens');
   expect(vendor.revoked).toEqual([expect.stringMatching(/^refresh-/), expect.stringMatching(/^access-/)]);
 }, 120_000);
+
+test('inspect takes the same settings', async () => {
+  const { vendor } = cases.find(({ title }) => title === 'refuses `resource`');
+  async function inspect(...options) {
+    const cli = spawnCli(['inspect', '--no-browser', ...options, vendor.url]);
+    const [shown, told] = [text(cli.stdout), []];
+    for await (const line of createInterface({ input: cli.stderr }))
+      told.push(line.startsWith('http') ? (await fetch(line)).status : line);
+    return [await shown, ...told].join(' ');
+  }
+  expect(await Promise.all([inspect(), inspect('--oauth', '{resource: false}')])).toEqual([
+    expect.stringMatching(/`resource`.* in --oauth/),
+    expect.stringContaining('a()'),
+  ]);
+});
 
 describe('an account at the hosted gateway', () => {
   let count = 0;

@@ -113,9 +113,12 @@ test.each(GENERATIONS)(
     expect((await (await registry.key('reviewer')).send('delete', `${X}/connections?user=${user.id}`)).status).toBe(
       403,
     );
-    expect((await runCli(['connections', 'delete', '--all', '--user', user.id], { env })).stdout).toBe(
-      'Deleted 1 connection.\n',
-    );
+    expect(await runCli(['connections', 'delete', '--all', '--user', user.id], { env })).toMatchObject({
+      stdout: 'Deleted 1 connection.\n',
+      stderr: expect.stringContaining('revoked the tokens'),
+    });
+    const headers = { authorization: `Bearer ${notes.state.issued.at(-2)}` };
+    expect((await fetch(notes.url, { headers })).status).toBe(401);
     expect(await names()).toEqual(['lookout__connect']);
   },
 );

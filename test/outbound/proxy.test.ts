@@ -2,7 +2,7 @@ import { createServer, request as forward } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { DOCUMENT_KIND } from '../../src/oauth/documents.js';
+import { documentFetcher } from '../../src/oauth/documents.js';
 import { parseAllowList } from '../../src/outbound/allow-list.js';
 import { openGuard } from '../../src/outbound/guarded-fetch.js';
 import { configFrom } from '../../src/server/config.js';
@@ -134,19 +134,12 @@ test('both certificates are checked, a stream passes as it comes, and closing le
   await expect.poll(proxy.openSockets).toBe(0);
 });
 
-test("clients' documents go through it", async () => {
-  const [proxy, { origin }] = [await startProxy(), await serve(echo)];
-  const egress = { proxy: proxy.url, except: parseAllowList('') };
-  await DOCUMENT_KIND({ allowList: parseAllowList('127.0.0.1'), egress })(`${origin}/client.json`);
-  expect(proxy.asked).toEqual([`GET ${origin}/client.json`]);
-});
-
 test('a password is taken only from a secret', () => {
   expect(() => configFrom({ egress: { proxy: 'http://a:b@proxy.test' } })).toThrow('egress.proxy');
   expect(() => configFrom({ egress: { proxy: 'http://proxy.test', except: 'a/b' } })).toThrow('egress.except');
 });
 
-test('probes, calls and sign-ins go through it, and the doctor checks it', async () => {
+test('probes, calls, sign-ins and client documents go through it, and the doctor checks it', async () => {
   const [proxy, vendor] = [await startProxy(), await startVendor()];
   onTestFinished(vendor.close);
   const env = { PROXY: proxy.url, LOOKOUT_PROBE_ALLOW: 'localhost,127.0.0.1,::1' };
@@ -163,6 +156,9 @@ test('probes, calls and sign-ins go through it, and the doctor checks it', async
   expect(proxy.asked.splice(0)).toContain(`POST ${vendor.origin}/token`);
   expect((await callTool(endpointOf(registry, 'com.example/closed'), registry.adminKey, 'a')).text).toBe('called');
   expect(proxy.asked).toContain(`POST ${vendor.url}`);
+
+  await documentFetcher(registry.parts, registry.parts.prober.options)(`${open}client.json`);
+  expect(proxy.asked).toContain(`GET ${open}client.json`);
 
   const check = async () =>
     (await admin.read(`${X}/diagnosis`)).checks.find(({ subject }) => subject === 'Egress proxy');

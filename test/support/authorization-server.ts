@@ -59,6 +59,7 @@ export async function startOAuthPair({ clients = [], registers = true } = {}) {
     features: {
       devInteractions: { enabled: false },
       registration: { enabled: registers },
+      revocation: { enabled: true },
       resourceIndicators: { getResourceServerInfo },
     },
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),

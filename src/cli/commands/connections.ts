@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeRevocations } from '../../client/revocations.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
-import { count, type Format, show, table } from '../output/text.js';
+import { count, type Format, show, table, warn } from '../output/text.js';
 
 type Options = Format & { user?: string; all?: boolean };
 
@@ -41,9 +41,7 @@ export function connectionsCommand(program: Command): void {
     .action(async (name: string | undefined, { user, all, json }: Options) => {
       if (!name === !all) throw new Failure('Name a server, or pass --all');
       const deleted = await (name ? connect().deleteConnection(name, { user }) : connect().deleteConnections({ user }));
-      show({ json }, deleted, ({ connections }) => [
-        `Deleted ${count(connections.length, 'connection')}.`,
-        ...describeRevocations(connections),
-      ]);
+      show({ json }, deleted, ({ connections }) => [`Deleted ${count(connections.length, 'connection')}.`]);
+      if (!json) warn(describeRevocations(deleted.connections));
     });
 }
