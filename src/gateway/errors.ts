@@ -34,6 +34,8 @@ export class NotConnected extends Refusal {
     message: string,
     /** Where a person can connect it now. */
     readonly page?: string,
+    /** What went wrong with an earlier sign-in, as sentences that end in a space. */
+    readonly trouble = '',
   ) {
     super(message, 'not_connected');
   }

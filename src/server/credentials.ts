@@ -1,5 +1,6 @@
 // `probe.credentials` and `gateway.credentials` in the config file.
 import { z } from 'zod';
+import { ISSUER_SETTINGS } from '../connector/oauth/settings.js';
 import {
   headerOfCredential,
   isTie,
@@ -13,6 +14,7 @@ const text = z.string().min(1);
 
 export function credentialsFrom(secret: z.ZodType<string>): z.ZodType<ServerCredential[]> {
   const client = { issuer: httpUrl, clientId: text, clientSecret: secret, scope: text.optional() };
+  const { resource, metadataIssuer } = ISSUER_SETTINGS;
   const credential = z
     .strictObject({
       urlPrefix: httpUrl,
@@ -21,7 +23,7 @@ export function credentialsFrom(secret: z.ZodType<string>): z.ZodType<ServerCred
         .strictObject({ name: z.string().regex(/^[\w-]+$/), prefix: z.string().default(''), value: secret })
         .transform(({ name, prefix, value }) => ({ name, value: prefix + value }))
         .optional(),
-      oauth: z.strictObject(client).optional(),
+      oauth: z.strictObject({ ...client, resource, metadataIssuer }).optional(),
       identity: z.literal(true).optional(),
       exchange: z.strictObject({ ...client, audience: text, onBehalfOf: z.boolean().optional() }).optional(),
     })

@@ -81,8 +81,8 @@ export const legacy: Codec = {
 
   checkArguments() {},
 
-  invite(_request, url) {
-    const message = 'Connect your account to use this server.';
+  invite(_request, url, trouble) {
+    const message = `${trouble}Connect your account to use this server.`;
     const data = { elicitations: [{ mode: 'url', url, message, elicitationId: randomUUID() }] };
     throw new RpcError({ code: RPC_CODES.urlElicitationRequired, message: `Connect your account at ${url}`, data });
   },

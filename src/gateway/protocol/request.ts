@@ -72,7 +72,7 @@ export interface Codec {
   /** Refuses a call whose headers disagree with its arguments. */
   checkArguments(request: ClientRequest, inputSchema: unknown): void;
   /** Asks the person to open a page. Undefined where they have been asked already. */
-  invite(request: ClientRequest, url: string): Result | undefined;
+  invite(request: ClientRequest, url: string, trouble: string): Result | undefined;
   encode(request: ClientRequest, result: Result, identity: Identity): Result;
   /** The HTTP status of a response that is sent alone. */
   statusOf(response: Message): number;
