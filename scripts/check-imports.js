@@ -27,7 +27,7 @@ const mayImport = {
   db: ['files', ...rules],
   search: rules,
   outbound: ['connector', ...rules],
-  connector: ['files', 'generated'],
+  connector: ['offers', 'files', 'generated'],
   domain: ['offers', 'generated'],
   client: ['files', 'offers', 'generated'],
   offers: ['generated'],
