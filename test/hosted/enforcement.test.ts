@@ -7,6 +7,8 @@ import { serve } from '../support/http-servers.js';
 import { PUBLIC_URL, startOidcServer } from '../support/oidc.js';
 import { registryForSuite, registryForTest } from '../support/registry.js';
 import { hasServices } from '../support/services.js';
+import { taskServer } from '../support/task-server.js';
+import { openWireClient } from '../support/wire-clients.js';
 import { callTool, endpointOf, hosting, openStream, rpc } from './support.js';
 
 const allow = [{ servers: ['com.example.*'] }, { servers: ['com.example/staff-*'], groups: ['staff'] }];
@@ -223,6 +225,18 @@ test('a replica that cannot confirm that it is current makes no call', async () 
   registry.parts.head.confirm = async () => {};
   await expect.poll(() => registry.parts.head.generation).toBeUndefined();
   expect([(await call()).status, callsAt(server)]).toEqual([503, 1]);
+});
+
+test('another replica knows a task of 2026-07-28', async () => {
+  const name = 'com.example.tasks/modern';
+  await first.admin.publish(name, remote((await serve(taskServer())).origin));
+  await first.admin.ok('post', `${x(name)}/validate`);
+  const { key } = await first.key('reader');
+  const sendAt = async (replica, ...request) =>
+    (await (await openWireClient({ url: endpointOf(replica, name), key })).send(...request)).result;
+  const { taskId } = await sendAt(first, 'tools/call', { name: 'confirm_delete' });
+  await sendAt(second, 'tasks/cancel', { taskId });
+  expect(await sendAt(second, 'tasks/get', { taskId })).toMatchObject({ taskId, status: 'cancelled' });
 });
 
 test("a task is its caller's alone, whatever the server thinks", async () => {

@@ -1,6 +1,7 @@
 // Moves what a source shows into what is approved at it.
 
 import type { Schemas } from '../../generated/api.js';
+import { usesApps } from '../../offers/extensions.js';
 import { OFFER_KINDS, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, PersonalForm, SourceRecord } from '../catalogue/record.js';
 import { isSameOffer, normalDigest } from '../observation/digests.js';
@@ -37,6 +38,8 @@ export function pinOffers(source: SourceRecord, kind: OfferKind, isChosen: (name
   function isReplaced({ offer, userId, hasOtherUsers }: PersonalForm): boolean {
     const [{ name }, next] = [offer, personal.get(offer.name)];
     if (before.has(name) && !isSameOffer(kind, before.get(name), after.get(name))) return true;
+    // The same person's other clients may still be shown the form without an app.
+    if (next && usesApps(next.offer) && !usesApps(offer)) return false;
     return next !== undefined && (isSameOffer(kind, offer, next.offer) || (next.userId === userId && !hasOtherUsers));
   }
   source.personalForms = [
@@ -102,5 +105,6 @@ export function pinWithoutReview(
   const declarations = byName(declared);
   const candidates = [...(clean && !source.pin?.awaitsReview ? (observation?.tools ?? []) : []), ...source.announced];
   const announced = candidates.filter((tool) => !pinned.has(tool.name) && fulfils(tool, declarations.get(tool.name)));
-  source.announced = [...byName(announced).values()].sort(inNameOrder);
+  // A declaration vouches for one form only.
+  source.announced = [...byName(announced).values()].map(({ withExtensions: _, ...tool }) => tool).sort(inNameOrder);
 }
