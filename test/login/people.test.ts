@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
-import { callTool, connectionOf, openStream } from '../hosted/support.js';
-import { server, X } from '../support/api.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { startVendor } from '../gateway/odd-issuers.js';
+import { callTool, connectionOf, finish, openStream } from '../hosted/support.js';
+import { remote, server, X } from '../support/api.js';
 import { HABITS } from './provider.js';
 import { signingIn, slowServer } from './support.js';
 
@@ -64,6 +65,20 @@ test("a block ends all that is a person's, on every replica, and nothing of anyo
     undefined,
     'Left',
   ]);
+});
+
+test("a block revokes a person's tokens at issuers, and holds before those have answered", async () => {
+  const site = await signingIn();
+  const token = await site.provider.token('alice', site.url);
+  const [alice, meanwhile] = [site.as(token), []];
+  const vendor = await startVendor({ revoke: async () => void meanwhile.push(await statusOf(site, token)) });
+  onTestFinished(vendor.close);
+  await site.admin.publish('com.example/vendor', remote(vendor.url));
+  const { url } = await alice.ok('post', `${connectionOf('com.example/vendor')}/sign-in`, {});
+  await finish(alice, new URL((await fetch(url, { redirect: 'manual' })).headers.get('location')).search);
+  const { connections } = await site.admin.ok('put', `${pathOf(site, 'alice')}/block`, { reason: 'Left' });
+  expect(connections).toMatchObject([{ serverId: 'com.example/vendor', revocation: 'revoked' }]);
+  expect([meanwhile, vendor.liveTokens()]).toEqual([[401, 401], []]);
 });
 
 test('someone who has never been here can be blocked, but not by a mistyped issuer', async () => {

@@ -1,7 +1,8 @@
 // What the hosted gateway shows a server: the operator's credentials, its word on who is calling, or the caller's own.
 import { LRUCache } from 'lru-cache';
-import { isDue, requestClientToken, SignInFailure, type Tokens } from '../../connector/oauth/grants.js';
+import { isDue, requestClientToken, type Tokens } from '../../connector/oauth/grants.js';
 import { audienceFor } from '../../connector/oauth/metadata.js';
+import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
 import {
   type ExchangeSettings,
   isUnderPrefix,
@@ -14,7 +15,7 @@ import type { Approval } from '../../registry/gateway/approval.js';
 import { ASSERTION_SECONDS, assertCaller, callerClaimsOf } from '../../registry/gateway/assertions.js';
 import { SHORTEST_RENEWAL_MS, type Subject, TokenExchange } from '../../registry/gateway/exchange.js';
 import { credentialOf, isGoodAt, renewCredential, type Secret } from '../../registry/gateway/grants.js';
-import { gatewayOf } from '../../registry/gateway/parts.js';
+import { gatewayOf, SETTINGS_PLACE } from '../../registry/gateway/parts.js';
 import type { Plan } from '../../registry/gateway/plan.js';
 import type { Registry } from '../../registry/registry.js';
 import { Refusal } from '../errors.js';
@@ -123,7 +124,9 @@ function ownToken(
       (error) =>
         Promise.reject(
           error instanceof SignInFailure
-            ? new Refusal(`Your sign-in could not be renewed: ${error.message}.`, 'not_connected')
+            ? new Refusal(`Your sign-in could not be renewed: ${error.explain(SETTINGS_PLACE)}.`, 'not_connected', {
+                cause: error,
+              })
             : error,
         ),
     );

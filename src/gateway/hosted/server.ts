@@ -1,13 +1,15 @@
 // One server as one caller of the hosted gateway has it.
-import { LRUCache } from 'lru-cache';
 import { ServerFailure } from '../../connector/failure.js';
-import { challengeIn } from '../../connector/oauth/metadata.js';
+import { type Challenge, challengeIn } from '../../connector/oauth/metadata.js';
+import { SignInFailure } from '../../connector/oauth/sign-in-failure.js';
+import type { StoredConnection } from '../../db/connections.js';
 import { namesCaller } from '../../domain/access/server-credentials.js';
 import { expectedIn, type RegistryError } from '../../domain/errors.js';
 import { approvedWording, chosenRemoteOf, standingOf } from '../../registry/gateway/approval.js';
+import { connectPageFor } from '../../registry/gateway/challenges.js';
+import { noteRefused, troubleWith } from '../../registry/gateway/connections.js';
 import { lackOfSubject } from '../../registry/gateway/exchange.js';
 import { type Plan, planFor } from '../../registry/gateway/plan.js';
-import { connectPageFor } from '../../registry/gateway/sign-in.js';
 import type { Server } from '../endpoint.js';
 import { NotConnected, Refusal, Withdrawn } from '../errors.js';
 import type { Approval } from '../upstream/approved-list.js';
@@ -35,12 +37,11 @@ const INVITATIONS = {
   refused: 'Your saved login did not work. Connect your account',
 };
 
-/** A link is sealed anew each time, and a client would take a list with another link for a changed one. */
-const pages = new LRUCache<string, string>({
-  maxSize: 2 ** 22,
-  sizeCalculation: (page, key) => page.length + key.length,
-  ttl: 600_000,
-});
+interface Occasion {
+  challenge?: Challenge;
+  why?: keyof typeof INVITATIONS;
+  trouble?: string;
+}
 
 const hasUrl = (plan: Plan): plan is Destination['plan'] => plan.url !== undefined;
 
@@ -67,6 +68,9 @@ export class HostedServer implements Server {
   #destination: Destination | undefined;
   /** As of the destination's position in the log. */
   #approval: Approval | undefined;
+  /** The caller's own, if the destination uses one. */
+  #account: StoredConnection | undefined;
+  #noting: Promise<void> | undefined;
   #own: { upstream: Upstream; destination: Destination } | undefined;
 
   /** `session` is the server's own, where a task runs in one. */
@@ -109,6 +113,7 @@ export class HostedServer implements Server {
         if (lack) throw new Refusal(lack, 'not_connected');
       }
       this.#destination = destination;
+      this.#account = plan.account && accounts.get(serverId);
       this.#approval = {
         serverId,
         source: remote,
@@ -141,9 +146,25 @@ export class HostedServer implements Server {
     return upstream;
   }
 
+  noteOutcome(wasServed: boolean): Promise<void> | undefined {
+    if (wasServed) this.#note(false);
+    return this.#noting;
+  }
+
+  #note(refused: boolean): void {
+    const { gateway, http } = this.client;
+    if (this.#account && !!this.#account.details.refused !== refused)
+      this.#noting = noteRefused(gateway.registry, http.caller, this.#account, refused);
+  }
+
   explain(error: unknown): unknown {
+    if (error instanceof Refusal && error.cause instanceof SignInFailure && this.#account)
+      return this.#invitation('Try later, or connect your account again', {
+        why: 'refused',
+        trouble: `${error.message} `,
+      });
     if (!(error instanceof ServerFailure) || !this.#destination) return error;
-    const { operators, account, missing, inputs } = this.#destination.plan;
+    const { operators, account, missing, inputs, url } = this.#destination.plan;
     // A server that lacks a header may answer with any error of the request.
     const lacksInput = missing.length > 0 && !account?.secret?.grant && error.answer?.status === 400;
     if (error.kind !== 'unauthorised' && !lacksInput) return error;
@@ -154,20 +175,22 @@ export class HostedServer implements Server {
           : "The server refused the operator's credential.",
         'not_connected',
       );
-    const { scopes, error: challenge } = challengeIn(error.answer);
-    const isNarrow = challenge === 'insufficient_scope';
+    const challenge = challengeIn(error.answer);
+    const isNarrow = challenge.error === 'insufficient_scope';
     if (error.answer?.status === 403 && account && !isNarrow)
       return new Refusal('The server does not allow this for your account.', 'server_unauthorised');
-    const why = isNarrow ? 'narrow' : account && 'refused';
-    return this.#invitation(why ? INVITATIONS[why] : 'Connect your account', scopes, why);
+    if (!account?.secret?.grant && error.answer?.status === 401)
+      this.client.gateway.parts.challenges.set(url, { ...challenge, error: undefined });
+    if (isNarrow) return this.#invitation(INVITATIONS.narrow, { challenge, why: 'narrow' });
+    if (!account) return this.#invitation('Connect your account', { challenge });
+    this.#note(true);
+    const lack = troubleWith(account.secret);
+    const trouble = lack && `Your sign-in cannot be renewed, as ${lack}. `;
+    return this.#invitation(INVITATIONS.refused, { challenge, why: 'refused', trouble });
   }
 
-  #invitation(text: string, scopes: string[] = [], why?: keyof typeof INVITATIONS): NotConnected {
-    const { registry } = this.client.gateway;
-    const userId = this.client.http.caller.id;
-    const key = JSON.stringify([registry.publicUrl, userId, this.id, why, scopes]);
-    const page = pages.get(key) ?? connectPageFor(registry, userId, this.id, scopes, why);
-    if (!pages.has(key)) pages.set(key, page);
-    return new NotConnected(`${text} at ${page}`, page);
+  #invitation(text: string, { challenge = { scopes: [] }, why, trouble = '' }: Occasion = {}): NotConnected {
+    const page = connectPageFor(this.client.gateway.registry, this.client.http.caller.id, this.id, challenge, why);
+    return new NotConnected(`${trouble}${text} at ${page}`, page, trouble);
   }
 }

@@ -1,8 +1,8 @@
 import { credentialsFor, type SharedCredential } from '../../domain/access/server-credentials.js';
 import type { PartialList } from '../../domain/observation/observe.js';
 import type { Schemas } from '../../generated/api.js';
-import { type AllowList, refusalOf } from '../allow-list.js';
-import { type Guard, openGuard, type Resolver } from '../guarded-fetch.js';
+import { refusalOf } from '../allow-list.js';
+import { type Guard, openGuard, type Reach } from '../guarded-fetch.js';
 import { observe } from './observe.js';
 
 export interface ProbeTarget {
@@ -16,13 +16,9 @@ export interface ProbeTarget {
   assertion?: SharedCredential;
 }
 
-export interface ProbeOptions {
-  allowList: AllowList;
+export interface ProbeOptions extends Reach {
   timeoutMs: number;
   credentials: SharedCredential[];
-  /** PEM certificates, trusted beside the usual roots. */
-  ca?: string;
-  resolve?: Resolver;
 }
 
 /** Readers see `reason`, so it holds no host, address or URL, and no text from the server. */

@@ -1,6 +1,6 @@
 // What admins do with people, and people with their own clients.
 import { z } from 'zod';
-import { deleteConnectionRows } from '../../db/connections.js';
+import { deleteConnectionRows, type StoredConnection } from '../../db/connections.js';
 import type { Db } from '../../db/database.js';
 import { allKeys, removeKeysOf } from '../../db/keys.js';
 import { deleteRecordsOf } from '../../db/oauth-records.js';
@@ -21,7 +21,7 @@ import type { NewEvent } from '../../domain/catalogue/record.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
-import { accountsOf, connectionEventOf } from '../gateway/connections.js';
+import { accountsOf, connectionEventOf, endAccounts } from '../gateway/connections.js';
 import type { Registry } from '../registry.js';
 import { withEvents } from './changes.js';
 import { clientOf, endConsent } from './consents.js';
@@ -88,7 +88,12 @@ async function lockSamePeople(tx: Db, id: string): Promise<StoredPerson[]> {
   return locked;
 }
 
-async function endAllOf(tx: Db, events: NewEvent[], by: Caller, id: string): Promise<Ended> {
+async function endAllOf(
+  tx: Db,
+  events: NewEvent[],
+  by: Caller,
+  id: string,
+): Promise<Ended & { rows: StoredConnection[] }> {
   await deleteLogin(tx, id);
   await deleteRecordsOf(tx, id);
   const clients = await deleteConsents(tx, id);
@@ -99,7 +104,7 @@ async function endAllOf(tx: Db, events: NewEvent[], by: Caller, id: string): Pro
     ...keys.map((before) => ({ type: 'key_deleted' as const, actor: actorOf(by), before })),
     ...connections.map((row) => connectionEventOf(by, row, false)),
   );
-  return { clients: clients.length, keys: keys.length, connections: connections.length };
+  return { clients: clients.length, keys: keys.length, connections: connections.length, rows: connections };
 }
 
 export async function blockPerson(
@@ -111,18 +116,21 @@ export async function blockPerson(
   requireWriter(caller, 'admin');
   await requireNameable(registry, id);
   const actor = actorOf(caller);
-  return withEvents(registry, async (tx, events) => {
+  const accounts: StoredConnection[] = [];
+  const blocked = await withEvents(registry, async (tx, events) => {
     const same = await lockSamePeople(tx, id);
     const block = { reason, at: new Date().toISOString(), by: actor };
     const total = { clients: 0, keys: 0, connections: 0 };
     for (const person of same) {
       await setBlock(tx, person.id, block);
-      const ended = await endAllOf(tx, events, caller, person.id);
+      const { rows, ...ended } = await endAllOf(tx, events, caller, person.id);
+      accounts.push(...rows);
       events.push({ type: 'person_block', actor, after: { person: actorOf(person), blocked: true, reason, ended } });
       for (const kind of ['clients', 'keys', 'connections'] as const) total[kind] += ended[kind];
     }
     return { ...shown({ ...(same.find((one) => one.id === id) as StoredPerson), block }), ended: total };
   });
+  return { ...blocked, connections: await endAccounts(registry, accounts) };
 }
 
 export async function unblockPerson(registry: Registry, caller: Caller, id: string): Promise<Schemas['Person']> {
