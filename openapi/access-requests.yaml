@@ -79,5 +79,9 @@ schemas:
     additionalProperties: false
     properties:
       status: { type: string, enum: [granted, declined, ended] }
-      until: { description: "For a grant: in 7 days unless given, and within a year", $ref: "#/components/schemas/Timestamp" }
+      until:
+        {
+          description: "For a grant: in 7 days unless given, and within a year",
+          $ref: "#/components/schemas/Timestamp",
+        }
       answer: { type: string, maxLength: 2000, description: For whoever asked }

@@ -16,7 +16,13 @@ paths:
       x-role: reviewer
       summary: Create or replace a call rule
       parameters:
-        - &id { name: id, example: only-docs, in: path, required: true, schema: { $ref: "#/components/schemas/RuleId" } }
+        - &id {
+            name: id,
+            example: only-docs,
+            in: path,
+            required: true,
+            schema: { $ref: "#/components/schemas/RuleId" },
+          }
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/CallRuleRequest" } } }
@@ -120,7 +126,11 @@ schemas:
     additionalProperties: false
     properties: &rule
       servers: { minItems: 1, $ref: "#/components/schemas/NamePatterns" }
-      tools: { description: "Patterns. Without them it also covers prompts and resources", $ref: "#/components/schemas/RuleNames" }
+      tools:
+        {
+          description: "Patterns. Without them it also covers prompts and resources",
+          $ref: "#/components/schemas/RuleNames",
+        }
       groups: { description: Of the callers to whom it applies, $ref: "#/components/schemas/RuleNames" }
       "on": { type: string, enum: [call, result] }
       when: { type: string, minLength: 1, maxLength: 2000, description: A condition in CEL }
@@ -216,7 +226,8 @@ schemas:
     required: [outcome, decidedBy, judgement, failures]
     properties:
       outcome: { type: string, enum: [allow, confirm, deny] }
-      decidedBy: { description: The rules that refuse it or ask for a confirmation, $ref: "#/components/schemas/Strings" }
+      decidedBy:
+        { description: The rules that refuse it or ask for a confirmation, $ref: "#/components/schemas/Strings" }
       message: { type: string, description: What a refused caller is told }
       judgement: { $ref: "#/components/schemas/Judgement" }
       failures:

@@ -89,7 +89,8 @@ schemas:
           address: { type: string, description: For reviewers }
       requestId: { type: string, description: The `X-Request-Id` of its HTTP request }
       judgement: { $ref: "#/components/schemas/Judgement" }
-      reported: { type: boolean, description: "The word of the caller's own gateway, which Lookout has not seen for itself" }
+      reported:
+        { type: boolean, description: "The word of the caller's own gateway, which Lookout has not seen for itself" }
   CallReport:
     type: object
     required: [calls]

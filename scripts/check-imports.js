@@ -7,7 +7,7 @@ const rules = ['domain', 'launch', 'offers', 'generated'];
 const adapters = ['db', 'search', 'outbound', ...rules];
 const useCases = ['registry', ...adapters];
 const mayImport = {
-  'main.ts': ['cli'],
+  'main.ts': ['cli', 'domain'],
   'cli/commands/serve.ts': ['server', 'demo', 'client'],
   'cli/commands/restore.ts': ['server'],
   'cli/commands/gateway.ts': ['gateway', 'client'],
@@ -33,7 +33,7 @@ const mayImport = {
   offers: ['generated'],
   launch: ['generated'],
   'gateway/stdio': ['files', 'client', 'connector', 'domain', 'launch', 'offers'],
-  gateway: ['client', 'connector', 'launch', 'offers'],
+  gateway: ['client', 'connector', 'domain', 'launch', 'offers'],
   web: ['client', 'launch'],
   demo: ['client'],
   generated: [],

@@ -42,7 +42,8 @@ import { usageCommand } from './cli/commands/usage.js';
 import { validateCommand } from './cli/commands/validate.js';
 import { whoamiCommand } from './cli/commands/whoami.js';
 import { reportFailure } from './cli/failure.js';
-import { inert, tolerateClosedPipes } from './cli/output/text.js';
+import { tolerateClosedPipes } from './cli/output/text.js';
+import { inert } from './domain/text.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 

@@ -1,6 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { LookoutError, type Schemas } from '../client/index.js';
-import { type Format, indent, inertJson, issueLine, warn } from './output/text.js';
+import { inertJson } from '../domain/text.js';
+import { type Format, indent, issueLine, warn } from './output/text.js';
 
 /** An expected failure of a command, told in one line and any issues behind it. */
 export class Failure extends Error {

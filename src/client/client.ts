@@ -1,12 +1,12 @@
 import type { Schemas } from '../generated/api.js';
 import { type Answer, type CallOptions, data, type Items, type Query, walk, X } from './calls.js';
-import { Identities } from './identities.js';
+import { Rules } from './rules.js';
 import type { ClientOptions } from './transport.js';
 
 export const createClient = (options: ClientOptions): LookoutClient => new LookoutClient(options);
 
 /** A method is named as its operation in the API document. Those named `iterate…` go through all pages. */
-export class LookoutClient extends Identities {
+export class LookoutClient extends Rules {
   /** Checks a server.json without storing it. */
   validateDocument(body: Schemas['ServerJson'], call?: CallOptions): Answer<'Validation'> {
     return data(this.read(call).POST('/v0.1/validate', { body }));

@@ -36,7 +36,11 @@ export const findConfirmation = async (db: Db, id: string): Promise<StoredConfir
   )[0];
 
 /** Those that wait come first, and then the newest. */
-export const confirmationsFor = (db: Db, { id, personId, groups }: Party, limit: number): Promise<StoredConfirmation[]> =>
+export const confirmationsFor = (
+  db: Db,
+  { id, personId, groups }: Party,
+  limit: number,
+): Promise<StoredConfirmation[]> =>
   db
     .select(WITHOUT_ARGUMENTS)
     .from(confirmations)

@@ -63,8 +63,8 @@ async function enabledAmong(
   );
 }
 
-function stateOf({ directory }: Context, serverId: string, view: View | undefined): string {
-  if (!view) return directory.stateOf(serverId);
+function stateOf(whileOff: string, view: View | undefined): string {
+  if (!view) return whileOff;
   return view.notConnected ? 'needs_credential' : 'enabled';
 }
 
@@ -153,6 +153,7 @@ const TOOLS = [
       const { fit, matches, steps } = await context.directory.search(request, context.request.signal);
       const found = [matches, ...(steps ?? []).map((step) => step.matches)].flat().map(({ serverId }) => serverId);
       const enabled = await enabledAmong(context, found, 'last');
+      const whileOff = await context.directory.readStates();
       const briefly = (list: Schemas['Match'][]): object[] =>
         list.map(({ serverId, displayName, description, risk, health, deprecated, ...match }) => ({
           serverId,
@@ -162,7 +163,7 @@ const TOOLS = [
           risk,
           health: health?.status,
           deprecated,
-          state: stateOf(context, serverId, enabled.get(serverId)),
+          state: stateOf(whileOff(serverId), enabled.get(serverId)),
         }));
       return answerOf({
         fit,
@@ -185,7 +186,7 @@ const TOOLS = [
       const view = (await enabledAmong(context, [serverId], 'quick')).get(serverId);
       return answerOf({
         synopsis,
-        state: stateOf(context, serverId, view),
+        state: stateOf((await context.directory.readStates())(serverId), view),
         howToConnect: view?.notConnected?.message,
         tools: view && toolsIn(view),
       });

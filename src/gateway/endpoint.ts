@@ -1,5 +1,8 @@
 // What one client can use. The stdio gateway and the hosted gateway each provide it, and share all that is built on it.
 import type { Schemas } from '../client/index.js';
+import type { Fields } from '../connector/messages.js';
+import type { Seen, SeenMark } from '../domain/rules/facts.js';
+import type { Stage } from '../domain/rules/rule.js';
 import type { Mailbox } from './protocol/mailbox.js';
 import type { ClientRequest } from './protocol/request.js';
 import type { Approval } from './upstream/approved-list.js';
@@ -32,6 +35,8 @@ export interface Task {
   taskId: string;
   server: Server;
   tool: string;
+  /** Where a rule on its result reads them. */
+  args?: Fields;
 }
 
 /** A server that is given one credential for many callers cannot tell whose task is whose, so the gateway names them. */
@@ -54,6 +59,8 @@ export interface UriStore {
 
 /** A call's row in the log. */
 export interface CallRecord {
+  /** Read when the call ends. */
+  judgement?: Schemas['Judgement'];
   /** The server's own name for the tool or prompt, once that is certain. */
   setTool(name: string): void;
   /** Resolves once the row would outlast a crash. */
@@ -87,13 +94,32 @@ export interface RunningCall {
 export interface Directory {
   search(request: Schemas['SearchRequest'], signal: AbortSignal): Promise<Schemas['SearchResult']>;
   describe(serverId: string, signal: AbortSignal): Promise<Schemas['Synopsis']>;
-  /** Of a server that is not enabled: `can_be_enabled`, or a word for why not. */
-  stateOf(serverId: string): string;
+  /** Gives, for a server that is not enabled, `can_be_enabled` or a word for why not. */
+  readStates(): Promise<(serverId: string) => string>;
   /** A server without its credential is enabled too, as a placeholder. */
   enable(serverId: string): Promise<Server>;
   disable(serverId: string): Promise<boolean>;
   /** A tool of this server has given a result that is no error. */
   onServed(serverId: string): void;
+}
+
+export interface HookDecision {
+  allow: boolean;
+  message?: string;
+  /** These two replace what the hook was shown. */
+  args?: Fields;
+  result?: Fields;
+}
+
+export type Hook = (input: Fields, signal: AbortSignal) => Promise<HookDecision>;
+
+/** What rules need beyond one call. It is the same for all of a caller's clients. */
+export interface RuleServices {
+  readSeen(): Promise<Seen>;
+  /** Resolves once every replica would read it. */
+  noteSeen(mark: SeenMark): Promise<void>;
+  claimConfirmation(claim: Schemas['ConfirmationClaim']): Promise<Schemas['ConfirmationStanding']>;
+  hooksFor(serverId: string, on: Stage): Hook[];
 }
 
 export interface Endpoint {
@@ -105,6 +131,7 @@ export interface Endpoint {
   readonly tasks: Tasks;
   readonly uris: UriStore;
   readonly limits?: CallLimits;
+  readonly rules: RuleServices;
   /** Those that the client has now, or those of them that are `among` the given ones. */
   servers(among?: ReadonlySet<string>): Promise<Server[]>;
   /** Whether or not the client has it: its `approval` tells. */

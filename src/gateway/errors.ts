@@ -18,6 +18,9 @@ export class Refusal extends GatewayError {}
 /** The caller may not use the server now. With a `cause`, that is what the client is answered. */
 export class Withdrawn extends Refusal {}
 
+/** A rule or a hook has stopped a call or its result. The message says which, and whether the call ran. */
+export class RuleError extends GatewayError {}
+
 /** A client gets it as a JSON-RPC error. From a tool of several servers it is a result, so that a model can read it. */
 export class NoSuchOffer extends Refusal {
   constructor(kind: 'tools' | 'prompts', reason = 'no_such_offer') {

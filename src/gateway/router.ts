@@ -6,7 +6,16 @@ import { runCall } from './call/pipeline.js';
 import { resolveNamed, resolveResource } from './call/resolve.js';
 import { CAPABILITY_TOOLS, connect } from './capability-tools.js';
 import type { Endpoint } from './endpoint.js';
-import { explain, faultOf, invalidParams, NoSuchOffer, NotConnected, noSuchMethod, RpcError } from './errors.js';
+import {
+  explain,
+  faultOf,
+  invalidParams,
+  NoSuchOffer,
+  NotConnected,
+  noSuchMethod,
+  RpcError,
+  RuleError,
+} from './errors.js';
 import { listOf, placeholderName } from './lists.js';
 import { type ClientRequest, LOG_LEVELS, MAY_ASK, opensLinks, textIn } from './protocol/request.js';
 import { setSubscribed } from './subscription.js';
@@ -89,7 +98,13 @@ export async function route(endpoint: Endpoint, request: ClientRequest): Promise
   const { method, codec } = request;
   const handler = (codec.ownMethods.has(method) ? IN_SOME_ERAS : IN_EVERY_ERA).get(method);
   if (!handler) throw noSuchMethod();
-  return codec.run(request, endpoint.mailbox, (running) => handler(endpoint, running));
+  // Here already, since a call that has asked its client something is answered without `recover`.
+  return codec.run(request, endpoint.mailbox, (running) =>
+    handler(endpoint, running).catch((error) => {
+      if (error instanceof RuleError) return recover(error, endpoint, running);
+      throw error;
+    }),
+  );
 }
 
 /** A tool's failure is a result, so that a model can read it. Any other is thrown as an RpcError. */

@@ -21,10 +21,11 @@ const missing = (reason?: string): RpcError => new RpcError(invalidParams('There
 export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): Promise<Result> {
   const task = endpoint.tasks.find(textIn(request.params, 'taskId'));
   if (!task) throw missing();
-  const { id, taskId, server, tool } = task;
+  const { id, taskId, server, tool, args } = task;
   const subject: NamedSubject = {
     kind: 'tools',
     name: tool,
+    args,
     find: (offers) => [...offers.values()].find(({ name }) => name === tool),
   };
   const needed = request.method === 'tasks/cancel' ? undefined : subject;

@@ -1,7 +1,9 @@
 // One server's list as one client sees it.
 import type { ListKind } from '../connector/lists.js';
+import { denialsIn } from '../domain/rules/rule.js';
 import type { Server } from './endpoint.js';
 import { NotConnected, Refusal, Withdrawn } from './errors.js';
+import { loadJudging } from './judging.js';
 import type { ClientRequest } from './protocol/request.js';
 import { type Approval, type ApprovedList, approvedList, NOTHING_APPROVED } from './upstream/approved-list.js';
 import { reachOf } from './upstream/reach.js';
@@ -25,6 +27,13 @@ export const lastApproved = (
   { codec }: Viewer,
 ): Promise<ApprovedList> => approvedList(kind, upstream.lastList(kind).live, approval, { codec, prefix });
 
+/** A call to such a tool still finds it, and is told which rule refuses it. */
+async function withoutDenied(list: ApprovedList, { policy }: Approval): Promise<ApprovedList> {
+  if (!policy || denialsIn(policy).length === 0) return list;
+  const isDenied = (await loadJudging()).alwaysDenies(policy);
+  return { ...list, offers: new Map([...list.offers].filter(([, tool]) => !isDenied(tool))) };
+}
+
 /**
  * `fresh` waits for the server and fails as it does. With `quick`, a server that is slow or fails keeps its last list,
  * and `last` asks it nothing.
@@ -44,7 +53,8 @@ export async function viewOf(
     const approval = await server.approval();
     const { denial } = upstream.lastList(kind);
     if (denial) throw denial;
-    return { ...(await lastApproved(server, upstream, approval, kind, viewer)), approval };
+    const list = await lastApproved(server, upstream, approval, kind, viewer);
+    return { ...(kind === 'tools' ? await withoutDenied(list, approval) : list), approval };
   } catch (failure) {
     const error = server.explain(failure);
     if (error instanceof NotConnected) return { ...NOTHING_APPROVED, notConnected: error };

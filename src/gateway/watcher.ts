@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { ListKind } from '../connector/lists.js';
 import type { Params } from '../connector/messages.js';
+import { denialsIn } from '../domain/rules/rule.js';
 import type { Endpoint, Server } from './endpoint.js';
 import { Refusal, Withdrawn } from './errors.js';
 import type { ClientChannel, Codec } from './protocol/request.js';
@@ -19,6 +20,8 @@ interface Watched {
   /** Both are absent for a server that cannot be reached as things stand. */
   source?: Source;
   upstream?: Upstream;
+  /** Equal for as long as the rules keep the same tools out of the list. */
+  denials?: string;
 }
 
 const FEATURES = ['tools', 'prompts', 'resources'] as const;
@@ -37,6 +40,11 @@ function signatureOf(source: Source | undefined, feature: (typeof FEATURES)[numb
   };
   signatures.set(source, known);
   return known[feature];
+}
+
+function denialsOf(policy: Approval['policy']): string | undefined {
+  const rules = policy ? denialsIn(policy) : [];
+  return rules.length > 0 ? hash('sha256', JSON.stringify({ ...policy, rules, follows: undefined })) : undefined;
 }
 
 /** The URI in the form in which the client subscribed to it. A server may also tell of a part of such a resource. */
@@ -134,7 +142,7 @@ export class Watcher implements Observer {
       const approval = await server.approval().catch((error) => {
         if (!(error instanceof Refusal) || (error instanceof Withdrawn && error.cause)) throw error;
       });
-      present.set(server.id, { server, source: approval?.source });
+      present.set(server.id, { server, source: approval?.source, denials: denialsOf(approval?.policy) });
     }
     if (this.#isClosed) return { changed, observing };
     for (const serverId of new Set([...(among ?? this.#watched.keys()), ...present.keys()])) {
@@ -143,6 +151,7 @@ export class Watcher implements Observer {
       for (const feature of FEATURES)
         if (!before !== !now || signatureOf(before?.source, feature) !== signatureOf(now?.source, feature))
           changed.add(feature);
+      if (before?.denials !== now?.denials) changed.add('tools');
       if (!now?.source) before?.upstream?.unobserve(this);
       if (now) this.#watched.set(serverId, now);
       else this.#watched.delete(serverId);

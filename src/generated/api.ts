@@ -1,5 +1,62 @@
 // Generated from openapi/ by `npm run generate`. Do not edit.
 export interface paths {
+    "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask to call a server through the hosted gateway
+         * @description It is a conflict while an earlier request for that server waits.
+         */
+        post: operations["requestAccess"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/access-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the caller's own requests for access, and those for the servers that the caller looks after */
+        get: operations["listAccessRequests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/access-requests/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Grant, decline or end a request for access
+         * @description The server's owner or a reviewer decides. Whoever asked can end it.
+         */
+        put: operations["decideAccessRequest"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/memory/revalidate": {
         parameters: {
             query?: never;
@@ -205,6 +262,45 @@ export interface paths {
         /** Get one version of a server in a collection */
         get: operations["getCollectionVersion"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/confirmations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls that wait for the caller's answer, and the caller's own */
+        get: operations["listConfirmations"];
+        put?: never;
+        /**
+         * Use up the confirmations of a call, or ask for them
+         * @description For a gateway that runs on the caller's machine.
+         */
+        post: operations["claimConfirmation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/confirmations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a call that needs a confirmation */
+        get: operations["getConfirmation"];
+        /** Confirm or decline a call */
+        put: operations["decideConfirmation"];
         post?: never;
         delete?: never;
         options?: never;
@@ -1441,6 +1537,117 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v0.1/x/internal.lookout/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the call rules */
+        get: operations["listRules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a call rule */
+        get: operations["getRule"];
+        /** Create or replace a call rule */
+        put: operations["putRule"];
+        post?: never;
+        /** Delete a call rule */
+        delete: operations["deleteRule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/rule-tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Judge a sample call
+         * @description No server and no hook is asked, and nothing is stored.
+         */
+        post: operations["testRules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/usage/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the calls that each rule has matched */
+        get: operations["getRuleUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/own-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the rules that apply to the caller at some servers
+         * @description For a gateway that runs on the caller's machine.
+         */
+        post: operations["getOwnRules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell what the caller has been given in the last hour */
+        get: operations["getSeen"];
+        put?: never;
+        /** Note that the caller has been given data by a server */
+        post: operations["noteSeen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v0.1/x/internal.lookout/search": {
         parameters: {
             query?: never;
@@ -1583,7 +1790,11 @@ export interface paths {
         /** List the calls through the gateway, newest first */
         get: operations["listCalls"];
         put?: never;
-        post?: never;
+        /**
+         * Add the calls of a gateway on the caller's machine to the log
+         * @description They are marked as the caller's own word. A call that is sent twice is logged once.
+         */
+        post: operations["reportCalls"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1729,6 +1940,35 @@ export interface components {
         /** Format: date-time */
         Timestamp: string;
         Strings: string[];
+        AccessReason: {
+            reason: string;
+        };
+        /** @enum {string} */
+        AccessRequestStatus: "waiting" | "granted" | "declined" | "ended";
+        ServerAccessRequest: {
+            id: number;
+            serverId: string;
+            caller: components["schemas"]["Actor"];
+            reason: string;
+            status: components["schemas"]["AccessRequestStatus"];
+            requestedAt: components["schemas"]["Timestamp"];
+            decidedBy?: components["schemas"]["Actor"];
+            answer?: string;
+            /** @description When a grant ends or ended */
+            until?: components["schemas"]["Timestamp"];
+        };
+        AccessRequestPage: {
+            requests: components["schemas"]["ServerAccessRequest"][];
+            metadata: components["schemas"]["Page"];
+        };
+        AccessRequestDecision: {
+            /** @enum {string} */
+            status: "granted" | "declined" | "ended";
+            /** @description For a grant: in 7 days unless given, and within a year */
+            until?: components["schemas"]["Timestamp"];
+            /** @description For whoever asked */
+            answer?: string;
+        };
         RevalidationRequest: {
             records: {
                 serverId: string;
@@ -1859,7 +2099,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "signed_in" | "signed_out" | "rights" | "consent" | "person_block" | "signing_key" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "forgotten" | "backup" | "export";
+        EventType: "published" | "edited" | "approved" | "rejected" | "revoked" | "reopened" | "status" | "hold" | "access" | "offer" | "synopsis" | "observed" | "drift" | "health" | "key_created" | "key_deleted" | "key_rotated" | "signed_in" | "signed_out" | "rights" | "consent" | "person_block" | "signing_key" | "package_block" | "advisory" | "renewal" | "contact" | "moved" | "collection" | "connection" | "rule" | "confirmation_requested" | "confirmation" | "access_requested" | "access_decided" | "forgotten" | "backup" | "export";
         AuditEvent: {
             id: number;
             at: components["schemas"]["Timestamp"];
@@ -1921,6 +2161,52 @@ export interface components {
         };
         CollectionList: {
             collections: components["schemas"]["Collection"][];
+        };
+        Confirmation: {
+            id: string;
+            /** @enum {string} */
+            status: "waiting" | "confirmed" | "declined" | "used";
+            caller: components["schemas"]["Actor"];
+            serverId: string;
+            method: string;
+            /** @description Of the tool or the prompt. Empty for a resource */
+            name: string;
+            rules: {
+                id: string;
+                message?: string;
+            }[];
+            /** @description The groups that decide. Without them the caller does */
+            by?: components["schemas"]["Strings"];
+            requestedAt: components["schemas"]["Timestamp"];
+            expiresAt: components["schemas"]["Timestamp"];
+            decidedBy?: components["schemas"]["Actor"];
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /** @description Why this credential cannot confirm it */
+            whyNot?: string;
+        };
+        ConfirmationList: {
+            confirmations: components["schemas"]["Confirmation"][];
+        };
+        ConfirmationDecision: {
+            /** @enum {string} */
+            status: "confirmed" | "declined";
+        };
+        ConfirmationClaim: {
+            serverId: string;
+            /** @enum {string} */
+            method: "tools/call" | "prompts/get" | "resources/read";
+            name: string;
+            /** @description As JSON */
+            arguments: string;
+            rules: components["schemas"]["RuleId"][];
+        };
+        ConfirmationStanding: {
+            /** @enum {string} */
+            status: "confirmed" | "waiting" | "declined" | "impossible";
+            /** @description What to tell the caller unless it is confirmed */
+            message?: string;
         };
         Connection: {
             serverId: string;
@@ -2987,6 +3273,172 @@ export interface components {
                 detail: string;
             }[];
         };
+        RuleId: string;
+        /** @enum {string} */
+        RuleEffect: "deny" | "confirm" | "redact" | "warn";
+        /** @enum {string} */
+        RuleMode: "enforce" | "report";
+        /** @enum {string} */
+        FoundKind: "secret" | "personal_data" | "instruction";
+        RuleNames: components["schemas"]["Label"][];
+        CallRuleRequest: {
+            servers: components["schemas"]["NamePatterns"];
+            /** @description Patterns. Without them it also covers prompts and resources */
+            tools?: components["schemas"]["RuleNames"];
+            /** @description Of the callers to whom it applies */
+            groups?: components["schemas"]["RuleNames"];
+            /** @enum {string} */
+            on?: "call" | "result";
+            /** @description A condition in CEL */
+            when?: string;
+            effect: components["schemas"]["RuleEffect"];
+            /** @description The groups of which another person confirms */
+            by?: components["schemas"]["RuleNames"];
+            mode?: components["schemas"]["RuleMode"];
+            message?: string;
+            /** @description The set of files that manages it */
+            set?: string;
+        };
+        CallRule: {
+            id: string;
+            servers: components["schemas"]["NamePatterns"];
+            /** @description Patterns. Without them it also covers prompts and resources */
+            tools?: components["schemas"]["RuleNames"];
+            /** @description Of the callers to whom it applies */
+            groups?: components["schemas"]["RuleNames"];
+            /** @enum {string} */
+            on: "call" | "result";
+            /** @description A condition in CEL */
+            when?: string;
+            effect: components["schemas"]["RuleEffect"];
+            /** @description The groups of which another person confirms */
+            by?: components["schemas"]["RuleNames"];
+            mode: components["schemas"]["RuleMode"];
+            message?: string;
+            /** @description The set of files that manages it */
+            set?: string;
+        };
+        CallRuleList: {
+            rules: components["schemas"]["CallRule"][];
+        };
+        RuleCaller: {
+            id: string;
+            email: string;
+            groups: components["schemas"]["Strings"];
+            tenant: string;
+        };
+        /** @description From its approved synopsis. A text that is not declared is empty */
+        RuleServer: {
+            name: string;
+            risk: string;
+            productionApproved: boolean;
+            classification: string;
+            residency: components["schemas"]["Strings"];
+            containsPersonalData: boolean;
+        };
+        Seen: {
+            servers: components["schemas"]["Strings"];
+            classifications: components["schemas"]["Strings"];
+            personalData: boolean;
+            untrusted: boolean;
+        };
+        SeenNote: {
+            serverId: string;
+            untrusted: boolean;
+        };
+        RuleMatch: {
+            rule: components["schemas"]["RuleId"];
+            effect: components["schemas"]["RuleEffect"];
+            mode: components["schemas"]["RuleMode"];
+            /** @description Its condition could not be evaluated, which refuses the call */
+            failed?: boolean;
+        };
+        /** @description What the rules made of a call. It holds no argument, result or found value */
+        Judgement: {
+            matches: components["schemas"]["RuleMatch"][];
+            found: components["schemas"]["FoundKind"][];
+            /** @description The parts that could not be looked into */
+            uninspected: ("image" | "audio" | "binary")[];
+        };
+        RuleTest: {
+            serverId: string;
+            /** @description An approved tool of that server */
+            tool: string;
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /** @description A tool's result as MCP has it */
+            result?: {
+                [key: string]: unknown;
+            };
+            /** @description Yourself unless given */
+            caller?: {
+                id?: string;
+                email?: string;
+                groups?: components["schemas"]["Strings"];
+                tenant?: string;
+            };
+            /** @description Nothing unless given */
+            seen?: {
+                servers?: components["schemas"]["Strings"];
+                classifications?: components["schemas"]["Strings"];
+                personalData?: boolean;
+                untrusted?: boolean;
+            };
+            /** @description Rules to judge by as if they were saved */
+            drafts?: {
+                [key: string]: components["schemas"]["CallRuleRequest"];
+            };
+        };
+        RuleTestResult: {
+            /** @enum {string} */
+            outcome: "allow" | "confirm" | "deny";
+            /** @description The rules that refuse it or ask for a confirmation */
+            decidedBy: components["schemas"]["Strings"];
+            /** @description What a refused caller is told */
+            message?: string;
+            judgement: components["schemas"]["Judgement"];
+            /** @description Why a rule's condition could not be evaluated */
+            failures: {
+                [key: string]: string;
+            };
+            /** @description As the server would get them */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /** @description As the caller would get it */
+            result?: {
+                [key: string]: unknown;
+            };
+        };
+        RuleUsage: {
+            since: components["schemas"]["Timestamp"];
+            counts: {
+                rule: string;
+                effect: components["schemas"]["RuleEffect"];
+                mode: components["schemas"]["RuleMode"];
+                calls: number;
+                /** @description Those at which its condition could not be evaluated */
+                failed: number;
+                lastAt: components["schemas"]["Timestamp"];
+            }[];
+        };
+        OwnRulesRequest: {
+            servers: string[];
+        };
+        OwnRules: {
+            caller: components["schemas"]["RuleCaller"];
+            servers: {
+                server: components["schemas"]["RuleServer"];
+                rules: components["schemas"]["CallRule"][];
+            }[];
+            follows: components["schemas"]["Following"];
+        };
+        /**
+         * @description What must be noted of each result, because some rule reads it in `seen`
+         * @enum {string}
+         */
+        Following: "nothing" | "servers" | "instructions";
         SearchRequest: {
             /** @description The goal, in plain words */
             query?: string;
@@ -3392,6 +3844,29 @@ export interface components {
             };
             /** @description The `X-Request-Id` of its HTTP request */
             requestId?: string;
+            judgement?: components["schemas"]["Judgement"];
+            /** @description The word of the caller's own gateway, which Lookout has not seen for itself */
+            reported?: boolean;
+        };
+        CallReport: {
+            calls: components["schemas"]["ReportedCall"][];
+        };
+        ReportedCall: {
+            /** Format: uuid */
+            id: string;
+            /** @description How long ago it began */
+            agoMs: number;
+            serverId: string;
+            /** @enum {string} */
+            method: "tools/call" | "prompts/get" | "resources/read" | "tasks/get" | "tasks/result";
+            tool?: string;
+            uri?: string;
+            /** @enum {string} */
+            outcome: "ok" | "tool_error" | "failed" | "refused" | "cancelled" | "input_required";
+            reason?: string;
+            ms: number;
+            clientName?: string;
+            judgement?: components["schemas"]["Judgement"];
         };
         CallPage: {
             calls: components["schemas"]["Call"][];
@@ -3459,6 +3934,8 @@ export interface components {
             packages: components["schemas"]["ServerPackage"][];
             /** @description What the hosted gateway does not do here */
             note?: string;
+            /** @description The caller may not call it yet but can ask for access */
+            mayRequest?: boolean;
         };
     };
     responses: {
@@ -3492,6 +3969,105 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    requestAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Planning the field trips"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AccessReason"];
+            };
+        };
+        responses: {
+            /** @description The request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerAccessRequest"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listAccessRequests: {
+        parameters: {
+            query?: {
+                status?: components["schemas"]["AccessRequestStatus"];
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description Only the caller's own */
+                own?: boolean;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessRequestPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    decideAccessRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "granted"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AccessRequestDecision"];
+            };
+        };
+        responses: {
+            /** @description The request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerAccessRequest"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     revalidateMemory: {
         parameters: {
             query?: never;
@@ -3916,6 +4492,118 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Entry"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConfirmations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The newest 200, without their arguments */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfirmationList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    claimConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "method": "tools/call",
+                 *       "name": "get_forecast",
+                 *       "arguments": "{}",
+                 *       "rules": [
+                 *         "only-docs"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["ConfirmationClaim"];
+            };
+        };
+        responses: {
+            /** @description Whether the call may be sent now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfirmationStanding"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description With its arguments while it waits */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confirmation"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    decideConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "declined"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ConfirmationDecision"];
+            };
+        };
+        responses: {
+            /** @description The decision */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confirmation"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -6226,6 +6914,255 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    listRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRuleList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "servers": [
+                 *         "com.example/*"
+                 *       ],
+                 *       "tools": [
+                 *         "get_*"
+                 *       ],
+                 *       "when": "has(args.city) && args.city == 'Atlantis'",
+                 *       "effect": "deny"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CallRuleRequest"];
+            };
+        };
+        responses: {
+            /** @description The rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    testRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "tool": "get_forecast",
+                 *       "arguments": {
+                 *         "city": "Atlantis"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["RuleTest"];
+            };
+        };
+        responses: {
+            /** @description What the rules would do */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleTestResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRuleUsage: {
+        parameters: {
+            query?: {
+                /** @description 7 days ago unless given */
+                since?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description By rule, effect and mode */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleUsage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getOwnRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "servers": [
+                 *         "com.example/weather"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["OwnRulesRequest"];
+            };
+        };
+        responses: {
+            /** @description A server that the caller may not see is left out */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnRules"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getSeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As rules see it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Seen"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    noteSeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "untrusted": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["SeenNote"];
+            };
+        };
+        responses: {
+            /** @description Noted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     searchByParameters: {
         parameters: {
             query?: {
@@ -6477,6 +7414,8 @@ export interface operations {
                 caller?: string;
                 /** @description An id only, which no name can pass for */
                 callerId?: string;
+                /** @description Only the calls that this rule matched. With `*`, all that a rule matched or found something in */
+                rule?: string;
                 since?: string;
                 until?: string;
                 /** @description The `nextCursor` of the page before */
@@ -6498,6 +7437,44 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["CallPage"];
                 };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    reportCalls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "calls": [
+                 *         {
+                 *           "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
+                 *           "agoMs": 900,
+                 *           "serverId": "com.example/weather",
+                 *           "method": "tools/call",
+                 *           "tool": "get_forecast",
+                 *           "outcome": "ok",
+                 *           "ms": 120
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CallReport"];
+            };
+        };
+        responses: {
+            /** @description Noted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: components["responses"]["Problem"];
         };

@@ -33,11 +33,166 @@ export const apiDocument: Record<string, unknown> = {
    "description": "Accounts and usage at the hosted gateway"
   },
   {
+   "name": "Rules",
+   "description": "Call rules, confirmations and requests for access"
+  },
+  {
    "name": "Administration",
    "description": "Keys, people and the upkeep of the registry"
   }
  ],
  "paths": {
+  "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+   "post": {
+    "operationId": "requestAccess",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Ask to call a server through the hosted gateway",
+    "description": "It is a conflict while an earlier request for that server waits.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/AccessReason"
+       },
+       "example": {
+        "reason": "Planning the field trips"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The request",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ServerAccessRequest"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/access-requests": {
+   "get": {
+    "operationId": "listAccessRequests",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "List the caller's own requests for access, and those for the servers that the caller looks after",
+    "parameters": [
+     {
+      "name": "status",
+      "in": "query",
+      "schema": {
+       "$ref": "#/components/schemas/AccessRequestStatus"
+      }
+     },
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "own",
+      "in": "query",
+      "description": "Only the caller's own",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page, newest first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AccessRequestPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/access-requests/{id}": {
+   "put": {
+    "operationId": "decideAccessRequest",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Grant, decline or end a request for access",
+    "description": "The server's owner or a reviewer decides. Whoever asked can end it.",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "integer",
+       "minimum": 1,
+       "maximum": 9007199254740991
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/AccessRequestDecision"
+       },
+       "example": {
+        "status": "granted"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The request",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ServerAccessRequest"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/memory/revalidate": {
    "post": {
     "operationId": "revalidateMemory",
@@ -747,6 +902,157 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/confirmations": {
+   "get": {
+    "operationId": "listConfirmations",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "List the calls that wait for the caller's answer, and the caller's own",
+    "responses": {
+     "200": {
+      "description": "The newest 200, without their arguments",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConfirmationList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "claimConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Use up the confirmations of a call, or ask for them",
+    "description": "For a gateway that runs on the caller's machine.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ConfirmationClaim"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "method": "tools/call",
+        "name": "get_forecast",
+        "arguments": "{}",
+        "rules": [
+         "only-docs"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "Whether the call may be sent now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConfirmationStanding"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/confirmations/{id}": {
+   "get": {
+    "operationId": "getConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Get a call that needs a confirmation",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "With its arguments while it waits",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Confirmation"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "put": {
+    "operationId": "decideConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Confirm or decline a call",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ConfirmationDecision"
+       },
+       "example": {
+        "status": "declined"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The decision",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Confirmation"
         }
        }
       }
@@ -3784,6 +4090,330 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
+  "/v0.1/x/internal.lookout/rules": {
+   "get": {
+    "operationId": "listRules",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "List the call rules",
+    "responses": {
+     "200": {
+      "description": "All of them",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRuleList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/rules/{id}": {
+   "put": {
+    "operationId": "putRule",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Create or replace a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CallRuleRequest"
+       },
+       "example": {
+        "servers": [
+         "com.example/*"
+        ],
+        "tools": [
+         "get_*"
+        ],
+        "when": "has(args.city) && args.city == 'Atlantis'",
+        "effect": "deny"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "getRule",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Get a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteRule",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Delete a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/rule-tests": {
+   "post": {
+    "operationId": "testRules",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Judge a sample call",
+    "description": "No server and no hook is asked, and nothing is stored.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/RuleTest"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "tool": "get_forecast",
+        "arguments": {
+         "city": "Atlantis"
+        }
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "What the rules would do",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RuleTestResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/usage/rules": {
+   "get": {
+    "operationId": "getRuleUsage",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Count the calls that each rule has matched",
+    "parameters": [
+     {
+      "name": "since",
+      "in": "query",
+      "description": "7 days ago unless given",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "By rule, effect and mode",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RuleUsage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/own-rules": {
+   "post": {
+    "operationId": "getOwnRules",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Get the rules that apply to the caller at some servers",
+    "description": "For a gateway that runs on the caller's machine.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OwnRulesRequest"
+       },
+       "example": {
+        "servers": [
+         "com.example/weather"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "A server that the caller may not see is left out",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OwnRules"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/seen": {
+   "get": {
+    "operationId": "getSeen",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Tell what the caller has been given in the last hour",
+    "responses": {
+     "200": {
+      "description": "As rules see it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Seen"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "noteSeen",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Note that the caller has been given data by a server",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SeenNote"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "untrusted": false
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "Noted"
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
   "/v0.1/x/internal.lookout/search": {
    "post": {
     "operationId": "search",
@@ -4295,6 +4925,16 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      {
+      "name": "rule",
+      "in": "query",
+      "description": "Only the calls that this rule matched. With `*`, all that a rule matched or found something in",
+      "schema": {
+       "type": "string",
+       "pattern": "^(\\*|[a-z0-9._-]{1,64})$",
+       "x-must": "be a rule's id or *"
+      }
+     },
+     {
       "name": "since",
       "in": "query",
       "schema": {
@@ -4327,6 +4967,46 @@ export const apiDocument: Record<string, unknown> = {
         }
        }
       }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "reportCalls",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Add the calls of a gateway on the caller's machine to the log",
+    "description": "They are marked as the caller's own word. A call that is sent twice is logged once.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CallReport"
+       },
+       "example": {
+        "calls": [
+         {
+          "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
+          "agoMs": 900,
+          "serverId": "com.example/weather",
+          "method": "tools/call",
+          "tool": "get_forecast",
+          "outcome": "ok",
+          "ms": 120
+         }
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "Noted"
      },
      "default": {
       "$ref": "#/components/responses/Problem"
@@ -4786,6 +5466,115 @@ export const apiDocument: Record<string, unknown> = {
     "type": "array",
     "items": {
      "type": "string"
+    }
+   },
+   "AccessReason": {
+    "type": "object",
+    "required": [
+     "reason"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "reason": {
+      "type": "string",
+      "maxLength": 2000,
+      "pattern": "\\S",
+      "x-must": "say why"
+     }
+    }
+   },
+   "AccessRequestStatus": {
+    "type": "string",
+    "enum": [
+     "waiting",
+     "granted",
+     "declined",
+     "ended"
+    ]
+   },
+   "ServerAccessRequest": {
+    "type": "object",
+    "required": [
+     "id",
+     "serverId",
+     "caller",
+     "reason",
+     "status",
+     "requestedAt"
+    ],
+    "properties": {
+     "id": {
+      "type": "integer"
+     },
+     "serverId": {
+      "type": "string"
+     },
+     "caller": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "reason": {
+      "type": "string"
+     },
+     "status": {
+      "$ref": "#/components/schemas/AccessRequestStatus"
+     },
+     "requestedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "decidedBy": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "answer": {
+      "type": "string"
+     },
+     "until": {
+      "description": "When a grant ends or ended",
+      "$ref": "#/components/schemas/Timestamp"
+     }
+    }
+   },
+   "AccessRequestPage": {
+    "type": "object",
+    "required": [
+     "requests",
+     "metadata"
+    ],
+    "properties": {
+     "requests": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/ServerAccessRequest"
+      }
+     },
+     "metadata": {
+      "$ref": "#/components/schemas/Page"
+     }
+    }
+   },
+   "AccessRequestDecision": {
+    "type": "object",
+    "required": [
+     "status"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "status": {
+      "type": "string",
+      "enum": [
+       "granted",
+       "declined",
+       "ended"
+      ]
+     },
+     "until": {
+      "description": "For a grant: in 7 days unless given, and within a year",
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "answer": {
+      "type": "string",
+      "maxLength": 2000,
+      "description": "For whoever asked"
+     }
     }
    },
    "RevalidationRequest": {
@@ -5261,6 +6050,11 @@ export const apiDocument: Record<string, unknown> = {
      "moved",
      "collection",
      "connection",
+     "rule",
+     "confirmation_requested",
+     "confirmation",
+     "access_requested",
+     "access_decided",
      "forgotten",
      "backup",
      "export"
@@ -5485,6 +6279,177 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "$ref": "#/components/schemas/Collection"
       }
+     }
+    }
+   },
+   "Confirmation": {
+    "type": "object",
+    "required": [
+     "id",
+     "status",
+     "caller",
+     "serverId",
+     "method",
+     "name",
+     "rules",
+     "requestedAt",
+     "expiresAt"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "status": {
+      "type": "string",
+      "enum": [
+       "waiting",
+       "confirmed",
+       "declined",
+       "used"
+      ]
+     },
+     "caller": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "serverId": {
+      "type": "string"
+     },
+     "method": {
+      "type": "string"
+     },
+     "name": {
+      "type": "string",
+      "description": "Of the tool or the prompt. Empty for a resource"
+     },
+     "rules": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "id"
+       ],
+       "properties": {
+        "id": {
+         "type": "string"
+        },
+        "message": {
+         "type": "string"
+        }
+       }
+      }
+     },
+     "by": {
+      "description": "The groups that decide. Without them the caller does",
+      "$ref": "#/components/schemas/Strings"
+     },
+     "requestedAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "expiresAt": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "decidedBy": {
+      "$ref": "#/components/schemas/Actor"
+     },
+     "arguments": {
+      "type": "object",
+      "additionalProperties": true
+     },
+     "whyNot": {
+      "type": "string",
+      "description": "Why this credential cannot confirm it"
+     }
+    }
+   },
+   "ConfirmationList": {
+    "type": "object",
+    "required": [
+     "confirmations"
+    ],
+    "properties": {
+     "confirmations": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Confirmation"
+      }
+     }
+    }
+   },
+   "ConfirmationDecision": {
+    "type": "object",
+    "required": [
+     "status"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "status": {
+      "type": "string",
+      "enum": [
+       "confirmed",
+       "declined"
+      ]
+     }
+    }
+   },
+   "ConfirmationClaim": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "method",
+     "name",
+     "arguments",
+     "rules"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "serverId": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "method": {
+      "type": "string",
+      "enum": [
+       "tools/call",
+       "prompts/get",
+       "resources/read"
+      ]
+     },
+     "name": {
+      "type": "string",
+      "maxLength": 1000
+     },
+     "arguments": {
+      "type": "string",
+      "description": "As JSON"
+     },
+     "rules": {
+      "type": "array",
+      "minItems": 1,
+      "maxItems": 500,
+      "items": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    }
+   },
+   "ConfirmationStanding": {
+    "type": "object",
+    "required": [
+     "status"
+    ],
+    "properties": {
+     "status": {
+      "type": "string",
+      "enum": [
+       "confirmed",
+       "waiting",
+       "declined",
+       "impossible"
+      ]
+     },
+     "message": {
+      "type": "string",
+      "description": "What to tell the caller unless it is confirmed"
      }
     }
    },
@@ -9137,6 +10102,565 @@ export const apiDocument: Record<string, unknown> = {
      }
     }
    },
+   "RuleId": {
+    "type": "string",
+    "maxLength": 64,
+    "pattern": "^[a-z0-9][a-z0-9._-]*$",
+    "x-must": "be lower-case letters, digits, dots and dashes"
+   },
+   "RuleEffect": {
+    "type": "string",
+    "enum": [
+     "deny",
+     "confirm",
+     "redact",
+     "warn"
+    ]
+   },
+   "RuleMode": {
+    "type": "string",
+    "enum": [
+     "enforce",
+     "report"
+    ]
+   },
+   "FoundKind": {
+    "type": "string",
+    "enum": [
+     "secret",
+     "personal_data",
+     "instruction"
+    ]
+   },
+   "RuleNames": {
+    "type": "array",
+    "minItems": 1,
+    "maxItems": 100,
+    "items": {
+     "$ref": "#/components/schemas/Label"
+    }
+   },
+   "CallRuleRequest": {
+    "type": "object",
+    "required": [
+     "servers",
+     "effect"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "servers": {
+      "minItems": 1,
+      "$ref": "#/components/schemas/NamePatterns"
+     },
+     "tools": {
+      "description": "Patterns. Without them it also covers prompts and resources",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "groups": {
+      "description": "Of the callers to whom it applies",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "on": {
+      "type": "string",
+      "enum": [
+       "call",
+       "result"
+      ]
+     },
+     "when": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 2000,
+      "description": "A condition in CEL"
+     },
+     "effect": {
+      "$ref": "#/components/schemas/RuleEffect"
+     },
+     "by": {
+      "description": "The groups of which another person confirms",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "mode": {
+      "$ref": "#/components/schemas/RuleMode"
+     },
+     "message": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 1000
+     },
+     "set": {
+      "type": "string",
+      "maxLength": 1000,
+      "description": "The set of files that manages it"
+     }
+    }
+   },
+   "CallRule": {
+    "type": "object",
+    "required": [
+     "id",
+     "servers",
+     "on",
+     "effect",
+     "mode"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "servers": {
+      "minItems": 1,
+      "$ref": "#/components/schemas/NamePatterns"
+     },
+     "tools": {
+      "description": "Patterns. Without them it also covers prompts and resources",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "groups": {
+      "description": "Of the callers to whom it applies",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "on": {
+      "type": "string",
+      "enum": [
+       "call",
+       "result"
+      ]
+     },
+     "when": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 2000,
+      "description": "A condition in CEL"
+     },
+     "effect": {
+      "$ref": "#/components/schemas/RuleEffect"
+     },
+     "by": {
+      "description": "The groups of which another person confirms",
+      "$ref": "#/components/schemas/RuleNames"
+     },
+     "mode": {
+      "$ref": "#/components/schemas/RuleMode"
+     },
+     "message": {
+      "type": "string",
+      "minLength": 1,
+      "maxLength": 1000
+     },
+     "set": {
+      "type": "string",
+      "maxLength": 1000,
+      "description": "The set of files that manages it"
+     }
+    }
+   },
+   "CallRuleList": {
+    "type": "object",
+    "required": [
+     "rules"
+    ],
+    "properties": {
+     "rules": {
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/CallRule"
+      }
+     }
+    }
+   },
+   "RuleCaller": {
+    "type": "object",
+    "required": [
+     "id",
+     "email",
+     "groups",
+     "tenant"
+    ],
+    "properties": {
+     "id": {
+      "type": "string"
+     },
+     "email": {
+      "type": "string"
+     },
+     "groups": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "tenant": {
+      "type": "string"
+     }
+    }
+   },
+   "RuleServer": {
+    "description": "From its approved synopsis. A text that is not declared is empty",
+    "type": "object",
+    "required": [
+     "name",
+     "risk",
+     "productionApproved",
+     "classification",
+     "residency",
+     "containsPersonalData"
+    ],
+    "properties": {
+     "name": {
+      "type": "string"
+     },
+     "risk": {
+      "type": "string"
+     },
+     "productionApproved": {
+      "type": "boolean"
+     },
+     "classification": {
+      "type": "string"
+     },
+     "residency": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "containsPersonalData": {
+      "type": "boolean"
+     }
+    }
+   },
+   "Seen": {
+    "type": "object",
+    "required": [
+     "servers",
+     "classifications",
+     "personalData",
+     "untrusted"
+    ],
+    "properties": {
+     "servers": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "classifications": {
+      "$ref": "#/components/schemas/Strings"
+     },
+     "personalData": {
+      "type": "boolean"
+     },
+     "untrusted": {
+      "type": "boolean"
+     }
+    }
+   },
+   "SeenNote": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "untrusted"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "serverId": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "untrusted": {
+      "type": "boolean"
+     }
+    }
+   },
+   "RuleMatch": {
+    "type": "object",
+    "required": [
+     "rule",
+     "effect",
+     "mode"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "rule": {
+      "$ref": "#/components/schemas/RuleId"
+     },
+     "effect": {
+      "$ref": "#/components/schemas/RuleEffect"
+     },
+     "mode": {
+      "$ref": "#/components/schemas/RuleMode"
+     },
+     "failed": {
+      "type": "boolean",
+      "description": "Its condition could not be evaluated, which refuses the call"
+     }
+    }
+   },
+   "Judgement": {
+    "description": "What the rules made of a call. It holds no argument, result or found value",
+    "type": "object",
+    "required": [
+     "matches",
+     "found",
+     "uninspected"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "matches": {
+      "type": "array",
+      "maxItems": 500,
+      "items": {
+       "$ref": "#/components/schemas/RuleMatch"
+      }
+     },
+     "found": {
+      "type": "array",
+      "maxItems": 3,
+      "items": {
+       "$ref": "#/components/schemas/FoundKind"
+      }
+     },
+     "uninspected": {
+      "description": "The parts that could not be looked into",
+      "type": "array",
+      "maxItems": 3,
+      "items": {
+       "type": "string",
+       "enum": [
+        "image",
+        "audio",
+        "binary"
+       ]
+      }
+     }
+    }
+   },
+   "RuleTest": {
+    "type": "object",
+    "required": [
+     "serverId",
+     "tool"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "serverId": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "tool": {
+      "type": "string",
+      "maxLength": 1000,
+      "description": "An approved tool of that server"
+     },
+     "arguments": {
+      "type": "object",
+      "additionalProperties": true
+     },
+     "result": {
+      "type": "object",
+      "additionalProperties": true,
+      "description": "A tool's result as MCP has it"
+     },
+     "caller": {
+      "description": "Yourself unless given",
+      "type": "object",
+      "additionalProperties": false,
+      "properties": {
+       "id": {
+        "type": "string"
+       },
+       "email": {
+        "type": "string"
+       },
+       "groups": {
+        "$ref": "#/components/schemas/Strings"
+       },
+       "tenant": {
+        "type": "string"
+       }
+      }
+     },
+     "seen": {
+      "description": "Nothing unless given",
+      "type": "object",
+      "additionalProperties": false,
+      "properties": {
+       "servers": {
+        "$ref": "#/components/schemas/Strings"
+       },
+       "classifications": {
+        "$ref": "#/components/schemas/Strings"
+       },
+       "personalData": {
+        "type": "boolean"
+       },
+       "untrusted": {
+        "type": "boolean"
+       }
+      }
+     },
+     "drafts": {
+      "description": "Rules to judge by as if they were saved",
+      "type": "object",
+      "maxProperties": 100,
+      "propertyNames": {
+       "$ref": "#/components/schemas/RuleId"
+      },
+      "additionalProperties": {
+       "$ref": "#/components/schemas/CallRuleRequest"
+      }
+     }
+    }
+   },
+   "RuleTestResult": {
+    "type": "object",
+    "required": [
+     "outcome",
+     "decidedBy",
+     "judgement",
+     "failures"
+    ],
+    "properties": {
+     "outcome": {
+      "type": "string",
+      "enum": [
+       "allow",
+       "confirm",
+       "deny"
+      ]
+     },
+     "decidedBy": {
+      "description": "The rules that refuse it or ask for a confirmation",
+      "$ref": "#/components/schemas/Strings"
+     },
+     "message": {
+      "type": "string",
+      "description": "What a refused caller is told"
+     },
+     "judgement": {
+      "$ref": "#/components/schemas/Judgement"
+     },
+     "failures": {
+      "description": "Why a rule's condition could not be evaluated",
+      "type": "object",
+      "additionalProperties": {
+       "type": "string"
+      }
+     },
+     "arguments": {
+      "type": "object",
+      "additionalProperties": true,
+      "description": "As the server would get them"
+     },
+     "result": {
+      "type": "object",
+      "additionalProperties": true,
+      "description": "As the caller would get it"
+     }
+    }
+   },
+   "RuleUsage": {
+    "type": "object",
+    "required": [
+     "since",
+     "counts"
+    ],
+    "properties": {
+     "since": {
+      "$ref": "#/components/schemas/Timestamp"
+     },
+     "counts": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "rule",
+        "effect",
+        "mode",
+        "calls",
+        "failed",
+        "lastAt"
+       ],
+       "properties": {
+        "rule": {
+         "type": "string"
+        },
+        "effect": {
+         "$ref": "#/components/schemas/RuleEffect"
+        },
+        "mode": {
+         "$ref": "#/components/schemas/RuleMode"
+        },
+        "calls": {
+         "type": "integer"
+        },
+        "failed": {
+         "type": "integer",
+         "description": "Those at which its condition could not be evaluated"
+        },
+        "lastAt": {
+         "$ref": "#/components/schemas/Timestamp"
+        }
+       }
+      }
+     }
+    }
+   },
+   "OwnRulesRequest": {
+    "type": "object",
+    "required": [
+     "servers"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "servers": {
+      "type": "array",
+      "maxItems": 1000,
+      "items": {
+       "type": "string",
+       "maxLength": 200
+      }
+     }
+    }
+   },
+   "OwnRules": {
+    "type": "object",
+    "required": [
+     "caller",
+     "servers",
+     "follows"
+    ],
+    "properties": {
+     "caller": {
+      "$ref": "#/components/schemas/RuleCaller"
+     },
+     "servers": {
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "server",
+        "rules"
+       ],
+       "properties": {
+        "server": {
+         "$ref": "#/components/schemas/RuleServer"
+        },
+        "rules": {
+         "type": "array",
+         "items": {
+          "$ref": "#/components/schemas/CallRule"
+         }
+        }
+       }
+      }
+     },
+     "follows": {
+      "$ref": "#/components/schemas/Following"
+     }
+    }
+   },
+   "Following": {
+    "description": "What must be noted of each result, because some rule reads it in `seen`",
+    "type": "string",
+    "enum": [
+     "nothing",
+     "servers",
+     "instructions"
+    ]
+   },
    "SearchRequest": {
     "type": "object",
     "additionalProperties": false,
@@ -10540,6 +12064,102 @@ export const apiDocument: Record<string, unknown> = {
      "requestId": {
       "type": "string",
       "description": "The `X-Request-Id` of its HTTP request"
+     },
+     "judgement": {
+      "$ref": "#/components/schemas/Judgement"
+     },
+     "reported": {
+      "type": "boolean",
+      "description": "The word of the caller's own gateway, which Lookout has not seen for itself"
+     }
+    }
+   },
+   "CallReport": {
+    "type": "object",
+    "required": [
+     "calls"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "calls": {
+      "type": "array",
+      "maxItems": 200,
+      "items": {
+       "$ref": "#/components/schemas/ReportedCall"
+      }
+     }
+    }
+   },
+   "ReportedCall": {
+    "type": "object",
+    "required": [
+     "id",
+     "agoMs",
+     "serverId",
+     "method",
+     "outcome",
+     "ms"
+    ],
+    "additionalProperties": false,
+    "properties": {
+     "id": {
+      "type": "string",
+      "format": "uuid"
+     },
+     "agoMs": {
+      "type": "integer",
+      "minimum": 0,
+      "maximum": 604800000,
+      "description": "How long ago it began"
+     },
+     "serverId": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "method": {
+      "type": "string",
+      "enum": [
+       "tools/call",
+       "prompts/get",
+       "resources/read",
+       "tasks/get",
+       "tasks/result"
+      ]
+     },
+     "tool": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "uri": {
+      "type": "string",
+      "maxLength": 1000
+     },
+     "outcome": {
+      "type": "string",
+      "enum": [
+       "ok",
+       "tool_error",
+       "failed",
+       "refused",
+       "cancelled",
+       "input_required"
+      ]
+     },
+     "reason": {
+      "type": "string",
+      "pattern": "^\\w{1,40}$"
+     },
+     "ms": {
+      "type": "integer",
+      "minimum": 0,
+      "maximum": 604800000
+     },
+     "clientName": {
+      "type": "string",
+      "maxLength": 200
+     },
+     "judgement": {
+      "$ref": "#/components/schemas/Judgement"
      }
     }
    },
@@ -10817,6 +12437,10 @@ export const apiDocument: Record<string, unknown> = {
      "note": {
       "type": "string",
       "description": "What the hosted gateway does not do here"
+     },
+     "mayRequest": {
+      "type": "boolean",
+      "description": "The caller may not call it yet but can ask for access"
      }
     }
    }

@@ -15,6 +15,7 @@ import { gateway } from './routes/gateway.js';
 import { official } from './routes/official.js';
 import { people } from './routes/people.js';
 import { review } from './routes/review.js';
+import { rules } from './routes/rules.js';
 import { service } from './routes/service.js';
 
 /** Their answers depend on the caller's rights and the stored entries alone. */
@@ -33,7 +34,18 @@ const CACHED: OperationId[] = [
   'getCollectionGalleryVersion',
 ];
 /** Posts that change nothing in the catalogue, and so need no scope to write. */
-const READ_BY_POST: OperationId[] = ['search', 'explain', 'revalidateMemory', 'getApprovedWording', 'sendFeedback'];
+const READ_BY_POST: OperationId[] = [
+  'search',
+  'explain',
+  'revalidateMemory',
+  'getApprovedWording',
+  'sendFeedback',
+  'testRules',
+  'getOwnRules',
+  'noteSeen',
+  'claimConfirmation',
+  'reportCalls',
+];
 
 function untilGone(response: Response, stopping: AbortSignal): AbortSignal {
   const gone = new AbortController();
@@ -95,6 +107,7 @@ export function mountApi(router: Router, gate: Gate): void {
     ...administration,
     ...gateway,
     ...people,
+    ...rules,
     ...service(gate.settings),
   };
   const cache = new ReplyCache();

@@ -33,25 +33,45 @@ function headlineOf({ type, change: { after } }: Event): string {
     health: `Health is ${status}`,
     status: `Status is ${status}`,
     offer: 'Decision on a tool',
+    rule: after ? 'Call rule saved' : 'Call rule deleted',
+    confirmation_requested: 'A call waits for a confirmation',
+    confirmation: `A call was ${status}`,
+    access_requested: 'Access requested',
+    access_decided: `Access ${status}`,
   };
   return headlines[type] ?? type.replace(/^./, (first) => first.toUpperCase());
 }
 
+type Fields = Record<string, unknown>;
+
+function detailsOf(
+  { type }: Event,
+  { id, identifier, reason, changes, ids, serverId, name, by, caller }: Fields,
+): unknown[] {
+  if (type === 'rule') return [id];
+  if (type.startsWith('confirmation')) return [`${serverId} ${name}`, [by].flat().join(', ')];
+  return [type === 'access_decided' && isObject(caller) && caller.name, identifier, reason, changes, ids].flat();
+}
+
+function pageOf({ type, name, version }: Event, { id }: Fields): [path: string, label: string] | undefined {
+  if (type === 'confirmation_requested') return [`confirmations/${id}`, 'See the call'];
+  if (type === 'access_requested' || type === 'access_decided') return ['requests', 'Open the requests'];
+  return name
+    ? [['review', name, version ?? 'latest'].map(encodeURIComponent).join('/'), 'Open the review']
+    : undefined;
+}
+
 export function slackMessage(event: Event, publicUrl: string): object {
   const { name, version, actorName, change } = event;
-  const { identifier, reason, changes, ids } = Object.assign({}, change.after ?? change.before) as Record<
-    string,
-    unknown
-  >;
-  const details = [identifier, reason, changes, ids]
-    .flat()
+  const fields = Object.assign({}, change.after ?? change.before) as Fields;
+  const details = detailsOf(event, fields)
     .filter((text) => typeof text === 'string' && text)
     .slice(0, 5) as string[];
-  const path = name && ['review', name, version ?? 'latest'].map(encodeURIComponent).join('/');
+  const [path, label] = pageOf(event, fields) ?? [];
   const text = [
     `*${headlineOf(event)}*${name ? ` ${literal([name, version].join(' ').trim())}` : ''}, by ${literal(actorName)}`,
     ...details.map(literal),
-    ...(path ? [`<${publicUrl}/#/${path}|Open the review>`] : []),
+    ...(path ? [`<${publicUrl}/#/${path}|${label}>`] : []),
   ].join('\n');
   return { text, parse: 'none', unfurl_links: false, unfurl_media: false };
 }

@@ -24,7 +24,9 @@ import {
 
 const DEFAULT_CATEGORIES = fileURLToPath(new URL('../../seed/categories.json', import.meta.url));
 
-const USUAL_EVENTS = ['published', 'approved', 'revoked', 'drift', 'health'] as const;
+/** Somebody waits for an answer to these. */
+const REQUESTS = ['confirmation_requested', 'access_requested'] as const;
+const USUAL_EVENTS = ['published', 'approved', 'revoked', 'drift', 'health', ...REQUESTS] as const;
 
 const OTHER_EVENTS = [
   'rejected',
@@ -39,8 +41,20 @@ const OTHER_EVENTS = [
   'renewal',
   'contact',
   'moved',
+  'rule',
+  'confirmation',
+  'access_decided',
 ] as const;
-const EVENTS_FOR_PEOPLE = ['published', 'edited', 'drift', 'hold', 'package_block', 'advisory', 'renewal'] as const;
+const EVENTS_FOR_PEOPLE = [
+  'published',
+  'edited',
+  'drift',
+  'hold',
+  'package_block',
+  'advisory',
+  'renewal',
+  ...REQUESTS,
+] as const;
 
 const text = z.string().min(1);
 const texts = listOf(text);
@@ -253,7 +267,22 @@ function schemaOf(environment: Environment, folder: string) {
         .optional(),
       gateway: z
         .strictObject({
-          allow: z.array(z.strictObject({ servers: serverPatterns, groups: texts.optional() })).default([]),
+          allow: z
+            .array(
+              z.strictObject({ servers: serverPatterns, groups: texts.optional(), onRequest: z.boolean().optional() }),
+            )
+            .default([]),
+          hooks: z
+            .array(
+              z.strictObject({
+                url: httpUrl,
+                servers: serverPatterns,
+                on: listOf(z.enum(['call', 'result'])).default(['call']),
+                token: secret.optional(),
+                timeoutSeconds: z.number().positive().max(60).default(5),
+              }),
+            )
+            .default([]),
           questions: listOf(z.enum(['elicitation', 'sampling', 'roots'])).default(['elicitation', 'sampling', 'roots']),
           credentials: credentialsFrom(secret).default([]),
           clients: z

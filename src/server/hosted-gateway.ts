@@ -9,6 +9,7 @@ import { pause, repeat } from '../jobs/loop.js';
 import { watchLog } from '../jobs/upkeep.js';
 import { reseal } from '../registry/gateway/grants.js';
 import type { Registry } from '../registry/registry.js';
+import { endGrants } from '../registry/rules/access-requests.js';
 
 export interface RunningGateway {
   routeFor(gate: Gate): GatewayRoute;
@@ -23,7 +24,7 @@ const CALLS_A_ROLL_UP = { postgresql: 10_000, embedded: 500 };
 export function startHostedGateway(registry: Registry, version: string): RunningGateway {
   const { database, head } = registry;
   const gateway = new HostedGateway(registry, version);
-  const { cache, usageLog } = gateway.parts;
+  const { allow, cache, usageLog } = gateway.parts;
   // A draining replica enforces and records until its last call ends, so these jobs outlast the others.
   const drained = new AbortController();
   setMaxListeners(0, drained.signal);
@@ -51,6 +52,7 @@ export function startHostedGateway(registry: Registry, version: string): Running
     every(20_000, 'gateway-tidy', () => gateway.tidy()),
     database.kind === 'postgresql' && every(100, 'gateway-messages', () => gateway.bus.poll()),
     every(10_000, 'gateway-roll-up', rollUp, registry),
+    allow.some(({ onRequest }) => onRequest) && every(5000, 'gateway-grants', () => endGrants(registry), registry),
     every(600_000, 'gateway-keys', () => reseal(registry), registry),
   ];
   return {

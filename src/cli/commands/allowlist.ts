@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
+import { inertJson } from '../../domain/text.js';
 import { PRODUCTS, type Product } from '../../launch/allow-lists.js';
 import { connect } from '../connection.js';
-import { type Format, inertJson, show, warn } from '../output/text.js';
+import { type Format, show, warn } from '../output/text.js';
 
 export function allowlistCommand(program: Command): void {
   program

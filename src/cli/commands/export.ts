@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { inertJson } from '../../domain/text.js';
 import { connect } from '../connection.js';
-import { count, type Format, inertJson, show, stream } from '../output/text.js';
+import { count, type Format, show, stream } from '../output/text.js';
 import { writeWhole } from '../whole-file.js';
 
 export function exportCommand(program: Command): void {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { inertJson } from '../../domain/text.js';
 import { createFile } from '../../files/durable.js';
 import { Failure, reasonOf } from '../failure.js';
 import { lookAt, type TargetOptions, withTarget } from '../inspect/target.js';
-import { count, inertJson, section, show } from '../output/text.js';
+import { count, section, show } from '../output/text.js';
 
 export function initCommand(program: Command): void {
   withTarget(program.command('init'))

@@ -1,4 +1,5 @@
-import { count, type Format, indent, inertJson, issueLine, print, section, stream, table } from '../output/text.js';
+import { inertJson } from '../../domain/text.js';
+import { count, type Format, indent, issueLine, print, section, stream, table } from '../output/text.js';
 import type { Outcome } from './batches.js';
 
 export interface ImportOptions extends Format {

@@ -15,7 +15,8 @@ export interface Asked {
 /** Keys and the tokens of editors and of `lookout login` lie where an agent can read them. The console's do not. */
 export function isAtConsole({ id, credential, workload }: Caller, { consoleClient, editorClient }: Policy): boolean {
   if (credential === 'sign_in') return workload === 'console';
-  if (credential !== 'issuer_token' || !consoleClient || consoleClient.clientId === editorClient?.clientId) return false;
+  if (credential !== 'issuer_token' || !consoleClient || consoleClient.clientId === editorClient?.clientId)
+    return false;
   return workload === consoleClient.clientId && id.startsWith(`${consoleClient.issuer}#`);
 }
 

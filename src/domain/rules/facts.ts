@@ -2,7 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import { isReadOnly, type Offer } from '../../offers/forms.js';
 import type { Caller } from '../access/caller.js';
-import type { Listing } from '../catalogue/listing.js';
+import type { Entry } from '../access/disclosure.js';
 import { isObject, type JsonObject } from '../document/json.js';
 
 export type Seen = Schemas['Seen'];
@@ -53,16 +53,16 @@ export function callerFactsOf({
   return { id, email, groups, tenant };
 }
 
-const serverFacts = new WeakMap<Listing, Schemas['RuleServer']>();
+const serverFacts = new WeakMap<Entry, Schemas['RuleServer']>();
 
-export function serverFactsOf(listing: Listing): Schemas['RuleServer'] {
-  const known = serverFacts.get(listing);
+export function serverFactsOf(entry: Entry): Schemas['RuleServer'] {
+  const known = serverFacts.get(entry);
   if (known) return known;
-  const { name, productionApproved, ownSynopsis } = listing.entry;
-  const { risk = '', dataHandling = {} }: Schemas['Synopsis'] = JSON.parse(ownSynopsis);
+  const { name, productionApproved, ownSynopsis } = entry;
+  const { risk, dataHandling = {} }: Schemas['Synopsis'] = JSON.parse(ownSynopsis);
   const { classification = '', residency = [], containsPersonalData = false } = dataHandling;
-  const facts = { name, risk, productionApproved, classification, residency, containsPersonalData };
-  serverFacts.set(listing, facts);
+  const facts = { name, risk: risk ?? '', productionApproved, classification, residency, containsPersonalData };
+  serverFacts.set(entry, facts);
   return facts;
 }
 

@@ -16,20 +16,19 @@ function withNotes(result: JsonObject, notes: string[]): JsonObject {
   if (!Array.isArray(contents)) return { ...result, content: [asText(text), ...[content ?? []].flat()] };
   const uri = String(contents[0]?.uri ?? '');
   // Last, since many clients read only the first. An app must have just one, and no model reads it.
-  return uri.startsWith('ui://') ? result : { ...result, contents: [...contents, { uri, mimeType: 'text/plain', text }] };
+  return uri.startsWith('ui://')
+    ? result
+    : { ...result, contents: [...contents, { uri, mimeType: 'text/plain', text }] };
 }
 
-/** `verdict` is the result's. A modern task holds its tool's result. */
-export function marked(verdict: Verdict, warners: CallRule[], result = verdict.value): JsonObject {
-  if (result.taskId !== undefined && isObject(result.result))
-    return { ...result, result: marked(verdict, warners, result.result) };
-  const { uninspected, fitsSchema } = verdict;
+export function marked({ value: result, uninspected, fitsSchema }: Verdict, warners: CallRule[]): JsonObject {
   const warnings = [...new Set(warners.map((rule) => wordsOf(rule, 'warns of this result')))];
   if (fitsSchema && warnings.length + uninspected.length === 0) return result;
   const _meta = { ...(isObject(result._meta) && result._meta), [META_KEY]: { warnings, uninspected } };
   if (fitsSchema) return { ...(warnings.length > 0 ? withNotes(result, warnings) : result), _meta };
   // A client holds every result but an error to the schema.
   const { structuredContent, ...rest } = result;
-  const content = Array.isArray(rest.content) && rest.content.length > 0 ? rest.content : asText(JSON.stringify(structuredContent));
+  const content =
+    Array.isArray(rest.content) && rest.content.length > 0 ? rest.content : asText(JSON.stringify(structuredContent));
   return { ...withNotes({ ...rest, content }, [UNFIT, ...warnings]), isError: true, _meta };
 }

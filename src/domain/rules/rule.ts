@@ -40,3 +40,6 @@ export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : 
 /** Such as "The rule only-docs refuses this call: Only docs." */
 export const wordsOf = ({ id, message }: Pick<CallRule, 'id' | 'message'>, what: string): string =>
   sentence(`The rule ${id} ${what}${message ? `: ${message.trim()}` : ''}`);
+
+export const worthLogging = ({ matches, found, uninspected }: Schemas['Judgement']): boolean =>
+  matches.length + found.length + uninspected.length > 0;

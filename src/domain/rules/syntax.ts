@@ -92,7 +92,8 @@ export function outlineOf(root: Expr, { funcs }: CelEnv): Outline {
       outline.patterns.push(pattern);
     }
     const paths = args.map(pathOf).map((path) => (locals.includes(path?.[0] ?? '') ? undefined : path));
-    if (COMPARISONS.includes(name)) for (const path of paths) requireValues(path?.join('.') ?? '', args.flatMap(textsIn));
+    if (COMPARISONS.includes(name))
+      for (const path of paths) requireValues(path?.join('.') ?? '', args.flatMap(textsIn));
     const member = name === '@in' ? textOf(args[0]) : undefined;
     const [whole] = paths[1] ?? [];
     if (member !== undefined && whole === 'found') read(paths[1] ?? [], [member as Schemas['FoundKind']]);
@@ -114,7 +115,8 @@ export function outlineOf(root: Expr, { funcs }: CelEnv): Outline {
         for (const part of [keyKind.case === 'mapKey' ? keyKind.value : undefined, value]) visit(part, locals);
     } else if (node?.case === 'comprehensionExpr') {
       const { iterVar, accuVar, iterRange, loopStep } = node.value;
-      if (locals.length === 2 * DEEPEST_LOOP) throw new Error(`loops such as exists may be nested ${DEEPEST_LOOP} deep`);
+      if (locals.length === 2 * DEEPEST_LOOP)
+        throw new Error(`loops such as exists may be nested ${DEEPEST_LOOP} deep`);
       outline.loops.push(node.value);
       visit(iterRange, locals);
       visit(loopStep, [...locals, iterVar, accuVar]);

@@ -1,4 +1,7 @@
-import type { Result } from '../../connector/messages.js';
+import type { Schemas } from '../../client/index.js';
+import type { Fields, Result } from '../../connector/messages.js';
+import type { Use } from '../../domain/rules/judge.js';
+import type { CallPolicy, CallRule } from '../../domain/rules/rule.js';
 import type { Offer } from '../../offers/forms.js';
 import type { CallRecord, Endpoint, Server } from '../endpoint.js';
 import type { ClientRequest } from '../protocol/request.js';
@@ -12,6 +15,8 @@ export interface NamedSubject {
   find(offers: Map<string, Offer>): Offer | undefined;
   /** May refuse this use of it. */
   vet?(offer: Offer): void;
+  /** Of the call that began a task, if they were kept. */
+  args?: Fields;
 }
 
 export interface ResourceSubject {
@@ -20,6 +25,17 @@ export interface ResourceSubject {
   uri: string;
   /** As the client asked for it. */
   shownUri: string;
+}
+
+/** What the rules have made of a call so far. */
+export interface Ruling {
+  policy: CallPolicy;
+  use: Use;
+  judgement: Schemas['Judgement'];
+  toConfirm: CallRule[];
+  warners: CallRule[];
+  /** What has been confirmed for this request. It outlasts a second judging. */
+  confirmed: Set<string>;
 }
 
 /** A request that has been resolved to one server. Its `params` name things as the server knows them. */
@@ -35,6 +51,8 @@ export interface Call extends ClientRequest {
   record?: CallRecord;
   /** The approved tool or prompt. Set by the step `requireOffer`. */
   offer?: Offer;
+  /** Set by the step `applyRules`, where there is a policy. */
+  ruling?: Ruling;
 }
 
 export type Next = (call: Call) => Promise<Result>;

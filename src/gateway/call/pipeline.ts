@@ -2,8 +2,11 @@
 import type { Result } from '../../connector/messages.js';
 import type { Call, Next, Step } from './call.js';
 import { relay } from './relay.js';
+import { applyRules } from './steps/apply-rules.js';
 import { checkAgain } from './steps/check-again.js';
+import { confirm } from './steps/confirm.js';
 import { inviteSignIn } from './steps/invite-sign-in.js';
+import { judgeAnswers } from './steps/judge-answers.js';
 import { keepUpstream } from './steps/keep-upstream.js';
 import { limitCaller, limitServer } from './steps/limit.js';
 import { record } from './steps/record.js';
@@ -23,10 +26,13 @@ const STEPS: Step[] = [
   limitServer,
   keepUpstream,
   requireOffer,
+  applyRules,
+  confirm,
   writeAhead,
   reportServed,
   rewriteLinks,
   trackTasks,
+  judgeAnswers,
   redactSecrets,
   // Last, so that nothing waits between this check and the sending.
   checkAgain,

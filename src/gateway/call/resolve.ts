@@ -40,6 +40,7 @@ export function callTo(
     startedAt: performance.now(),
     record: undefined,
     offer: undefined,
+    ruling: undefined,
   };
 }
 

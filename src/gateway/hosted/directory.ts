@@ -1,10 +1,10 @@
 // Finding and enabling servers at the hosted gateway.
 import { deleteEnabled, enabledBy, insertEnabled } from '../../db/enabled.js';
-import { mayCall } from '../../domain/access/calling.js';
+import type { Permission } from '../../domain/access/calling.js';
 import { RegistryError } from '../../domain/errors.js';
 import { fromJson } from '../../domain/json-text.js';
 import { getSynopsis } from '../../registry/catalogue/browse.js';
-import { approvalFor, MOST_SERVERS } from '../../registry/gateway/approval.js';
+import { approvalFor, MOST_SERVERS, permissionsOf } from '../../registry/gateway/approval.js';
 import { learn } from '../../registry/search/learning.js';
 import { search } from '../../registry/search/search.js';
 import type { Directory, Server } from '../endpoint.js';
@@ -13,6 +13,13 @@ import { foundIn } from '../recent-goals.js';
 import { viewOf } from '../views.js';
 import { ignore } from '../waiting.js';
 import { type Client, HostedServer } from './server.js';
+
+const STATES: Record<Permission, string> = {
+  allowed: 'can_be_enabled',
+  on_request: 'needs_access',
+  not_allowed: 'not_allowed',
+  out_of_scope: 'not_allowed',
+};
 
 /** For a model, which is told of the registry's refusals in a tool's result. */
 const asRefusal = (error: unknown): never => {
@@ -55,7 +62,10 @@ export function directoryOf(client: Client): Directory {
       return result;
     },
     describe: (name) => limited(async () => fromJson((await getSynopsis(registry, caller, name)).synopsis)),
-    stateOf: (name) => (mayCall(gateway.parts.allow, caller, name) ? 'can_be_enabled' : 'not_allowed'),
+    async readStates() {
+      const permissionAt = await permissionsOf(registry, caller);
+      return (name) => STATES[permissionAt(name)];
+    },
     enable: (name) => limited(() => enable(name)),
     disable: (name) =>
       limited(async () => {

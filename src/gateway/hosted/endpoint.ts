@@ -3,7 +3,17 @@ import { enabledBy, type NamesKey } from '../../db/enabled.js';
 import type { Collection } from '../../domain/catalogue/collection.js';
 import { expectedIn } from '../../domain/errors.js';
 import { approvalFor, callableIn, standingOf } from '../../registry/gateway/approval.js';
-import type { CallLimits, CallRecord, Directory, Endpoint, RunningCall, Server, Tasks, UriStore } from '../endpoint.js';
+import type {
+  CallLimits,
+  CallRecord,
+  Directory,
+  Endpoint,
+  RuleServices,
+  RunningCall,
+  Server,
+  Tasks,
+  UriStore,
+} from '../endpoint.js';
 import type { Mailbox } from '../protocol/mailbox.js';
 import type { ClientRequest } from '../protocol/request.js';
 import { ignore } from '../waiting.js';
@@ -11,6 +21,7 @@ import { directoryOf } from './directory.js';
 import type { Names } from './given-names.js';
 import type { HttpRequest } from './http-request.js';
 import { beginRecord } from './record.js';
+import { ruleServicesOf } from './rules.js';
 import { asWithdrawal, type Client, HostedServer } from './server.js';
 import type { GatewayState } from './state.js';
 import { tasksOf } from './tasks.js';
@@ -25,6 +36,7 @@ export class HostedEndpoint implements Endpoint, Client {
   enabled: Set<string> | undefined;
   readonly #namesKey: NamesKey;
   #counting: Promise<void> | undefined;
+  #rules: RuleServices | undefined;
 
   constructor(
     readonly gateway: GatewayState,
@@ -51,6 +63,11 @@ export class HostedEndpoint implements Endpoint, Client {
 
   get tasks(): Tasks {
     return tasksOf(this);
+  }
+
+  get rules(): RuleServices {
+    this.#rules ??= ruleServicesOf(this.gateway, this.http);
+    return this.#rules;
   }
 
   get uris(): UriStore {

@@ -87,7 +87,8 @@ export class HostedGateway extends GatewayState {
         this.#untilDone(call.recheck, () => this.calls.get(userId).has(call));
     for (const [userId, stream] of this.streams) {
       const { server, collection } = stream.http.address;
-      if (concerns(userId) || (collection !== undefined && changes.ofCollections)) this.#sync(stream);
+      if (concerns(userId) || changes.ofRules || (collection !== undefined && changes.ofCollections))
+        this.#sync(stream);
       else if (
         server !== undefined
           ? names.has(server)

@@ -1,21 +1,15 @@
 // A call's row in the usage log, and its metrics.
 
 import type { CallRow } from '../../db/calls.js';
-import { withoutCredentials } from '../../domain/access/credentials.js';
-import { cut, storable } from '../../domain/text.js';
+import { logged, loggedUri, namesNothing } from '../../domain/call-log.js';
+import { worthLogging } from '../../domain/rules/rule.js';
+import { storable } from '../../domain/text.js';
 import { gatewayOf } from '../../registry/gateway/parts.js';
-import { LONGEST_LOGGED_NAME } from '../../registry/gateway/usage.js';
 import type { Registry } from '../../registry/registry.js';
 import type { CallRecord, Endpoint } from '../endpoint.js';
 import type { HttpRequest } from './http-request.js';
 
-const LONGEST_URI = 1000;
 const LONGEST_SERVER_NAME = 400;
-/** With these, the tool's name is text that the caller made up, which could be anything. */
-const NAMES_NOTHING = new Set<string | undefined>(['no_such_offer', 'no_such_server', 'hidden']);
-
-const logged = (text: string | undefined, length = LONGEST_LOGGED_NAME): string | undefined =>
-  text && storable(cut(text, length));
 
 export function beginRecord(
   registry: Registry,
@@ -34,13 +28,14 @@ export function beginRecord(
     name: logged(subject.serverId, LONGEST_SERVER_NAME) as string,
     method: request.method,
     tool: logged(subject.tool),
-    uri: logged(subject.uri && withoutCredentials(cut(subject.uri, 2 * LONGEST_URI)), LONGEST_URI),
+    uri: loggedUri(subject.uri),
     outcome: 'unknown',
     reason: undefined,
     ms: 0,
     clientName: logged(request.terms.name ?? http.headers['user-agent']),
     clientAddress: logged(http.clientAddress),
     requestId: http.id,
+    judgement: undefined,
   };
   usageLog.save(row);
   return {
@@ -50,7 +45,8 @@ export function beginRecord(
     commit: () => usageLog.commit(row),
     end(outcome, reason) {
       const ms = performance.now() - startedAt;
-      if (NAMES_NOTHING.has(reason)) row.tool = undefined;
+      if (namesNothing(reason)) row.tool = undefined;
+      if (this.judgement && worthLogging(this.judgement)) row.judgement = this.judgement;
       usageLog.save(Object.assign(row, { outcome, reason, ms: Math.round(ms) }));
       // A caller can make up any number of names, and each would be a series of its own.
       const isCertain =

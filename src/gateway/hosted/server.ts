@@ -17,6 +17,7 @@ import type { Upstream } from '../upstream/upstream.js';
 import { ignore } from '../waiting.js';
 import type { Destination } from './credentials.js';
 import type { HttpRequest } from './http-request.js';
+import { policyFor } from './rules.js';
 import type { ServerSession } from './sessions.js';
 import type { GatewayState } from './state.js';
 import type { Opener } from './upstream-pool.js';
@@ -91,6 +92,8 @@ export class HostedServer implements Server {
       else if (this.#approval && this.#destination?.position === seq) return this.#approval;
       const { caller } = http;
       const standing = await standingOf(registry, caller, serverId);
+      if (!standing.approval && standing.reason === 'on_request' && !http.address.server)
+        throw new Refusal(`${standing.error.message}.`, standing.reason);
       if (!standing.approval)
         throw http.address.server
           ? asWithdrawal(standing.error, standing.reason)
@@ -99,6 +102,7 @@ export class HostedServer implements Server {
         throw new Withdrawn('The server is not enabled here.', 'not_enabled');
       const tools = await this.client.toolsOf?.(serverId);
       const accounts = await parts.cache.accounts(caller.id);
+      const ruleSet = await parts.cache.rules();
       // Each of those may have waited for the database, and what was read before it may be out of date by now.
       if (registry.head.seq !== seq) continue;
 
@@ -118,6 +122,7 @@ export class HostedServer implements Server {
         serverId,
         source: remote,
         toolPatterns: tools,
+        policy: policyFor(gateway, ruleSet, caller, standing.listing),
         getApprovedWording: async (_, request) => approvedWording(standing.listing, caller, request),
       };
       return this.#approval;

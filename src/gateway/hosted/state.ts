@@ -1,6 +1,8 @@
 // What all requests at one replica's gateway share.
+import { LRUCache } from 'lru-cache';
 import { type GatewayParts, gatewayOf } from '../../registry/gateway/parts.js';
 import type { Registry } from '../../registry/registry.js';
+import { NOTE_EVERY_MS } from '../../registry/rules/seen.js';
 import type { RunningCall } from '../endpoint.js';
 import { RecentGoals } from '../recent-goals.js';
 import type { Watcher } from '../watcher.js';
@@ -33,6 +35,8 @@ export abstract class GatewayState {
   readonly names: NameStore;
   readonly bus: ReplicaBus;
   readonly goals = new RecentGoals();
+  /** What this replica has lately stored of what callers were given. */
+  readonly noted = new LRUCache<string, true>({ max: 20_000, ttl: NOTE_EVERY_MS });
   /** These three are by caller. */
   readonly requests = new SetMap<string, HttpRequest>();
   readonly streams = new SetMap<string, Stream>();

@@ -2,14 +2,14 @@
 
 import { randomUUID } from 'node:crypto';
 import { RPC_CODES, RpcFailure } from '../../connector/failure.js';
-import { type Fields, hasFields, type Message, type Params, withoutExtension } from '../../connector/messages.js';
+import { hasFields, type Message, withoutExtension } from '../../connector/messages.js';
 import { TASKS } from '../../offers/extensions.js';
-import { GatewayError, RpcError } from '../errors.js';
+import { RpcError } from '../errors.js';
 import type { Mailbox } from './mailbox.js';
-import { type Codec, notOffered, questionsIn } from './request.js';
+import type { Codec } from './request.js';
+import { answerRounds } from './rounds.js';
 import { fitTool } from './schemas.js';
 
-const MOST_ROUNDS = 20;
 const TASK_SUPPORT = ['forbidden', 'optional', 'required'];
 
 /** The gateway's questions have texts for ids, so a response with any other answers none. */
@@ -59,21 +59,12 @@ export const legacy: Codec = {
 
   run: (request, _mailbox, handle) => handle(request),
 
-  /** A modern server returns its questions and wants the request again, so the gateway asks them on its behalf. */
-  async converse({ client: { ask }, signal }, send) {
-    let result = await send();
-    for (let round = 0, questions = questionsIn(result); questions; questions = questionsIn(result)) {
-      if (++round > MOST_ROUNDS) throw new GatewayError(`The server asked for input more than ${MOST_ROUNDS} times.`);
-      const inputResponses: Fields = {};
-      for (const [key, { method, params = {} }] of questions) {
-        if (!ask) throw notOffered();
-        inputResponses[key] = await ask(String(method), params as Params, signal);
-      }
-      result = await send({ ...(questions.length > 0 && { inputResponses }), requestState: result.requestState });
-    }
-    const { resultType: _, structuredContent, ...rest } = result;
+  async converse(request, send) {
+    const { resultType: _, structuredContent, ...rest } = await answerRounds(request, send);
     return hasFields(structuredContent) ? { ...rest, structuredContent } : rest;
   },
+
+  inOneRequest: (_request, send) => send(),
 
   fitTool(tool, live) {
     const fit = fitTool(tool, { takesAnyOutput: false });

@@ -8,6 +8,7 @@ import { GatewayError, RpcError } from '../errors.js';
 import { continuationOf, resume, runResumable } from './continuation.js';
 import { AFTER_VISIT, inPlaceOf } from './older-errors.js';
 import { type Codec, MAY_ASK, questionsIn, requireTasks, takesQuestion, takesQuestions } from './request.js';
+import { answerRounds } from './rounds.js';
 import { fitTool } from './schemas.js';
 
 const AFTER_CONNECTING = 'lookout-connect';
@@ -60,6 +61,13 @@ export const modern: Codec = {
       throw new GatewayError('The server asked for input that this client is not set up to give.');
     return result;
   },
+
+  inOneRequest: (request, send) =>
+    answerRounds(
+      request,
+      send,
+      ({ resultType, requestState }) => resultType === 'task' || requestState === AFTER_VISIT,
+    ),
 
   fitTool: (tool) => fitTool(tool, { takesAnyOutput: true }),
 

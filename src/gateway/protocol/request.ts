@@ -79,6 +79,8 @@ export interface Codec {
   run(request: ClientRequest, mailbox: Mailbox, handle: Handle): Promise<Result>;
   /** Sends a request until the server has a result for the client. `send` takes the answers to add. */
   converse(request: ClientRequest, send: (answers?: Params) => Promise<Result>): Promise<Result>;
+  /** Carries a call to its end without its client having to send it anew for the server's questions. */
+  inOneRequest: Codec['converse'];
   /** An approved tool in the form that the era's clients accept. `live` is the server's own. */
   fitTool(tool: Offer, live: Offer | undefined): Offer;
   /** Refuses a call whose headers disagree with its arguments. */

@@ -64,8 +64,8 @@ export class EnabledServers implements Directory {
     return this.host.registry.getSynopsis(serverId, { signal });
   }
 
-  stateOf(serverId: string): string {
-    return ruleFor(this.host.profile, serverId) ? 'can_be_enabled' : 'not_in_profile';
+  async readStates(): Promise<(serverId: string) => string> {
+    return (serverId) => (ruleFor(this.host.profile, serverId) ? 'can_be_enabled' : 'not_in_profile');
   }
 
   async enable(serverId: string): Promise<Server> {
@@ -176,6 +176,7 @@ export class EnabledServers implements Directory {
     batchesBefore: number,
   ): Promise<void> {
     const serverId = server.id;
+    await this.#readRules([server]);
     this.#adopt(server, discovery, turn);
     // The feed moved while we were asking, and this server was not yet enabled then. So check it again.
     if (batchesBefore !== this.#feedBatches) await this.#revalidate();
@@ -188,12 +189,30 @@ export class EnabledServers implements Directory {
     if (server.adopt(discovery, turn)) this.onChange(server.id).catch(ignore);
   }
 
+  /** A server that the answer leaves out keeps its rules, until the feed switches it off. */
+  async #readRules(servers: LocalServer[], signal?: AbortSignal): Promise<void> {
+    if (servers.length === 0) return;
+    const turn = ++this.#turn;
+    const own = await this.host.registry.getOwnRules({ servers: servers.map(({ id }) => id) }, { signal });
+    const { caller, follows } = own;
+    for (const { server, rules } of own.servers) {
+      const policy = rules.length > 0 || follows !== 'nothing' ? { rules, follows, caller, server } : undefined;
+      if (servers.find(({ id }) => id === server.name)?.adoptPolicy(policy, turn))
+        this.onChange(server.name).catch(ignore);
+    }
+  }
+
   async #revalidate(signal?: AbortSignal): Promise<void> {
+    const askedAt = Date.now();
+    await Promise.all([this.#readRules([...this.servers.values()], signal), this.#readApprovals(signal)]);
+    this.#confirmedAt = askedAt;
+  }
+
+  async #readApprovals(signal?: AbortSignal): Promise<void> {
     const records = [...this.servers].map(([serverId, { discovery }]) => ({
       serverId,
       capabilityVersion: discovery.capabilityMemory.capabilityVersion,
     }));
-    const askedAt = Date.now();
     const { results = [] } =
       records.length > 0 ? await this.host.registry.revalidateMemory({ records }, { signal }) : {};
     const catchUp = async ({ serverId, state }: (typeof results)[number]): Promise<void> => {
@@ -207,7 +226,6 @@ export class EnabledServers implements Directory {
       if (discovery) this.#adopt(server, discovery, turn);
     };
     await Promise.all(results.map(catchUp));
-    this.#confirmedAt = askedAt;
   }
 
   #switchOff(serverId: string, reason?: string): boolean {

@@ -1,12 +1,26 @@
 // The one endpoint of a stdio gateway: the servers that its client has enabled.
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { CallRecord, Endpoint, RunningCall, Server, Task, Tasks, UriOwners, UriStore } from '../endpoint.js';
+import type { Schemas } from '../../client/index.js';
+import { logged, loggedUri, namesNothing } from '../../domain/call-log.js';
+import { worthLogging } from '../../domain/rules/rule.js';
+import type {
+  CallRecord,
+  Endpoint,
+  RuleServices,
+  RunningCall,
+  Server,
+  Task,
+  Tasks,
+  UriOwners,
+  UriStore,
+} from '../endpoint.js';
 import type { Mailbox } from '../protocol/mailbox.js';
 import type { ClientChannel, ClientRequest } from '../protocol/request.js';
 import { ignore, waitFor } from '../waiting.js';
 import { Watcher } from '../watcher.js';
 import { EnabledServers } from './enabled-servers.js';
+import { CallReporter } from './reporter.js';
 import { notEnabled } from './server.js';
 import type { Host } from './way.js';
 
@@ -39,15 +53,25 @@ function urisInMemory(): UriStore {
   };
 }
 
+/** Hooks are the hosted gateway's own. */
+const ruleServicesOf = ({ registry }: Host): RuleServices => ({
+  readSeen: () => registry.getSeen(),
+  noteSeen: ({ name, untrusted }) => registry.noteSeen({ serverId: name, untrusted }),
+  claimConfirmation: (claim) => registry.claimConfirmation(claim),
+  hooksFor: () => [],
+});
+
 export class LocalEndpoint implements Endpoint {
   readonly directory: EnabledServers;
   readonly tasks = tasksInMemory();
   readonly uris = urisInMemory();
+  readonly rules: RuleServices;
   readonly started: Promise<void>;
   readonly #channels = new Set<ClientChannel>();
   readonly #calls = new Set<RunningCall>();
   readonly #stopping = new AbortController();
   readonly #watcher: Watcher;
+  readonly #reporter: CallReporter;
 
   /** `first` is the client's first request. A client with a session listens from the start, and any other subscribes. */
   constructor(
@@ -58,6 +82,8 @@ export class LocalEndpoint implements Endpoint {
     const notify: ClientChannel['notify'] = (...notice) => {
       for (const channel of this.#channels) channel.notify(...notice);
     };
+    this.rules = ruleServicesOf(host);
+    this.#reporter = new CallReporter(host);
     this.#watcher = new Watcher(this, { notify, ask: client.ask }, codec);
     this.directory = new EnabledServers(host, { codec, terms }, (serverId) => {
       for (const call of this.#calls) if (call.serverId === serverId) call.recheck().catch(ignore);
@@ -106,20 +132,35 @@ export class LocalEndpoint implements Endpoint {
     await waitFor<unknown>(Promise.all(telling), SET_LEVEL_MS, ignore);
   }
 
-  beginRecord(...[{ method, params }, { serverId, tool, uri }]: Parameters<Endpoint['beginRecord']>): CallRecord {
+  beginRecord(
+    ...[{ method, params, terms }, { serverId, tool, uri }]: Parameters<Endpoint['beginRecord']>
+  ): CallRecord {
     const startedAt = performance.now();
     const asked = method === 'tools/call' ? { tool: params.name } : { method, prompt: params.name };
     let target = tool;
-    return {
+    const record: CallRecord = {
       setTool(name) {
         target = name;
       },
-      end: (outcome, reason) =>
-        this.host.logger.info(
-          { ...asked, outcome, reason, serverId, target, uri, ms: Math.round(performance.now() - startedAt) },
-          'call',
-        ),
+      end: (outcome, reason) => {
+        const ms = Math.round(performance.now() - startedAt);
+        const judgement = record.judgement && worthLogging(record.judgement) ? record.judgement : undefined;
+        this.host.logger.info({ ...asked, outcome, reason, serverId, target, uri, ms, judgement }, 'call');
+        if (!this.directory.given.has(serverId)) return;
+        this.#reporter.add({
+          serverId,
+          method: method as Schemas['ReportedCall']['method'],
+          tool: namesNothing(reason) ? undefined : logged(target),
+          uri: loggedUri(uri),
+          outcome: outcome as Schemas['ReportedCall']['outcome'],
+          reason,
+          ms,
+          clientName: logged(terms.name),
+          judgement,
+        });
+      },
     };
+    return record;
   }
 
   track(call: RunningCall): () => void {
@@ -132,9 +173,9 @@ export class LocalEndpoint implements Endpoint {
       openUpstream?.connection?.tellRootsChanged().catch(ignore);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#stopping.abort();
     this.#watcher.close();
-    return this.directory.close();
+    await Promise.all([this.directory.close(), this.#reporter.flush()]);
   }
 }

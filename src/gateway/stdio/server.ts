@@ -1,4 +1,5 @@
 // A server that the stdio gateway has enabled.
+import { isDeepStrictEqual } from 'node:util';
 import type { Schemas } from '../../client/index.js';
 import { ServerFailure } from '../../connector/failure.js';
 import type { Server } from '../endpoint.js';
@@ -25,6 +26,7 @@ export class LocalServer implements Server {
   readonly #way: Way;
   /** Counts the questions to the registry, so that a slow answer cannot undo a later one. */
   #turn = 0;
+  #policy: { turn: number; value: Approval['policy'] } | undefined;
   #route: SourceRoute | undefined;
   #upstream: Upstream | undefined;
   /** The source that the upstream was last routed to. */
@@ -63,12 +65,22 @@ export class LocalServer implements Server {
     return true;
   }
 
+  /** Returns whether it is newer than what the server had, and differs. */
+  adoptPolicy(value: Approval['policy'], turn: number): boolean {
+    const former = this.#policy;
+    if (former && turn < former.turn) return false;
+    this.#policy = { turn, value };
+    return !isDeepStrictEqual(former?.value, value);
+  }
+
   async approval(): Promise<Approval> {
     const { host, rule } = this;
+    if (!this.#policy) throw this.#withdrawal ?? notEnabled();
     return {
       serverId: this.id,
       source: this.#currentRoute().source,
       unpinned: rule.unpinned,
+      policy: this.#policy.value,
       exposes: (kind, offer) => exposes(rule, kind, offer),
       getApprovedWording: (...question) => host.registry.getApprovedWording(...question),
     };

@@ -5,6 +5,7 @@ import { isSpecType } from '@modelcontextprotocol/client';
 import { type LookoutClient, type Schemas, toolName, usableOffers, withoutWithheld } from '../../client/index.js';
 import { hasSoundHeaders } from '../../connector/headers.js';
 import type { ListKind } from '../../connector/lists.js';
+import type { CallPolicy } from '../../domain/rules/rule.js';
 import { wholeDefinitionOf } from '../../offers/extensions.js';
 import type { Offer } from '../../offers/forms.js';
 import { matchesPattern } from '../../offers/patterns.js';
@@ -20,6 +21,8 @@ export interface Approval extends Pick<LookoutClient, 'getApprovedWording'> {
   exposes?(kind: ListKind, offer: Offer): boolean;
   /** Where the endpoint has only some of its tools. */
   toolPatterns?: string[];
+  /** Absent where no rule and no hook has a say. */
+  policy?: CallPolicy;
 }
 
 export interface ApprovedList {

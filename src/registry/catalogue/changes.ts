@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { entriesChangedAfter } from '../../db/entries.js';
 import { hasEventAt, readPosition } from '../../db/events.js';
+import { versionOfRules } from '../../db/rules.js';
 import { reachOf, rightsOf } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { discloseToMirror } from '../../domain/access/disclosure.js';
@@ -16,7 +17,13 @@ const LONGEST_WAIT_SECONDS = 30;
 
 type FeedQuery = NonNullable<operations['listChanges']['parameters']['query']>;
 
-const feedCursor = z.object({ view: z.string(), after: z.tuple([z.int(), z.string(), z.string()]) });
+const feedCursor = z.object({
+  view: z.string(),
+  after: z.tuple([z.int(), z.string(), z.string()]),
+  rules: z.string().optional(),
+});
+
+const rulesIn = (cursor: string | undefined): string | undefined => decodeCursor(cursor, feedCursor)?.rules;
 
 async function readChanges(
   { database: { db }, policy, head }: Registry,
@@ -45,7 +52,8 @@ async function readChanges(
     const type = shown.status === 'deleted' ? 'remove' : 'upsert';
     return { type, name: entry.name, version: entry.version, at: new Date(entry.updatedAt).toISOString() };
   });
-  const nextCursor = encodeCursor({ view, after: last ? [last.updatedAt, last.name, last.version] : after });
+  const position = last ? [last.updatedAt, last.name, last.version] : after;
+  const nextCursor = encodeCursor({ view, after: position, rules: await versionOfRules(db) });
   return { changes, metadata: { count: changes.length, nextCursor } };
 }
 
@@ -60,8 +68,10 @@ export async function listChanges(
   for (let { cursor } = query; ; ) {
     const { seq } = registry.head;
     const page = await readChanges(registry, await identify(), { ...query, cursor });
+    // A change of the call rules ends the wait too, so that a caller's own gateway hears of it.
+    const haveRulesChanged = cursor !== undefined && rulesIn(cursor) !== rulesIn(page.metadata.nextCursor);
     cursor = page.metadata.nextCursor;
-    if (page.changes.length > 0 || Date.now() >= deadline || signal.aborted) return page;
+    if (page.changes.length > 0 || haveRulesChanged || Date.now() >= deadline || signal.aborted) return page;
     await registry.head.movedFrom(seq, deadline - Date.now(), signal);
     if (signal.aborted) return page;
   }

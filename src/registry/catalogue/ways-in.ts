@@ -1,14 +1,14 @@
 // The one place that decides how a server is reached in this set-up. Snippets, the gallery and the allow lists ask it.
 import { liveCollections } from '../../db/collections.js';
 import { type Caller, hasRole, isAnonymous, requireRole } from '../../domain/access/caller.js';
-import { admits, mayCall, rulesAbout } from '../../domain/access/calling.js';
+import { admits, rulesAbout } from '../../domain/access/calling.js';
 import { type Disclosure, filledGatewayUrl, viaGateway } from '../../domain/access/disclosure.js';
 import { RegistryError } from '../../domain/errors.js';
 import { fromJson } from '../../domain/json-text.js';
 import type { Schemas } from '../../generated/api.js';
 import { gatewayUrlOf, hasReachableRemote } from '../../launch/hosted.js';
 import { GATEWAY_NAME } from '../../launch/keys.js';
-import { callableIn } from '../gateway/approval.js';
+import { callableIn, permissionsOf, whyNotAllowed } from '../gateway/approval.js';
 import { gatewayOf } from '../gateway/parts.js';
 import type { Registry } from '../registry.js';
 import { getVersion } from './browse.js';
@@ -68,8 +68,6 @@ export async function endpointsFor(
 const NO_RULE = 'No rule in gateway.allow names this server, so the hosted gateway does not serve it';
 const NO_PACKAGES = 'The hosted gateway starts no package, so this runs on your machine, without its checks';
 const NO_FIXED_HOST = 'Its latest version has no remote with a known host, so the hosted gateway does not serve it';
-const NOT_ADMITTED =
-  'You may not call this server through the hosted gateway. An operator says who may, in gateway.allow';
 
 async function whyNotHosted(registry: Registry, { name, remotes = [] }: Server): Promise<string | undefined> {
   if (remotes.length === 0) return NO_PACKAGES;
@@ -120,13 +118,15 @@ export async function getWaysIn(
     );
   }
   // Who an anonymous caller is shows only when the editor signs in.
-  if (isAnonymous(caller) || mayCall(gatewayOf(registry).allow, caller, name)) {
+  const permission = isAnonymous(caller) ? 'allowed' : (await permissionsOf(registry, caller))(name);
+  if (permission === 'allowed') {
     const { isLatest } = fromJson(entry.official);
     return isLatest ? waysIn : { ...waysIn, note: 'The hosted gateway always calls the latest version' };
   }
-  if (preference.gateway) throw new RegistryError('forbidden', NOT_ADMITTED);
+  const note = whyNotAllowed(registry, name, permission);
+  if (preference.gateway) throw new RegistryError('forbidden', note);
   // Its own remotes would lead round the rule, and the allow list has the gateway's URL in their place.
-  return { ...waysIn, gateway: undefined, note: NOT_ADMITTED };
+  return { ...waysIn, gateway: undefined, note, mayRequest: permission === 'on_request' || undefined };
 }
 
 export async function getGatewayWayIn(registry: Registry, caller: Caller, collectionId?: string): Promise<WaysIn> {

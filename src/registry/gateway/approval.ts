@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { levelOf, showsDetails } from '../../domain/access/access.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
-import { mayCall } from '../../domain/access/calling.js';
+import { type Permission, permissionOf } from '../../domain/access/calling.js';
 import { seesDetails } from '../../domain/access/disclosure.js';
 import { digestsAt, type Listing, wordingFor } from '../../domain/catalogue/listing.js';
 import { sha256 } from '../../domain/digest.js';
@@ -71,18 +71,30 @@ function viewFor(listing: Listing, caller: Caller): Approval {
 export type Standing =
   { approval: Approval; listing: Listing } | { approval?: never; reason: string; error: RegistryError };
 
+/** Grants are read only where a rule has any. */
+export async function permissionsOf(registry: Registry, caller: Caller): Promise<(name: string) => Permission> {
+  const { cache, allow } = gatewayOf(registry);
+  const grants = allow.some(({ onRequest }) => onRequest) ? await cache.grants(caller.id) : undefined;
+  return (name) => permissionOf(allow, caller, name, (grants?.get(name) ?? 0) > Date.now());
+}
+
+export function whyNotAllowed({ publicUrl }: Registry, name: string, permission: Permission): string {
+  if (permission === 'out_of_scope') return 'This key is limited to other servers';
+  return permission === 'on_request'
+    ? `Access to this server is by request. Ask for it at ${publicUrl}/#/access/${encodeURIComponent(name)} and wait for the answer`
+    : 'You may not call this server through the hosted gateway. An operator says who may, in gateway.allow';
+}
+
 export async function standingOf(registry: Registry, caller: Caller, name: string): Promise<Standing> {
   requireRole(caller, 'reader');
-  const { cache, allow } = gatewayOf(registry);
-  const served = await cache.server(name);
+  const served = await gatewayOf(registry).cache.server(name);
   if (!served.listing) return { reason: served.reason, error: notFound() };
   const { listing } = served;
   if (!seesDetails(listing.entry, caller)) return { reason: 'hidden', error: notFound() };
-  if (mayCall(allow, caller, name)) return { approval: viewFor(listing, caller), listing };
-  const message = mayCall(allow, { ...caller, servers: undefined }, name)
-    ? 'This key is limited to other servers'
-    : 'You may not call this server through the gateway. An operator says who may, in gateway.allow';
-  return { reason: 'not_allowed', error: new RegistryError('forbidden', message) };
+  const permission = (await permissionsOf(registry, caller))(name);
+  if (permission === 'allowed') return { approval: viewFor(listing, caller), listing };
+  const error = new RegistryError('forbidden', whyNotAllowed(registry, name, permission));
+  return { reason: permission === 'on_request' ? permission : 'not_allowed', error };
 }
 
 export async function approvalFor(registry: Registry, caller: Caller, name: string): Promise<Approval> {
@@ -107,11 +119,11 @@ export async function callableIn(
   collectionId: string,
   among?: ReadonlySet<string>,
 ): Promise<string[]> {
-  const { cache, allow } = gatewayOf(registry);
-  const { members } = await cache.collection(collectionId);
+  const { members } = await gatewayOf(registry).cache.collection(collectionId);
+  const permissionAt = await permissionsOf(registry, caller);
   const names = [...(among ?? members.keys())].filter((name) => {
     const access = members.get(name);
-    return access && showsDetails(levelOf(caller, name, access)) && mayCall(allow, caller, name);
+    return access && showsDetails(levelOf(caller, name, access)) && permissionAt(name) === 'allowed';
   });
   if (names.length <= MOST_SERVERS) return names;
   throw new RegistryError(

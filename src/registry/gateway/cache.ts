@@ -2,6 +2,7 @@
 // log and forgets only what an event concerns. A value is given out only while the log has not moved past it, so an
 // answer that the database was slow to give can never bring back an older approval.
 import { LRUCache } from 'lru-cache';
+import { openRequestsOf } from '../../db/access-requests.js';
 import { connectionsOf, type StoredConnection } from '../../db/connections.js';
 import type { Database } from '../../db/database.js';
 import { CREDENTIAL_EVENTS, eventHeadsAfter } from '../../db/events.js';
@@ -12,6 +13,7 @@ import type { Listing } from '../../domain/catalogue/listing.js';
 import { RegistryError } from '../../domain/errors.js';
 import { requireCollection } from '../catalogue/collections.js';
 import type { LogHead } from '../log-head.js';
+import { type RuleSet, readRuleSet } from '../rules/rule-set.js';
 import { digestAhead, onNames } from '../workload.js';
 
 /** What some events have changed. */
@@ -22,9 +24,10 @@ export interface Changes {
   /** The collections whose patterns fit one of the names. */
   collections: Set<string>;
   ofCollections: boolean;
+  ofRules: boolean;
   /** The callers who must be identified again. */
   credentials: Set<string>;
-  /** The callers who connected or disconnected an account. */
+  /** The callers who connected or disconnected an account, or whose access was granted or ended. */
   accounts: Set<string>;
 }
 
@@ -32,6 +35,8 @@ export interface Changes {
 type Served = { position: number } & ({ listing: Listing } | { listing?: never; reason: string });
 /** By server. */
 type Accounts = Map<string, StoredConnection>;
+/** By server, when each ends. */
+type Grants = Map<string, number>;
 /** With who may see each of its served names that has a remote. */
 interface Members {
   collection: Collection;
@@ -47,6 +52,8 @@ const EVENTS_A_ROUND = 1000;
 const MOST_ROUNDS = 50;
 const SERVER_BYTES = 48 * 2 ** 20;
 const ACCOUNT_BYTES = 16 * 2 ** 20;
+const GRANT_BYTES = 8 * 2 ** 20;
+const RULE_BYTES = 8 * 2 ** 20;
 const SLOT_BYTES = 300;
 
 const notCurrent = (): RegistryError =>
@@ -57,6 +64,8 @@ export class GatewayCache {
   onChanges: ((changes: Changes) => void) | undefined;
   readonly #servers = new LRUCache<string, Slot<Served>>({ maxSize: SERVER_BYTES });
   readonly #accounts = new LRUCache<string, Slot<Accounts>>({ maxSize: ACCOUNT_BYTES });
+  readonly #grants = new LRUCache<string, Slot<Grants>>({ maxSize: GRANT_BYTES });
+  readonly #rules = new LRUCache<string, Slot<RuleSet>>({ maxSize: RULE_BYTES });
   readonly #collections = new Map<string, { collection?: Collection; members?: Promise<Members> }>();
   /** The position of the last change to each caller's credentials, for those since `#keysKnownFrom`. */
   readonly #keyChanges = new Map<string, number>();
@@ -111,6 +120,17 @@ export class GatewayCache {
       const rows = await connectionsOf(this.database.db, userId);
       return new Map(rows.map((row) => [row.name, row]));
     });
+  }
+
+  grants(callerId: string): Promise<Grants> {
+    return this.#current(this.#grants, callerId, async () => {
+      const rows = await openRequestsOf(this.database.db, callerId);
+      return new Map(rows.filter(({ status }) => status === 'granted').map(({ name, until }) => [name, until ?? 0]));
+    });
+  }
+
+  rules(): Promise<RuleSet> {
+    return this.#current(this.#rules, '', () => readRuleSet(this.database.db));
   }
 
   /** For a renewed token, which is no event. */
@@ -197,19 +217,21 @@ export class GatewayCache {
       names: new Set(names),
       collections: new Set(concerned.map(([id]) => id)),
       ofCollections: events.some(({ type }) => type === 'collection'),
+      ofRules: events.some(({ type }) => type === 'rule'),
       credentials: callersIn(...CREDENTIAL_EVENTS),
-      accounts: callersIn('connection'),
+      accounts: callersIn('connection', 'access_decided'),
     });
   }
 
   #forget(changes: Changes): void {
     const { isEverything, names, collections, ofCollections, credentials, accounts } = changes;
     for (const name of names) this.#servers.delete(name);
-    for (const userId of accounts) this.#accounts.delete(userId);
+    for (const userId of accounts) for (const slots of [this.#accounts, this.#grants]) slots.delete(userId);
+    if (isEverything || changes.ofRules) this.#rules.clear();
     for (const id of collections) this.#collections.set(id, { collection: this.#collections.get(id)?.collection });
     for (const id of credentials) this.#keyChanges.set(id, this.#seq);
     if (isEverything || ofCollections) this.#collections.clear();
-    if (isEverything) for (const slots of [this.#servers, this.#accounts]) slots.clear();
+    if (isEverything) for (const slots of [this.#servers, this.#accounts, this.#grants]) slots.clear();
     if (isEverything || this.#keyChanges.size > 10 * EVENTS_A_ROUND) {
       this.#keyChanges.clear();
       this.#keysKnownFrom = this.#seq;

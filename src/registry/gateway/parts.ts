@@ -4,17 +4,19 @@ import type { Challenge } from '../../connector/oauth/metadata.js';
 import type { IssuerSettings } from '../../connector/oauth/settings.js';
 import { type Fetch, fetchOver, requireSameOrigin, type Send, sendThrough } from '../../connector/send.js';
 import type { Database } from '../../db/database.js';
-import type { CallRule } from '../../domain/access/calling.js';
+import type { AllowRule } from '../../domain/access/calling.js';
 import { Sealer } from '../../domain/access/sealer.js';
 import type { ServerCredential } from '../../domain/access/server-credentials.js';
 import { RegistryError } from '../../domain/errors.js';
 import { guardedAgent, type Reach, requireAdmitted } from '../../outbound/guarded-fetch.js';
+import type { HookSettings } from '../../outbound/hook.js';
 import type { LogHead } from '../log-head.js';
 import { GatewayCache } from './cache.js';
 import { UsageLog } from './usage-log.js';
 
 export interface GatewaySettings {
-  allow: CallRule[];
+  allow: AllowRule[];
+  hooks: HookSettings[];
   /** What servers may ask of clients. */
   questions: ('elicitation' | 'sampling' | 'roots')[];
   credentials: ServerCredential[];

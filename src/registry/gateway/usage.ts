@@ -7,6 +7,7 @@ import { DAY_MS } from '../../db/usage-roll-up.js';
 import { reachOf } from '../../domain/access/access.js';
 import { type Caller, hasRole, requireRole } from '../../domain/access/caller.js';
 import { rulesAbout } from '../../domain/access/calling.js';
+import { LONGEST_LOGGED_NAME } from '../../domain/call-log.js';
 import { offersOf } from '../../domain/catalogue/listing.js';
 import { decodeCursor, pageOf, pageSize } from '../../domain/cursor.js';
 import { cut } from '../../domain/text.js';
@@ -19,7 +20,6 @@ type CallsQuery = NonNullable<operations['listCalls']['parameters']['query']>;
 
 const USUAL_DAYS = 30;
 const USUAL_ROWS = 100;
-export const LONGEST_LOGGED_NAME = 200;
 /** A later time cannot be written as a timestamp. */
 const LAST_TIME = Date.parse('9999-12-31T23:59:59Z');
 const NO_CALLS: Tally = { calls: 0, failed: 0, refused: 0, callers: 0, ms: 0, lastAt: 0 };
@@ -112,7 +112,7 @@ export async function getUsage(registry: Registry, caller: Caller, query: UsageQ
 
 export async function listCalls(registry: Registry, caller: Caller, query: CallsQuery): Promise<Schemas['CallPage']> {
   const before = decodeCursor(query.cursor, z.int());
-  const filter = { ...(await filterFor(registry, caller, query)), actorId: query.callerId, before };
+  const filter = { ...(await filterFor(registry, caller, query)), actorId: query.callerId, rule: query.rule, before };
   const size = pageSize(query.limit);
   const { items, metadata } = pageOf(await findCalls(registry.database.db, filter, size + 1), size, ({ id }) => id);
   const calls = items.map((row) => ({
@@ -132,6 +132,8 @@ export async function listCalls(registry: Registry, caller: Caller, query: Calls
       address: (hasRole(caller, 'reviewer') && row.clientAddress) || undefined,
     },
     requestId: row.requestId ?? undefined,
+    judgement: row.judgement ?? undefined,
+    reported: row.reported ?? undefined,
   }));
   return { calls, metadata };
 }

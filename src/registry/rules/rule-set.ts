@@ -1,5 +1,5 @@
-import { allRules } from '../../db/rules.js';
 import type { Db } from '../../db/database.js';
+import { allRules } from '../../db/rules.js';
 import type { CallPolicy } from '../../domain/rules/rule.js';
 
 export type RuleSet = Pick<CallPolicy, 'rules' | 'follows'>;

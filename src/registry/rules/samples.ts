@@ -1,8 +1,9 @@
 // Judges a sample call with the code that the gateways use.
+import { listingsOf } from '../../db/listings.js';
 import { type Caller, requireRole } from '../../domain/access/caller.js';
 import { offersOf } from '../../domain/catalogue/listing.js';
 import { fault, suggest } from '../../domain/document/issues.js';
-import { invalid } from '../../domain/errors.js';
+import { invalid, notFound } from '../../domain/errors.js';
 import { faultsInRule } from '../../domain/rules/check.js';
 import { callerFactsOf, NOTHING_SEEN, serverFactsOf } from '../../domain/rules/facts.js';
 import { addVerdict, judge, refusalIn, refusersIn, type Verdict, withEffect } from '../../domain/rules/judge.js';
@@ -10,7 +11,7 @@ import { marked } from '../../domain/rules/marks.js';
 import { ruleOf, rulesFor } from '../../domain/rules/rule.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
-import { requireListing } from './listings.js';
+import { onNames } from '../workload.js';
 import { readRuleSet } from './rule-set.js';
 
 export async function testRules(
@@ -22,7 +23,9 @@ export async function testRules(
   const drafts = Object.entries(sample.drafts ?? {}).map(([id, request]) => ruleOf(id, request));
   const faults = drafts.flatMap((rule) => faultsInRule(rule, `drafts.${rule.id}.`));
   if (faults.length > 0) throw invalid(faults);
-  const listing = await requireListing(registry, caller, sample.serverId);
+  const { db } = registry.database;
+  const [listing] = await onNames(db, [sample.serverId], () => listingsOf(db, [sample.serverId]));
+  if (!listing) throw notFound();
   const tools = offersOf(listing, 'tools', 'all');
   const tool = tools.find(({ name }) => name === sample.tool);
   if (!tool) {
@@ -30,10 +33,15 @@ export async function testRules(
     throw invalid([fault('rule', 'tool', `is no approved tool of this server; ${suggest(sample.tool, names)}`)]);
   }
 
-  const { rules: stored, follows } = await readRuleSet(registry.database.db);
+  const { rules: stored, follows } = await readRuleSet(db);
   const all = [...stored.filter(({ id }) => !drafts.some((draft) => draft.id === id)), ...drafts];
   const who = callerFactsOf(sample.caller ? { id: '', groups: [], ...sample.caller } : caller);
-  const policy = { rules: rulesFor(all, sample.serverId, who.groups), caller: who, server: serverFactsOf(listing), follows };
+  const policy = {
+    rules: rulesFor(all, sample.serverId, who.groups),
+    caller: who,
+    server: serverFactsOf(listing.entry),
+    follows,
+  };
   const args = sample.arguments ?? {};
   const use = { tool, args, readSeen: async () => ({ ...NOTHING_SEEN, ...sample.seen }) };
   const ofCall = await judge(policy, use, 'call', args);

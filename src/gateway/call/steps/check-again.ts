@@ -1,16 +1,19 @@
 // The steps before this one can take long. So a call is checked again just before it is sent, and whenever its server's
 // approval moves while it runs.
+import { isDeepStrictEqual } from 'node:util';
 import { GatewayError } from '../../errors.js';
+import type { Approval } from '../../upstream/approved-list.js';
 import { approvedSubject, isBlocked } from '../approved-subject.js';
 import type { Call, Step } from '../call.js';
+import { RulesChanged } from './apply-rules.js';
 
 /** The check itself waits, so it holds only once the approval is the same after it as before. */
-async function requireStillApproved(call: Call): Promise<void> {
+async function requireStillApproved(call: Call): Promise<Approval> {
   for (let approval = await call.server.approval(); ; ) {
     await approvedSubject(call, approval);
     const checked = approval.source;
     approval = await call.server.approval();
-    if (approval.source === checked) return;
+    if (approval.source === checked) return approval;
   }
 }
 
@@ -32,7 +35,9 @@ export const checkAgain: Step = async (call, next) => {
   const untrack = endpoint.track({ serverId: server.id, abort, recheck: () => recheck(call) });
   try {
     await server.upstream('call').reconnector.open();
-    await requireStillApproved(call);
+    const { policy } = await requireStillApproved(call);
+    const isRuled = call.subject && !call.delivery.isSent;
+    if (isRuled && !isDeepStrictEqual(policy, call.ruling?.policy)) throw new RulesChanged();
     call.signal.throwIfAborted();
     return await next(call);
   } finally {

@@ -1,0 +1,82 @@
+// A call that a rule holds is sent only once a person has confirmed these very arguments.
+
+import type { Schemas } from '../../../client/index.js';
+import { RpcFailure } from '../../../connector/failure.js';
+import { hasFields } from '../../../connector/messages.js';
+import { type CallRule, wordsOf } from '../../../domain/rules/rule.js';
+import { inert, inertJson } from '../../../domain/text.js';
+import { RuleError } from '../../errors.js';
+import { type ClientTerms, MAY_ASK } from '../../protocol/request.js';
+import type { Call, Ruling, Step } from '../call.js';
+
+const ANSWER_MS = 5 * 60_000;
+/** A dialog would cut a longer text short, so that is shown in the console. */
+const LONGEST_QUESTION = 8000;
+
+const showsForms = ({ capabilities: { elicitation } }: ClientTerms): boolean =>
+  hasFields(elicitation) && (hasFields(elicitation.form) || !hasFields(elicitation.url));
+
+const demandsOf = (rules: CallRule[]): string[] =>
+  rules.map((rule) => wordsOf(rule, 'needs a confirmation of this call'));
+
+const notSent = (rules: CallRule[], why: string, reason = 'not_confirmed'): RuleError =>
+  new RuleError(['The call was not sent.', ...demandsOf(rules), why].join(' '), reason);
+
+function questionOf({ server, subject, offer }: Call, { use }: Ruling, rules: CallRule[]): string {
+  const used = offer ? [`${subject?.kind === 'tools' ? 'Tool' : 'Prompt'}: ${offer.name}`] : [];
+  const lines = [...demandsOf(rules), `Server: ${server.id}`, ...used].map(inert);
+  return [...lines, `Arguments: ${inertJson(use.args, 2)}`].join('\n');
+}
+
+async function requireAtConsole(call: Call, { use }: Ruling, rules: CallRule[]): Promise<void> {
+  const { status, message = '' } = await call.endpoint.rules.claimConfirmation({
+    serverId: call.server.id,
+    method: call.method as Schemas['ConfirmationClaim']['method'],
+    name: call.offer?.name ?? '',
+    arguments: JSON.stringify(use.args),
+    rules: rules.map(({ id }) => id),
+  });
+  if (status !== 'confirmed') throw notSent(rules, message, status === 'waiting' ? 'awaits_confirmation' : undefined);
+}
+
+/** False if the client turns out to take no such question. */
+async function askClient({ client, signal }: Call, message: string, rules: CallRule[]): Promise<boolean> {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(notSent(rules, 'No answer came.')), ANSWER_MS);
+  const question = { message, requestedSchema: { type: 'object', properties: {} } };
+  try {
+    const answer = await client.ask?.('elicitation/create', question, AbortSignal.any([signal, late.signal]));
+    if (answer?.action === 'accept') return true;
+    throw notSent(rules, 'The user did not confirm it. Do not repeat it unless they ask.');
+  } catch (error) {
+    if (error instanceof RpcFailure) return false;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function obtain(call: Call, ruling: Ruling, rules: CallRule[]): Promise<void> {
+  if (!MAY_ASK.has(call.method)) throw notSent(rules, 'Nobody can be asked during a request of this kind.');
+  const own = rules.filter(({ by }) => !by);
+  const others = rules.filter(({ by }) => by);
+  const question = questionOf(call, ruling, own);
+  if (own.length === 0 || !call.client.ask || !showsForms(call.terms) || question.length > LONGEST_QUESTION)
+    return requireAtConsole(call, ruling, rules);
+  // Others first, or the caller would be asked each time that they look whether those have answered.
+  if (others.length > 0) await requireAtConsole(call, ruling, others);
+  if (!(await askClient(call, question, own))) await requireAtConsole(call, ruling, own);
+}
+
+export const confirm: Step = async (call, next) => {
+  const { ruling } = call;
+  if (!ruling || ruling.toConfirm.length === 0) return next(call);
+  const keyOf = ({ id, by }: CallRule): string => JSON.stringify([id, by, ruling.use.args]);
+  const rules = [...new Set(ruling.toConfirm)].filter((rule) => !ruling.confirmed.has(keyOf(rule)));
+  if (rules.length > 0) await obtain(call, ruling, rules);
+  for (const rule of rules) ruling.confirmed.add(keyOf(rule));
+  // The wait for a person is not the server's time. A request that came again would need another confirmation.
+  return call.codec.inOneRequest(call, (answers) =>
+    next({ ...call, params: { ...call.params, ...answers }, startedAt: performance.now() }),
+  );
+};

@@ -1,0 +1,51 @@
+// The call rules and the hooks, as one caller of the hosted gateway has them.
+import type { Caller } from '../../domain/access/caller.js';
+import type { Listing } from '../../domain/catalogue/listing.js';
+import { messageOf } from '../../domain/errors.js';
+import { callerFactsOf, serverFactsOf } from '../../domain/rules/facts.js';
+import { type CallPolicy, fitsAny, rulesFor } from '../../domain/rules/rule.js';
+import { askHook } from '../../outbound/hook.js';
+import { claimConfirmation } from '../../registry/rules/confirmations.js';
+import type { RuleSet } from '../../registry/rules/rule-set.js';
+import { readSeen, saveSeen } from '../../registry/rules/seen.js';
+import type { Hook, RuleServices } from '../endpoint.js';
+import type { HttpRequest } from './http-request.js';
+import type { GatewayState } from './state.js';
+
+export function policyFor(
+  { parts }: GatewayState,
+  { rules: all, follows }: RuleSet,
+  caller: Caller,
+  { entry }: Listing,
+): CallPolicy | undefined {
+  const rules = rulesFor(all, entry.name, caller.groups);
+  const hasSay =
+    rules.length > 0 || follows !== 'nothing' || parts.hooks.some(({ servers }) => fitsAny(servers, entry.name));
+  return hasSay ? { rules, follows, caller: callerFactsOf(caller), server: serverFactsOf(entry) } : undefined;
+}
+
+export function ruleServicesOf({ registry, parts, noted }: GatewayState, http: HttpRequest): RuleServices {
+  const { db } = registry.database;
+  return {
+    readSeen: () => readSeen(db, http.caller.id),
+    async noteSeen(mark) {
+      const key = JSON.stringify([http.caller.id, mark]);
+      if (noted.has(key)) return;
+      await saveSeen(db, http.caller.id, mark);
+      noted.set(key, true);
+    },
+    claimConfirmation: (claim) => claimConfirmation(registry, http.caller, claim),
+    hooksFor: (serverId, on) =>
+      parts.hooks
+        .filter((hook) => hook.on.includes(on) && fitsAny(hook.servers, serverId))
+        .map(
+          (hook): Hook =>
+            (input, signal) =>
+              askHook(hook, input, signal).catch((error) => {
+                const { host } = new URL(hook.url);
+                if (!signal.aborted) registry.logger.warn({ host }, `A hook gave no answer: ${messageOf(error)}`);
+                throw error;
+              }),
+        ),
+  };
+}
