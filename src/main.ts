@@ -7,6 +7,7 @@ import { applyCommand } from './cli/commands/apply.js';
 import { auditCommand } from './cli/commands/audit.js';
 import { backupCommand } from './cli/commands/backup.js';
 import { collectionsCommand } from './cli/commands/collections.js';
+import { confirmationsCommand } from './cli/commands/confirmations.js';
 import { connectCommand } from './cli/commands/connect.js';
 import { connectionsCommand } from './cli/commands/connections.js';
 import { doctorCommand } from './cli/commands/doctor.js';
@@ -29,8 +30,10 @@ import { clientsCommand, peopleCommand } from './cli/commands/people.js';
 import { probeCommand } from './cli/commands/probe.js';
 import { publishCommand } from './cli/commands/publish.js';
 import { reindexCommand } from './cli/commands/reindex.js';
+import { requestsCommand } from './cli/commands/requests.js';
 import { restoreCommand } from './cli/commands/restore.js';
 import { reviewCommand } from './cli/commands/review.js';
+import { rulesCommand } from './cli/commands/rules.js';
 import { scanCommand } from './cli/commands/scan.js';
 import { searchCommand } from './cli/commands/search.js';
 import { setupCommand } from './cli/commands/setup.js';
@@ -80,6 +83,8 @@ const groups = {
     scanCommand,
     gatewayCommand,
     connectionsCommand,
+    requestsCommand,
+    confirmationsCommand,
   ],
   'Publishing:': [
     inspectCommand,
@@ -97,6 +102,7 @@ const groups = {
     holdCommand,
     packagesCommand,
     collectionsCommand,
+    rulesCommand,
     accessCommand,
     auditCommand,
     usageCommand,

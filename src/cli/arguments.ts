@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { isObject } from '../domain/document/json.js';
 
 /** Gathers a list from commas and from a repeated flag. */
 export function list(text: string, earlier: string[] = []): string[] {
@@ -46,3 +47,11 @@ function time(text: string, direction: 1 | -1): string {
 
 export const pastTime = (text: string): string => time(text, -1);
 export const futureTime = (text: string): string => time(text, 1);
+
+export function jsonObject(text: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+  } catch {}
+  throw new InvalidArgumentError(`Give a JSON object, such as '{"repo": "docs"}'.`);
+}

@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from '../../domain/document/json.js';
 import { Failure } from '../failure.js';
 import { findFiles, type Place, readEntries } from '../import/files.js';
 import { count } from '../output/text.js';
+import { KIND_NAMES, KINDS, type KindName } from './kinds.js';
 
 export interface FileEntry {
   place: Place;
@@ -13,10 +14,11 @@ export interface FileEntry {
   value: Schemas['AppliedEntry'];
 }
 
-export interface FileCollection {
+export interface Definition {
+  kind: KindName;
   id: string;
   file: string;
-  request: Schemas['CollectionRequest'];
+  request: JsonObject;
 }
 
 const placeOf = ({ file, line, column }: Place): string => `${file}:${line}:${column}`;
@@ -39,14 +41,17 @@ function shareSettings(entries: FileEntry[], faults: string[]): void {
   for (const entry of entries) for (const [field, { value }] of settings) (entry.value as JsonObject)[field] = value;
 }
 
-async function addCollection(value: JsonObject, place: Place, collections: FileCollection[]): Promise<string[]> {
-  const { collection: id, ...request } = value;
+async function addDefinition(kind: KindName, value: JsonObject, place: Place, all: Definition[]): Promise<string[]> {
+  const { [kind]: id, $schema: _, ...request } = value;
   const { checkSchema } = await import('../../domain/contract.js');
-  const faults = checkSchema('CollectionRequest', request).map(({ path, message }) => `${path}: ${message}`);
+  const issues = checkSchema(KINDS[kind].schema, request);
+  if (issues.length === 0) issues.push(...((await KINDS[kind].faultsIn?.(String(id), request)) ?? []));
+  const faults = issues.map(({ path, message }) => `${path}: ${message}`);
   if (typeof id !== 'string' || !/^[a-z\d][a-z\d._-]{0,63}$/.test(id))
-    faults.push('collection: must be an id of lower-case letters, digits, dots and dashes');
-  if (collections.some((other) => other.id === id)) faults.push(`collection: ${id} is in another place too`);
-  collections.push({ id: String(id), file: place.file, request: request as Schemas['CollectionRequest'] });
+    faults.push(`${kind}: must be an id of lower-case letters, digits, dots and dashes`);
+  if (all.some((other) => other.kind === kind && other.id === id))
+    faults.push(`${kind}: ${id} is in another place too`);
+  all.push({ kind, id: String(id), file: place.file, request });
   return faults.map((fault) => `${placeOf(place)}: ${fault}`);
 }
 
@@ -54,15 +59,17 @@ async function addCollection(value: JsonObject, place: Place, collections: FileC
 export async function readFiles(
   paths: string[],
   mayBeEmpty: boolean,
-): Promise<{ entries: FileEntry[]; collections: FileCollection[] }> {
-  const collections: FileCollection[] = [];
+): Promise<{ entries: FileEntry[]; definitions: Definition[] }> {
+  const definitions: Definition[] = [];
   const [byName, faults] = [new Map<string, FileEntry[]>(), [] as string[]];
   for (const file of new Set((await findFiles(paths, mayBeEmpty)).map(({ file }) => file))) {
     let isEmpty = true;
     for await (const found of readEntries(file, () => {})) {
       isEmpty = false;
-      if ('value' in found && isObject(found.value) && 'collection' in found.value) {
-        faults.push(...(await addCollection(found.value, found.place, collections)));
+      const fields = 'value' in found && isObject(found.value) ? found.value : {};
+      const kind = KIND_NAMES.find((name) => name in fields);
+      if (kind) {
+        faults.push(...(await addDefinition(kind, fields, found.place, definitions)));
         continue;
       }
       const value =
@@ -87,5 +94,5 @@ export async function readFiles(
   }
   if (faults.length > 0)
     throw new Failure(`Nothing was applied, because the files have ${count(faults.length, 'fault')}`, [], faults);
-  return { entries: [...byName.values()].flat(), collections };
+  return { entries: [...byName.values()].flat(), definitions };
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { applyCollections, pruneCollections } from '../apply/collections.js';
+import { applyDefinitions, pruneDefinitions } from '../apply/definitions.js';
 import { readFiles } from '../apply/files.js';
 import { type Result, sendAll } from '../apply/send.js';
 import { connect } from '../connection.js';
@@ -12,7 +12,7 @@ type Options = Format & { dryRun?: boolean; prune?: boolean; set?: string };
 export function applyCommand(program: Command): void {
   program
     .command('apply')
-    .description('make the registry match files of entries')
+    .description('make the registry match files of entries, collections and call rules')
     .argument('<paths...>', 'files and folders')
     .option('--dry-run', 'print the plan; exits with 2 if anything differs')
     .option('--prune', 'delete what this set applied earlier and the files no longer hold')
@@ -38,7 +38,7 @@ function resultLines({ outcome, name, version, file, changes, issues }: Result):
 
 async function apply(paths: string[], options: Options): Promise<void> {
   const { dryRun = false, prune = false } = options;
-  const [{ entries, collections }, client] = [await readFiles(paths, prune), connect()];
+  const [{ entries, definitions }, client] = [await readFiles(paths, prune), connect()];
   const settings = { set: options.set ?? (await client.whoami()).id, prune, dryRun };
   const results: Result[] = [];
   const total = (outcome: Result['outcome']): number => results.filter((result) => result.outcome === outcome).length;
@@ -48,10 +48,10 @@ async function apply(paths: string[], options: Options): Promise<void> {
   }
   try {
     await sendAll(client, entries, settings, tell);
-    await applyCollections(client, collections, settings, tell);
+    await applyDefinitions(client, definitions, settings, tell);
     // A refused entry may be the new name of one that would be pruned.
     if (prune && total('refused') === 0) {
-      await pruneCollections(client, collections, settings, tell);
+      await pruneDefinitions(client, definitions, settings, tell);
       const kept = new Set(entries.map(({ name }) => name));
       const managed = await collect(client.iterateNames({ set: settings.set, limit: 100 }));
       await sendAll(

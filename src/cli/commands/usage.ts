@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander';
 import type { Query, Schemas } from '../../client/index.js';
 import { pastTime, positiveInteger } from '../arguments.js';
 import { connect } from '../connection.js';
+import { judgementText } from '../output/rules.js';
 import { count, type Format, section, show, table, warn } from '../output/text.js';
 import { collect } from '../paging.js';
 
-type Options = Format & Query<'getUsage'> & { limit: number; calls?: boolean; unused?: boolean };
+type Options = Format & Query<'getUsage'> & { rule?: string; limit: number; calls?: boolean; unused?: boolean };
 
 const COLUMNS = ['CALLS', 'FAILED', 'REFUSED', 'MEAN MS', 'LAST'];
 
@@ -44,22 +45,25 @@ const callLines = ({ calls }: { calls: Schemas['Call'][] }): string[] =>
   calls.length === 0
     ? ['No calls match.']
     : table([
-        ['TIME', 'CALLER', 'CLIENT', 'SERVER', 'USED', 'OUTCOME', 'MS'],
-        ...calls.map(({ at, caller, client, serverId, method, tool, uri, outcome, reason, ms }) => [
-          at,
-          caller.name,
-          client?.name,
-          serverId,
-          tool ?? uri ?? method,
-          reason ? `${outcome}: ${reason}` : outcome,
-          ms,
-        ]),
+        ['TIME', 'CALLER', 'CLIENT', 'SERVER', 'USED', 'OUTCOME', 'MS', 'RULES'],
+        ...calls.map(
+          ({ at, caller, client, serverId, method, tool, uri, outcome, reason, ms, judgement, reported }) => [
+            at,
+            caller.name,
+            reported ? `${client?.name ?? 'unnamed'} (own word)` : client?.name,
+            serverId,
+            tool ?? uri ?? method,
+            reason ? `${outcome}: ${reason}` : outcome,
+            ms,
+            judgement && judgementText(judgement),
+          ],
+        ),
       ]);
 
 export function usageCommand(program: Command): void {
   program
     .command('usage')
-    .description('count the calls through the hosted gateway')
+    .description('count the calls through the gateways')
     .option('--server <name>', 'only this server; * stands for anything')
     .option('--tool <name>', 'likewise')
     .option('--caller <caller>', "a key's id or name, or a token's subject")
@@ -67,6 +71,11 @@ export function usageCommand(program: Command): void {
     .option('--until <time>', 'likewise', pastTime)
     .option('--unused', 'list what nobody has called')
     .addOption(new Option('--calls', 'list each call, newest first').conflicts('unused'))
+    .addOption(
+      new Option('--rule <id>', "list the calls that it matched; '*' for all that a rule matched or found anything in")
+        .implies({ calls: true })
+        .conflicts('unused'),
+    )
     .option('-n, --limit <number>', 'rows in each list', positiveInteger, 20)
     .action(async ({ json, calls, unused, ...query }: Options) => {
       const client = connect();
