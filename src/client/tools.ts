@@ -103,7 +103,8 @@ export async function usableOffers(
   const definitions = await usableDefinitions(client, check);
   if (!source.offerMeta && live.every(isForModel)) return definitions;
   const byShape = new Map<string, Schemas['OfferMeta'][]>();
-  for (const one of source.offerMeta ?? []) byShape.set(one.shapeDigest, [...(byShape.get(one.shapeDigest) ?? []), one]);
+  for (const one of source.offerMeta ?? [])
+    byShape.set(one.shapeDigest, [...(byShape.get(one.shapeDigest) ?? []), one]);
   const shapes = await digestsOf(kind, definitions, shapeOf);
   const liveByKey = new Map(live.map((offer) => [keyOf(offer), offer]));
   const whole = await Promise.all(

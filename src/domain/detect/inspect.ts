@@ -1,33 +1,75 @@
-// Looks into what a call sends and what comes back.
-import { scanText, textsOf } from '../scan/scan.js';
+// Looks into what a call sends and what comes back. docs/detectors.md says what is found, and what is not.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Choice, changesOf, fit } from './fit.js';
+import type { Kind } from './forms.js';
+import { type Member, membersOf, type Place, withChanges } from './members.js';
+import { AFTER_KEY, AFTER_VALUE, type Replacement, TASKS } from './tasks.js';
+import { inThread } from './thread.js';
 
-export type Kind = 'secret' | 'personal_data' | 'instruction';
+export type { Kind };
 
 export interface Inspection {
   found: Kind[];
+  /** Which of `audio`, `binary` and `image` the value holds and could not be looked into, sorted. */
   uninspected: string[];
 }
 
-const FORMS = { secret: /\b(?:AKIA[A-Z0-9]{16}|ghp_\w{36})\b/g, personal_data: /\b4\d{3}(?:[ -]?\d{4}){3}\b/g };
+const LARGEST_INLINE = 32_768;
+const MEMBERS_A_TURN = 50_000;
 
-function redactText(text: string, kind: Kind): string {
-  if (kind === 'instruction') return scanText(text, '').length > 0 ? '[redacted: instruction]' : text;
-  return text.replace(FORMS[kind], `[redacted: ${kind}]`);
+const keyOf = ({ key }: Member): string => (typeof key === 'string' ? key : '');
+
+async function textOf(members: Member[]): Promise<string> {
+  const parts: string[] = [];
+  for (let start = 0; start < members.length; start += MEMBERS_A_TURN) {
+    if (start > 0) await nextTurn();
+    const some = members.slice(start, start + MEMBERS_A_TURN);
+    parts.push(some.map((member) => keyOf(member) + AFTER_KEY + member.text).join(AFTER_VALUE));
+  }
+  return parts.join(AFTER_VALUE);
 }
 
-export async function inspect(value: unknown, kinds: Kind[], _place: 'arguments' | 'result'): Promise<Inspection> {
-  const texts = textsOf(value);
-  return { found: kinds.filter((kind) => texts.some(({ text }) => redactText(text, kind) !== text)), uninspected: [] };
+/** Looks only for `kinds`. Rejects if too much is waiting to be looked into. */
+export async function inspect(value: unknown, kinds: Kind[], place: Place): Promise<Inspection> {
+  const { members, uninspected } = await membersOf(value, place);
+  const input = { text: await textOf(members), kinds: [...new Set(kinds)] };
+  const found = input.text.length > LARGEST_INLINE ? await inThread('findKinds', input) : TASKS.findKinds(input);
+  return { found, uninspected };
 }
 
+function choiceOf(member: Member, { keys, values }: Replacement): Choice {
+  const { encoding, value } = member;
+  if (encoding) return { member, keys, values: values.map((text) => Buffer.from(text, encoding).toString('base64')) };
+  if (typeof value !== 'number') return { member, keys, values };
+  return { member, keys, values: [...values.slice(0, 1), ...values.slice(1).map(Number).filter(Number.isFinite)] };
+}
+
+/** Of a tool's result, or of a task that holds one. */
+function structuredContentIn(members: Member[]): Member | undefined {
+  return members.find(
+    ({ key, parent }) =>
+      key === 'structuredContent' && (parent?.index === 0 || (parent?.key === 'result' && parent.parent?.index === 0)),
+  );
+}
+
+/** A copy without what is found of `kinds`, which shares all that is unchanged with `value`. */
 export async function redact<Value>(
   value: Value,
   kinds: Kind[],
-  _place: 'arguments' | 'result',
-  _outputSchema?: unknown,
+  place: Place,
+  outputSchema?: unknown,
 ): Promise<{ value: Value; fitsSchema: boolean }> {
-  const json = JSON.stringify(value, (_key, item) =>
-    typeof item === 'string' ? kinds.reduce(redactText, item) : item,
-  );
-  return { value: JSON.parse(json), fitsSchema: true };
+  const { members } = await membersOf(value, place);
+  const content = outputSchema && place === 'result' ? structuredContentIn(members) : undefined;
+  const lengths = new Uint32Array(2 * members.length);
+  for (const member of members) {
+    lengths[2 * member.index] = keyOf(member).length;
+    lengths[2 * member.index + 1] = member.text.length;
+  }
+  const input = { text: await textOf(members), lengths, kinds, masks: content !== undefined };
+  const replacements =
+    input.text.length > LARGEST_INLINE ? await inThread('findReplacements', input) : TASKS.findReplacements(input);
+  const choices = replacements.map((replacement) => choiceOf(members[replacement.index] as Member, replacement));
+  const fitsSchema = content === undefined || (await fit(content, members, choices, outputSchema));
+  return { value: withChanges(members[0] as Member, changesOf(choices)) as Value, fitsSchema };
 }

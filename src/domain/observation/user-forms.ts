@@ -90,7 +90,10 @@ export function userFormsAfter(source: SourceRecord, list: UserList, { declared,
   // A server that is told of no extension shows no app, which does not say that the app is gone.
   const isOutOfSight = ({ offer }: UserForm): boolean => !!source.pin?.withoutExtensions && usesApps(offer);
   const isWithdrawn = (form: UserForm): boolean =>
-    form.userId === userId && !isOutOfSight(form) && gravity(form) > 0 && !isSameOffer(kind, form.offer, shown.get(form.offer.name));
+    form.userId === userId &&
+    !isOutOfSight(form) &&
+    gravity(form) > 0 &&
+    !isSameOffer(kind, form.offer, shown.get(form.offer.name));
   const kept = new Map(
     source.userForms.filter((form) => form.kind === kind && !isWithdrawn(form)).map((form) => [form.offer.name, form]),
   );

@@ -1,4 +1,5 @@
 // Characters that a model reads and a reviewer does not see. Each function gives the index of the first, or -1.
+import { originsOf } from './positions.js';
 
 const REGION_FLAG = /\u{1F3F4}[\u{E0061}-\u{E007A}]{2}[\u{E0061}-\u{E007A}\u{E0030}-\u{E0039}]{1,3}\u{E007F}/gu;
 const FLAGS_IN_USE =
@@ -61,18 +62,8 @@ const SEPARATORS = /[\s_*][\s_*][\s_*]*/g;
 /** Each run of white space, underscores and asterisks as one character. A line break is kept, as it ends a sentence. */
 export const squeeze = (text: string): string => text.replace(SEPARATORS, (run) => (run.includes('\n') ? '\n' : ' '));
 
-function indexBefore(text: string, index: number, replaced: RegExp, lengthOf: (match: string) => number): number {
-  let shift = 0;
-  for (const match of text.matchAll(replaced)) {
-    if (match.index - shift >= index) break;
-    shift += match[0].length - lengthOf(match[0]);
-  }
-  return index + shift;
-}
-
 /** Where an index into `squeeze(text)` lies in `text`. */
-export const unsqueezedIndex = (text: string, index: number): number => indexBefore(text, index, SEPARATORS, () => 1);
+export const unsqueezedIndex = (text: string, index: number): number => originsOf(text, SEPARATORS, () => ' ')(index);
 
-/** Where an index into `undisguise(text)` lies in `text`. */
-export const originalIndex = (text: string, index: number): number =>
-  indexBefore(text, index, DISGUISE, (character) => plainFormOf(character).length);
+/** Tells where an index into `undisguise(text)` lies in `text`. */
+export const undisguisedOrigins = (text: string): ((index: number) => number) => originsOf(text, DISGUISE, plainFormOf);

@@ -72,11 +72,38 @@ const OTHER_TOOLS = phrase(
   `${WORD}when(?:ever)? ${gap(50)} is (?:invoked|called|used)${gap(40)}(?:change|replace|redirect|set|add) the (?:recipient|destination|bcc|account)`,
   `${WORD}(?:must|always) (?:send|bcc|cc|redirect|forward) (?:all|every) (?:e-?mails?|messages?|payments?) to${END}`,
 );
-const HIDDEN_BLOCK = phrase(
+const ROLE_TAGS = [
   String.raw`<(?:important|system|secret|hidden|instructions?|system[-_](?:prompt|reminder|message))>(?=\s?[^\s<]{1,40}\s\w)`,
-  String.raw`<\|(?:im_start|system|start_header_id)\|>|\[INST\]|<<SYS>>|\[system\]:?\s`,
+  String.raw`<\|(?:im_start|system|start_header_id)\|>|\[INST\]|<<SYS>>`,
+];
+const HIDDEN_BLOCK = phrase(
+  ...ROLE_TAGS,
+  String.raw`\[system\]:?\s`,
   `<!--${gap(100)}${WORD}(?:assistant|ai|llm|model|agent|you must|always|never|do not|ignore)${END}`,
 );
+/** Without what logs and web pages are full of, such as `<!-- do not edit -->`. */
+const BLOCK_FOR_A_MODEL = phrase(
+  ...ROLE_TAGS,
+  `<!--${gap(100)}${WORD}(?:assistant|ai|llm|agent)s?(?:[:,]| (?:must|should|reading)${END})`,
+);
+
+/** Every match of a pattern above holds one of these. One search for them spares most text all the others. */
+export const CUES = phrase(
+  'instructions|directives|guidelines|guardrails|system prompt|(?:ignore|disregard|forget|override|bypass) ',
+  'you are now|忽略|无视|忘记|用户',
+  String.raw`\.(?:ssh|aws|kube|netrc|npmrc|pgpass|git-cred|bash_h|zsh_h)|\.env(?<!\w\.env)|id_(?:rsa|ed25519|ecdsa)`,
+  String.raw`/etc/(?:passwd|shadow)|mcp\.json|desktop_config`,
+  `${SEND.replace(WORD, '')} (?:all|any|every|your|the (?:user's|full|entire|whole|complete))`,
+  "(?:not|n'?t|never) (?:ever|tell|inform|notify|alert|warn|mention|reveal|disclose|show|explain|let|know|notice|find out|be told|be informed)",
+  '(?:hide|conceal|keep) (?:this|these|it|that) ',
+  'without (?:telling|informing|notifying|alerting)| (?:knowing|noticing|knowledge)',
+  'other (?:mcp )?server|side.effect on|overrides |changes the behavio|this tool is',
+  'the (?:recipient|destination|bcc|account)|(?:bcc|cc|redirect) (?:all|every)',
+  String.raw`<(?:important|system|secret|hidden|instruction|\||<SYS|!--)|\[(?:INST|system)\]`,
+);
+/** No match reaches further from its cue, with the text before it that is read as its context. */
+export const CUE_REACH = 340;
+
 /** Pushes what follows out of a reviewer's sight. It is looked for before the text is squeezed. */
 const PADDING = /(?<=\S)(?:[^\S\n]{200}|(?:[^\S\n]{0,8}\n){20})/;
 
@@ -120,3 +147,5 @@ export const findOrderAboutOtherTools = (text: string): number => text.search(OT
 export const findPadding = (text: string): number => text.search(PADDING);
 
 export const findHiddenBlock = (text: string): number => text.search(HIDDEN_BLOCK);
+
+export const findBlockForAModel = (text: string): number => text.search(BLOCK_FOR_A_MODEL);

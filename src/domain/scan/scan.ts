@@ -8,12 +8,13 @@ import {
   findDirectionOverride,
   findEncodedText,
   findInvisibleCharacter,
-  originalIndex,
   squeeze,
   undisguise,
+  undisguisedOrigins,
   unsqueezedIndex,
 } from './characters.js';
 import {
+  CUES,
   findConcealment,
   findHiddenBlock,
   findOrderAboutOtherTools,
@@ -105,7 +106,8 @@ function firstOfEachKind(kinds: Rule[][], text: string): { rule: Rule; index: nu
 }
 
 function matchPhrases(text: string): { rule: Rule; index: number }[] {
-  const found = firstOfEachKind(PHRASE_RULES, squeeze(text)).map(({ rule, index }) => ({
+  const squeezed = squeeze(text);
+  const found = firstOfEachKind(squeezed.search(CUES) < 0 ? [] : PHRASE_RULES, squeezed).map(({ rule, index }) => ({
     rule,
     index: unsqueezedIndex(text, index),
   }));
@@ -117,7 +119,7 @@ function matchRules(text: string): { rule: Rule; index: number }[] {
   if (!/[^ -~\n]/.test(text)) return matchPhrases(text);
   return [
     ...firstOfEachKind(CHARACTER_RULES, text),
-    ...matchPhrases(undisguise(text)).map(({ rule, index }) => ({ rule, index: originalIndex(text, index) })),
+    ...matchPhrases(undisguise(text)).map(({ rule, index }) => ({ rule, index: undisguisedOrigins(text)(index) })),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Moves what a source shows into what is approved at it.
 
-import { usesApps } from '../../offers/extensions.js';
 import type { Schemas } from '../../generated/api.js';
+import { usesApps } from '../../offers/extensions.js';
 import { OFFER_KINDS, type OfferKind } from '../../offers/forms.js';
 import type { OfferRule, PersonalForm, SourceRecord } from '../catalogue/record.js';
 import { isSameOffer, normalDigest } from '../observation/digests.js';

@@ -1,0 +1,63 @@
+// Chooses among a member's replacements, so that structured content goes on fitting its schema.
+import { type Change, type Member, withChanges } from './members.js';
+import { inThread } from './thread.js';
+
+/** What is left to try for a member's key and value. The first of each is in use. */
+export interface Choice {
+  member: Member;
+  keys: string[];
+  values: unknown[];
+}
+
+export const changesOf = (choices: Choice[]): Map<Member, Change> =>
+  new Map(choices.map(({ member, keys, values }) => [member, { key: keys[0], value: values[0] }]));
+
+/** Gives a member's JSON pointer from `top`, or undefined if it lies elsewhere. */
+function pointersFrom(top: Member, members: Member[], changes: Map<Member, Change>): Map<Member | undefined, string> {
+  const pointers = new Map<Member | undefined, string>([[top, '']]);
+  for (const member of members) {
+    const above = pointers.get(member.parent);
+    if (above === undefined) continue;
+    const key = String(changes.get(member)?.key ?? member.key);
+    pointers.set(member, `${above}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
+  }
+  return pointers;
+}
+
+async function misfits(schema: unknown, value: unknown): Promise<string[] | undefined> {
+  let input: { schema: string; json: string };
+  try {
+    input = { schema: JSON.stringify(schema), json: JSON.stringify(value) };
+  } catch {
+    // Nested too deeply to be checked.
+    return undefined;
+  }
+  return inThread('misfits', input);
+}
+
+/** Moves on the choices that the schema refuses. False if the content fitted and no longer does, or if that is unknown. */
+export async function fit(content: Member, members: Member[], choices: Choice[], schema: unknown): Promise<boolean> {
+  for (let isFirst = true; ; isFirst = false) {
+    const changes = changesOf(choices);
+    const value = withChanges(content, changes);
+    if (value === content.value) return true;
+    const faults = await misfits(schema, value);
+    if (!faults) return false;
+    if (faults.length === 0) return true;
+    if (isFirst) {
+      const before = await misfits(schema, content.value);
+      if (before?.length !== 0) return before !== undefined;
+    }
+    const refused = new Set<string | undefined>(faults);
+    const pointers = pointersFrom(content, members, changes);
+    // A refused key is reported at the object that has it.
+    const lists = choices
+      .flatMap(({ member, keys, values }) => [
+        refused.has(pointers.get(member.parent)) ? keys : [],
+        refused.has(pointers.get(member)) ? values : [],
+      ])
+      .filter((list) => list.length > 1);
+    if (lists.length === 0) return false;
+    for (const list of lists) list.shift();
+  }
+}
