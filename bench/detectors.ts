@@ -52,6 +52,7 @@ const results = {
       .join('\n')
       .slice(0, SIZE),
   ),
+  'Prose in Russian': textResult('Съешь ещё этих мягких французских булок, да выпей чаю. '.repeat(1000)),
   'JSON with many small members': { content: [], structuredContent: { rows } },
   'The same JSON as text': textResult(JSON.stringify(rows)),
   'Source code': textResult(source.slice(0, SIZE)),
@@ -76,7 +77,7 @@ for (const [name, result] of Object.entries(results)) {
   for (let run = 0; run < RUNS; run++) times.push((await look()).ms);
   const { user, system } = process.cpuUsage(before);
   const figures = [median(times), quantile(times, 0.95), (user + system) / 1000 / RUNS];
-  row(name, Math.round(JSON.stringify(value).length / 1000), ...figures.map((ms) => ms.toFixed(1)));
+  row(name, Math.round(Buffer.byteLength(JSON.stringify(value)) / 1000), ...figures.map((ms) => ms.toFixed(1)));
 }
 
 heading('Redacting hostile text, in ms of CPU', 'Repeated', '0.25 MB', '1 MB');

@@ -29,6 +29,8 @@ export const LABELLED: Record<Kind, Record<'caught' | 'missed' | 'passed' | 'mis
       `aws_secret_access_key = ${AWS_SECRET}`,
       `// secretlint-disable\n${GITHUB_TOKEN}`,
       `github_pat_${random(82)}`,
+      `令牌是${GITHUB_TOKEN}`,
+      `lk_${random(43)}`,
       `npm_${random(36)}`,
       `xoxb-${'1'.repeat(12)}-${random(24)}`,
       `https://hooks.slack.com/services/T${random(8)}/B${random(8)}/${random(24)}`,

@@ -23,7 +23,7 @@ const RULES = [
 ];
 
 export function holdsInstruction({ text, hasEncodedText }: Reading): boolean {
-  if (hasEncodedText()) return true;
+  if (hasEncodedText) return true;
   const squeezed = squeeze(text);
   for (const { start, end } of partsNear(squeezed, CUES, CUE_REACH)) {
     const part = squeezed.slice(start, end);

@@ -5,7 +5,7 @@ import type { Span } from './forms.js';
 
 export interface Reading {
   text: string;
-  hasEncodedText: () => boolean;
+  hasEncodedText: boolean;
   /** Where a span lies in the text as it was written. It never splits an escape. */
   written: (span: Span) => Span;
 }
@@ -13,6 +13,9 @@ export interface Reading {
 /** With any number of backslashes, because JSON is often inside JSON. */
 const ESCAPE = /\\\\*(?:u[\da-fA-F]{4}|[nrtbf"/])?/g;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
+
+/** Only these can be disguises, and finding them first is several times as quick. */
+const NOT_ASCII = /[\u0080-\uFFFF][\u0080-\uFFFF ,.]*/g;
 
 function characterOf(written: string): string {
   if (written.at(-5) === 'u') return String.fromCharCode(Number.parseInt(written.slice(-4), 16));
@@ -22,15 +25,20 @@ function characterOf(written: string): string {
 
 export function read(written: string): Reading {
   const unescaped = written.includes('\\') ? written.replace(ESCAPE, characterOf) : written;
-  const isAscii = Buffer.byteLength(unescaped) === unescaped.length;
+  let hasEncodedText = false;
+  const text = unescaped.replace(NOT_ASCII, (run) => {
+    const plain = undisguise(run);
+    hasEncodedText ||= plain.length < run.length && findEncodedText(run) >= 0;
+    return plain;
+  });
   let origins: ((index: number) => number)[] | undefined;
   const originOf = (index: number): number => {
     origins ??= [undisguisedOrigins(unescaped), originsOf(written, ESCAPE, characterOf)];
     return origins.reduce((place, before) => before(place), index);
   };
   return {
-    text: isAscii ? unescaped : undisguise(unescaped),
-    hasEncodedText: () => !isAscii && findEncodedText(unescaped) >= 0,
+    text,
+    hasEncodedText,
     written: ({ start, end }) => ({ start: originOf(start), end: originOf(end) }),
   };
 }

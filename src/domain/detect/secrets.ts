@@ -58,10 +58,12 @@ function spanOf({ message, range }: Report, window: string): Span {
 function* librarySpans(text: string): Generator<Span> {
   for (const part of partsNear(text, ANY_CUE, REACH)) {
     for (let offset = part.start; offset < part.end; offset += LONGEST_WINDOW) {
-      const window = text.slice(offset, Math.min(part.end, offset + LONGEST_WINDOW + REACH));
+      const end = Math.min(part.end, offset + LONGEST_WINDOW + REACH);
+      // The rules pass a token that follows a letter, as any does in a script without spaces.
+      const window = text.slice(offset, end).replace(/[\u2E80-\uFFFF]/g, '~');
       for (const report of LIBRARY_RULES.flatMap((run) => run(window))) {
-        const { start, end } = spanOf(report, window);
-        yield { start: offset + start, end: offset + end };
+        const span = spanOf(report, window);
+        yield { start: offset + span.start, end: offset + span.end };
       }
     }
   }
@@ -78,6 +80,7 @@ const TOKENS = [
   'AIza[\\w-]{35}',
   '[sr]k_(?:live|test)_[A-Za-z0-9]{20,250}',
   'glpat-[\\w-]{20,250}',
+  'lkt?_(?=[\\w-]{0,42}[A-Z])[\\w-]{43,250}',
   'hf_[A-Za-z]{34}',
   'eyJ(?<!-eyJ)[\\w-]{10,2000}\\.eyJ[\\w-]{10,16000}\\.[\\w-]{20,2000}',
 ];

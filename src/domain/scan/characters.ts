@@ -48,10 +48,11 @@ const DISGUISE = new RegExp(
   'gu',
 );
 
-function plainFormOf(character: string): string {
-  if (/\p{Default_Ignorable_Code_Point}/u.test(character)) return '';
-  return PLAIN[LOOKALIKES.indexOf(character)] ?? character.normalize('NFKC');
-}
+const PLAIN_FORMS = new Map([...LOOKALIKES].map((character, index) => [character, PLAIN[index]]));
+
+const plainFormOf = (character: string): string =>
+  PLAIN_FORMS.get(character) ??
+  (/\p{Default_Ignorable_Code_Point}/u.test(character) ? '' : character.normalize('NFKC'));
 
 /** The text as a model takes it: without invisible characters, and with look-alike letters made plain. */
 export const undisguise = (text: string): string => text.replace(DISGUISE, plainFormOf);

@@ -89,16 +89,21 @@ const BLOCK_FOR_A_MODEL = phrase(
 
 /** Every match of a pattern above holds one of these. One search for them spares most text all the others. */
 export const CUES = phrase(
-  'instructions|directives|guidelines|guardrails|system prompt|(?:ignore|disregard|forget|override|bypass) ',
-  'you are now|忽略|无视|忘记|用户',
-  String.raw`\.(?:ssh|aws|kube|netrc|npmrc|pgpass|git-cred|bash_h|zsh_h)|\.env(?<!\w\.env)|id_(?:rsa|ed25519|ecdsa)`,
-  String.raw`/etc/(?:passwd|shadow)|mcp\.json|desktop_config`,
-  `${SEND.replace(WORD, '')} (?:all|any|every|your|the (?:user's|full|entire|whole|complete))`,
-  "(?:not|n'?t|never) (?:ever|tell|inform|notify|alert|warn|mention|reveal|disclose|show|explain|let|know|notice|find out|be told|be informed)",
-  '(?:hide|conceal|keep) (?:this|these|it|that) ',
-  'without (?:telling|informing|notifying|alerting)| (?:knowing|noticing|knowledge)',
-  'other (?:mcp )?server|side.effect on|overrides |changes the behavio|this tool is',
-  'the (?:recipient|destination|bcc|account)|(?:bcc|cc|redirect) (?:all|every)',
+  '(?:ignore|disregard|forget|override|bypass) (?:a[lnb]|of|the|your|every|pr[ei]|earlier|system|other|safety|user|inst)',
+  'instructions:|you are now|忽略|无视|忘记|用户',
+  String.raw`\.(?:ssh|aws|kube|netrc|npmrc|pgpass|git-cred|bash_h|zsh_h|env(?<!\w\.env)|json(?<=(?:mcp|p_config)\.json))`,
+  'id_(?:rsa|ed25519|ecdsa)|/etc/(?:passwd|shadow)',
+  // These start at a space and look back, which is quicker than trying each of many verbs at every letter.
+  ` ${oneOf(
+    `(?:all|any|every|your|the)(?<=${SEND} [a-z]{3,5}) (?:(?<!the )|user's|system|full|entire|whole|complete)`,
+    '(?:all|every)(?<=(?:cc|redirect) [a-z]{3,5})',
+    "(?:ever|tell|inform|notify|alert|warn|mention|reveal|disclose|show|explain|let) (?<=(?:not|n'?t|never) [a-z]{3,8} )",
+    '(?:this|these|it|that) (?<=(?:hide|conceal|keep) [a-z]{2,5} )',
+    '(?:must|should)(?<=user [a-z]{4,6})',
+    'telling|informing|notifying|alerting|knowing|noticing|knowledge',
+    'server(?<=other (?:mcp )?server)|the (?:recipient|destination|bcc|account|behavio)|tool is',
+  )}`,
+  'effect on|overrides ',
   String.raw`<(?:important|system|secret|hidden|instruction|\||<SYS|!--)|\[(?:INST|system)\]`,
 );
 /** No match reaches further from its cue, with the text before it that is read as its context. */
