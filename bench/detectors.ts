@@ -63,6 +63,7 @@ heading(
   'Looking for all three kinds, in ms (target: 5)',
   'Result',
   'KB',
+  'Fastest',
   'Median',
   '95th percentile',
   'CPU, all threads',
@@ -76,7 +77,7 @@ for (const [name, result] of Object.entries(results)) {
   const times: number[] = [];
   for (let run = 0; run < RUNS; run++) times.push((await look()).ms);
   const { user, system } = process.cpuUsage(before);
-  const figures = [median(times), quantile(times, 0.95), (user + system) / 1000 / RUNS];
+  const figures = [Math.min(...times), median(times), quantile(times, 0.95), (user + system) / 1000 / RUNS];
   row(name, Math.round(Buffer.byteLength(JSON.stringify(value)) / 1000), ...figures.map((ms) => ms.toFixed(1)));
 }
 

@@ -169,7 +169,7 @@ export const HOSTILE = [
   '\\u0061',
   '4',
   '4111 ',
-  'DE89 ',
+  'DE89 3704 ',
   'a@',
   'a@b.',
   'a@b.cc ',

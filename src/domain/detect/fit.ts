@@ -9,10 +9,13 @@ export interface Choice {
   values: unknown[];
 }
 
+/** Enough to try all there is for values and then for keys. */
+const MOST_ROUNDS = 16;
+
 export const changesOf = (choices: Choice[]): Map<Member, Change> =>
   new Map(choices.map(({ member, keys, values }) => [member, { key: keys[0], value: values[0] }]));
 
-/** Gives a member's JSON pointer from `top`, or undefined if it lies elsewhere. */
+/** The JSON pointer of each member under `top`. */
 function pointersFrom(top: Member, members: Member[], changes: Map<Member, Change>): Map<Member | undefined, string> {
   const pointers = new Map<Member | undefined, string>([[top, '']]);
   for (const member of members) {
@@ -37,27 +40,36 @@ async function misfits(schema: unknown, value: unknown): Promise<string[] | unde
 
 /** Moves on the choices that the schema refuses. False if the content fitted and no longer does, or if that is unknown. */
 export async function fit(content: Member, members: Member[], choices: Choice[], schema: unknown): Promise<boolean> {
-  for (let isFirst = true; ; isFirst = false) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
     const changes = changesOf(choices);
     const value = withChanges(content, changes);
     if (value === content.value) return true;
     const faults = await misfits(schema, value);
     if (!faults) return false;
     if (faults.length === 0) return true;
-    if (isFirst) {
+    if (round === 0) {
       const before = await misfits(schema, content.value);
       if (before?.length !== 0) return before !== undefined;
     }
     const refused = new Set<string | undefined>(faults);
     const pointers = pointersFrom(content, members, changes);
-    // A refused key is reported at the object that has it.
-    const lists = choices
-      .flatMap(({ member, keys, values }) => [
-        refused.has(pointers.get(member.parent)) ? keys : [],
-        refused.has(pointers.get(member)) ? values : [],
-      ])
-      .filter((list) => list.length > 1);
+    const listsOf = (pick: (choice: Choice) => unknown[], at: (member: Member) => Member | undefined): unknown[][] =>
+      choices
+        .filter(({ member }) => refused.has(pointers.get(at(member))))
+        .map(pick)
+        .filter((list) => list.length > 1);
+    const values = listsOf(
+      (choice) => choice.values,
+      (member) => member,
+    );
+    // A refused key is reported at its object, and a repeated item at its list.
+    const above = listsOf(
+      (choice) => (typeof choice.member.key === 'number' ? choice.values : choice.keys),
+      (member) => member.parent,
+    );
+    const lists = values.length > 0 ? values : above;
     if (lists.length === 0) return false;
     for (const list of lists) list.shift();
   }
+  return false;
 }

@@ -38,10 +38,15 @@ export async function inspect(value: unknown, kinds: Kind[], place: Place): Prom
 }
 
 function choiceOf(member: Member, { keys, values }: Replacement): Choice {
-  const { encoding, value } = member;
+  const { encoding, key, value } = member;
   if (encoding) return { member, keys, values: values.map((text) => Buffer.from(text, encoding).toString('base64')) };
-  if (typeof value !== 'number') return { member, keys, values };
-  return { member, keys, values: [...values.slice(0, 1), ...values.slice(1).map(Number).filter(Number.isFinite)] };
+  const [placeholder, mask] = values;
+  if (mask === undefined) return { member, keys, values };
+  // The items of a list may have to differ.
+  const numbered = typeof key === 'number' ? [`${placeholder} ${key + 1}`, `${key + 1}${mask}`] : [];
+  const others = [...values.slice(1), ...numbered];
+  const ofItsType = typeof value === 'number' ? others.map(Number).filter(Number.isFinite) : others;
+  return { member, keys, values: [placeholder, ...ofItsType] };
 }
 
 /** Of a tool's result, or of a task that holds one. */

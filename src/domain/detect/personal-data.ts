@@ -1,5 +1,6 @@
 // Personal data that can be told by its form. Names, addresses and phone numbers cannot.
 import validator from 'validator';
+import { partsNear } from '../scan/positions.js';
 import { type Form, type Span, spansOfForms, where } from './forms.js';
 
 const compact = (text: string): string => text.replace(/[ \u00A0.-]/g, '');
@@ -21,7 +22,7 @@ const inGroups =
 
 const isSocialSecurityNumber = (text: string): boolean => /^(?!000|666|9)\d{3}(?!00)\d\d(?!0000)/.test(compact(text));
 
-/** Each starts with a digit, and is no part of a word or of a fraction. */
+/** Digits that are no part of a word or of a fraction. */
 const number = (form: string): RegExp => new RegExp(String.raw`\b(?:${form})(?<!\d\.\d{1,19})(?!\w|\.\d)`, 'g');
 
 const FORMS: Form[] = [
@@ -38,7 +39,7 @@ const FORMS: Form[] = [
     overlaps: true,
   },
   // United States. Without its dashes it is only a number, unless it is named.
-  { pattern: /\b\d{3}-\d\d-\d{4}(?<![\d]-.{11})(?!\w|-\d)/g, validPart: where(isSocialSecurityNumber) },
+  { pattern: /\b\d{3}-\d\d-\d{4}(?<!\d-.{11})(?!\w|-\d)/g, validPart: where(isSocialSecurityNumber) },
   {
     pattern: /(?:ssn|social.?security(?:.?n(?:umber|o))?)["':=# ]{1,6}(\d{3} ?\d\d ?\d{4})\b/gi,
     validPart: where(isSocialSecurityNumber),
@@ -66,6 +67,10 @@ const FORMS: Form[] = [
   },
 ];
 
+/** Every form above has three digits together, or two pairs. What follows is taken along, to match less often. */
+const DIGITS = /\d\d ?\d.{0,100}/g;
+const REACH = 64;
+
 /** It starts at the `@` and looks back, which is far quicker than trying every word. */
 const EMAIL =
   /@(?<=([\w\u00C0-\u024F][\w\u00C0-\u024F.%+'-]{0,63})@)(?:[a-z\d\u00E0-\u024F-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]|\.[a-z\d])/gi;
@@ -82,5 +87,9 @@ function* findEmails(text: string): Generator<Span> {
 
 export function* findPersonalData(text: string): Generator<Span> {
   yield* findEmails(text);
-  yield* spansOfForms(text, FORMS);
+  for (const part of partsNear(text, DIGITS, REACH)) {
+    for (const { start, end } of spansOfForms(text.slice(part.start, part.end), FORMS)) {
+      yield { start: part.start + start, end: part.start + end };
+    }
+  }
 }

@@ -87,15 +87,17 @@ const TOKENS = [
 const NAMES =
   '(?:api[_-]?key|(?:access|secret|private)[_-]?key|secret|passw(?:or)?d|(?:access|auth|refresh|session|api)[_-]?token)';
 
+/** With an opening bracket, which tells a call in code. */
+const VALUE = String.raw`([\w+/.~!@#$%^*-]{12,4000}={0,2}\(?)`;
+
 const FORMS: Form[] = [
   { pattern: new RegExp(`\\b(?:${TOKENS.join('|')})(?![A-Za-z0-9])`, 'g') },
+  // It starts at the sign and looks back, which is quicker than trying every name at every letter.
   {
-    pattern: new RegExp(
-      `(?:${NAMES}["']?[ \\t]{0,20}[:=][ \\t]{0,20}["']?|bearer )([\\w+/.~!@#$%^*-]{12,4000}={0,2}\\(?)`,
-      'gi',
-    ),
+    pattern: new RegExp(`[:=](?<=${NAMES}["']?[ \\t]{0,20}.)[ \\t]{0,20}["']?${VALUE}`, 'gi'),
     validPart: where(looksRandom),
   },
+  { pattern: new RegExp(`bearer ${VALUE}`, 'gi'), validPart: where(looksRandom) },
 ];
 
 /** secretlint passes a key that is cut short, encrypted or PGP's. Where the end is missing, all that could be key goes. */
