@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { faultsInRule, followingOf } from '../../src/domain/rules/check.js';
+import { NOTHING_SEEN, toolFactsOf } from '../../src/domain/rules/facts.js';
+import { alwaysDenies, judge, refusalIn } from '../../src/domain/rules/judge.js';
+import { ruleOf } from '../../src/domain/rules/rule.js';
+import { CARD, TOKEN } from './support.js';
+
+const rule = (when, more = {}) => ruleOf('the-rule', { servers: ['*'], effect: 'deny', when, ...more });
+const policyOf = (...rules) => ({
+  rules,
+  follows: 'nothing',
+  caller: { id: 'k', email: 'ann@corp.example', groups: ['support'], tenant: '' },
+  server: {
+    name: 'com.example/code',
+    risk: '',
+    productionApproved: false,
+    classification: 'internal',
+    residency: ['EU'],
+    containsPersonalData: false,
+  },
+});
+const tool = { name: 'git_log' };
+const judged = (args, ...rules) =>
+  judge(policyOf(...rules), { tool, args, readSeen: async () => NOTHING_SEEN }, 'call', args);
+
+test.each([
+  ['args.repo ==', 'line 1, column'],
+  ['arg.repo == 1', '"arg" is not known; did you mean "args"?'],
+  ['tool.readonly', 'tool has no "readonly"; did you mean "readOnly"?'],
+  ["server['risks'] == 'low'", 'server has no "risks"'],
+  ["'secrets' in found", 'found never holds "secrets"; did you mean "secret"?'],
+  ["server.classification in ['Restricted']", 'did you mean "restricted"?'],
+  ["'eu' in server.residency", 'in capitals'],
+  ["args.repo.beginsWith('a')", 'there is no function "beginsWith"'],
+  ['args.a.matches(args.b)', 'a pattern in quotes'],
+  ["args.a.matches('(?=a)')", 'regexp'],
+  ['args.a.all(x, x.all(y, y.all(z, z)))', 'nested 2 deep'],
+  ['tool.name', 'neither true nor false'],
+  ['tool.name > 3', 'no matching overload'],
+])('the condition %s is not saved', (when, message) => {
+  expect(faultsInRule(rule(when))).toMatchObject([{ path: 'when', message: expect.stringContaining(message) }]);
+});
+
+test('an effect that cannot be had is not saved', () => {
+  expect(faultsInRule(rule(undefined, { effect: 'confirm', on: 'result' }))).toMatchObject([{ path: 'effect' }]);
+  expect(faultsInRule(rule(undefined, { by: ['leads'] }))).toMatchObject([{ path: 'by' }]);
+});
+
+test.each(
+  [
+    ["!(args.repo in ['docs'])", { repo: 'docs' }, false],
+    ["!(args.repo in ['docs'])", { repo: 'payroll' }, true],
+    ["!(args.repo in ['docs'])", { repo: ['docs'] }, true],
+    ["!(args.repo in ['docs'])", {}, 'field not found: repo'],
+    ["!(args.repo in ['docs'])", { repo: 'docs', Repo: 'payroll' }, 'only in its case'],
+    ['has(args.push.force) && args.push.force', { push: { FORCE: true } }, 'only in its case'],
+    ["'task' in args", { 'tas\u212a': 1 }, 'only in its case'],
+    ["args.name == 'a'", { name: 'a', tags: [{ Name: 'b' }] }, true],
+    ['args.amount > 100', { amount: 100.5 }, true],
+    ['args.amount > 100', { amount: '999' }, 'no matching overload'],
+    [
+      'args.value == 1',
+      JSON.parse('{"$typeName":"google.protobuf.Value","constructor":1,"__proto__":2,"value":1}'),
+      true,
+    ],
+    ["args.to.exists(one, !one.lowerAscii().endsWith('@corp.example'))", { to: ['A@CORP.example'] }, false],
+    ["args.text.matches('^(a+)+$')", { text: `${'a'.repeat(5000)}!` }, false],
+    ["caller.email.endsWith('@corp.example') && 'EU' in server.residency && tool.destructive", {}, true],
+    ['args.list.exists(a, args.list.exists(b, a + b < 0.0))', { list: Array(20_000).fill(1) }, 'over 100 ms'],
+    ['args.list.exists(a, args.list.exists(b, a + b < 0.0)) || true', { list: Array(20_000).fill(1) }, 'over 100 ms'],
+  ].map(([when, args, wanted], row) => ({ when, args, wanted, row })),
+)('row $row: $when gives $wanted', async ({ when, args, wanted }) => {
+  expect(faultsInRule(rule(when))).toEqual([]);
+  const { matches } = await judged(args, rule(when));
+  if (typeof wanted === 'string') expect(matches[0].failure).toContain(wanted);
+  else expect(matches).toEqual(wanted ? [{ rule: rule(when) }] : []);
+});
+
+test('a condition that fails refuses whatever its effect is, unless it only reports', async () => {
+  expect(refusalIn(await judged({}, rule('args.a', { effect: 'warn' })), 'call')).toContain('the-rule refuses');
+  expect(refusalIn(await judged({}, rule('args.a', { mode: 'report' })), 'call')).toBeUndefined();
+});
+
+test('a rule redacts the kinds that it names, and the arguments that result are judged too', async () => {
+  const args = { text: `${TOKEN} ${CARD}` };
+  const secrets = rule("'secret' in found", { effect: 'redact' });
+  expect((await judged(args, secrets)).value).toEqual({ text: `[redacted: secret] ${CARD}` });
+  expect((await judged(args, rule(undefined, { effect: 'redact' }))).value.text).not.toContain('4111');
+  expect(refusalIn(await judged(args, secrets, rule("args.text.contains('redacted')")), 'call')).toBeDefined();
+});
+
+test('annotations have the defaults of MCP', () => {
+  expect(toolFactsOf(tool)).toEqual({ name: 'git_log', readOnly: false, destructive: true, openWorld: true });
+  expect(toolFactsOf({ ...tool, annotations: { readOnlyHint: true } }).destructive).toBe(false);
+});
+
+test('only a rule that is sure to deny hides a tool', () => {
+  const hides = (...given) => alwaysDenies(policyOf(rule(...given)))(tool);
+  expect([hides(undefined), hides('!tool.readOnly'), hides(undefined, { tools: ['git_*'] })]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  const others = [
+    ['tool.readOnly'],
+    ['!has(args.a)'],
+    ['!seen.untrusted'],
+    [undefined, { mode: 'report' }],
+    [undefined, { tools: ['a'] }],
+    [undefined, { on: 'result' }],
+  ];
+  expect(others.filter((given) => hides(...given))).toEqual([]);
+});
+
+test('results are followed only as far as a rule reads them', () => {
+  const conditions = ['args.seen', 'seen.personalData', 'seen.untrusted', 'size(seen) > 0'];
+  expect(conditions.map((when) => followingOf([rule(when)]))).toEqual([
+    'nothing',
+    'servers',
+    'instructions',
+    'instructions',
+  ]);
+});
