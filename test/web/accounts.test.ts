@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
-import { callTool, connectionOf, endpointOf, hosting, publishedNotes } from '../hosted/support.js';
+import { scripted, tool } from '../gateway/odd-servers.js';
+import { callTool, connectionOf, endpointOf, finish, hosting, publishedNotes } from '../hosted/support.js';
+import { signingIn } from '../login/support.js';
 import { remote, X, x } from '../support/api.js';
 import { NOTE_TOOLS } from '../support/authorization-server.js';
 import { expectAccessible, inBrowser, openPage } from '../support/browser.js';
 import { balance } from '../support/gateway.js';
+import { serve } from '../support/http-servers.js';
 import { mcpServer } from '../support/probing.js';
 import { registryForTest } from '../support/registry.js';
 
@@ -82,6 +85,85 @@ inBrowser("the hosted gateway's pages", () => {
     await heading('Your key is saved').waitFor();
     await callTool(endpointOf(registry, name), key, balance.name);
     expect(JSON.stringify(live.requests.at(-1))).toContain('Bearer personal-key');
+  });
+
+  test('a person gives each input that an entry needs, and each reaches its place', async () => {
+    const registry = await registryForTest(hosting());
+    const name = 'com.example/rota';
+    const calls = [];
+    const { origin } = await serve(
+      scripted({
+        'tools/call': (_response, _message, { url, headers }) => calls.push({ url, ...headers }) && { content: [] },
+      }),
+    );
+    const variables = {
+      region: { default: 'eu', choices: ['eu', 'us'] },
+      plan: { isRequired: true, choices: ['free', 'paid'] },
+      tenant: { isRequired: true, description: 'Your <b>team</b>' },
+    };
+    const headers = [
+      { name: 'X-Read-Only', value: 'true' },
+      { name: 'X-App-Key', isSecret: true, isRequired: true },
+      { name: 'Authorization', value: 'Token {key}', variables: { key: { isSecret: true, isRequired: true } } },
+    ];
+    await registry.admin.publish(name, {
+      remotes: [{ type: 'streamable-http', url: `${origin}/{region}/{plan}/{tenant}`, variables, headers }],
+      declared: { tools: [tool('a')] },
+    });
+    const { key } = await registry.key('reader');
+    const call = () => callTool(endpointOf(registry, name), key, 'a');
+    const [link] = /http:[^\s"]+ticket=[\w.-]+[\w-]/.exec((await call()).raw);
+
+    const { page, field, button, heading, shows, texts } = await openPage(link, { key, refusals: [400, 422] });
+    const valuesOf = (...labels) => Promise.all(labels.map((label) => field(label).inputValue()));
+    await shows('Your <b>team</b>');
+    expect(await texts('main .field:has(:required) label')).toEqual(['plan', 'tenant', 'X-App-Key', 'Authorization']);
+    await field('plan').selectOption('paid');
+    await field('tenant').fill('..');
+    await field('X-App-Key').fill('first-secret');
+    await field('Authorization').fill('second-secret');
+    await button('Save').click();
+    await shows('inputs.tenant');
+    await field('tenant').fill('red');
+    await button('Save').click();
+    await heading('Your values are saved').waitFor();
+    await shows('type each one again');
+    expect(await valuesOf('plan', 'tenant', 'X-App-Key', 'Authorization')).toEqual(['paid', 'red', '', '']);
+    await expectAccessible(page);
+    await call();
+    expect(calls).toMatchObject([
+      { url: '/eu/paid/red', 'x-read-only': 'true', 'x-app-key': 'first-secret', authorization: 'Token second-secret' },
+    ]);
+
+    await button(`Disconnect ${name}`).click();
+    await heading('Connect').waitFor();
+    expect(await valuesOf('plan', 'tenant')).toEqual(['', '']);
+  });
+
+  test("an open server's page leads to the variables of its address", async () => {
+    const registry = await registryForTest(hosting());
+    const { origin } = await serve(scripted());
+    await registry.admin.publish('com.example/maps', {
+      remotes: [{ type: 'streamable-http', url: `${origin}/{region}`, variables: { region: { default: 'eu' } } }],
+    });
+    const user = await registry.key('reader');
+    const { link, field, button, heading } = await openPage(`${registry.url}/#/servers/com.example%2Fmaps`, user);
+    await link('Your values for this server').click();
+    await field('region').fill('us');
+    await button('Save').click();
+    await heading('Your values are saved').waitFor();
+    expect((await user.read(connectionOf('com.example/maps'))).values).toEqual({ region: 'us' });
+  });
+
+  test("an admin who disconnects a person's account is told what the issuer did", async () => {
+    const site = await signingIn();
+    const notes = await publishedNotes(site, 'com.example/notes');
+    const alice = site.as((await site.signIn('alice')).access_token);
+    await finish(alice, await notes.answerFor(alice, 'alice'));
+    const person = `${site.url}/#/admin/people/${encodeURIComponent(site.provider.idOf('alice'))}`;
+    const { button, shows } = await openPage(person, { key: site.adminKey });
+    await button('Disconnect com.example/notes').click();
+    await shows('its issuer revoked the tokens');
   });
 
   test('a key that the server refuses is said to be the trouble, and a suspended server is no dead end', async () => {

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
-import { AccountInputs } from '../parts/account-inputs.js';
+import { AccountInputs, asksForKeyAlone } from '../parts/account-inputs.js';
 import { ConnectionTable } from '../parts/connection-table.js';
 import { Heading, Panel } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
@@ -66,10 +66,15 @@ const WHY_SENT = new Map([
 ]);
 
 /** Only a call shows whether the server takes a key, so a key is never called connected. */
-function stateOf(connection: Schemas['Connection'] | undefined, isTroubled: boolean): string {
+function stateOf(
+  connection: Schemas['Connection'] | undefined,
+  inputs: Schemas['RemoteInput'][],
+  isTroubled: boolean,
+): string {
   if (!connection) return 'Connect';
   if (isTroubled || !connection.usable) return 'Connect again';
-  return connection.kind === 'api_key' ? 'Your key is saved' : 'Connected';
+  if (connection.kind === 'oauth') return 'Connected';
+  return asksForKeyAlone(inputs) ? 'Your key is saved' : 'Your values are saved';
 }
 
 export function Account({ path: [, name = ''], query }: Route): JSX.Element {
@@ -81,6 +86,7 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
   const signIn = async (): Promise<void> => location.assign((await client.beginSignIn(name, { ticket })).url);
   function onSaved(): void {
     replaceRoute(href(['connections', name]));
+    setEnded(undefined);
     access.reload();
   }
   const trouble = WHY_SENT.get(query.get('why') ?? '');
@@ -100,7 +106,7 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
       {heading}
       <Loaded from={access}>
         {({ login, issuers = [], connection, inputs = [], ...rest }) => (
-          <Panel title={stateOf(connection, !!trouble)}>
+          <Panel title={stateOf(connection, inputs, !!trouble)}>
             {connection && trouble && <Notice tone="warn">{trouble}</Notice>}
             {connection && (
               <ConnectionTable
@@ -121,7 +127,13 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
                 The gateway sends your login only to this server, and only for calls by <Who is={identity} />.
               </p>
             )}
-            {inputs.length > 0 && <AccountInputs access={{ login, inputs, ...rest }} onSaved={onSaved} />}
+            {inputs.length > 0 && (
+              <AccountInputs
+                key={connection?.connectedAt}
+                access={{ login, connection, inputs, ...rest }}
+                onSaved={onSaved}
+              />
+            )}
             <Failure error={error} />
             {login !== 'shared' && issuers.length > 0 && (
               <div class="actions">

@@ -112,6 +112,7 @@ export function PersonPage({ path: [, , id = ''] }: Route): JSX.Element {
   const { client } = useSession();
   const found = useLoad(id, (signal) => client.getPerson(id, { signal }));
   const { reload } = found;
+  const [ended, setEnded] = useState<string>();
   const trail = { filter: { actorId: id }, empty: <p>Nothing is in this log. Old records are pruned.</p> };
   return (
     <>
@@ -137,8 +138,15 @@ export function PersonPage({ path: [, , id = ''] }: Route): JSX.Element {
               {person.keys.length > 0 ? <KeyTable keys={person.keys} onDeleted={reload} /> : <p>No key is theirs.</p>}
             </Panel>
             <Panel title="Accounts at servers">
+              {ended && <Outcome text={ended} />}
               {person.connections.length > 0 ? (
-                <ConnectionTable connections={person.connections} onDeleted={reload} />
+                <ConnectionTable
+                  connections={person.connections}
+                  onDeleted={(outcome) => {
+                    setEnded(outcome);
+                    reload();
+                  }}
+                />
               ) : (
                 <p>No account is connected.</p>
               )}

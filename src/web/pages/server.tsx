@@ -83,13 +83,15 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
   const { client, settings } = useSession();
   const { value } = useLoad(name, (signal) => client.getConnection(name, { signal }));
   if (!value || !settings.gateway) return null;
+  const needsLogin = value.login === 'oauth' || value.login === 'api_key';
+  const loginLabel = value.connection?.usable ? 'Your saved login' : 'Connect your account';
   return (
     <Panel title="Through the gateway">
       <Snippet label="Its address, for any MCP client" text={value.url} />
       {!settings.gateway.signsIn && <p class="muted">Send your key for Lookout as a bearer token.</p>}
-      {(value.login === 'oauth' || value.login === 'api_key') && (
+      {(needsLogin || !!value.inputs?.length) && (
         <a class="button" href={href(['connections', name])}>
-          {value.connection?.usable ? 'Your saved login' : 'Connect your account'}
+          {needsLogin ? loginLabel : 'Your values for this server'}
         </a>
       )}
     </Panel>

@@ -8,15 +8,18 @@ import { SecretField, Select, submitted, TextField } from './fields.js';
 import { Failure } from './states.js';
 import { Revealed } from './text.js';
 
+export const asksForKeyAlone = (inputs: Schemas['RemoteInput'][]): boolean =>
+  inputs.length === 1 && !!inputs[0]?.isSecret;
+
+/** It starts from the saved values, so give it a `key` that changes with the account. */
 export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAccess']; onSaved(): void }): JSX.Element {
   const { client } = useSession();
-  const { serverId, inputs = [] } = access;
+  const { serverId, connection, inputs = [] } = access;
   const [typed, setTyped] = useState(new Map(Object.entries(access.values ?? {})));
   const { busy, error, run } = useAction();
-  const isKeyAlone = inputs.length === 1 && inputs[0]?.isSecret;
+  const isKeyAlone = asksForKeyAlone(inputs);
   async function save(): Promise<void> {
     await client.putApiKey(serverId, { inputs: Object.fromEntries(typed) });
-    setTyped(new Map([...typed].filter(([name]) => inputs.some((input) => input.name === name && !input.isSecret))));
     onSaved();
   }
   function controlOf({ name, isSecret, isRequired, choices, default: fallback }: Schemas['RemoteInput']): JSX.Element {
@@ -31,6 +34,7 @@ export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAcc
         <Select
           {...control}
           options={choices}
+          required={isRequired}
           none={fallback ? `The default, ${fallback}` : 'Choose'}
           labelOf={String}
         />
@@ -49,6 +53,9 @@ export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAcc
           )}
         </div>
       ))}
+      {connection && !isKeyAlone && inputs.some(({ isSecret }) => isSecret) && (
+        <p class="muted small">Saving replaces all of these. Saved secrets are not shown, so type each one again.</p>
+      )}
       <Failure error={error} />
       <div class="actions">
         <button type="submit" class="primary" disabled={busy}>

@@ -38,7 +38,7 @@ export function ConnectionTable({
     reason,
   }: Schemas['Connection']): ComponentChildren[] => [
     user.id === identity?.id ? <a href={href(['connections', serverId])}>{serverId}</a> : serverId,
-    kind === 'api_key' ? 'An API key' : [issuer, ...scopes].join(', '),
+    kind === 'api_key' ? 'A key or other values' : [issuer, ...scopes].join(', '),
     usable ? (
       <Time at={connectedAt} />
     ) : (

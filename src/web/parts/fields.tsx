@@ -90,12 +90,18 @@ export function Select({
   onChange,
   options,
   none,
+  required,
   labelOf = capitalised,
-}: Control<string> & { options: readonly string[]; none?: string; labelOf?(option: string): string }): JSX.Element {
+}: Control<string> & {
+  options: readonly string[];
+  none?: string;
+  required?: boolean;
+  labelOf?(option: string): string;
+}): JSX.Element {
   return (
     <Field label={label}>
       {(id) => (
-        <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        <select id={id} value={value} required={required} onChange={(event) => onChange(event.currentTarget.value)}>
           {none && <option value="">{none}</option>}
           {[...new Set([...options, value])].filter(Boolean).map((option) => (
             <option value={option}>{labelOf(option)}</option>
