@@ -169,6 +169,13 @@ describe('an account at the hosted gateway', () => {
     expect([await disconnect(), vendor.liveTokens().length]).toEqual([outcome, left]);
   });
 
+  test('is deleted and revoked with the key that has it', async (context) => {
+    const { vendor, user } = await connected(context);
+    await registry.admin.ok('delete', `${X}/keys/${user.id}`);
+    const { connections } = await registry.admin.read(`${X}/connections?user=${user.id}`);
+    expect([connections, vendor.liveTokens()]).toEqual([[], []]);
+  });
+
   test('ends before a slow issuer has answered', async (context) => {
     const held = [];
     const revoke = () => new Promise((release) => held.push(release));

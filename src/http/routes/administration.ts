@@ -1,7 +1,8 @@
 import { exportEntries } from '../../registry/catalogue/export.js';
 import { importEntries } from '../../registry/catalogue/import.js';
 import { requestSync } from '../../registry/federation/progress.js';
-import { createKey, deleteKey, listKeys, rotateKey } from '../../registry/identity/keys.js';
+import { deleteKey } from '../../registry/identity/key-deletion.js';
+import { createKey, listKeys, rotateKey } from '../../registry/identity/keys.js';
 import { takeBackup } from '../../registry/operations/backup.js';
 import { scrape } from '../../registry/operations/monitoring.js';
 import { getStatus, reindex } from '../../registry/operations/status.js';

@@ -1,4 +1,5 @@
-import { createPersonalKey, deletePersonalKey } from '../../registry/identity/keys.js';
+import { deletePersonalKey } from '../../registry/identity/key-deletion.js';
+import { createPersonalKey } from '../../registry/identity/keys.js';
 import { blockPerson, endClient, getPerson, listPeople, unblockPerson } from '../../registry/identity/people.js';
 import { rotateSigningKey } from '../../registry/identity/signing-keys.js';
 import type { Handlers } from '../operations.js';

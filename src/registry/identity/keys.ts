@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Db } from '../../db/database.js';
-import { allKeys, insertKey, removeKey, replaceSecret } from '../../db/keys.js';
+import { allKeys, insertKey, replaceSecret } from '../../db/keys.js';
 import { lockPerson } from '../../db/people.js';
 import { type Actor, actorOf, type Caller, hasRole, requireRole, requireWriter } from '../../domain/access/caller.js';
 import { sha256 } from '../../domain/digest.js';
@@ -23,12 +23,12 @@ export const newSecret = (prefix: 'lk' | 'lkt'): string => `${prefix}_${randomBy
 function changeKeys(
   registry: Registry,
   caller: Caller,
-  type: 'key_created' | 'key_rotated' | 'key_deleted',
+  type: 'key_created' | 'key_rotated',
   change: (tx: Db) => Promise<Key>,
 ): Promise<Key> {
   return withEvents(registry, async (tx, events) => {
     const key = await change(tx);
-    events.push({ type, actor: actorOf(caller), [type === 'key_deleted' ? 'before' : 'after']: key });
+    events.push({ type, actor: actorOf(caller), after: key });
     return key;
   });
 }
@@ -45,7 +45,7 @@ function requireFuture(expiresAt: string | undefined): void {
   }
 }
 
-function found(key: Key | undefined): Key {
+export function found(key: Key | undefined): Key {
   if (!key) throw new RegistryError('not_found', 'No key has that id');
   return key;
 }
@@ -147,18 +147,4 @@ export async function rotateKey(
 export async function listKeys({ database }: Registry, caller: Caller): Promise<Key[]> {
   requireRole(caller, 'admin');
   return allKeys(database.db);
-}
-
-export async function deleteKey(registry: Registry, caller: Caller, id: string): Promise<Key> {
-  requireWriter(caller, 'admin');
-  return changeKeys(registry, caller, 'key_deleted', async (tx) => found(await removeKey(tx, id)));
-}
-
-export async function deletePersonalKey(registry: Registry, caller: Caller, id: string): Promise<Key> {
-  requireWriter(caller, 'reader');
-  return changeKeys(registry, caller, 'key_deleted', async (tx) => {
-    const key = await removeKey(tx, id);
-    if (key?.person?.id !== caller.id) throw new RegistryError('not_found', 'No key of yours has that id');
-    return key;
-  });
 }
