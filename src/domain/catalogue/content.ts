@@ -22,6 +22,8 @@ export interface Outline {
   /** Of the remotes, authorisation, data handling and risk. With the packages, it is what production approval is for. */
   productionBasis: string;
   remotes: { type: Schemas['Remote']['type']; url: string }[];
+  /** Where the remotes with variables lead by default, if there are any. */
+  defaultUrls?: string[];
   packages: Package[];
   declaresTools: boolean;
 }
@@ -75,6 +77,11 @@ function makeOutline(submission: Submission): Outline {
   const variables = remotes.flatMap(({ url, variables = {} }) =>
     Object.entries(variables).map(([name, one]) => JSON.stringify([url, name, one.value, one.default, one.choices])),
   );
+  const defaultUrls = remotes
+    .filter(({ url }) => url.includes('{'))
+    .map(({ url, variables = {} }) =>
+      url.replace(/\{([^{}]*)\}/g, (written, name) => variables[name]?.value ?? variables[name]?.default ?? written),
+    );
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.
   const productionBasis = digestOf({
     remotes: remotes.map(({ type, url }) => `${type} ${url}`).sort(),
@@ -89,6 +96,7 @@ function makeOutline(submission: Submission): Outline {
     capabilityDigest: digestOf({ productionBasis, remotes, capabilities, tools, environments }),
     productionBasis,
     remotes: remotes.map(({ type, url }) => ({ type, url })),
+    ...(defaultUrls.length > 0 && { defaultUrls }),
     packages: packages.map(({ registryType, registryBaseUrl, identifier, version, runtimeArguments, transport }) => ({
       ...{ registryType, registryBaseUrl, identifier, version, runtimeArguments },
       transport: { type: transport.type, url: transport.url },

@@ -79,8 +79,9 @@ function addressIdentity(url: string): string {
 }
 
 /** Loosely, so that another spelling of an address, or another release of a package, is the same source. */
-export const identitiesOf = ({ remotes, packages }: Outline): string[] => [
+export const identitiesOf = ({ remotes, defaultUrls = [], packages }: Outline): string[] => [
   ...remotes.map(({ url }) => addressIdentity(url)),
+  ...defaultUrls.map(addressIdentity),
   ...packages.map((one) => packageIdentity({ ...one, registryBaseUrl: undefined }).toLowerCase()),
   // Most HTTP packages listen on the user's own machine, so an equal URL does not make two of them the same source.
   ...packages.flatMap(({ transport }) =>
