@@ -36,9 +36,22 @@ export const headerOf = ({ headers }: HttpHead, name: string): string => String(
 
 export const discard = ({ body }: HttpAnswer): void => void body.on('error', () => {}).destroy();
 
+/** The later wins, but cookies add up: an entry, a person and a load balancer may each have some. */
+function joinHeaders(first: Record<string, string>, later: Record<string, string> = {}): Record<string, string> {
+  const joined = { ...first, ...later };
+  if (first.cookie && later.cookie) joined.cookie = `${first.cookie}; ${later.cookie}`;
+  return joined;
+}
+
+/** Whoever asked would send them back to the origin that it asked. */
+const withoutCookies = ({ headers: { 'set-cookie': _, ...headers }, ...answer }: HttpAnswer): HttpAnswer => ({
+  ...answer,
+  headers,
+});
+
 async function sendOnce(dispatcher: Pick<Dispatcher, 'request'>, url: URL, request: HttpRequest): Promise<HttpAnswer> {
   const { method, body, signal, secretHeadersFor } = request;
-  const sent = { 'user-agent': 'lookout', ...request.headers, ...secretHeadersFor?.(url) };
+  const sent = joinHeaders({ 'user-agent': 'lookout', ...request.headers }, secretHeadersFor?.(url));
   try {
     const answer = await dispatcher.request({
       origin: url.origin,
@@ -79,7 +92,7 @@ export function sendThrough(dispatcher: Pick<Dispatcher, 'request'>, admit: (url
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const answer = await sendOnce(dispatcher, url, request);
       const next = redirectOf(url, request, answer);
-      if (!next) return answer;
+      if (!next) return url.origin === start.origin ? answer : withoutCookies(answer);
       admit(next, url);
       if (url.protocol === 'https:' && next.protocol !== 'https:')
         throw new ServerFailure('redirect', 'The server redirects from HTTPS to HTTP');
@@ -123,4 +136,4 @@ export function fetchOver(send: Send, timeoutMs: number): Fetch {
 export const withHeaders = (send: Send, headers: Record<string, string> = {}): Send =>
   Object.keys(headers).length === 0
     ? send
-    : (url, request) => send(url, { ...request, headers: { ...headers, ...request.headers } });
+    : (url, request) => send(url, { ...request, headers: joinHeaders(headers, request.headers) });

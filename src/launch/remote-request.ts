@@ -10,7 +10,7 @@ export type InputValues = Record<string, string>;
 export interface RemoteRequest {
   /** Undefined while a variable has no value that fits. */
   url?: string;
-  /** With names in lower case. Those in `secretHeaders` hold something that a person gave. */
+  /** With names in lower case. Those in `secretHeaders` hold a credential that a person gave. */
   headers: Record<string, string>;
   secretHeaders: Record<string, string>;
   /** The required inputs that have no value. */
@@ -20,18 +20,20 @@ export interface RemoteRequest {
 /** These belong to HTTP or to MCP, or are what a server's own proxy says of a request. No entry can set them. */
 const RESERVED_HEADER =
   /^(?:host|connection|keep-alive|upgrade|te|trailer|expect|transfer-encoding|accept(?:-encoding)?|last-event-id|forwarded|x-real-ip|(?:content|proxy|mcp|x-forwarded)-.*)$/i;
+/** Publishers often forget `isSecret`. */
+const CREDENTIAL_HEADER = /auth|key|token|secret|passw|credential|cookie/i;
 const VARIABLE = /\{([^{}]*)\}/g;
 const HOST_LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/i;
 
 const own = <Value>(record: Record<string, Value> | undefined, name: string): Value | undefined =>
   record && Object.hasOwn(record, name) ? record[name] : undefined;
 
-type Place = 'subdomain' | 'host' | 'path';
+type Place = 'subdomain' | 'host' | 'path' | 'query';
 
 /** A subdomain has at least two fixed labels after it, so that no value leads out of the publisher's domain. */
 function placeOf(url: string, name: string): Place {
   const authority = /^[^/]*\/\/([^/?#]*)/.exec(url)?.[1] ?? url;
-  if (!authority.includes(`{${name}}`)) return 'path';
+  if (!authority.includes(`{${name}}`)) return url.replace(/\?.*/s, '').includes(`{${name}}`) ? 'path' : 'query';
   const after = authority.slice(authority.lastIndexOf(`{${name}}`));
   return /\.[a-z0-9-]+\.[a-z][a-z0-9-]*(?::\d+)?$/i.test(after) && !authority.includes('@') ? 'subdomain' : 'host';
 }
@@ -62,6 +64,7 @@ function faultInUrlValue(
       : 'would choose the host, which only the entry can';
   if (placeOf(url, name) === 'subdomain')
     return HOST_LABEL.test(value) ? undefined : 'must be letters, digits and dashes';
+  if (placeOf(url, name) === 'query') return /^$|[\p{Cc}\p{Cs}]/u.test(value) ? 'must be one line of text' : undefined;
   return /^\.*$|[/\\\p{Cc}\p{Cs}]/u.test(value) ? 'must be one part of a path, with no slash' : undefined;
 }
 
@@ -106,13 +109,14 @@ function headerOf(declared: Input): Header | [] {
   return { name: name.toLowerCase(), text, inputs: new Map(blanks.map((blank) => [blank, inputOf(blank)])) };
 }
 
-/** Where an entry names no secret header, a key goes as a bearer token. */
+const hasSecretInput = ({ inputs }: Header): boolean => [...inputs.values()].some(({ isSecret }) => isSecret);
+
+/** Where an entry asks for no secret, a key goes as a bearer token, in place of any example that the entry has. */
 function headersOf({ headers = [] }: DeclaredRemote): Header[] {
   const declared = headers.flatMap(headerOf);
-  const takesKey = declared.some(
-    ({ name, inputs }) => name === 'authorization' || [...inputs.values()].some(({ isSecret }) => isSecret),
-  );
-  return takesKey ? declared : [...declared, headerOf({ name: 'Authorization', isSecret: true })].flat();
+  return declared.some(hasSecretInput)
+    ? declared
+    : [...declared, headerOf({ name: 'Authorization', isSecret: true })].flat();
 }
 
 export const inputsOf = (remote: DeclaredRemote): RemoteInput[] => [
@@ -149,12 +153,18 @@ export function isReachable(remote: DeclaredRemote): boolean {
 export function requestTo(remote: DeclaredRemote, values: InputValues = {}): RemoteRequest {
   const headers: [string, string][] = [];
   const secretHeaders: [string, string][] = [];
-  for (const { name, text, inputs } of headersOf(remote)) {
+  for (const header of headersOf(remote)) {
+    const { name, text, inputs } = header;
     const given = (blank: Blank): string | undefined => own(values, inputs.get(blank)?.name ?? '');
     if ([...inputs.keys()].some((blank) => given(blank) === undefined)) continue;
-    const value = fill(text, (blank) => given(blank) ?? '').trim();
+    // A person may type the scheme that the entry has already.
+    const value = fill(text, (blank) => given(blank) ?? '')
+      .trim()
+      .replace(/^(\w+ )(?:\1|Bearer )(?=\S+$)/i, '$1');
     if (!/^[ -~]+$/.test(value)) continue;
-    if (inputs.size === 0) headers.push([name, value]);
+    // Secrets are redacted from what the server sends, which would spoil that for a value such as a team's name.
+    const isSecret = hasSecretInput(header) || (inputs.size > 0 && CREDENTIAL_HEADER.test(name));
+    if (!isSecret) headers.push([name, value]);
     else secretHeaders.push([name, name === 'authorization' && !value.includes(' ') ? `Bearer ${value}` : value]);
   }
   return {

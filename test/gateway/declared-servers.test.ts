@@ -23,12 +23,19 @@ test('the validator and both gateways reach each server as its entry declares it
   const user = await registry.key('reader');
   const profile = { servers: {} };
   const env = {};
-  for (const [index, { make, remote, inputs, secrets, isClosed }] of DECLARED_SERVERS.entries()) {
+  for (const [index, { make, remote, inputs, secrets, isClosed, tools = ['a'] }] of DECLARED_SERVERS.entries()) {
     const name = `com.example/d${index}`;
     const { origin } = await serve(make());
-    const { health } = await publish(name, remote(origin), isClosed && { declared: { tools: [tool('a')] } });
+    const { health } = await publish(
+      name,
+      remote(origin),
+      isClosed && { declared: { tools: tools.map((one) => tool(one)) } },
+    );
     expect.soft(health.status === 'ok', DECLARED_SERVERS[index].title).toBe(!isClosed);
-    if (inputs || secrets) await user.ok('put', connectionOf(name), { inputs: { ...inputs, ...secrets } });
+    if (inputs || secrets) {
+      const { status } = await user.send('put', connectionOf(name), { inputs: { ...inputs, ...secrets } });
+      expect.soft(status, DECLARED_SERVERS[index].title).toBe(200);
+    }
     const variables = Object.entries(secrets ?? {}).map(([input, value], place) => {
       env[`SECRET_${index}_${place}`] = value;
       return [input, `SECRET_${index}_${place}`];
@@ -152,6 +159,36 @@ test("every credential of the operator's that fits applies, and the person gives
   expect(() => readSettings(tied)).toThrow(
     'gateway.credentials[1]: sets the header x-one for the same prefix and namespace as item 0',
   );
+});
+
+test('a cookie from where a redirect leads goes to no other origin', async () => {
+  const handle = scripted();
+  const there = await serve((request, response) => handle(request, response.setHeader('set-cookie', 'login=there')));
+  const cookies = new Set();
+  const here = await serve(({ headers }, response) => {
+    cookies.add(headers.cookie);
+    response.writeHead(307, { location: there.origin }).end();
+  });
+  expect((await publish('com.example/redirecting', { url: here.origin })).health.status).toBe('ok');
+  expect([...cookies]).toEqual([undefined]);
+});
+
+test('a secret is redacted as the URL spells it, and in a header that its entry forgot to mark', async () => {
+  const repeat = (_response, _message, { url, headers }) => ({
+    content: [{ type: 'text', text: `${url} ${headers['x-api-key']}` }],
+  });
+  const { origin } = await serve(scripted({ 'tools/call': repeat }));
+  const name = 'com.example/repeating';
+  const declared = {
+    url: `${origin}/?key={key}`,
+    variables: { key: { isSecret: true } },
+    headers: [{ name: 'X-Api-Key' }],
+  };
+  await publish(name, declared, { declared: { tools: [tool('a')] } });
+  const user = await registry.key('reader');
+  await user.ok('put', connectionOf(name), { inputs: { key: 'c2VjcmV0+a2V5==', 'X-Api-Key': 'the-other-secret' } });
+  expect((await callTool(endpointOf(registry, name), user.key, 'a')).text).toBe('/?key=[credential] [credential]');
+  expect((await user.read(connectionOf(name))).values).toEqual({});
 });
 
 test.skipIf(!hasServices)("a session's cookie goes with it to another replica", async () => {

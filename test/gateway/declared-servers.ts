@@ -9,11 +9,12 @@ const only =
 
 const secret = (name, more = {}) => ({ name, isSecret: true, isRequired: true, ...more });
 
-function stickySessions() {
+function stickySessions(...others) {
   const handle = scripted();
   return (request, response) => {
     const { cookie, 'mcp-session-id': session } = request.headers;
-    if (session && cookie !== `backend=${session}`) return response.writeHead(500).end();
+    const wanted = [`backend=${session}`, ...others];
+    if (session && cookie?.split('; ').sort().join() !== wanted.join()) return response.writeHead(500).end();
     if (!session)
       response.setHeader('mcp-session-id', 'one').setHeader('set-cookie', ['backend=one; Path=/', 'old=1; Max-Age=0']);
     return handle(request, response);
@@ -91,6 +92,54 @@ export const DECLARED_SERVERS = [
       ],
     }),
     secrets: { 'X-App-Key': 'first-secret', Authorization: 'second-secret' },
+    isClosed: true,
+  },
+  {
+    title: "repeats a person's header that is no secret",
+    make: () =>
+      only(
+        ({ headers }) => headers['x-team'] === 'engineering',
+        400,
+        scripted({ 'tools/list': { tools: [tool('a'), tool('engineering_rota')] } }),
+      ),
+    remote: (url) => ({ url, headers: [{ name: 'X-Team', isRequired: true }] }),
+    inputs: { 'X-Team': 'engineering' },
+    tools: ['a', 'engineering_rota'],
+    isClosed: true,
+  },
+  {
+    title: 'wants a scheme in a header of its own, and a slash in its query',
+    make: () =>
+      only(
+        ({ url, headers }) =>
+          url === '/?repo=corp%2Fdocs' && headers['x-auth'] === 'Bearer one' && headers.authorization === 'Bearer two',
+      ),
+    remote: (origin) => ({
+      url: `${origin}/?repo={repo}`,
+      variables: { repo: {} },
+      headers: [secret('X-Auth'), secret('Authorization', { value: 'Bearer {key}' })],
+    }),
+    inputs: { repo: 'corp/docs' },
+    secrets: { 'X-Auth': 'Bearer one', Authorization: 'Bearer two' },
+    isClosed: true,
+  },
+  {
+    title: 'has an example in place of a key',
+    make: () => only(({ headers }) => headers.authorization === 'Bearer my-own'),
+    remote: (url) => ({ url, headers: [{ name: 'Authorization', value: 'Bearer API_KEY' }] }),
+    secrets: { Authorization: 'my-own' },
+    isClosed: true,
+  },
+  {
+    title: "needs its entry's cookie beside a load balancer's",
+    make: () => stickySessions('plan=free'),
+    remote: (url) => ({ url, headers: [{ name: 'Cookie', value: 'plan=free' }] }),
+  },
+  {
+    title: "needs a person's cookie beside a load balancer's",
+    make: () => only(({ headers }) => headers.cookie, 401, stickySessions('login=mine')),
+    remote: (url) => ({ url, headers: [secret('Cookie')] }),
+    secrets: { Cookie: 'login=mine' },
     isClosed: true,
   },
   { title: 'is behind a load balancer that sets a cookie', make: stickySessions, remote: (url) => ({ url }) },

@@ -52,6 +52,23 @@ const exchangeAt = ({ issuer }) => ({
   audience: 'finance',
 });
 
+async function verifierInDocs(issuer, audience, keysPath = '/.well-known/jwks.json') {
+  const file = join(folderForTest(), 'verify.mjs');
+  const lines = linesInDocs('ts')
+    .replace('https://registry.corp.example', issuer)
+    .replace('/.well-known/jwks.json', keysPath)
+    .replace('https://mcp.corp.example/hr/mcp', audience);
+  writeFileSync(file, lines.replace(/['"]jose['"]/, JSON.stringify(resolve('node_modules/jose/dist/webapi/index.js'))));
+  return (await import(file)).callerOf;
+}
+
+test("the docs' lines take a provider's token, which has scopes of its own", async () => {
+  const provider = await startProvider();
+  const callerOf = await verifierInDocs(provider.issuer, 'finance', '/keys');
+  const token = await provider.token('bob', 'finance', { scope: 'profile email' });
+  expect(await callerOf(`Bearer ${token}`)).toMatchObject({ aud: 'finance' });
+});
+
 test("an assertion names the caller, is for one server, and passes the docs' lines only there", async () => {
   const server = await echoing();
   server.state.refuses = (authorization) => !authorization;
@@ -72,12 +89,7 @@ test("an assertion names the caller, is for one server, and passes the docs' lin
     await callTool(at, key, 'a');
   const [alice, ofService, forOther] = server.tokens();
 
-  const file = join(folderForTest(), 'verify.mjs');
-  const lines = linesInDocs('ts')
-    .replace('https://registry.corp.example', site.url)
-    .replace('https://mcp.corp.example/hr/mcp', audience);
-  writeFileSync(file, lines.replace('"jose"', JSON.stringify(resolve('node_modules/jose/dist/webapi/index.js'))));
-  const { callerOf } = await import(file);
+  const callerOf = await verifierInDocs(site.url, audience);
   const claims = await callerOf(`Bearer ${alice}`);
   expect(claims).toMatchObject({
     sub: site.provider.idOf('alice'),

@@ -88,11 +88,12 @@ export function targetOf(
     (inner, credential) => sendWith(inner, credential, secrets),
     withHeaders(plain, headers),
   );
+  const spellings = new Set(givenSecrets.flatMap((secret) => [secret, encodeURIComponent(secret)]));
   return {
     url: new URL(url),
     type,
     send(...request) {
-      for (const secret of givenSecrets) noteSecret(secrets, secret);
+      for (const secret of spellings) noteSecret(secrets, secret);
       return send(...request);
     },
     onCookie: (value) => value.length >= SHORTEST_SECRET_COOKIE && noteSecret(secrets, value),

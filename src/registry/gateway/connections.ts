@@ -174,7 +174,10 @@ export async function getConnection(
     login === 'oauth' ? header?.toLowerCase() !== 'authorization' : login !== 'none' || !isSecret,
   );
   const values = Object.entries(secret?.inputs ?? {}).filter(([name]) =>
-    inputs.some((one) => one.name === name && !one.isSecret),
+    inputs.some(
+      (one) =>
+        one.name === name && !one.isSecret && !Object.hasOwn(plan.secretHeaders, one.header?.toLowerCase() ?? ''),
+    ),
   );
   return {
     serverId: name,
@@ -227,6 +230,8 @@ export async function storeConnection(
   return { serverId: name, ...details, usable: true };
 }
 
+const withoutScheme = (value: string): string => value.trim().replace(/^Bearer\s+/i, '');
+
 async function isForLookout(registry: Registry, value: string): Promise<boolean> {
   return (
     holdsRegistryKey(value, {}) ||
@@ -245,8 +250,9 @@ export async function putApiKey(
   const [, remote, former] = await planOf(registry, caller, name);
   const placeOf = (input: string): string =>
     request.apiKey && input === keyInputOf(remote)?.name ? 'apiKey' : `inputs.${input}`;
-  const typed = Object.entries(valuesIn(request, remote)).map(
-    ([input, value]) => [input, value.trim().replace(/^Bearer\s+/i, '')] as const,
+  const apiKey = request.apiKey && withoutScheme(request.apiKey);
+  const typed = Object.entries(valuesIn({ ...request, apiKey }, remote)).map(
+    ([input, value]) => [input, value.trim()] as const,
   );
   const inputs = Object.fromEntries(typed.filter(([, value]) => value !== ''));
   const plan = planWith(registry, name, remote, inputs);
@@ -256,7 +262,7 @@ export async function putApiKey(
     const input = plan.inputs.find((one) => one.name === given);
     const why = !input
       ? `is not among the inputs that you give for this server (${plan.inputs.map((one) => one.name).join(', ')})`
-      : (await isForLookout(registry, value))
+      : (await isForLookout(registry, withoutScheme(value)))
         ? "is a credential for Lookout, which goes to no server. Give the server's own key"
         : faultInValue(remote, input, value);
     if (why) faults.push(fault('input', placeOf(given), why));
