@@ -38,7 +38,13 @@ paths:
       summary: Grant, decline or end a request for access
       description: The server's owner or a reviewer decides. Whoever asked can end it.
       parameters:
-        - { name: id, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 9007199254740991 } }
+        - {
+            name: id,
+            example: 1,
+            in: path,
+            required: true,
+            schema: { type: integer, minimum: 1, maximum: 9007199254740991 },
+          }
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/AccessRequestDecision" } } }

@@ -154,6 +154,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": 1,
       "in": "path",
       "required": true,
       "schema": {

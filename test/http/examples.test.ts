@@ -10,6 +10,9 @@ const REFUSED = {
   finishSignIn: 404,
   createPersonalKey: 403,
   blockPerson: 404,
+  decideConfirmation: 404,
+  requestAccess: 409,
+  decideAccessRequest: 404,
   exchangeKey: 401,
   exchangeOidcToken: 401,
   exchangeGitHubToken: 401,
@@ -31,8 +34,7 @@ test('every body that the API reference offers works, with the paths that it off
   const answers = {};
   for (const { path, method, operationId, requestBody, parameters = [] } of operations) {
     const described = parameters.map((one) => components.parameters[one.$ref?.split('/').at(-1)] ?? one);
-    const exampleOf = (name) =>
-      name === 'id' ? answers.createKey.id : described.find((one) => one.name === name).example;
+    const exampleOf = (name) => described.find((one) => one.name === name).example ?? answers.createKey.id;
     const response = await fetch(url + path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(exampleOf(name))), {
       method: method.toUpperCase(),
       headers: { authorization: `Bearer ${adminKey}`, 'content-type': 'application/json' },

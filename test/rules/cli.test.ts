@@ -27,6 +27,8 @@ test('rules are applied, changed, tried and answered from the command line', asy
       join(folder, 'docs.json'),
       `\ufeff${JSON.stringify({ rule: 'only-docs', servers: [code.name], effect: 'deny', ...rule })}\r\n`,
     );
+  write({ servers: [] });
+  expect(await admin('apply', '--prune', folder)).toContain('docs.json:1:1: servers:');
   write({ when: 'arg.repo' });
   expect(await admin('apply', folder)).toMatch(/Nothing was applied.*docs.json:1:1: when: "arg" is not known/s);
   write({ when: "args.repo != 'docs'", message: 'Only docs' });

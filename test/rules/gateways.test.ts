@@ -304,9 +304,9 @@ test("a task's result is judged with the arguments of its call", async () => {
   const { send } = await openWireClient({ url: endpointOf(registry, name), key: user.key });
   async function textsFor(team) {
     const { taskId } = (await send('tools/call', { name: 'slow_compute', arguments: { team } })).result;
-    let task = {};
-    await expect.poll(async () => (task = (await send('tasks/get', { taskId })).result).status).toBe('completed');
-    return task.result.content.map(({ text }) => text);
+    const task = async () => (await send('tasks/get', { taskId })).result;
+    await expect.poll(task).toMatchObject({ status: 'completed' });
+    return (await task()).result.content.map(({ text }) => text);
   }
   expect(await textsFor('own')).toEqual(['Computed']);
   expect(await textsFor('other')).toEqual(['The rule of-tasks warns of this result.', 'Computed']);

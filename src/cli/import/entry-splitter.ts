@@ -9,6 +9,8 @@ interface Draft extends Position {
   depth: number;
   isPageEnd: boolean;
   overflowed?: boolean;
+  /** Where its `servers` have just opened. */
+  listAt?: Position;
 }
 
 const PAGE_START = '{"servers":[';
@@ -94,15 +96,21 @@ export class EntrySplitter {
   }
 
   #withinEntry(draft: Draft, character: string, index: number): void {
-    if (draft.depth === 0) {
+    const { listAt } = draft;
+    draft.listAt = undefined;
+    // The `servers` of a call rule are texts, and those of a page are not.
+    if (listAt && character !== '"' && character !== ']') {
+      this.#lists.push({ ...listAt, isPage: true });
+      this.#draft = undefined;
+      this.#from = index;
+    } else if (draft.depth === 0) {
       if (this.#lists.length > 0 && (character === ',' || character === ']')) this.#finishDraft(index);
     } else if (character === '{' && this.#column === 1 && this.#isCutShort(draft)) {
       this.#finishDraft(index);
       this.#lists = this.#lists.filter(({ line }) => line < draft.line);
     } else if (character === '[' && draft.depth === 1 && this.#followsServersKey(draft, index)) {
-      this.#lists.push({ line: this.#line, column: this.#column, isPage: true });
-      this.#draft = undefined;
-      this.#from = index + 1;
+      draft.listAt = { line: this.#line, column: this.#column };
+      draft.depth++;
     } else if (character === '{' || character === '[') draft.depth++;
     else if ((character === '}' || character === ']') && --draft.depth === 0) this.#finishDraft(index + 1);
   }

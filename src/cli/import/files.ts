@@ -1,5 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../domain/document/json.js';
 import { Failure, reasonOf } from '../failure.js';
 import { labelOf, NOT_UTF8, open, type Position, parseJson } from '../json-text.js';
 import { EntrySplitter, type Piece } from './entry-splitter.js';
@@ -55,7 +57,8 @@ async function* piecesOf(file: string, onRead: (bytes: number) => void): AsyncGe
 }
 
 /** Go writes an empty list as null. */
-const isEmptyPage = (value: unknown): boolean => (value as { servers?: unknown } | null)?.servers === null;
+const isEmptyPage = (value: unknown): boolean =>
+  isObject(value) && !('rule' in value) && (value.servers === null || isDeepStrictEqual(value.servers, []));
 
 export async function* readEntries(file: string, onRead: (bytes: number) => void): AsyncGenerator<Found> {
   let entry = 0;
