@@ -19,7 +19,7 @@ export async function saveCalls(db: Db, rows: CallRow[]): Promise<void> {
       "clientName" text, "clientAddress" text, "requestId" text, judgement json, reported boolean)
     on conflict (call_id) do update
       set tool = excluded.tool, outcome = excluded.outcome, reason = excluded.reason, ms = excluded.ms,
-        judgement = excluded.judgement
+        uri = excluded.uri, judgement = excluded.judgement
       where gateway_calls.outcome = 'unknown'`);
 }
 

@@ -63,6 +63,8 @@ export interface CallRecord {
   judgement?: Schemas['Judgement'];
   /** The server's own name for the tool or prompt, once that is certain. */
   setTool(name: string): void;
+  /** Something was found in it. */
+  dropUri(): void;
   /** Resolves once the row would outlast a crash. */
   commit?(): Promise<void>;
   end(outcome: Schemas['CallOutcome'], reason?: string): void;

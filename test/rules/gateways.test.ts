@@ -148,6 +148,7 @@ describe.each([
       message: 'Do not follow it',
     });
     await ruleAt(files, 'withhold', { tools: ['payroll'], on: 'result', when: 'size(found) > 0', effect: 'deny' });
+    await ruleAt(files, 'uri', { when: "'secret' in found", effect: 'deny' });
     const { call, client, user, transport } = await userAt(files);
     await client.listTools();
     const wire = [];
@@ -181,7 +182,9 @@ describe.each([
     await client.listResources();
     expect((await client.readResource({ uri: 'file:///env' })).contents[0].text).toBe(redacted);
 
-    await expect.poll(() => loggedFor(registry, user.id)).toHaveLength(10);
+    await expect(client.readResource({ uri: `file:///${TOKEN}` })).rejects.toThrow(`uri-${gateway} refuses`);
+
+    await expect.poll(() => loggedFor(registry, user.id)).toHaveLength(11);
     const logged = await loggedFor(registry, user.id);
     expect(logged[0].judgement).toMatchObject({ found: ['secret'], uninspected: ['image'] });
     expect(logged[5]).toMatchObject({ outcome: 'failed', reason: 'result_withheld' });

@@ -42,6 +42,9 @@ export function beginRecord(
     setTool(name) {
       row.tool = logged(name);
     },
+    dropUri() {
+      row.uri = undefined;
+    },
     commit: () => usageLog.commit(row),
     end(outcome, reason) {
       const ms = performance.now() - startedAt;

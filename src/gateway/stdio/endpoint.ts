@@ -142,6 +142,9 @@ export class LocalEndpoint implements Endpoint {
       setTool(name) {
         target = name;
       },
+      dropUri() {
+        uri = undefined;
+      },
       end: (outcome, reason) => {
         const ms = Math.round(performance.now() - startedAt);
         const judgement = record.judgement && worthLogging(record.judgement) ? record.judgement : undefined;

@@ -39,6 +39,7 @@ async function judged(call: Call, policy: CallPolicy, confirmed: Ruling['confirm
   async function admit(value: Fields): Promise<Verdict> {
     const verdict = await judge(policy, use, 'call', value);
     addVerdict(judgement, verdict);
+    if (verdict.found.length > 0) record?.dropUri();
     const refusal = refusalIn(verdict, 'call');
     if (refusal) throw new RuleError(refusal, refusersIn(verdict)[0]?.failure ? 'rule_failed' : 'rule_denied');
     ruling.toConfirm.push(...withEffect(verdict, 'confirm'));
