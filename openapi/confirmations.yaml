@@ -29,7 +29,7 @@ paths:
       x-role: reader
       summary: Get a call that needs a confirmation
       parameters:
-        - &id { name: id, in: path, required: true, schema: { type: string, maxLength: 64 } }
+        - &id { name: id, example: from-the-link, in: path, required: true, schema: { type: string, maxLength: 64 } }
       responses:
         "200":
           description: With its arguments while it waits

@@ -4560,6 +4560,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example from-the-link */
                 id: string;
             };
             cookie?: never;
@@ -4583,6 +4584,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example from-the-link */
                 id: string;
             };
             cookie?: never;

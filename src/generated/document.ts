@@ -992,6 +992,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": "from-the-link",
       "in": "path",
       "required": true,
       "schema": {
@@ -1026,6 +1027,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": "from-the-link",
       "in": "path",
       "required": true,
       "schema": {
