@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { SECRET } from '../hosted/support.js';
-import { remote, x } from '../support/api.js';
+import { remote, X, x } from '../support/api.js';
 import { processForSuite } from '../support/process.js';
 import { onBothStacks } from '../support/registry.js';
 import { OPERATIONS, requestsFor, worstRequestsFor } from './requests.js';
@@ -10,7 +10,7 @@ import { OPERATIONS, requestsFor, worstRequestsFor } from './requests.js';
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 30);
 
-/** These need an issuer, an upstream, a live server or a block, and this registry has none. */
+/** These need an issuer, an upstream, a live server, a block, a person or a request, and this registry has none. */
 const NEVER_SUCCEED = [
   'exchangeGitHubToken',
   'exchangeOidcToken',
@@ -23,13 +23,30 @@ const NEVER_SUCCEED = [
   'beginSignIn',
   'finishSignIn',
   'deleteConnection',
+  'getPerson',
+  'blockPerson',
+  'unblockPerson',
+  'endClient',
+  'createPersonalKey',
+  'deletePersonalKey',
+  'claimConfirmation',
+  'getConfirmation',
+  'decideConfirmation',
+  'decideAccessRequest',
 ];
 
 onBothStacks('requests generated from the API document', (stack) => {
   const registry = processForSuite({
     stack,
     env: { LOOKOUT_ANONYMOUS: 'true', LOOKOUT_GATEWAY_SECRET: SECRET },
-    config: { gateway: { allow: [{ servers: ['*'] }] } },
+    config: {
+      gateway: {
+        allow: [
+          { servers: ['com.example/requestAccess'], onRequest: true },
+          { servers: ['com.example/*Connection*', 'com.example/*Key*', 'com.example/*SignIn*', 'com.example/*Way*'] },
+        ],
+      },
+    },
   });
   let reader = null;
   beforeAll(async () => {
@@ -44,7 +61,11 @@ onBothStacks('requests generated from the API document', (stack) => {
     await registry.admin.ok('put', `${x(name)}/access`, { visibility: 'public' });
     const spare = await registry.key('reader');
     await registry.admin.ok('put', '/v0.1/x/internal.lookout/collections/all', { title: 'All', include: ['*'] });
+    if (operationId.includes('Rule'))
+      await registry.admin.ok('put', `${X}/rules/${spare.id}`, { servers: [name], effect: 'redact' });
     return {
+      clientId: ['an-editor'],
+      when: ['has(args.a)', "'secret' in found"],
       collectionId: ['all'],
       collection: ['all'],
       product: ['kiro', 'copilot', 'cursor', 'claude-code'],

@@ -45,6 +45,12 @@ export async function makeHistory(registry) {
   await admin.ok('put', `${x('com.example/vault')}/access`, { visibility: 'restricted', groups: ['security'] });
   await admin.publish('com.example/held');
   await admin.ok('put', `${x('com.example/held')}/hold`, { status: 'suspended', reason: 'Under inquiry' });
+  await admin.ok('put', `${X}/rules/only-docs`, {
+    servers: ['com.example/*'],
+    when: "args.space != 'döcs'",
+    effect: 'confirm',
+    by: ['security'],
+  });
   await registry.indexed();
   await member.search('annual leave');
   return member.key;
@@ -59,6 +65,7 @@ export async function readEverything({ admin, as }, memberKey) {
     // A review's digest is not stored, and is good only until the decision.
     reviews: (await admin.walk(`${X}/reviews`, 'reviews')).map(({ digest: _, ...review }) => review),
     tools: await admin.read(`${X}/tools`),
+    rules: await admin.read(`${X}/rules`),
     keys: await admin.read(`${X}/keys`),
     audit: (await admin.walk(`${X}/audit`, 'events')).filter(isNoTraceOfReading),
     reads: (await admin.walk(`${X}/audit/reads`, 'reads')).filter(isNoTraceOfReading),
