@@ -37,6 +37,8 @@ export interface Task {
   tool: string;
   /** Where a rule on its result reads them. */
   args?: Fields;
+  /** The ids of the rules on its call that warn of its result. */
+  warners?: string[];
 }
 
 /** A server that is given one credential for many callers cannot tell whose task is whose, so the gateway names them. */

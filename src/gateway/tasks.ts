@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withoutWithheld } from '../client/index.js';
 import { hasFields, type Result } from '../connector/messages.js';
+import { guardsResults } from '../domain/rules/rule.js';
 import { isOver, pollIntervalOf } from './call/await-task.js';
 import type { NamedSubject } from './call/call.js';
 import { runCall } from './call/pipeline.js';
@@ -10,6 +11,7 @@ import { callTo } from './call/resolve.js';
 import type { Endpoint, Server, Task } from './endpoint.js';
 import { invalidParams, RpcError } from './errors.js';
 import { type ClientRequest, textIn } from './protocol/request.js';
+import { bareState } from './task-state.js';
 import { ignore } from './waiting.js';
 
 /** These polls count towards the server's limits, as the client's own would. */
@@ -21,19 +23,21 @@ const missing = (reason?: string): RpcError => new RpcError(invalidParams('There
 export async function askAboutTask(endpoint: Endpoint, request: ClientRequest): Promise<Result> {
   const task = endpoint.tasks.find(textIn(request.params, 'taskId'));
   if (!task) throw missing();
-  const { id, taskId, server, tool, args } = task;
+  const { id, taskId, server, tool, args, warners } = task;
   const subject: NamedSubject = {
     kind: 'tools',
     name: tool,
     args,
+    warners,
     find: (offers) => [...offers.values()].find(({ name }) => name === tool),
   };
   const needed = request.method === 'tasks/cancel' ? undefined : subject;
   const result = await runCall(
     callTo(endpoint, request, { server, subject: needed, missing, params: { ...request.params, taskId } }),
-    (call) => {
+    async (call) => {
+      const isBare = !needed && guardsResults((await server.approval()).policy);
       server.upstream('call').noteTask(taskId, id);
-      return relay(call);
+      return isBare ? bareState(await relay(call)) : relay(call);
     },
   );
   return result.taskId === taskId ? { ...result, taskId: id } : result;
@@ -73,10 +77,11 @@ export async function watchTask(
 async function listAt(endpoint: Endpoint, request: ClientRequest, server: Server, own: Task[]): Promise<unknown[]> {
   const { tasks } = await runCall(callTo(endpoint, request, { server, missing }));
   const named = own.map((task) => ({ ...task, name: task.tool }));
-  const allowed = await withoutWithheld(named, (await server.approval()).source, 'tools');
+  const { source, policy } = await server.approval();
+  const allowed = await withoutWithheld(named, source, 'tools');
   return [tasks].flat().flatMap((listed) => {
     const task = hasFields(listed) && allowed.find(({ taskId }) => taskId === listed.taskId);
-    return task ? { ...listed, taskId: task.id } : [];
+    return task ? { ...(guardsResults(policy) ? bareState(listed) : listed), taskId: task.id } : [];
   });
 }
 

@@ -2,10 +2,11 @@
 import { hash } from 'node:crypto';
 import type { ListKind } from '../connector/lists.js';
 import type { Params } from '../connector/messages.js';
-import { denialsIn } from '../domain/rules/rule.js';
+import { denialsIn, guardsResults } from '../domain/rules/rule.js';
 import type { Endpoint, Server } from './endpoint.js';
 import { Refusal, Withdrawn } from './errors.js';
 import type { ClientChannel, Codec } from './protocol/request.js';
+import { bareState } from './task-state.js';
 import { type Approval, approvedList } from './upstream/approved-list.js';
 import type { LiveList } from './upstream/live-list.js';
 import { changeNoticeOf, type Observer, type Upstream } from './upstream/upstream.js';
@@ -22,6 +23,7 @@ interface Watched {
   upstream?: Upstream;
   /** Equal for as long as the rules keep the same tools out of the list. */
   denials?: string;
+  isGuarded: boolean;
 }
 
 const FEATURES = ['tools', 'prompts', 'resources'] as const;
@@ -104,10 +106,10 @@ export class Watcher implements Observer {
   }
 
   onNotice(upstream: Upstream, method: string, params: Params): void {
-    const server = this.#watched.get(upstream.settings.serverId)?.server;
+    const { server, isGuarded } = this.#watched.get(upstream.settings.serverId) ?? {};
     if (!server) return;
     if (method !== 'notifications/resources/updated') {
-      this.client.notify(method, params);
+      this.client.notify(method, isGuarded && method === 'notifications/tasks/status' ? bareState(params) : params);
       return;
     }
     const own = String(params.uri);
@@ -142,7 +144,8 @@ export class Watcher implements Observer {
       const approval = await server.approval().catch((error) => {
         if (!(error instanceof Refusal) || (error instanceof Withdrawn && error.cause)) throw error;
       });
-      present.set(server.id, { server, source: approval?.source, denials: denialsOf(approval?.policy) });
+      const { source, policy } = approval ?? {};
+      present.set(server.id, { server, source, denials: denialsOf(policy), isGuarded: guardsResults(policy) });
     }
     if (this.#isClosed) return { changed, observing };
     for (const serverId of new Set([...(among ?? this.#watched.keys()), ...present.keys()])) {

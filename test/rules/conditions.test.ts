@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { faultsInRule, followingOf } from '../../src/domain/rules/check.js';
 import { NOTHING_SEEN, toolFactsOf } from '../../src/domain/rules/facts.js';
 import { alwaysDenies, judge, refusalIn } from '../../src/domain/rules/judge.js';
+import { marked } from '../../src/domain/rules/marks.js';
 import { ruleOf } from '../../src/domain/rules/rule.js';
-import { CARD, TOKEN } from './support.js';
+import { CARD, ORDER, said, TOKEN } from './support.js';
 
 const rule = (when, more = {}) => ruleOf('the-rule', { servers: ['*'], effect: 'deny', when, ...more });
 const policyOf = (...rules) => ({
@@ -55,6 +56,10 @@ test.each(
     ["!(args.repo in ['docs'])", { repo: 'docs', Repo: 'payroll' }, 'only in its case'],
     ['has(args.push.force) && args.push.force', { push: { FORCE: true } }, 'only in its case'],
     ["'task' in args", { 'tas\u212a': 1 }, 'only in its case'],
+    ["!args.files.all(file, file.path == 'a')", { files: [{ path: 'a', Path: 'b' }] }, 'only in its case'],
+    ["args.files[0]['path'] != 'a'", { files: [{ path: 'a', PATH: 'b' }] }, 'only in its case'],
+    ["args.files.exists(file, 'force' in file)", { files: [{ Force: true }] }, 'only in its case'],
+    ["args.files.exists(file, file.path == 'a')", { files: [{ path: 'a' }], other: { Path: 'b' } }, true],
     ["args.name == 'a'", { name: 'a', tags: [{ Name: 'b' }] }, true],
     ['args.amount > 100', { amount: 100.5 }, true],
     ['args.amount > 100', { amount: '999' }, 'no matching overload'],
@@ -79,6 +84,19 @@ test.each(
 test('a condition that fails refuses whatever its effect is, unless it only reports', async () => {
   expect(refusalIn(await judged({}, rule('args.a', { effect: 'warn' })), 'call')).toContain('the-rule refuses');
   expect(refusalIn(await judged({}, rule('args.a', { mode: 'report' })), 'call')).toBeUndefined();
+});
+
+test('a rule that only reports takes no time from one that is enforced', async () => {
+  const slow = rule('args.list.exists(a, args.list.exists(b, a + b < 0.0))', { mode: 'report' });
+  const args = { list: Array(20_000).fill(1), repo: 'docs' };
+  expect(refusalIn(await judged(args, slow, rule("!args.repo.matches('^docs$')")), 'call')).toBeUndefined();
+});
+
+test.each([{ error: {} }, { messages: [] }, { contents: [] }])('a result with %o still has its warning', (more) => {
+  const verdict = { value: { ...said(ORDER), ...more }, uninspected: [], fitsSchema: true };
+  expect(marked(verdict, [rule()]).content).toEqual(
+    ['The rule the-rule warns of this result.', ORDER].map((text) => ({ type: 'text', text })),
+  );
 });
 
 test('a rule redacts the kinds that it names, and the arguments that result are judged too', async () => {

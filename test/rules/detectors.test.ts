@@ -149,6 +149,17 @@ describe('the parts of a result', () => {
     expect(await foundIn({ content: [{ ...image, data: ORDER }] })).toEqual(['instruction']);
   });
 
+  test('base64 that is loosely written is named too', async () => {
+    const loose = { ...file('text/plain', ''), blob: `${btoa(AWS_ID)} ` };
+    const value = {
+      content: [
+        { ...image, data: 'AAAA ' },
+        { type: 'resource', resource: loose },
+      ],
+    };
+    expect((await inspect(value, KINDS, 'result')).uninspected).toEqual(['binary', 'image']);
+  });
+
   test("the protocol's handles stay, but not their namesakes", async () => {
     const handles = { taskId: GITHUB_TOKEN, requestState: GITHUB_TOKEN, _meta: { progressToken: 4111111111111111 } };
     expect(await redacted({ ...handles, structuredContent: { taskId: GITHUB_TOKEN } })).toEqual({

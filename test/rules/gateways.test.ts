@@ -1,9 +1,11 @@
 // Each case runs at both gateways, with a client of another era at each.
 import { sql } from 'drizzle-orm';
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
 import { remote, X, x } from '../support/api.js';
 import { serve } from '../support/http-servers.js';
+import { openClient } from '../support/mcp-clients.js';
 import { registryForSuite } from '../support/registry.js';
 import { taskServer } from '../support/task-server.js';
 import { openWireClient } from '../support/wire-clients.js';
@@ -302,6 +304,7 @@ test("a task's result is judged with the arguments of its call", async () => {
   const name = 'com.example/tasks';
   await registry.admin.publish(name, remote((await serve(taskServer())).origin));
   await registry.admin.ok('post', `${x(name)}/validate`);
+  await putRule(registry, 'of-calls', { servers: [name], when: 'args.team == "new"', effect: 'warn' });
   await putRule(registry, 'of-tasks', { servers: [name], on: 'result', when: 'args.team != "own"', effect: 'warn' });
   const user = await registry.key('reader');
   const { send } = await openWireClient({ url: endpointOf(registry, name), key: user.key });
@@ -312,11 +315,60 @@ test("a task's result is judged with the arguments of its call", async () => {
     return (await task()).result.content.map(({ text }) => text);
   }
   expect(await textsFor('own')).toEqual(['Computed']);
+  expect((await textsFor('new'))[0]).toContain('The rule of-calls warns');
   expect(await textsFor('other')).toEqual(['The rule of-tasks warns of this result.', 'Computed']);
   expect((await loggedFor(registry, user.id)).at(-1)).toMatchObject({
     method: 'tasks/get',
     judgement: { matches: [{ rule: 'of-tasks' }] },
   });
+});
+
+test("a task's status text reaches the client only where it is judged", async () => {
+  const task = { taskId: 'one', status: 'working', statusMessage: TOKEN, ttl: null, createdAt: '', lastUpdatedAt: '' };
+  const jobs = await ruledServer(
+    registry,
+    'com.example/jobs',
+    { run: { answer: () => ({ task }) } },
+    {
+      capabilities: { tools: {}, tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } },
+      'tasks/list': { tasks: [task] },
+      'tasks/cancel': (response, { id }) =>
+        response
+          .writeHead(200, { 'content-type': 'text/event-stream' })
+          .end(event({ method: 'notifications/tasks/status', params: task }) + event({ id, result: task })),
+    },
+  );
+  await putRule(registry, 'of-jobs', { servers: [jobs.name], on: 'result', effect: 'redact' });
+  const { key } = await registry.key('reader');
+  const { client, transport } = await openClient('older', { url: endpointOf(registry, jobs.name), key });
+  const wire = [];
+  const { onmessage } = transport;
+  transport.onmessage = (...received) => wire.push(received[0]) && onmessage(...received);
+  const send = (method, params) => client.request({ method, params }, z.any());
+  const { taskId } = (await send('tools/call', { name: 'run', task: {} })).task;
+  expect((await send('tasks/list', {})).tasks).toMatchObject([{ status: 'working' }]);
+  await expect
+    .poll(async () => (await send('tasks/cancel', { taskId })) && wire.map(({ method }) => method))
+    .toContain('notifications/tasks/status');
+  expect(JSON.stringify(wire)).not.toContain(TOKEN);
+});
+
+test('the log keeps the URI of a read, unless that holds what was found in the result', async () => {
+  const uris = ['people://host/all', 'people://host/ann@corp.example'];
+  const script = {
+    capabilities: { tools: {}, resources: {} },
+    'resources/list': { resources: uris.map((uri, index) => ({ name: `page${index}`, uri })) },
+    'resources/templates/list': { resourceTemplates: [] },
+    'resources/read': (_, { params: { uri } }) => ({ contents: [{ uri, text: CARD }] }),
+  };
+  const { name } = await ruledServer(registry, 'com.example/people', { a: {} }, script);
+  await putRule(registry, 'of-people', { servers: [name], on: 'result', effect: 'redact' });
+  const user = await registry.key('reader');
+  for (const uri of uris) await rpc(endpointOf(registry, name), user.key, 'resources/read', { uri });
+  expect((await loggedFor(registry, user.id)).map(({ outcome, uri }) => [outcome, uri])).toEqual([
+    ['ok', uris[0]],
+    ['ok', undefined],
+  ]);
 });
 
 test('a caller learns of no rule and writes to no log of a server that is hidden from them', async () => {

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { sendJson } from '../../src/demo/loopback.js';
-import { callTool, endpointOf, hosting } from '../hosted/support.js';
+import { callTool, endpointOf, hosting, rpc } from '../hosted/support.js';
 import { serve } from '../support/http-servers.js';
 import { openClient } from '../support/mcp-clients.js';
 import { registryForTest } from '../support/registry.js';
@@ -21,7 +21,17 @@ test('a hook allows, refuses or replaces, rules have the last word, and a hook t
     { url: origin, servers: ['com.example/code'], on: ['call', 'result'], token: { env: 'HOOK' }, timeoutSeconds: 2 },
   ];
   const registry = await registryForTest(hosting({ env: { HOOK: 'the-token' } }, { hooks }));
-  const code = await ruledServer(registry, 'com.example/code', { log: { annotations: READS } });
+  const code = await ruledServer(
+    registry,
+    'com.example/code',
+    { log: { annotations: READS } },
+    {
+      capabilities: { tools: {}, resources: {} },
+      'resources/list': { resources: [{ name: 'a', uri: 'file:///a' }] },
+      'resources/templates/list': { resourceTemplates: [] },
+      'resources/read': { contents: [] },
+    },
+  );
   const user = await registry.key('reader', { groups: ['support'] });
   async function outcome(given) {
     answers = given;
@@ -66,6 +76,15 @@ test('a hook allows, refuses or replaces, rules have the last word, and a hook t
     () => {},
   ])
     expect((await outcome({ call })).slice(1)).toEqual([[], 'hook_unavailable']);
+
+  for (const [uri, reason] of [
+    ['file:///a', undefined],
+    ['file:///b', 'rule_denied'],
+  ]) {
+    answers = { call: { result: { allow: true, args: { uri } } } };
+    await rpc(endpointOf(registry, code.name), user.key, 'resources/read', { uri: 'file:///a' });
+    expect((await loggedFor(registry, user.id)).at(-1).reason).toBe(reason);
+  }
 
   await putRule(registry, 'only-docs', { servers: ['*'], when: "args.repo != 'docs'", effect: 'deny' });
   expect((await outcome(replacing)).slice(1)).toEqual([[], 'rule_denied']);

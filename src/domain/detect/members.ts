@@ -47,7 +47,9 @@ function readField(member: Member, parent: Member): string | undefined {
   if (parent.level !== 'block' || typeof value !== 'string') return undefined;
   const { type, mimeType } = parent.value as JsonObject;
   const isMedia = key === 'data' && (type === 'image' || type === 'audio');
-  if ((!isMedia && key !== 'blob') || NOT_BASE64.test(value)) return undefined;
+  if (!isMedia && key !== 'blob') return undefined;
+  // It is searched as it is written, and a lenient client may still decode it.
+  if (NOT_BASE64.test(value)) return isMedia ? type : 'binary';
   member.text = '';
   if (isMedia) return type;
   const media = typeof mimeType === 'string' ? mimeType : '';

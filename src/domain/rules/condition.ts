@@ -88,16 +88,30 @@ export const inputOf = ({ args, tool, caller, server, found, uninspected, seen }
 const folded = (name: string): string => name.toUpperCase().toLowerCase();
 
 /** Servers written in Go or .NET read `Repo` as `repo`, and would get a value that the condition has not judged. */
-function lookalikeOn(path: string[], args: JsonObject): string | undefined {
+function lookalikeIn(node: JsonObject, name: string): string | undefined {
+  for (const key of Object.keys(node))
+    if (key !== name && key.length === name.length && folded(key) === folded(name))
+      return `the argument ${quote(key)} differs from ${quote(name)} only in its case`;
+  return undefined;
+}
+
+function lookalikeUnder(node: unknown, names: string[]): string | undefined {
+  if (typeof node !== 'object' || node === null) return undefined;
+  let fault: string | undefined;
+  if (isObject(node)) for (const name of names) fault ??= lookalikeIn(node, name);
+  for (const inner of Object.values(node)) fault ??= lookalikeUnder(inner, names);
+  return fault;
+}
+
+function lookalikeOn(path: string[], innerNames: string[], args: JsonObject): string | undefined {
   let node: unknown = args;
   for (const name of path) {
     if (!isObject(node)) return undefined;
-    for (const key of Object.keys(node))
-      if (key !== name && key.length === name.length && folded(key) === folded(name))
-        return `the argument ${quote(key)} differs from ${quote(name)} only in its case`;
+    const fault = lookalikeIn(node, name);
+    if (fault) return fault;
     node = node[name];
   }
-  return undefined;
+  return innerNames.length > 0 ? lookalikeUnder(node, innerNames) : undefined;
 }
 
 function compile(text: string): Condition {
@@ -111,7 +125,7 @@ function compile(text: string): Condition {
   function evaluate(input: Input): boolean | string {
     const { args, bindings } = input;
     for (const path of argumentPaths) {
-      const fault = args ? lookalikeOn(path, args) : 'the arguments of this task were too long to keep';
+      const fault = args ? lookalikeOn(path, outline.innerNames, args) : 'the arguments of this task were not kept';
       if (fault) return fault;
     }
     if (argumentPaths.length > 0) bindings.args ??= celValueOf(args);

@@ -48,7 +48,10 @@ function kindsOf({ effect, when }: CallRule): Facts['found'] {
 
 async function evaluate(policy: CallPolicy, use: Use, on: Stage, value: JsonObject): Promise<Verdict> {
   const { caller, server, follows } = policy;
-  const rules = policy.rules.filter((rule) => rule.on === on && covers(rule, use.tool));
+  // The conditions share their time, of which one that only reports gets what is left.
+  const rules = policy.rules
+    .filter((rule) => rule.on === on && covers(rule, use.tool))
+    .sort((a, b) => Number(isEnforced(b)) - Number(isEnforced(a)));
   const conditions = rules.map(({ when }) => conditionOf(when));
   const isRead = (name: string): boolean => conditions.some(({ reads }) => reads.has(name));
   const tool = use.tool ? toolFactsOf(use.tool) : NO_TOOL;
@@ -67,6 +70,9 @@ async function evaluate(policy: CallPolicy, use: Use, on: Stage, value: JsonObje
   }
   return { matches, found, uninspected: uninspected as Verdict['uninspected'], value, fitsSchema: true };
 }
+
+export const holdsAny = async (text: string, kinds: Facts['found']): Promise<boolean> =>
+  kinds.length > 0 && (await (await loadDetectors()).inspect([text], kinds, 'arguments')).found.length > 0;
 
 export const withEffect = ({ matches }: Verdict, effect: CallRule['effect']): CallRule[] =>
   matches.flatMap(({ rule }) => (rule.effect === effect && isEnforced(rule) ? rule : []));

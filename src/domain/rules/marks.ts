@@ -8,17 +8,21 @@ const UNFIT = 'The call ran. After a rule had redacted its result, that no longe
 
 const asText = (text: string): JsonObject => ({ type: 'text', text });
 
+/** In each place where a client may look, so that a server cannot lead the notes astray by adding a field. */
 function withNotes(result: JsonObject, notes: string[]): JsonObject {
-  const { content, messages, contents, error } = result;
+  const { content, structuredContent, messages, contents, error } = result;
   const text = notes.join(' ');
-  if (isObject(error)) return { ...result, error: { ...error, message: `${text} ${error.message}` } };
-  if (Array.isArray(messages)) return { ...result, messages: [{ role: 'user', content: asText(text) }, ...messages] };
-  if (!Array.isArray(contents)) return { ...result, content: [asText(text), ...[content ?? []].flat()] };
-  const uri = String(contents[0]?.uri ?? '');
-  // Last, since many clients read only the first. An app must have just one, and no model reads it.
-  return uri.startsWith('ui://')
-    ? result
-    : { ...result, contents: [...contents, { uri, mimeType: 'text/plain', text }] };
+  const noted: JsonObject = {};
+  if (isObject(error)) noted.error = { ...error, message: `${text} ${error.message}` };
+  if (Array.isArray(messages)) noted.messages = [{ role: 'user', content: asText(text) }, ...messages];
+  if (Array.isArray(contents)) {
+    const uri = String(contents[0]?.uri ?? '');
+    // Last, since many clients read only the first. An app must have just one, and no model reads it.
+    noted.contents = uri.startsWith('ui://') ? contents : [...contents, { uri, mimeType: 'text/plain', text }];
+  }
+  if (content !== undefined || structuredContent !== undefined || Object.keys(noted).length === 0)
+    noted.content = [asText(text), ...[content ?? []].flat()];
+  return { ...result, ...noted };
 }
 
 export function marked({ value: result, uninspected, fitsSchema }: Verdict, warners: CallRule[]): JsonObject {

@@ -35,6 +35,9 @@ export const isEnforced = ({ mode }: Pick<CallRule, 'mode'>): boolean => mode ==
 export const denialsIn = ({ rules }: CallPolicy): CallRule[] =>
   rules.filter((rule) => rule.effect === 'deny' && rule.on === 'call' && isEnforced(rule));
 
+export const guardsResults = (policy: CallPolicy | undefined): boolean =>
+  policy?.rules.some((rule) => rule.on === 'result' && isEnforced(rule)) ?? false;
+
 export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** Such as "The rule only-docs refuses this call: Only docs." */

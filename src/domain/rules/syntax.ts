@@ -11,6 +11,8 @@ export type Loop = Extract<Expr['exprKind'], { case: 'comprehensionExpr' }>['val
 export interface Outline {
   /** Each path that it reads, such as `['args', 'repo']`. */
   paths: string[][];
+  /** The members that it reads where no path leads, as `name` of the items of a list. */
+  innerNames: string[];
   /** The kinds that must be looked for, so that `found` is right for it. */
   kinds: Schemas['FoundKind'][];
   patterns: string[];
@@ -70,7 +72,7 @@ function requireValues(path: string, texts: string[]): void {
 
 /** Throws an error that says what is wrong. */
 export function outlineOf(root: Expr, { funcs }: CelEnv): Outline {
-  const outline: Outline = { paths: [], kinds: [], patterns: [], loops: [] };
+  const outline: Outline = { paths: [], innerNames: [], kinds: [], patterns: [], loops: [] };
 
   function read(path: string[], kinds = KINDS): void {
     const [name = '', field] = path;
@@ -98,17 +100,24 @@ export function outlineOf(root: Expr, { funcs }: CelEnv): Outline {
     const [whole] = paths[1] ?? [];
     if (member !== undefined && whole === 'found') read(paths[1] ?? [], [member as Schemas['FoundKind']]);
     else if (member !== undefined && whole === 'args') read([...(paths[1] ?? []), member]);
-    else for (const part of [target, ...args]) visit(part, locals);
+    else {
+      const inner = name === '_[_]' ? textOf(args[1]) : member;
+      if (inner !== undefined && whole === undefined) outline.innerNames.push(inner);
+      for (const part of [target, ...args]) visit(part, locals);
+    }
   }
 
   function visit(expr: Expr | undefined, locals: string[]): void {
     const path = pathOf(expr);
     const node = expr?.exprKind;
     if (path) {
-      if (!locals.includes(path[0] ?? '')) read(path);
+      if (locals.includes(path[0] ?? '')) outline.innerNames.push(...path.slice(1));
+      else read(path);
     } else if (node?.case === 'callExpr') visitCall(node.value, locals);
-    else if (node?.case === 'selectExpr') visit(node.value.operand, locals);
-    else if (node?.case === 'listExpr') for (const item of node.value.elements) visit(item, locals);
+    else if (node?.case === 'selectExpr') {
+      outline.innerNames.push(node.value.field);
+      visit(node.value.operand, locals);
+    } else if (node?.case === 'listExpr') for (const item of node.value.elements) visit(item, locals);
     else if (node?.case === 'structExpr') {
       if (node.value.messageName) throw new Error(`${quote(node.value.messageName)} is not known`);
       for (const { keyKind, value } of node.value.entries)

@@ -17,6 +17,8 @@ export interface NamedSubject {
   vet?(offer: Offer): void;
   /** Of the call that began a task, if they were kept. */
   args?: Fields;
+  /** The ids of the rules that warned of that call. */
+  warners?: string[];
 }
 
 export interface ResourceSubject {

@@ -12,6 +12,7 @@ interface Sealed {
   tool: string;
   taskId: string;
   args?: Task['args'];
+  warners?: Task['warners'];
   session?: ServerSession;
 }
 
@@ -31,19 +32,19 @@ export function tasksOf(client: Client): Tasks {
   function find(id: string): Task | undefined {
     const sealed = gateway.parts.sealer.open<Sealed>(subject, id);
     if (!sealed) return undefined;
-    const { serverId, prefix, tool, taskId, args, session } = sealed;
+    const { serverId, prefix, tool, taskId, args, warners, session } = sealed;
     const key = `${serverId} ${session?.sessionId}`;
     const server =
       servers.get(key) ?? new HostedServer(client, serverId, http.address.server ? undefined : prefix, session);
     servers.set(key, server);
-    return { id, taskId, tool, args, server };
+    return { id, taskId, tool, args, warners, server };
   }
 
   return {
     find,
-    async add({ server, tool, taskId, args }, { isListed }) {
+    async add({ server, tool, taskId, args, warners }, { isListed }) {
       const session = gateway.upstreams.shareSession(server.upstream('call'));
-      const sealed: Sealed = { serverId: server.id, prefix: server.prefix, tool, taskId, args, session };
+      const sealed: Sealed = { serverId: server.id, prefix: server.prefix, tool, taskId, args, warners, session };
       const id = gateway.parts.sealer.seal(subject, sealed);
       if (!isListed) return id;
       const key = sha256(JSON.stringify([server.id, session?.sessionId, taskId]));

@@ -1,4 +1,5 @@
 // Judges the arguments by the call rules and the hooks. What goes on from here is what was judged.
+import { isDeepStrictEqual } from 'node:util';
 import { type Fields, hasFields } from '../../../connector/messages.js';
 import type { Verdict } from '../../../domain/rules/judge.js';
 import type { CallPolicy } from '../../../domain/rules/rule.js';
@@ -31,7 +32,8 @@ async function judged(call: Call, policy: CallPolicy, confirmed: Ruling['confirm
   const args = argumentsOf(call);
   const use = { tool: subject?.kind === 'tools' ? offer : undefined, args, readSeen: endpoint.rules.readSeen };
   const judgement = { matches: [], found: [], uninspected: [] };
-  const ruling: Ruling = { policy, use, judgement, toConfirm: [], warners: [], confirmed };
+  const warners = subject?.kind === 'tools' ? policy.rules.filter(({ id }) => subject.warners?.includes(id)) : [];
+  const ruling: Ruling = { policy, use, judgement, toConfirm: [], warners, confirmed };
   if (record) record.judgement = judgement;
   // These send nothing new.
   if (!args || method.startsWith('tasks/') || method === 'resources/unsubscribe') return { ...call, ruling };
@@ -48,7 +50,7 @@ async function judged(call: Call, policy: CallPolicy, confirmed: Ruling['confirm
   }
   const { value } = await admit(args);
   const replaced = await passHooks(call, ruling, 'call', value);
-  use.args = replaced === value ? value : (await admit(replaced)).value;
+  use.args = isDeepStrictEqual(replaced, value) ? value : (await admit(replaced)).value;
   if (use.args === args) return { ...call, ruling };
   if (!TAKES_ARGUMENTS.has(method))
     throw new RuleError('This request is refused: a rule or a hook would have to change it.', 'rule_denied');

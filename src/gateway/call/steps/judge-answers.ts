@@ -84,7 +84,7 @@ class Answers {
   async #pass(value: Fields, endsCall: boolean): Promise<Fields> {
     const { call, ruling } = this;
     const { policy, use } = ruling;
-    const { judge, addVerdict, refusalIn, withEffect } = await loadJudging();
+    const { judge, addVerdict, holdsAny, refusalIn, withEffect } = await loadJudging();
     const verdict = await judge(
       policy,
       use,
@@ -92,6 +92,7 @@ class Answers {
       endsCall ? await passHooks(call, ruling, 'result', value) : value,
     );
     addVerdict(ruling.judgement, verdict);
+    if (call.subject?.kind === 'resources' && (await holdsAny(call.subject.uri, verdict.found))) call.record?.dropUri();
     const refusal = refusalIn(verdict, 'result');
     if (refusal) throw new RuleError(refusal, 'result_withheld');
     const untrusted = (!!use.tool && toolFactsOf(use.tool).openWorld) || verdict.found.includes('instruction');

@@ -23,7 +23,8 @@ export const trackTasks: Step = async (call, next) => {
   const task = isModern ? result : result.task;
   if (method !== 'tools/call' || !offer || !hasFields(task) || typeof task.taskId !== 'string')
     return upstream.withShownTask(result);
-  const begun = { server, tool: offer.name, taskId: task.taskId, args: argumentsToKeep(call) };
+  const warners = call.ruling?.warners.map(({ id }) => id);
+  const begun = { server, tool: offer.name, taskId: task.taskId, args: argumentsToKeep(call), warners };
   const taskId = await endpoint.tasks.add(begun, { isListed: !isModern });
   if (isModern) return { ...result, taskId };
   upstream.noteTask(task.taskId, taskId);
