@@ -4,6 +4,11 @@ import { useEffect } from 'preact/hooks';
 import type { Schemas } from '../client/index.js';
 import { useChanges } from './changes.js';
 import { Changes } from './loading.js';
+import { Access } from './pages/access.js';
+import { ConfirmationPage } from './pages/confirmation.js';
+import { Requests } from './pages/requests.js';
+import { RulePage } from './pages/rule.js';
+import { RuleCalls, Rules } from './pages/rules.js';
 import { Account, Accounts } from './pages/accounts.js';
 import { Audit } from './pages/audit.js';
 import { Catalogue } from './pages/catalogue.js';
@@ -52,6 +57,9 @@ const PAGES: Page[] = [
   { path: ['collections'], view: Collections, section: 'Collections', roles: READERS },
   { path: ['connections'], view: Accounts, section: 'Accounts', roles: READERS, isListed: hasGateway },
   { path: ['connections', '*'], view: Account, section: 'Accounts', roles: READERS },
+  { path: ['requests'], view: Requests, section: 'Requests', roles: READERS, isListed: hasGateway },
+  { path: ['confirmations', '*'], view: ConfirmationPage, section: 'Requests', roles: READERS },
+  { path: ['access', '*'], view: Access, section: 'Requests', roles: READERS },
   {
     path: ['me'],
     view: OwnAccess,
@@ -65,6 +73,10 @@ const PAGES: Page[] = [
   { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
   { path: ['review', 'blocks'], view: PackageBlocks, section: 'Review', roles: ['reviewer'] },
   { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
+  { path: ['rules'], view: Rules, section: 'Rules', roles: ['reviewer'] },
+  { path: ['rules', 'new'], view: RulePage, section: 'Rules', roles: ['reviewer'] },
+  { path: ['rules', 'edit', '*'], view: RulePage, section: 'Rules', roles: ['reviewer'] },
+  { path: ['rules', 'calls'], view: RuleCalls, section: 'Rules', roles: ['reviewer'] },
   { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, isListed: hasGateway },
   { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
   { path: ['admin', 'keys'], view: Keys, section: 'Keys', roles: ['admin'] },

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
@@ -11,7 +11,7 @@ import { ADMIN_KEY } from '../support/registry.js';
 
 test("the tutorial's commands do what it says", async () => {
   const folder = folderForTest();
-  symlinkSync(resolve('dist'), join(folder, 'dist'));
+  for (const name of ['dist', 'seed']) symlinkSync(resolve(name), join(folder, name));
   const settings = { LOOKOUT_DATA_DIR: join(folder, '.lookout') };
   const notes = spawn(process.execPath, ['seed/notes-server.js', '0']);
   onTestFinished(() => void notes.kill());
@@ -19,6 +19,7 @@ test("the tutorial's commands do what it says", async () => {
     once(notes.stdout, 'data'),
     serveProcess({ ...settings, PORT: '0', LOOKOUT_ADMIN_KEY: ADMIN_KEY, LOOKOUT_EMBEDDINGS: 'off' }, ['--demo']),
   ]);
+  expect((await demo.admin.read(`${X}/rules`)).rules).toHaveLength(readdirSync('seed/rules').length);
   const commands = [...readFileSync('docs/tutorial.md', 'utf8').matchAll(/^```sh\r?\n(.*?)^```/gms)]
     .map(([, block]) => block)
     .join('')
@@ -33,6 +34,7 @@ test("the tutorial's commands do what it says", async () => {
     /staff-operations.*Trust: pending.*approved.*gateway\/servers\/com.example\/notes.*mail_notes/s,
   );
   expect(stdout.match(/Monday: ship it/g)).toHaveLength(2);
+  expect(stdout).toContain('The rule keep-secrets-in refuses this call');
   expect(stdout).not.toContain('has run.');
   const { offers, kind } = await demo.admin.read(`${X}/servers/com.example%2Fnotes/versions/latest/review`);
   expect([kind, ...offers.map(({ name, status }) => `${name} ${status}`)]).toEqual([

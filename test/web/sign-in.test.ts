@@ -34,7 +34,7 @@ inBrowser('signing in', () => {
     await heading('Review').waitFor();
     expect([page.url(), await texts(NAVIGATION)]).toEqual([
       `${url}/#/review`,
-      ['Catalogue', 'Collections', 'Your access', 'Entries', 'Review', 'Audit', 'API'],
+      ['Catalogue', 'Collections', 'Your access', 'Entries', 'Review', 'Rules', 'Audit', 'API'],
     ]);
     const asked = new URL(
       oidc.requests.findLast((path) => path.startsWith('/authorize')),

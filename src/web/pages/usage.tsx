@@ -1,10 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
+import { useState } from 'preact/hooks';
 import { useLoad } from '../loading.js';
 import { containing, type Filter, Filters, NoMatch } from '../parts/filters.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, Who } from '../parts/text.js';
+import { Calls } from '../parts/trails.js';
 import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
 import { counted } from '../words.js';
@@ -91,23 +93,22 @@ const Tallies = <Row extends Schemas['UsageTally']>({ noun, rows, of, label }: T
 export function Usage(route: Route): JSX.Element {
   const { client } = useSession();
   const { query } = route;
-  const count = Math.min(Number(query.get('days')) || 30, 400);
-  const loading = useLoad(`${query}`, (signal) => {
+  const count = Math.max(1, Math.min(Number(query.get('days')) || 30, 400));
     const since = new Date((Math.floor(Date.now() / DAY_MS) - count + 1) * DAY_MS).toISOString();
     // A whole name means that server alone, as the links below give it.
     const server = /\..*\//.test(query.get('server') ?? '')
       ? (query.get('server') as string)
       : containing(query.get('server'));
     const filter = { server, tool: containing(query.get('tool')), caller: query.get('caller') ?? undefined };
-    return client.getUsage({ ...filter, since, limit: Number(query.get('limit')) || 20 }, { signal });
-  });
+  const loading = useLoad(`${query}`, (signal) => client.getUsage({ ...filter, since, limit: Number(query.get('limit')) || 20 }, { signal }));
+  const [showsCalls, setShowsCalls] = useState(false);
   const only = (filter: Record<string, string>, label: ComponentChildren): JSX.Element => (
     <a href={href(route.path, { ...Object.fromEntries(query), ...filter })}>{label}</a>
   );
   return (
     <>
       <Heading title="Usage">
-        <span class="muted">Calls through the hosted gateway. Those made directly are not seen.</span>
+        <span class="muted">Calls through the gateways. Those made directly are not seen.</span>
       </Heading>
       <div class="panel">
         <Filters route={route} filters={FILTERS} reload={loading.reload} />
@@ -167,6 +168,14 @@ export function Usage(route: Route): JSX.Element {
           </>
         )}
       </Loaded>
+      <details onToggle={(event) => setShowsCalls(event.currentTarget.open)}>
+        <summary>Each call</summary>
+        {showsCalls && (
+          <div class="panel">
+            <Calls filter={{ name: server, tool: filter.tool, actor: filter.caller, since }} empty={<Empty title="No call" />} />
+          </div>
+        )}
+      </details>
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { Schemas } from '../../client/index.js';
 import { type Choices, choicesFor } from '../../launch/choices.js';
 import { EDITORS, type Editor } from '../../launch/snippets.js';
 import { useLoad } from '../loading.js';
+import { href } from '../route.js';
 import { useSession } from '../session.js';
 import { Field } from './fields.js';
 import { Panel, Snippet } from './layout.js';
@@ -104,6 +105,11 @@ export function Connect({ server, served, ifHosted }: Props): JSX.Element {
   return (
     <>
       <Panel title="Connect">
+        {waysIn.value?.mayRequest && (
+          <a class="button primary" href={href(['access', name])}>
+            Ask for access
+          </a>
+        )}
         {served ? (
           <Loaded from={waysIn}>{(value) => value && <Snippets waysIn={value} server={server} />}</Loaded>
         ) : (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { dotted } from './text.js';
+import { dotted, Revealed } from './text.js';
 
 interface Titled {
   title: string;
@@ -64,6 +64,16 @@ export const Table = ({ columns, rows }: { columns: string[]; rows: ComponentChi
       ))}
     </tbody>
   </table>
+);
+
+/** All of a value, however long, with nothing in it left invisible. */
+export const ExactJson = ({ label, value }: { label: string; value: unknown }): JSX.Element => (
+  <figure class="snippet">
+    <figcaption>{label}</figcaption>
+    <pre>
+      <Revealed text={JSON.stringify(value, null, 2)} />
+    </pre>
+  </figure>
 );
 
 export function Snippet({ label, text }: { label: string; text: string }): JSX.Element {

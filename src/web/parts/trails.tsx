@@ -4,15 +4,16 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { usePages } from '../loading.js';
 import { href } from '../route.js';
-import { useSession } from '../session.js';
+import { hasRole, useSession } from '../session.js';
 import { capitalised, someOf } from '../words.js';
+import { Judgement } from './judgement.js';
 import { Diff } from './diff.js';
 import { Table } from './layout.js';
 import { Loaded } from './states.js';
 import { Revealed, Who } from './text.js';
 
 interface TrailProps {
-  filter: { actor?: string; actorId?: string; name?: string; since?: string; until?: string };
+  filter: { actor?: string; actorId?: string; name?: string; since?: string; until?: string; rule?: string; tool?: string };
   empty: ComponentChildren;
   /** A new one loads the list again. */
   round?: number;
@@ -20,11 +21,18 @@ interface TrailProps {
 
 const PAGE = { limit: 50 };
 
+function Actor({ is, log }: { is: Schemas['Actor']; log?: 'reads' | 'calls' }): JSX.Element {
+  if (!hasRole(useSession(), 'reviewer')) return <Who is={is} />;
+  return (
+    <a href={href(['admin', 'audit'], { ...(log && { log }), actorId: is.id })}>
+      <Who is={is} />
+    </a>
+  );
+}
+
 const whenAndWho = (at: string, actor: Schemas['Actor'], log?: 'reads' | 'calls'): JSX.Element[] => [
   <time dateTime={at}>{new Date(at).toLocaleString()}</time>,
-  <a href={href(['admin', 'audit'], { ...(log && { log }), actorId: actor.id })}>
-    <Who is={actor} />
-  </a>,
+  <Actor is={actor} log={log} />,
 ];
 
 /** The field that names what an event is about, where that is no server's version. */
@@ -50,6 +58,14 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
       : `Hold lifted${fields.liftedBecause ? `: ${fields.liftedBecause}` : ''}`;
   if (type === 'person_block')
     return `${fields.blocked ? 'Blocked' : 'Block lifted'}: ${(fields.person as Schemas['Actor']).name}`;
+  if (type === 'rule') return `Rule ${!before ? 'created' : after ? 'changed' : 'deleted'}: ${fields.id}`;
+  if (type === 'confirmation_requested' || type === 'confirmation') {
+    const { status, name, method, serverId, caller } = fields as Schemas['Confirmation'];
+    const verb = type === 'confirmation' ? capitalised(status) : 'Asked to confirm';
+    return `${verb}: ${name || method} of ${serverId}, called by ${caller.name}`;
+  }
+  if (type === 'access_requested') return 'Asked for access';
+  if (type === 'access_decided') return `Access ${fields.status}: ${(fields.caller as Schemas['Actor']).name}`;
   if (type === 'consent') return `Allowed the client ${(fields.client as Schemas['Actor']).name}`;
   if (type === 'signed_out') return `Signed out: ${fields.reason}`;
   if (type === 'rights') return 'Rights changed at the provider';
@@ -140,13 +156,17 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
     <Revealed text={[client?.name, client?.address].filter(Boolean).join(', ')} />,
     serverId,
     <Revealed text={call.tool ?? call.uri ?? call.method} />,
-    capitalised(reason ? `${outcome}: ${reason}` : outcome),
+    <>
+      {capitalised(reason ? `${outcome}: ${reason}` : outcome)}
+      {call.reported && <p class="muted">The caller's own word</p>}
+    </>,
+    call.judgement && <Judgement of={call.judgement} />,
     call.requestId && <code>{call.requestId}</code>,
   ];
-  const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Request'];
+  const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Rules', 'Request'];
   return (
     <>
-      <p class="muted">Only calls through the hosted gateway are logged, and never their arguments.</p>
+      <p class="muted">Calls through the hosted gateway are logged, and those that a caller's own gateway reports. Their arguments and results never are.</p>
       <Loaded from={list}>
         {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
       </Loaded>
