@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Schemas } from '../../client/index.js';
 import { useState } from 'preact/hooks';
+import type { Schemas } from '../../client/index.js';
 import { useLoad } from '../loading.js';
 import { containing, type Filter, Filters, NoMatch } from '../parts/filters.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
@@ -94,13 +94,15 @@ export function Usage(route: Route): JSX.Element {
   const { client } = useSession();
   const { query } = route;
   const count = Math.max(1, Math.min(Number(query.get('days')) || 30, 400));
-    const since = new Date((Math.floor(Date.now() / DAY_MS) - count + 1) * DAY_MS).toISOString();
-    // A whole name means that server alone, as the links below give it.
-    const server = /\..*\//.test(query.get('server') ?? '')
-      ? (query.get('server') as string)
-      : containing(query.get('server'));
-    const filter = { server, tool: containing(query.get('tool')), caller: query.get('caller') ?? undefined };
-  const loading = useLoad(`${query}`, (signal) => client.getUsage({ ...filter, since, limit: Number(query.get('limit')) || 20 }, { signal }));
+  const since = new Date((Math.floor(Date.now() / DAY_MS) - count + 1) * DAY_MS).toISOString();
+  // A whole name means that server alone, as the links below give it.
+  const server = /\..*\//.test(query.get('server') ?? '')
+    ? (query.get('server') as string)
+    : containing(query.get('server'));
+  const filter = { server, tool: containing(query.get('tool')), caller: query.get('caller') ?? undefined };
+  const loading = useLoad(`${query}`, (signal) =>
+    client.getUsage({ ...filter, since, limit: Number(query.get('limit')) || 20 }, { signal }),
+  );
   const [showsCalls, setShowsCalls] = useState(false);
   const only = (filter: Record<string, string>, label: ComponentChildren): JSX.Element => (
     <a href={href(route.path, { ...Object.fromEntries(query), ...filter })}>{label}</a>
@@ -172,7 +174,10 @@ export function Usage(route: Route): JSX.Element {
         <summary>Each call</summary>
         {showsCalls && (
           <div class="panel">
-            <Calls filter={{ name: server, tool: filter.tool, actor: filter.caller, since }} empty={<Empty title="No call" />} />
+            <Calls
+              filter={{ name: server, tool: filter.tool, actor: filter.caller, since }}
+              empty={<Empty title="No call" />}
+            />
           </div>
         )}
       </details>

@@ -39,10 +39,23 @@ export const TextField = ({
   </Field>
 );
 
-export const CodeField = ({ label, value, onChange, placeholder }: Control<string> & { placeholder: string }): JSX.Element => (
+export const CodeField = ({
+  label,
+  value,
+  onChange,
+  placeholder,
+}: Control<string> & { placeholder: string }): JSX.Element => (
   <Field label={label}>
     {(id) => (
-      <textarea id={id} class="code" rows={2} spellcheck={false} value={value} placeholder={placeholder} onInput={(event) => onChange(event.currentTarget.value)} />
+      <textarea
+        id={id}
+        class="code"
+        rows={2}
+        spellcheck={false}
+        value={value}
+        placeholder={placeholder}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
     )}
   </Field>
 );

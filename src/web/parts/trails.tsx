@@ -6,14 +6,22 @@ import { usePages } from '../loading.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
 import { capitalised, someOf } from '../words.js';
-import { Judgement } from './judgement.js';
 import { Diff } from './diff.js';
+import { Judgement } from './judgement.js';
 import { Table } from './layout.js';
 import { Loaded } from './states.js';
 import { Revealed, Who } from './text.js';
 
 interface TrailProps {
-  filter: { actor?: string; actorId?: string; name?: string; since?: string; until?: string; rule?: string; tool?: string };
+  filter: {
+    actor?: string;
+    actorId?: string;
+    name?: string;
+    since?: string;
+    until?: string;
+    rule?: string;
+    tool?: string;
+  };
   empty: ComponentChildren;
   /** A new one loads the list again. */
   round?: number;
@@ -166,7 +174,10 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
   const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Rules', 'Request'];
   return (
     <>
-      <p class="muted">Calls through the hosted gateway are logged, and those that a caller's own gateway reports. Their arguments and results never are.</p>
+      <p class="muted">
+        Calls through the hosted gateway are logged, and those that a caller's own gateway reports. Their arguments and
+        results never are.
+      </p>
       <Loaded from={list}>
         {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
       </Loaded>
