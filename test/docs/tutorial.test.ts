@@ -34,7 +34,7 @@ test("the tutorial's commands do what it says", async () => {
     /staff-operations.*Trust: pending.*approved.*gateway\/servers\/com.example\/notes.*mail_notes/s,
   );
   expect(stdout.match(/Monday: ship it/g)).toHaveLength(2);
-  expect(stdout).toContain('The rule keep-secrets-in refuses this call');
+  expect(stdout).toMatch(/0 changed, \d+ unchanged.*The rule keep-secrets-in refuses this call/s);
   expect(stdout).not.toContain('has run.');
   const { offers, kind } = await demo.admin.read(`${X}/servers/com.example%2Fnotes/versions/latest/review`);
   expect([kind, ...offers.map(({ name, status }) => `${name} ${status}`)]).toEqual([

@@ -12,18 +12,17 @@ const RULE = `${X}/rules/ask-first`;
 async function fitsAndIsAccessible({ page }) {
   await expectAccessible(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-  await page.screenshot({ path: `/tmp/rc-shots/${(globalThis.n = (globalThis.n ?? 0) + 1)}.png`, fullPage: true }); // SHOT
 }
 
 async function writeRule({ site, reviewer, call }) {
   const { link, field, button, shows, reach } = reviewer;
   await link('New rule').click();
   await field('Id').fill('ask-first');
-  await field('Condition').fill('args.to ==');
+  await field('Condition (when)').fill('args.to ==');
   await field('Effect').selectOption('confirm');
   await button('Create the rule').click();
-  await shows(/when/);
-  await field('Condition').fill("has(args.to) && args.to != 'me'");
+  await shows('when: line 1');
+  await field('Condition (when)').fill("has(args.to) && args.to != 'me'");
   await field('Mode').selectOption('enforce');
   await field('Server').fill(NOTES);
   await field('Tool').fill('echo');
@@ -166,7 +165,7 @@ inBrowser('rules and requests', () => {
       tokens[name] = (await site.signIn('alice', `/gateway/servers/${name}/mcp`)).access_token;
     const scene = {
       site,
-      reviewer: await openPage(`${site.url}/#/rules`, { key: site.adminKey, refusals: [400, 401, 422] }),
+      reviewer: await openPage(`${site.url}/#/rules`, { key: site.adminKey, refusals: [400, 401] }),
       async call(name, args?) {
         const { text, raw } = await callTool(endpointOf(site, name), tokens[name], 'echo', args);
         return text ?? raw;

@@ -48,7 +48,7 @@ function Fields({ rule, onChange }: { rule: Rule; onChange(edit: Partial<Rule>):
         <ListField lines label="Only these tools" value={rule.tools ?? []} onChange={set('tools')} />
         <ListField lines label="Only callers in these groups" value={rule.groups ?? []} onChange={set('groups')} />
       </div>
-      <CodeField label="Condition" placeholder="Always" value={rule.when ?? ''} onChange={set('when')} />
+      <CodeField label="Condition (when)" placeholder="Always" value={rule.when ?? ''} onChange={set('when')} />
       <p class="muted small">
         In CEL, over <code>args</code>, <code>tool</code>, <code>caller</code>, <code>server</code>, <code>found</code>{' '}
         and <code>seen</code>. For example <code>tool.openWorld && 'secret' in found</code>
@@ -78,12 +78,14 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
   const [draft, setDraft] = useState<{ base?: Rule; edits: Partial<Rule> }>();
   const [clash, setClash] = useState<{ before?: Rule; after?: Rule }>();
   const [isSaved, setSaved] = useState(false);
-  const { busy, error, run } = useAction();
+  const [editCount, setEditCount] = useState(0);
+  const { busy, error, run } = useAction(String(editCount));
   const base = draft ? draft.base : stored;
   const rule = { ...(stored ?? base ?? { ...BLANK, id: id ?? '' }), ...draft?.edits };
   const name = rule.id.trim();
   function edit(edits: Partial<Rule>): void {
     setSaved(false);
+    setEditCount(editCount + 1);
     setDraft((last) => ({ base, edits: { ...last?.edits, ...edits } }));
   }
   async function save(): Promise<void> {

@@ -20,13 +20,20 @@ const FOUND: Record<Schemas['FoundKind'], string> = {
 export const deedOf = ({ effect, mode, failed }: Omit<Schemas['RuleMatch'], 'rule'>): string =>
   `${mode === 'report' ? 'would have ' : ''}${DONE[failed ? 'deny' : effect]}`;
 
-export function Judgement({ of: { matches, found, uninspected } }: { of: Schemas['Judgement'] }): JSX.Element {
-  const isReviewer = hasRole(useSession(), 'reviewer');
+/** That of a sample has no links, which would lead away from an unsaved form. */
+export function Judgement({
+  of: { matches, found, uninspected },
+  isSample,
+}: {
+  of: Schemas['Judgement'];
+  isSample?: boolean;
+}): JSX.Element {
+  const hasLinks = hasRole(useSession(), 'reviewer') && !isSample;
   return (
     <div>
       {matches.map(({ rule, ...match }) => (
         <p>
-          {isReviewer ? <a href={href(['rules', 'calls'], { rule })}>{rule}</a> : rule} {deedOf(match)} it
+          {hasLinks ? <a href={href(['rules', 'calls'], { rule })}>{rule}</a> : rule} {deedOf(match)} it
           {match.failed && ', as its condition failed'}
         </p>
       ))}

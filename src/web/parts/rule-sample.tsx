@@ -46,7 +46,7 @@ function Verdict({ of }: { of: Schemas['RuleTestResult'] }): JSX.Element {
         {label}.{of.decidedBy.length > 0 && ` Decided by ${of.decidedBy.join(', ')}.`}
       </Notice>
       {of.judgement.matches.length === 0 && <p>No rule matches.</p>}
-      <Judgement of={of.judgement} />
+      <Judgement isSample of={of.judgement} />
       {Object.entries(of.failures).map(([rule, why]) => (
         <Revealed text={`The condition of ${rule} failed: ${why}`} />
       ))}

@@ -10,7 +10,7 @@ import { Diff } from './diff.js';
 import { Judgement } from './judgement.js';
 import { Table } from './layout.js';
 import { Loaded } from './states.js';
-import { Revealed, Who } from './text.js';
+import { dotted, Revealed, Who } from './text.js';
 
 interface TrailProps {
   filter: {
@@ -162,7 +162,7 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
   const rowOf = ({ at, caller, client, serverId, outcome, reason, ...call }: Schemas['Call']): ComponentChildren[] => [
     ...whenAndWho(at, caller, 'calls'),
     <Revealed text={[client?.name, client?.address].filter(Boolean).join(', ')} />,
-    serverId,
+    dotted(serverId),
     <Revealed text={call.tool ?? call.uri ?? call.method} />,
     <>
       {capitalised(reason ? `${outcome}: ${reason}` : outcome)}
