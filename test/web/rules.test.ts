@@ -165,7 +165,7 @@ inBrowser('rules and requests', () => {
       tokens[name] = (await site.signIn('alice', `/gateway/servers/${name}/mcp`)).access_token;
     const scene = {
       site,
-      reviewer: await openPage(`${site.url}/#/rules`, { key: site.adminKey, refusals: [400, 401] }),
+      reviewer: await openPage(`${site.url}/#/rules`, { key: site.adminKey, refusals: [401, 422] }),
       async call(name, args?) {
         const { text, raw } = await callTool(endpointOf(site, name), tokens[name], 'echo', args);
         return text ?? raw;
