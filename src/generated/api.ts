@@ -4041,6 +4041,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example 1 */
                 id: number;
             };
             cookie?: never;
@@ -4559,6 +4560,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example from-the-link */
                 id: string;
             };
             cookie?: never;
@@ -4582,6 +4584,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example from-the-link */
                 id: string;
             };
             cookie?: never;

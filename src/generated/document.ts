@@ -154,6 +154,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": 1,
       "in": "path",
       "required": true,
       "schema": {
@@ -991,6 +992,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": "from-the-link",
       "in": "path",
       "required": true,
       "schema": {
@@ -1025,6 +1027,7 @@ export const apiDocument: Record<string, unknown> = {
     "parameters": [
      {
       "name": "id",
+      "example": "from-the-link",
       "in": "path",
       "required": true,
       "schema": {
