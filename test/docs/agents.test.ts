@@ -17,7 +17,9 @@ const EXAMPLES = readdirSync('docs')
   .filter((page) => page.endsWith('.md'))
   .flatMap((page) =>
     [...readFileSync(`docs/${page}`, 'utf8').matchAll(/^```ts\r?\n(.*?)^```/gms)].map(([, code]) => code),
-  );
+  )
+  // The lines for a server's authors are run by test/login.
+  .filter((code) => !code.includes('from "jose"'));
 
 test('every example in the docs compiles against the published types, and does what it says on the demo', async ({
   onTestFinished,

@@ -4,6 +4,7 @@ import { type Fields, hasFields, type Result } from '../../../connector/messages
 import { markOf, toolFactsOf } from '../../../domain/rules/facts.js';
 import { marked } from '../../../domain/rules/marks.js';
 import { worthLogging } from '../../../domain/rules/rule.js';
+import { isReadOnly } from '../../../offers/forms.js';
 import { GatewayError, RpcError, RuleError } from '../../errors.js';
 import { loadJudging } from '../../judging.js';
 import type { ClientChannel } from '../../protocol/request.js';
@@ -46,6 +47,15 @@ class Answers {
       },
       ask: ask && (async (method, params, signal) => ask(method, await this.#pass(params, false), signal)),
     };
+  }
+
+  /** Before the caller has an answer, so that their next call is judged with it wherever that arrives. */
+  async noteSeen(holdsInstruction: boolean): Promise<void> {
+    const { policy, use } = this.ruling;
+    const untrusted = holdsInstruction || (!!use.tool && toolFactsOf(use.tool).openWorld);
+    if (policy.follows === 'nothing' || this.#noted.has(untrusted)) return;
+    await this.call.endpoint.rules.noteSeen(markOf(policy.server, untrusted));
+    this.#noted.add(untrusted);
   }
 
   /** A modern task holds its tool's result. */
@@ -95,12 +105,7 @@ class Answers {
     if (call.subject?.kind === 'resources' && (await holdsAny(call.subject.uri, verdict.found))) call.record?.dropUri();
     const refusal = refusalIn(verdict, 'result');
     if (refusal) throw new RuleError(refusal, 'result_withheld');
-    const untrusted = (!!use.tool && toolFactsOf(use.tool).openWorld) || verdict.found.includes('instruction');
-    // Before the caller has it, so that their next call is judged with it wherever that arrives.
-    if (policy.follows !== 'nothing' && !this.#noted.has(untrusted)) {
-      await call.endpoint.rules.noteSeen(markOf(policy.server, untrusted));
-      this.#noted.add(untrusted);
-    }
+    await this.noteSeen(verdict.found.includes('instruction'));
     return endsCall ? marked(verdict, [...ruling.warners, ...withEffect(verdict, 'warn')]) : verdict.value;
   }
 }
@@ -115,6 +120,8 @@ const concernsAnswers = ({ endpoint, method }: Call, { policy, warners }: Ruling
 export const judgeAnswers: Step = async (call, next) => {
   if (!call.ruling || !concernsAnswers(call, call.ruling)) return next(call);
   const answers = new Answers(call, call.ruling);
+  // In an outage, a call that may write is refused now, and does not run only to have its result withheld.
+  if (call.method === 'tools/call' && call.offer && !isReadOnly(call.offer)) await answers.noteSeen(false);
   let result: Result;
   try {
     result = await next({ ...call, client: answers.channel });
