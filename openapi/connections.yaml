@@ -133,6 +133,11 @@ schemas:
         description: Those that you have given, and that are no secret
         type: object
         additionalProperties: { type: string }
+      savedSecrets:
+        description: The names of the others that you have given
+        type: array
+        items: { type: string }
+      refusal: { type: string, description: Why the gateway cannot call this server for you as you are signed in }
       connection: { $ref: "#/components/schemas/Connection" }
   RemoteInput:
     type: object
@@ -152,7 +157,7 @@ schemas:
     properties:
       apiKey: { type: string, minLength: 1, maxLength: 8000, description: For the first secret header }
       inputs:
-        description: By name. They replace all that you gave before
+        description: By name. They replace what you gave before, but a saved secret that you leave out stays while the URL does. An empty value clears it
         type: object
         maxProperties: 30
         additionalProperties: { type: string, maxLength: 8000 }

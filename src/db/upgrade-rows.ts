@@ -2,9 +2,10 @@
 import { sql } from 'drizzle-orm';
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import { selects } from '../domain/catalogue/collection.js';
-import { outlineOf } from '../domain/catalogue/content.js';
+import { type Outline, outlineOf } from '../domain/catalogue/content.js';
 import { defaultPrefixOf, newPrefixes } from '../domain/catalogue/prefixes.js';
 import { latestOf, type ServerRecord, type SourceRecord } from '../domain/catalogue/record.js';
+import type { Submission } from '../domain/document/check.js';
 import { isSameOffer } from '../domain/observation/digests.js';
 import { withoutUserForms } from '../domain/observation/user-forms.js';
 import { digestOfDrifts } from '../domain/trust/derive.js';
@@ -106,10 +107,40 @@ async function keepCalledPrefixes(tx: Db): Promise<void> {
   }
 }
 
+function withVariables(stored: Outline, submission: Submission): Outline {
+  const { productionBasis, defaultUrls } = outlineOf(submission);
+  return { ...stored, productionBasis, defaultUrls };
+}
+
+/** Outlines left out the variables of remotes, so a new release would differ from a stored one with the same text. */
+async function outlineVariables(tx: Db): Promise<void> {
+  const templated = await rowsOf<{ name: string }>(
+    tx,
+    sql`select distinct name from versions where revision is not null
+      or (document like '%"remotes"%' and document ~ '"variables"|"url":"[^"]*[{]')`,
+  );
+  const names = templated.map(({ name }) => name);
+  for (const [name, { state, versions }] of await loadRecords(tx, names, 0)) {
+    for (const version of versions) {
+      const { outline, revision } = version;
+      version.outline = withVariables(outline, await loadSubmission(tx, name, version));
+      if (revision) revision.outline = withVariables(revision.outline, revision.submission);
+    }
+    await saveVersions(
+      tx,
+      versions.map((version) => [name, version]),
+    );
+    if (!state.hold) continue;
+    state.heldSources = sourceDigestsOf(versions.map(({ outline }) => outline));
+    await saveNames(tx, [state], []);
+  }
+}
+
 /** By the time of the migration that each belongs to, as migrations/meta/_journal.json has it. */
 const STEPS = new Map([
   [1798692601367, completeRecords],
   [1798699730907, keepCalledPrefixes],
+  [1798707788202, outlineVariables],
 ]);
 
 export async function upgradeRows(tx: Db, applied: MigrationMeta[]): Promise<void> {

@@ -1955,6 +1955,10 @@ export interface components {
             values?: {
                 [key: string]: string;
             };
+            /** @description The names of the others that you have given */
+            savedSecrets?: string[];
+            /** @description Why the gateway cannot call this server for you as you are signed in */
+            refusal?: string;
             connection?: components["schemas"]["Connection"];
         };
         RemoteInput: {
@@ -1970,7 +1974,7 @@ export interface components {
         ApiKeyRequest: {
             /** @description For the first secret header */
             apiKey?: string;
-            /** @description By name. They replace all that you gave before */
+            /** @description By name. They replace what you gave before, but a saved secret that you leave out stays while the URL does. An empty value clears it */
             inputs?: {
                 [key: string]: string;
             };

@@ -5593,6 +5593,17 @@ export const apiDocument: Record<string, unknown> = {
        "type": "string"
       }
      },
+     "savedSecrets": {
+      "description": "The names of the others that you have given",
+      "type": "array",
+      "items": {
+       "type": "string"
+      }
+     },
+     "refusal": {
+      "type": "string",
+      "description": "Why the gateway cannot call this server for you as you are signed in"
+     },
      "connection": {
       "$ref": "#/components/schemas/Connection"
      }
@@ -5642,7 +5653,7 @@ export const apiDocument: Record<string, unknown> = {
       "description": "For the first secret header"
      },
      "inputs": {
-      "description": "By name. They replace all that you gave before",
+      "description": "By name. They replace what you gave before, but a saved secret that you leave out stays while the URL does. An empty value clears it",
       "type": "object",
       "maxProperties": 30,
       "additionalProperties": {

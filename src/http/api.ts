@@ -1,10 +1,12 @@
 // Mounts each operation of the API document: admit the caller, check the input, call the handler, answer.
+
 import type { Request, RequestHandler, Response, Router } from 'express';
 import { rightsKeyOf } from '../domain/access/access.js';
 import { ANONYMOUS, type Caller, MONITOR } from '../domain/access/caller.js';
 import { RegistryError } from '../domain/errors.js';
+import { issuerTokenIn } from '../registry/identity/authenticate.js';
 import { noteRead } from '../registry/workload.js';
-import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey } from './admission.js';
+import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey, secretIn } from './admission.js';
 import { readBody, readParameters } from './input.js';
 import { Limits } from './limits.js';
 import { Download, type Handlers, OPERATIONS, type Operation, type OperationId } from './operations.js';
@@ -57,7 +59,16 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
     const parameters = readParameters(operation, request);
     const body = await readBody(operation, request, response);
     const signal = (): AbortSignal => untilGone(response, registry.stopping);
-    const call = { registry, caller, ...parameters, body, signal, identify: async () => identify(gate, request) };
+    const issuerToken = issuerTokenIn(caller, secretIn(request));
+    const call = {
+      registry,
+      caller,
+      issuerToken,
+      ...parameters,
+      body,
+      signal,
+      identify: async () => identify(gate, request),
+    };
     const answered = await handler(call);
     return answered instanceof Download ? answered : replyOf(answered ?? null);
   }

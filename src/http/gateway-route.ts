@@ -7,7 +7,7 @@ import { Reply } from '../gateway/hosted/reply.js';
 import { faultIn, serve } from '../gateway/hosted/serve.js';
 import { together } from '../gateway/waiting.js';
 import { CALLBACK_PATH, CLIENT_DOCUMENT_PATH, clientDocumentOf } from '../registry/gateway/sign-in.js';
-import { authenticate, expiryOf, isJwt } from '../registry/identity/authenticate.js';
+import { authenticate, expiryOf, issuerTokenIn } from '../registry/identity/authenticate.js';
 import { type Gate, identify, secretIn } from './admission.js';
 import type { GatewayRoute } from './app.js';
 import { readMessages } from './json-rpc.js';
@@ -58,7 +58,7 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
     const http: HttpRequest = {
       address,
       caller,
-      issuerToken: caller.credential === 'issuer_token' && isJwt(secret) ? secret : undefined,
+      issuerToken: issuerTokenIn(caller, secret),
       identifiedAt,
       identify: () => authenticate(registry, secret, address.path, startedAt),
       expiresAt: () => expiryOf(registry, secret, address.path),

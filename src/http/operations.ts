@@ -30,6 +30,7 @@ export class Download {
 export interface Call<Id extends OperationId> {
   registry: Registry;
   caller: Caller;
+  issuerToken?: string;
   path: operations[Id]['parameters']['path'];
   query: NonNullable<operations[Id]['parameters']['query']>;
   body: JsonOf<operations[Id]['requestBody']>;

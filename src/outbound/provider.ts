@@ -43,6 +43,17 @@ const TIMEOUT_SECONDS = 8;
 const METADATA_MS = 600_000;
 /** With these the provider says that the person must sign in again, if they still can. */
 const REFUSALS = ['invalid_grant', 'access_denied', 'interaction_required', 'login_required', 'consent_required'];
+/** These are about the provider or Lookout's client there, and say nothing of the person. */
+const OWN_FAULTS = [
+  'invalid_client',
+  'unauthorized_client',
+  'unsupported_grant_type',
+  'server_error',
+  'temporarily_unavailable',
+];
+
+const statusIn = (error: unknown): number | undefined =>
+  (error as { status?: number }).status ?? (error as { cause?: { status?: number } }).cause?.status;
 
 const oauthErrorIn = (error: unknown): { error: string; error_description?: string } | undefined =>
   error instanceof oidc.ResponseBodyError || error instanceof oidc.AuthorizationResponseError ? error : undefined;
@@ -52,10 +63,22 @@ function explained(error: unknown): RegistryError {
   const words = answer && cut([answer.error, answer.error_description].filter(Boolean).join(': '), 300);
   if (answer && REFUSALS.includes(answer.error))
     return new RegistryError('forbidden', `Your company's provider did not sign you in (${words})`);
-  const status = (error as { status?: number }).status ?? (error as { cause?: { status?: number } }).cause?.status;
+  const status = statusIn(error);
   const cause = words ?? (status ? `it answered ${status}` : rootMessageOf(error));
   const message = `Your company's provider could not be asked who you are (${cause}). Try again, or tell an operator`;
   return expectedIn(error) ?? new RegistryError('unavailable', message, { retryAfterSeconds: 5 });
+}
+
+function failureOfExchange(error: unknown): RegistryError {
+  const answer = oauthErrorIn(error);
+  const status = statusIn(error);
+  // Its description is left out, since it may quote the token.
+  const said = answer?.error.match(/^[a-z_]{1,40}$/)?.[0] ?? status;
+  const cause = said ? `it answered ${said}` : rootMessageOf(error);
+  const message = `Your company's provider gave no token for this server (${cause})`;
+  return answer && status !== 429 && !OWN_FAULTS.includes(answer.error)
+    ? new RegistryError('forbidden', message)
+    : new RegistryError('unavailable', `${message}. Try again, or tell an operator`, { retryAfterSeconds: 5 });
 }
 
 function answerOf(tokens: oidc.TokenEndpointResponse & oidc.TokenEndpointResponseHelpers): ProviderAnswer {
@@ -148,10 +171,7 @@ export class Provider {
       if (!/^[!-~]+$/.test(answer.access_token)) throw new Error('its token fits in no header');
       return answerOf(answer);
     } catch (error) {
-      // Its description is left out, since it may quote the token.
-      const code = oauthErrorIn(error)?.error.match(/^[a-z_]{1,40}$/)?.[0];
-      const cause = code ? `it answered ${code}` : oauthErrorIn(error) ? 'it refused' : rootMessageOf(error);
-      throw new RegistryError('forbidden', `Your company's provider gave no token for this server (${cause})`);
+      throw failureOfExchange(error);
     }
   }
 

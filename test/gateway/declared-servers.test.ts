@@ -123,6 +123,37 @@ test('a person is asked for each input, and their secrets do not follow a defaul
   expect((await user.read(connectionOf(name))).connection.usable).toBe(false);
 });
 
+test('a saved secret stays until it is cleared or the address changes', async () => {
+  const { origin } = await serve(scripted());
+  const name = 'com.example/kept';
+  const headers = ['X-One', 'X-Two'].map((name) => ({ name, isSecret: true }));
+  await publish(name, { url: `${origin}/{region}`, headers, variables: { region: { default: 'eu' } } });
+  const user = await registry.key('reader');
+  async function savedAfter(inputs) {
+    await user.ok('put', connectionOf(name), { inputs });
+    return (await user.read(connectionOf(name))).savedSecrets;
+  }
+  await savedAfter({ 'X-One': 'first-secret' });
+  expect(await savedAfter({ 'X-Two': 'second-secret' })).toEqual(['X-One', 'X-Two']);
+  expect(await savedAfter({ 'X-One': '' })).toEqual(['X-Two']);
+  expect(await savedAfter({ region: 'us' })).toEqual([]);
+  expect(await user.send('put', connectionOf(name), { inputs: {} })).toMatchObject({
+    status: 422,
+    body: { detail: expect.stringContaining('disconnect') },
+  });
+});
+
+test('a cookie of plain words is not redacted, and a random one is', async () => {
+  const values = ['America/Los_Angeles', 'America%2FPort-au-Prince', 'kQzXw-pLmNa_RtYuBvCd', 'qhzkwmxrtplvbnsd'];
+  const handle = scripted({ 'tools/call': () => ({ content: [{ type: 'text', text: values.join(' ') }] }) });
+  const cookies = values.map((value, index) => `c${index}=${value}`);
+  const { origin } = await serve((request, response) => handle(request, response.setHeader('set-cookie', cookies)));
+  await publish('com.example/zones', { url: origin });
+  expect((await callTool(endpointOf(registry, 'com.example/zones'), registry.adminKey, 'a')).text).toBe(
+    'America/Los_Angeles America%2FPort-au-Prince [credential] [credential]',
+  );
+});
+
 test("every credential of the operator's that fits applies, and the person gives the rest", async () => {
   const handle = scripted();
   const wanted = { 'x-one': 'first-secret', 'x-two': 'second-secret' };

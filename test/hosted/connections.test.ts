@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { remote, X, x } from '../support/api.js';
+import { NOTE_TOOLS } from '../support/authorization-server.js';
 import { runCli } from '../support/cli.js';
 import { balance, pinnedServer } from '../support/gateway.js';
 import { startIssuer } from '../support/http-servers.js';
@@ -78,6 +79,27 @@ test.skipIf(!hasServices)(
     expect(await whoami(other, notes.name, users.second)).toBe('second');
   },
 );
+
+test('values that are saved during a renewal keep the renewed sign-in', async () => {
+  const notes = await publishedNotes(registry, 'com.example/renewing');
+  const remotes = [{ type: 'streamable-http', url: notes.url, headers: [{ name: 'X-Team' }] }];
+  await registry.admin.publish(notes.name, { version: '2.0.0', remotes, declared: { tools: NOTE_TOOLS } });
+  const user = await registry.key('reader');
+  await finish(user, await notes.answerFor(user, 'first'));
+  let saving: Promise<unknown> | undefined;
+  notes.state.beforeToken = async () => {
+    saving ??= user.ok('put', connectionOf(notes.name), { inputs: { 'X-Team': 'red' } });
+    // Long enough for a save that does not wait for the renewal.
+    for (let round = 0; round < 10; round++) await user.read(`${X}/connections`);
+  };
+  notes.expireTokens();
+  await whoami(registry, notes.name, user);
+  await saving;
+  notes.expireTokens();
+  expect(await whoami(registry, notes.name, user)).toBe('first');
+  expect(notes.state.refusals).toBe(0);
+  expect((await user.read(connectionOf(notes.name))).values).toEqual({ 'X-Team': 'red' });
+});
 
 test('a forwarded link or answer connects nobody', async () => {
   const notes = await publishedNotes(registry, 'com.example/forwarded');

@@ -167,9 +167,39 @@ test.each([
   expect(reasons).toEqual([
     expect.stringContaining('stands for no such person'),
     expect.stringContaining('only people who have signed in'),
-    "Your company's provider gave no token for this server (it answered access_denied).",
+    expect.stringContaining("Your company's provider gave no token for this server (it answered access_denied)."),
   ]);
   expect(server.calls).toHaveLength(4);
+});
+
+test("an outage of the provider is not the person's fault, and a caller who has no token is told so", async () => {
+  const server = await echoing();
+  const provider = await startProvider();
+  let log = '';
+  const site = await signingIn({
+    provider,
+    logger: pino({ level: 'warn' }, { write: (line) => (log += line) }),
+    gateway: { credentials: [{ urlPrefix: server.origin, namespaces: 'com.example', exchange: exchangeAt(provider) }] },
+  });
+  await publish(site, 'com.example/pay', server.origin);
+  await site.admin.ok('put', `${X}/collections/all`, { title: 'All', include: ['*'] });
+  const url = `${site.url}/gateway/collections/all/mcp`;
+  const list = async (key) => (await rpc(url, key, 'tools/list')).result.tools;
+  const why = expect.stringContaining('stands for no such person');
+  expect(await list(site.adminKey)).toMatchObject([{ name: 'pay__connect', description: why }]);
+  expect((await callTool(url, site.adminKey, 'pay__connect')).text).toEqual(why);
+  expect((await site.admin.read(connectionOf('com.example/pay'))).refusal).toEqual(why);
+  const bobs = await provider.token('bob', site.url);
+  expect(await site.as(bobs).read(connectionOf('com.example/pay'))).not.toHaveProperty('refusal');
+
+  provider.state.fault = 'down';
+  expect(await list(bobs)).toEqual([]);
+  expect((await callTool(url, bobs, 'pay__a')).text).toContain('(it answered 502). Try again');
+  await expect.poll(async () => JSON.stringify(await site.admin.read(`${X}/usage/calls`))).toContain('"unavailable"');
+  expect(log).toContain('it answered 502');
+  expect(log).not.toContain(bobs);
+  provider.state.fault = undefined;
+  await expect.poll(() => list(bobs), { timeout: 10_000 }).toMatchObject([{ name: 'pay__a' }]);
 });
 
 test('no assertion, exchanged token or cookie is in an answer, a log, a metric or a backup, or goes with another person', async () => {

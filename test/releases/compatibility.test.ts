@@ -207,6 +207,25 @@ describe.skipIf(!hasRelease || !hasServices)('a database of release 0.1.0', () =
     });
   });
 
+  test('keeps the production approval and the hold of remotes with variables', async () => {
+    const { origin } = await serve(scripted());
+    const templated = (place) => ({
+      remotes: [{ type: 'streamable-http', url: `${origin}/{place}`, variables: { place: { default: place } } }],
+    });
+    const [registry] = await upgraded(async (release) => {
+      for (const id of ['regional', 'held']) {
+        await release.admin.publish(named(id), templated(id));
+        await release.admin.trust(named(id), '1.0.0', 'approved', { productionApproved: true });
+      }
+      await setHold(release, 'held', MAINTENANCE);
+    });
+    await registry.admin.publish(named('dodge'), remote(`${origin}/held`));
+    expect((await review(registry, 'dodge')).cautions).toEqual([expect.stringContaining('on hold')]);
+    await setHold(registry, 'held', { status: 'none' });
+    await registry.admin.publish(named('regional'), { version: '1.0.1', ...templated('regional') });
+    expect(await review(registry, 'regional', '1.0.1')).toMatchObject({ trust: 'approved', productionApproved: true });
+  });
+
   test('has an edit that waits, and a hold that another name cannot dodge', async () => {
     const [registry, live] = await upgraded(async (release) => {
       await pinned(release, 'edited');

@@ -104,6 +104,7 @@ inBrowser("the hosted gateway's pages", () => {
     const headers = [
       { name: 'X-Read-Only', value: 'true' },
       { name: 'X-App-Key', isSecret: true, isRequired: true },
+      { name: 'X-Extra-Key', isSecret: true },
       { name: 'Authorization', value: 'Token {key}', variables: { key: { isSecret: true, isRequired: true } } },
     ];
     await registry.admin.publish(name, {
@@ -121,16 +122,20 @@ inBrowser("the hosted gateway's pages", () => {
     await field('plan').selectOption('paid');
     await field('tenant').fill('..');
     await field('X-App-Key').fill('first-secret');
+    await field('X-Extra-Key').fill('third-secret');
     await field('Authorization').fill('second-secret');
     await button('Save').click();
     await shows('inputs.tenant');
     await field('tenant').fill('red');
     await button('Save').click();
     await heading('Your values are saved').waitFor();
-    await shows('type each one again');
     expect(await valuesOf('plan', 'tenant', 'X-App-Key', 'Authorization')).toEqual(['paid', 'red', '', '']);
     await expectAccessible(page);
+    await field('Remove the saved X-Extra-Key').check();
+    await button('Save').click();
+    await field('Remove the saved X-Extra-Key').waitFor({ state: 'detached' });
     await call();
+    expect(calls[0]).not.toHaveProperty('x-extra-key');
     expect(calls).toMatchObject([
       { url: '/eu/paid/red', 'x-read-only': 'true', 'x-app-key': 'first-secret', authorization: 'Token second-secret' },
     ]);

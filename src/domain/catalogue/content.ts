@@ -83,18 +83,18 @@ function makeOutline(submission: Submission): Outline {
       url.replace(/\{([^{}]*)\}/g, (written, name) => variables[name]?.value ?? variables[name]?.default ?? written),
     );
   // The order of a list carries no meaning here, and a release that only reorders one keeps its production approval.
-  const productionBasis = digestOf({
+  const basis = {
     remotes: remotes.map(({ type, url }) => `${type} ${url}`).sort(),
-    // A variable's default can move a remote as well as its URL can.
-    variables: variables.length > 0 ? variables.sort() : undefined,
     modes: authorisation?.supportedModes?.toSorted(),
     dataHandling: { ...dataHandling, residency: dataHandling?.residency?.toSorted() },
     risk: highestRisk(capabilities),
-  });
+  };
   return {
     digest: digestOf(submission),
-    capabilityDigest: digestOf({ productionBasis, remotes, capabilities, tools, environments }),
-    productionBasis,
+    // `remotes` has the variables already. Stored digests were made in this form.
+    capabilityDigest: digestOf({ productionBasis: digestOf(basis), remotes, capabilities, tools, environments }),
+    // A variable's default can move a remote as well as its URL can.
+    productionBasis: digestOf({ ...basis, variables: variables.length > 0 ? variables.sort() : undefined }),
     remotes: remotes.map(({ type, url }) => ({ type, url })),
     ...(defaultUrls.length > 0 && { defaultUrls }),
     packages: packages.map(({ registryType, registryBaseUrl, identifier, version, runtimeArguments, transport }) => ({

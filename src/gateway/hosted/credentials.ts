@@ -18,7 +18,7 @@ import { credentialOf, isGoodAt, renewCredential, type Secret } from '../../regi
 import { gatewayOf, SETTINGS_PLACE } from '../../registry/gateway/parts.js';
 import type { Plan } from '../../registry/gateway/plan.js';
 import type { Registry } from '../../registry/registry.js';
-import { Refusal } from '../errors.js';
+import { NotConnected, Refusal } from '../errors.js';
 import { type Credential, fixedCredential } from '../upstream/remote.js';
 
 /** Where a caller's requests to a server go, as things stood at one position of the event log. */
@@ -92,7 +92,9 @@ function exchangedToken(registry: Registry, settings: ExchangeSettings, latest: 
   const token = (refused?: string): Promise<string> =>
     exchange.tokenFor(latest(), latest().plan.url, refused).catch((error) => {
       const reason = expectedIn(error);
-      throw reason ? new Refusal(`${reason.message}.`, 'not_connected') : error;
+      if (!reason) throw error;
+      const message = `${reason.message}.`;
+      throw reason.code === 'unavailable' ? new Refusal(message, 'unavailable') : new NotConnected(message);
     });
   return { token: () => token(), renew: async (refused) => (await token(refused)) !== refused };
 }

@@ -108,10 +108,8 @@ export class HostedServer implements Server {
       const plan = planFor(registry, serverId, remote, accounts.get(serverId));
       if (!hasUrl(plan)) throw this.#invitation('Give the values that its address needs');
       const destination = { serverId, remote, plan, caller, issuerToken: http.issuerToken, position: seq };
-      for (const given of plan.operators) {
-        const lack = 'exchange' in given && lackOfSubject(registry, given.exchange, destination);
-        if (lack) throw new Refusal(lack, 'not_connected');
-      }
+      const lack = lackOfSubject(registry, plan.operators, destination);
+      if (lack) throw new NotConnected(lack);
       this.#destination = destination;
       this.#account = plan.account && accounts.get(serverId);
       this.#approval = {

@@ -16,7 +16,8 @@ export class Refresher {
   #following: Promise<void> | undefined;
   /** When the last read began, if it succeeded. */
   #readAt: number | undefined;
-  #failedAt: number | undefined;
+  /** If the last read failed: when a list of many servers may try again. */
+  #retryAt: number | undefined;
   #isStale = false;
   #credit = { reads: BURST, at: 0 };
   #pause: { ms: number; endsAt: number; timer?: NodeJS.Timeout } = { ms: 0, endsAt: 0 };
@@ -35,14 +36,11 @@ export class Refresher {
     return this.#start();
   }
 
-  /** Never fails, and does not wait for a server that has been failing. */
+  /** Never fails. A read is waited for only while it is young, so a server that hangs delays few lists. */
   async freshIfQuick(): Promise<void> {
     const now = performance.now();
-    if (this.#failedAt !== undefined) {
-      if (now - this.#failedAt > LONGEST_PAUSE_MS) this.#start().catch(ignore);
-      return;
-    }
-    const patienceMs = this.#readAt === undefined ? FIRST_PATIENCE_MS : PATIENCE_MS;
+    if (now < (this.#retryAt ?? 0)) return;
+    const patienceMs = this.#isUntried ? FIRST_PATIENCE_MS : PATIENCE_MS;
     const leftMs = patienceMs - (now - (this.#reading?.startedAt ?? now));
     const reading = leftMs > 0 && this.fresh();
     if (reading) await waitFor(reading, leftMs, ignore).catch(ignore);
@@ -50,7 +48,7 @@ export class Refresher {
 
   /** The list may have changed. The pause before the next read doubles for as long as such news keeps coming. */
   markStale(): void {
-    if (!this.#reading && this.#readAt === undefined && this.#failedAt === undefined) return;
+    if (!this.#reading && this.#isUntried) return;
     this.#isStale = true;
     if (this.#pause.timer) return;
     const now = performance.now();
@@ -61,6 +59,10 @@ export class Refresher {
       if (this.#isStale) this.#start().catch(ignore);
     }, ms).unref();
     this.#pause = { ms, endsAt: now + ms, timer };
+  }
+
+  get #isUntried(): boolean {
+    return this.#readAt === undefined && this.#retryAt === undefined;
   }
 
   #start(): Promise<void> {
@@ -81,12 +83,14 @@ export class Refresher {
       () => {
         this.#reading = undefined;
         this.#readAt = startedAt;
-        this.#failedAt = undefined;
+        this.#retryAt = undefined;
       },
       (failure) => {
         this.#reading = undefined;
         this.#readAt = undefined;
-        this.#failedAt = performance.now();
+        const now = performance.now();
+        // Asking a server that fails at once costs a list little.
+        this.#retryAt = now + (now - startedAt < PATIENCE_MS ? REUSE_MS : LONGEST_PAUSE_MS);
         throw failure;
       },
     );

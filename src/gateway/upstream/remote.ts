@@ -22,6 +22,11 @@ const SMALLEST_READ_LIMIT = 8 * 2 ** 20;
 const KEPT_SECRETS = 64;
 /** A shorter one is more likely a setting, such as a language, which a result may hold for other reasons. */
 const SHORTEST_SECRET_COOKIE = 16;
+const WORD = /^(?:[a-z]{0,15}|(?:[A-Z][a-z]{1,14}){1,2})$/;
+
+/** A value of words alone, such as America/Los_Angeles, is a setting too. A random one has digits or stray capitals. */
+const isSecretCookie = (value: string): boolean =>
+  value.length >= SHORTEST_SECRET_COOKIE && !value.split(/%[\da-f]{2}|[^a-z\d]/i).every((part) => WORD.test(part));
 
 export const readLimitOf = ({ maxResultBytes }: Limits): number => Math.max(SMALLEST_READ_LIMIT, 2 * maxResultBytes);
 
@@ -96,7 +101,7 @@ export function targetOf(
       for (const secret of spellings) noteSecret(secrets, secret);
       return send(...request);
     },
-    onCookie: (value) => value.length >= SHORTEST_SECRET_COOKIE && noteSecret(secrets, value),
+    onCookie: (value) => isSecretCookie(value) && noteSecret(secrets, value),
     maxBytes: readLimitOf(limits),
     prefersSession: codec.hasSessions,
   };

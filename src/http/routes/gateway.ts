@@ -6,7 +6,8 @@ import type { Handlers } from '../operations.js';
 export const gateway = {
   listConnections: ({ registry, caller, query }) => listConnections(registry, caller, query.user),
   deleteConnections: ({ registry, caller, query }) => deleteConnections(registry, caller, query.user),
-  getConnection: ({ registry, caller, path, query }) => getConnection(registry, caller, path.serverName, query.ticket),
+  getConnection: ({ registry, caller, issuerToken, path, query }) =>
+    getConnection(registry, { caller, issuerToken }, path.serverName, query.ticket),
   putApiKey: ({ registry, caller, path, body }) => putApiKey(registry, caller, path.serverName, body),
   deleteConnection: ({ registry, caller, path, query }) =>
     deleteConnections(registry, caller, query.user, path.serverName),

@@ -1,5 +1,6 @@
 // A user's own accounts at servers: listing, storing and deleting them.
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDue } from '../../connector/oauth/grants.js';
 import { noRefreshToken } from '../../connector/oauth/sign-in-failure.js';
 import { holdsRegistryKey } from '../../connector/process.js';
@@ -18,14 +19,21 @@ import { fault } from '../../domain/document/issues.js';
 import { invalid, RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { gatewayUrlOf } from '../../launch/hosted.js';
-import { asksForInput, faultInValue, type InputValues, keyInputOf } from '../../launch/remote-request.js';
+import {
+  asksForInput,
+  faultInValue,
+  type InputValues,
+  keyInputOf,
+  type RemoteInput,
+} from '../../launch/remote-request.js';
 import { authenticate, isSignedHere } from '../identity/authenticate.js';
 import { withEvents } from '../identity/changes.js';
 import { blocked } from '../identity/profiles.js';
 import type { Registry } from '../registry.js';
 import { type Approval, approvalFor, chosenRemoteOf } from './approval.js';
 import { issuersAt, openTicket } from './challenges.js';
-import { isGoodAt, openSecret, type Secret, sealSecret, valuesIn } from './grants.js';
+import { lackOfSubject, type Subject } from './exchange.js';
+import { isGoodAt, LOOK_EVERY_MS, openSecret, type Secret, sealSecret, valuesIn } from './grants.js';
 import { gatewayOf, SETTINGS_PLACE } from './parts.js';
 import { type Plan, planFor, planWith } from './plan.js';
 import { revoke, revokeReplaced } from './revocation.js';
@@ -134,11 +142,25 @@ function remoteOf(approval: Approval): Remote {
 
 const isShared = ({ operators, inputs }: Plan): boolean => operators.length > 0 && !inputs.some(({ header }) => header);
 
+/** The person's values that are never shown again: the secrets, and all that shares a header with one. */
+function savedSecretsIn(plan: Plan, remote: Remote): InputValues {
+  const isHidden = ({ isSecret, header = '' }: RemoteInput): boolean =>
+    isSecret || Object.hasOwn(plan.secretHeaders, header.toLowerCase());
+  const secret = plan.account?.secret;
+  // A sign-in has taken the place of a key in its header.
+  const inputs = plan.inputs.filter(({ header }) => !secret?.grant || header?.toLowerCase() !== 'authorization');
+  return Object.fromEntries(
+    Object.entries(valuesIn(secret, remote)).filter(([name]) =>
+      inputs.some((one) => one.name === name && isHidden(one)),
+    ),
+  );
+}
+
 async function planOf(
   registry: Registry,
   caller: Caller,
   name: string,
-): Promise<[Approval, Remote, Plan, StoredConnection?]> {
+): Promise<[Approval, Remote, Plan, (StoredConnection & { isLeased: boolean })?]> {
   const approval = await approvalFor(registry, caller, name);
   const remote = remoteOf(approval);
   const row = await findConnection(registry.database.db, { userId: caller.id, name });
@@ -147,10 +169,11 @@ async function planOf(
 
 export async function getConnection(
   registry: Registry,
-  caller: Caller,
+  subject: Subject,
   name: string,
   ticket?: string,
 ): Promise<Schemas['GatewayAccess']> {
+  const { caller } = subject;
   const [approval, remote, plan, row] = await planOf(registry, caller, name);
   const connection = row && shown(registry, row);
   const secret = plan.account?.secret;
@@ -173,11 +196,9 @@ export async function getConnection(
   const inputs = plan.inputs.filter(({ header, isSecret }) =>
     login === 'oauth' ? header?.toLowerCase() !== 'authorization' : login !== 'none' || !isSecret,
   );
-  const values = Object.entries(secret?.inputs ?? {}).filter(([name]) =>
-    inputs.some(
-      (one) =>
-        one.name === name && !one.isSecret && !Object.hasOwn(plan.secretHeaders, one.header?.toLowerCase() ?? ''),
-    ),
+  const savedSecrets = Object.keys(savedSecretsIn(plan, remote));
+  const values = Object.entries(secret?.inputs ?? {}).filter(
+    ([name]) => !savedSecrets.includes(name) && inputs.some((one) => one.name === name && !one.isSecret),
   );
   return {
     serverId: name,
@@ -186,6 +207,8 @@ export async function getConnection(
     issuers: issuers.length > 0 ? issuers : undefined,
     inputs,
     values: Object.fromEntries(values),
+    savedSecrets,
+    refusal: lackOfSubject(registry, plan.operators, subject),
     connection: connection && { ...connection, usable: connection.usable && !!secret && isGoodAt(secret, remote) },
   };
 }
@@ -209,11 +232,15 @@ export async function connectableRemote(
   return { ...remote, url: plan.url, fixedHeaders: plan.headers, inputs: plan.account?.secret?.inputs };
 }
 
+class AccountChanged extends Error {}
+
+/** `basis` is the row that the secret was made from, which must not have changed since. */
 export async function storeConnection(
   registry: Registry,
   caller: Caller,
   name: string,
   secret: Secret,
+  basis?: StoredConnection,
 ): Promise<Schemas['Connection']> {
   const { issuer, scopes } = secret.grant ?? {};
   const kind = secret.grant ? ('oauth' as const) : ('api_key' as const);
@@ -222,6 +249,7 @@ export async function storeConnection(
   const [former] = await withEvents(registry, async (tx, events) => {
     if (caller.credential && (await lockPerson(tx, caller.id)).block) throw blocked('forbidden');
     const replaced = await deleteConnectionRows(tx, caller.id, name);
+    if (basis && basis.sealed !== replaced[0]?.sealed) throw new AccountChanged();
     await saveConnection(tx, { ...head, sealed: sealSecret(registry, head, secret) });
     events.push(connectionEventOf(caller, head, true));
     return replaced;
@@ -240,21 +268,25 @@ async function isForLookout(registry: Registry, value: string): Promise<boolean>
   );
 }
 
-export async function putApiKey(
+/** The account as the request would leave it. */
+async function secretAfter(
   registry: Registry,
-  caller: Caller,
   name: string,
+  remote: Remote,
+  former: Plan,
   request: Schemas['ApiKeyRequest'],
-): Promise<Schemas['Connection']> {
-  requireWriter(caller, 'reader');
-  const [, remote, former] = await planOf(registry, caller, name);
+): Promise<Secret> {
   const placeOf = (input: string): string =>
     request.apiKey && input === keyInputOf(remote)?.name ? 'apiKey' : `inputs.${input}`;
   const apiKey = request.apiKey && withoutScheme(request.apiKey);
-  const typed = Object.entries(valuesIn({ ...request, apiKey }, remote)).map(
-    ([input, value]) => [input, value.trim()] as const,
-  );
-  const inputs = Object.fromEntries(typed.filter(([, value]) => value !== ''));
+  if (apiKey === '') throw invalid([fault('input', 'apiKey', 'must not be empty')]);
+  function inputsOver(saved: InputValues): InputValues {
+    const all = Object.entries({ ...saved, ...valuesIn({ ...request, apiKey }, remote) });
+    return Object.fromEntries(all.map(([input, value]) => [input, value.trim()]).filter(([, value]) => value !== ''));
+  }
+  const saved = savedSecretsIn(former, remote);
+  const hasMoved = planWith(registry, name, remote, inputsOver(saved)).url !== former.url;
+  const inputs = inputsOver(hasMoved ? {} : saved);
   const plan = planWith(registry, name, remote, inputs);
   if (plan.inputs.length === 0) throw nothingToConnect();
   const faults = [];
@@ -270,12 +302,39 @@ export async function putApiKey(
   const signsIn = !!remote.authorisation?.issuers.length;
   for (const { name, header } of plan.missing)
     if (!signsIn || header?.toLowerCase() !== 'authorization')
-      faults.push(fault('input', placeOf(name), 'is required'));
-  if (faults.length === 0 && (!plan.url || Object.keys(inputs).length === 0))
-    faults.push(fault('input', request.apiKey ? 'apiKey' : 'inputs', 'must not be empty'));
-  if (faults.length > 0 || !plan.url) throw invalid(faults);
+      faults.push(
+        fault(
+          'input',
+          placeOf(name),
+          hasMoved && Object.hasOwn(saved, name) ? 'is required again for another address' : 'is required',
+        ),
+      );
   // A sign-in stays while the address does, unless a key now takes its header.
-  const grant =
-    former.url === plan.url && !plan.secretHeaders.authorization ? former.account?.secret?.grant : undefined;
-  return storeConnection(registry, caller, name, { url: plan.url, inputs, grant });
+  const grant = hasMoved || plan.secretHeaders.authorization ? undefined : former.account?.secret?.grant;
+  if (faults.length === 0 && (!plan.url || (!grant && Object.keys(inputs).length === 0))) {
+    const remedy = former.account ? '. To remove your values and get the defaults back, disconnect the account' : '';
+    faults.push(fault('input', request.apiKey ? 'apiKey' : 'inputs', `must not be empty${remedy}`));
+  }
+  if (faults.length > 0 || !plan.url) throw invalid(faults);
+  return { url: plan.url, inputs, grant };
+}
+
+export async function putApiKey(
+  registry: Registry,
+  caller: Caller,
+  name: string,
+  request: Schemas['ApiKeyRequest'],
+): Promise<Schemas['Connection']> {
+  requireWriter(caller, 'reader');
+  for (;;) {
+    const [, remote, former, row] = await planOf(registry, caller, name);
+    const secret = await secretAfter(registry, name, remote, former, request);
+    try {
+      // A renewal is spending the refresh token, so the grant to keep is the one that it will store.
+      if (!(secret.grant && row?.isLeased)) return await storeConnection(registry, caller, name, secret, row);
+    } catch (error) {
+      if (!(error instanceof AccountChanged)) throw error;
+    }
+    await sleep(LOOK_EVERY_MS);
+  }
 }

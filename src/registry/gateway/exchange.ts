@@ -1,8 +1,8 @@
 // Trades a person's token from the company's provider for one that is meant for a server.
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../domain/access/caller.js';
-import type { ExchangeSettings } from '../../domain/access/server-credentials.js';
-import { RegistryError } from '../../domain/errors.js';
+import type { ExchangeSettings, ServerCredential } from '../../domain/access/server-credentials.js';
+import { expectedIn, RegistryError } from '../../domain/errors.js';
 import type { Provider, ProviderTokens } from '../../outbound/provider.js';
 import { confirmedLogin, providerTokensIn, rightsIn } from '../identity/logins.js';
 import type { Registry } from '../registry.js';
@@ -27,12 +27,14 @@ export const SHORTEST_RENEWAL_MS = 1000;
 
 const isDue = ({ accessExpiresAt = Infinity }: ProviderTokens): boolean => accessExpiresAt - MARGIN_MS < Date.now();
 
-/** Why the caller has no token of that provider. */
+/** Why the caller has no token to exchange, if one of the operator's credentials needs one. */
 export function lackOfSubject(
   { login }: Registry,
-  { issuer }: ExchangeSettings,
+  operators: ServerCredential[],
   { caller, issuerToken }: Subject,
 ): string | undefined {
+  const issuer = operators.find((given) => 'exchange' in given)?.exchange.issuer;
+  if (!issuer) return undefined;
   const isOwn = caller.id.startsWith(`${issuer}#`);
   if (isOwn && (caller.credential === 'issuer_token' ? issuerToken : login?.issuer.issuer === issuer)) return undefined;
   return `The server takes only people who have signed in at ${issuer}. ${caller.credential ? 'This sign-in is not from there' : 'A key from an admin stands for no such person: sign in, or use a personal key'}.`;
@@ -77,6 +79,10 @@ export class TokenExchange {
       },
       (error) => {
         exchanged.renewAt = Date.now() + SHORTEST_RENEWAL_MS;
+        const reason = expectedIn(error);
+        const { issuer, audience } = this.settings;
+        if (reason?.code === 'unavailable')
+          this.registry.logger.warn({ issuer, audience, reason: reason.message }, 'A token was not exchanged');
         throw error;
       },
     );

@@ -38,7 +38,7 @@ export interface UserCredential {
 type Row = Pick<StoredConnection, 'userId' | 'name' | 'details'>;
 
 const LEASE_MS = ISSUER_TIMEOUT_MS + 5000;
-const LOOK_EVERY_MS = 50;
+export const LOOK_EVERY_MS = 50;
 
 const subjectOf = ({ userId, name, details }: Row): string[] => ['connection', userId, name, details.issuer ?? ''];
 

@@ -83,6 +83,10 @@ const fromSource = (registry: Registry, source: StoredToken['source']): Promise<
 
 export const isJwt = (secret: string): boolean => secret.split('.').length === 3;
 
+/** The provider's own token, if that is what the caller sent. */
+export const issuerTokenIn = ({ credential }: Caller, secret = ''): string | undefined =>
+  credential === 'issuer_token' && isJwt(secret) ? secret : undefined;
+
 function unverifiedClaimsOf(secret: string): Claims {
   try {
     return decodeJwt(secret);

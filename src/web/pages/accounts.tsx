@@ -105,7 +105,7 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
     <>
       {heading}
       <Loaded from={access}>
-        {({ login, issuers = [], connection, inputs = [], ...rest }) => (
+        {({ login, issuers = [], connection, inputs = [], refusal, ...rest }) => (
           <Panel title={stateOf(connection, inputs, !!trouble)}>
             {connection && trouble && <Notice tone="warn">{trouble}</Notice>}
             {connection && (
@@ -119,7 +119,8 @@ export function Account({ path: [, name = ''], query }: Route): JSX.Element {
             )}
             {ended && <Outcome text={ended} />}
             {login === 'none' && <p>This server is not known to need a login.</p>}
-            {login === 'shared' && (
+            {refusal && <Notice tone="warn">{refusal}</Notice>}
+            {login === 'shared' && !refusal && (
               <p>The operator has set up how the gateway signs in to this server, so you need no login.</p>
             )}
             {identity && (login === 'oauth' || login === 'api_key') && (

@@ -89,6 +89,7 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
     <Panel title="Through the gateway">
       <Snippet label="Its address, for any MCP client" text={value.url} />
       {!settings.gateway.signsIn && <p class="muted">Send your key for Lookout as a bearer token.</p>}
+      {value.refusal && <p>{value.refusal}</p>}
       {(needsLogin || !!value.inputs?.length) && (
         <a class="button" href={href(['connections', name])}>
           {needsLogin ? loginLabel : 'Your values for this server'}

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
 import { useSession } from '../session.js';
-import { SecretField, Select, submitted, TextField } from './fields.js';
+import { Checkbox, SecretField, Select, submitted, TextField } from './fields.js';
 import { Failure } from './states.js';
 import { Revealed } from './text.js';
 
@@ -14,12 +14,14 @@ export const asksForKeyAlone = (inputs: Schemas['RemoteInput'][]): boolean =>
 /** It starts from the saved values, so give it a `key` that changes with the account. */
 export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAccess']; onSaved(): void }): JSX.Element {
   const { client } = useSession();
-  const { serverId, connection, inputs = [] } = access;
+  const { serverId, inputs = [], savedSecrets = [] } = access;
   const [typed, setTyped] = useState(new Map(Object.entries(access.values ?? {})));
+  const [removed, setRemoved] = useState<string[]>([]);
   const { busy, error, run } = useAction();
   const isKeyAlone = asksForKeyAlone(inputs);
   async function save(): Promise<void> {
-    await client.putApiKey(serverId, { inputs: Object.fromEntries(typed) });
+    const given = [...typed].filter(([, value]) => value.trim() !== '');
+    await client.putApiKey(serverId, { inputs: Object.fromEntries([...removed.map((name) => [name, '']), ...given]) });
     onSaved();
   }
   function controlOf({ name, isSecret, isRequired, choices, default: fallback }: Schemas['RemoteInput']): JSX.Element {
@@ -28,6 +30,19 @@ export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAcc
       value: typed.get(name) ?? '',
       onChange: (value: string) => setTyped(new Map(typed).set(name, value)),
     };
+    if (savedSecrets.includes(name) && !isKeyAlone)
+      return (
+        <>
+          <SecretField {...control} required={false} placeholder="Saved" />
+          {!isRequired && (
+            <Checkbox
+              label={`Remove the saved ${name}`}
+              value={removed.includes(name)}
+              onChange={(isOn) => setRemoved(isOn ? [...removed, name] : removed.filter((other) => other !== name))}
+            />
+          )}
+        </>
+      );
     if (isSecret) return <SecretField {...control} required={isKeyAlone || isRequired} />;
     if (choices)
       return (
@@ -53,9 +68,6 @@ export function AccountInputs({ access, onSaved }: { access: Schemas['GatewayAcc
           )}
         </div>
       ))}
-      {connection && !isKeyAlone && inputs.some(({ isSecret }) => isSecret) && (
-        <p class="muted small">Saving replaces all of these. Saved secrets are not shown, so type each one again.</p>
-      )}
       <Failure error={error} />
       <div class="actions">
         <button type="submit" class="primary" disabled={busy}>

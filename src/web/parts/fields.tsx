@@ -43,13 +43,15 @@ export const SecretField = ({
   label,
   value,
   onChange,
+  placeholder,
   required = true,
-}: Control<string> & { required?: boolean }): JSX.Element => (
+}: Control<string> & { placeholder?: string; required?: boolean }): JSX.Element => (
   <Field label={label}>
     {(id) => (
       <input
         id={id}
         type="password"
+        placeholder={placeholder}
         required={required}
         autocomplete="off"
         value={value}
