@@ -3,15 +3,22 @@ import { SERVED } from './servers.js';
 import { type Call, CUT_OFF_MS, dueAt, SPREAD_MS, type Trace, type Usage } from './trace.js';
 
 export interface Fault {
-  kind: 'withdrawal ignored' | 'wrong server' | 'retry invited' | 'wrong log' | 'forgotten' | 'call dropped';
+  kind:
+    | 'withdrawal ignored'
+    | 'wrong server'
+    | 'retry invited'
+    | 'wrong log'
+    | 'forgotten'
+    | 'call dropped'
+    | 'rule ignored';
   text: string;
 }
 
 const LOGGED = new Set(['tools/call', 'prompts/get', 'resources/read']);
 const INVALID_PARAMS = -32602;
 
-const titleOf = ({ id, method, name, endpoint }: Call): string => `${id} (${method} ${name} at ${endpoint})`;
-const receiptsOf = ({ receipts }: Trace, { id }: Call) => receipts.filter(({ callId }) => callId === id);
+export const titleOf = ({ id, method, name, endpoint }: Call): string => `${id} (${method} ${name} at ${endpoint})`;
+export const receiptsOf = ({ receipts }: Trace, { id }: Call) => receipts.filter(({ callId }) => callId === id);
 
 /** Whether the database may have been out of the replica's reach between these times. */
 const hadOutage = ({ replica }: Call, start: number, end = Infinity): boolean =>

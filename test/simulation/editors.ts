@@ -1,8 +1,9 @@
 // The callers of one history. As editors do, they remember the names, links and tasks that they were given.
+import { until } from '../support/services.js';
 import type { Cluster, Replica } from './cluster.js';
 import type { CallStep, Offer, Place } from './history.js';
 import { ownerIn } from './servers.js';
-import type { Answer, Call, Trace } from './trace.js';
+import type { Answer, Call, Origin, Trace } from './trace.js';
 
 export interface Addresses {
   keys: string[];
@@ -24,6 +25,8 @@ interface Request {
   method: string;
   params?: Params;
   sessionId?: string;
+  /** Is given the id of each question that comes on the stream. */
+  onQuestion?(id: string): Promise<unknown>;
 }
 
 const LEGACY = '2025-11-25';
@@ -31,19 +34,34 @@ const MODERN = '2026-07-28';
 const CLIENT = { name: 'simulation', version: '1' };
 const MODERN_META = {
   'io.modelcontextprotocol/protocolVersion': MODERN,
-  'io.modelcontextprotocol/clientCapabilities': {},
   'io.modelcontextprotocol/clientInfo': CLIENT,
 };
 const LISTS = { tools: 'tools/list', prompts: 'prompts/list', resourceTemplates: 'resources/templates/list' };
 
-function messageIn(text: string): object {
-  const last = text.startsWith('{') ? text : [...text.matchAll(/^data: (.+)$/gm)].at(-1)?.[1];
-  return JSON.parse(last ?? '{}');
+const capabilitiesOf = ({ reply }: Origin): object => (reply ? { elicitation: {} } : {});
+const eventsIn = (text: string) => [...text.matchAll(/^data: (.+)\n/gm)].map(([, data]) => JSON.parse(data));
+
+function answerIn(text: string, id: string): object | undefined {
+  if (text.startsWith('{')) return JSON.parse(text);
+  return eventsIn(text).find((message) => message.id === id);
+}
+
+async function textOf(response: Response, onQuestion: Request['onQuestion']): Promise<string> {
+  let text = '';
+  let asked = 0;
+  for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += chunk;
+    const questions = eventsIn(text).filter(({ method }) => method === 'elicitation/create');
+    for (const { id } of questions.slice(asked)) await onQuestion?.(id);
+    asked = questions.length;
+  }
+  return text;
 }
 
 export class Editors {
   readonly #sessions = new Map<string, string>();
   readonly #ended = new Set<string>();
+  readonly #late: { call: Call; reply(): void }[] = [];
 
   constructor(
     private readonly cluster: Cluster,
@@ -107,6 +125,14 @@ export class Editors {
     this.trace.withdrawals.push({ kind: 'endSession', replica, at, covers: (call) => call.sessionId === sessionId });
   }
 
+  /** Answers the questions that were left open, and waits for their calls. */
+  async replyLate(): Promise<void> {
+    for (const { call, reply } of this.#late.splice(0)) {
+      reply();
+      await until(() => call.endedAt, 30_000);
+    }
+  }
+
   #nameOf(step: CallStep): string | undefined {
     if (step.endpoint === 'server') return step.offer === 'hr' ? 'file:///hr/{name}' : step.offer;
     return this.trace.given.find((given) => isAt(step, given) && given.offer === step.offer)?.name;
@@ -118,12 +144,12 @@ export class Editors {
     return endpoint === 'server' ? `/gateway/servers/${names[server]}/mcp` : `/gateway/collections/${collection}/mcp`;
   }
 
-  async #sessionAt(replica: Replica, place: Place): Promise<string | undefined> {
+  async #sessionAt(replica: Replica, place: Origin): Promise<string | undefined> {
     if (place.client !== 'session') return;
-    const key = `${place.caller} ${this.#pathOf(place)}`;
+    const key = `${place.caller} ${this.#pathOf(place)} ${!!place.reply}`;
     if (!this.#sessions.has(key)) {
-      const params = { protocolVersion: LEGACY, capabilities: {}, clientInfo: CLIENT };
-      const answer = await this.#post(replica, place, { method: 'initialize', params });
+      const params = { protocolVersion: LEGACY, capabilities: capabilitiesOf(place), clientInfo: CLIENT };
+      const answer = await this.#post(replica, { ...place, inBatch: false }, { method: 'initialize', params });
       if (answer?.sessionId) this.#sessions.set(key, answer.sessionId);
     }
     const sessionId = this.#sessions.get(key);
@@ -132,25 +158,58 @@ export class Editors {
     return sessionId;
   }
 
-  async #call(place: Place, offer: Offer, method: string, given: Params, isSlow = false) {
+  async #call(place: Origin, offer: Offer, method: string, given: Params, isSlow = false) {
     const replica = await this.cluster.at(place.replica);
     const sessionId = await this.#sessionAt(replica, place);
     const id = `call-${this.trace.calls.length}${isSlow ? '-slow' : ''}`;
     const params = { ...given, _meta: { 'com.example/call': id } };
-    if (given.arguments) params.arguments = { ...given.arguments, arguments: { id } };
+    params.arguments = given.arguments ? { ...given.arguments, arguments: place.args ?? { id } } : place.args;
     const name = given.name ?? given.uri ?? given.taskId;
     const call: Call = { ...place, id, replica, method, offer, name, sessionId, sentAt: performance.now() };
     this.trace.calls.push(call);
-    const ended = this.#post(replica, place, { id, method, params, sessionId }).then((answer) => {
+    const ended = this.#converse(call, place, { id, method, params, sessionId }).then((answer) => {
       Object.assign(call, { answer, endedAt: performance.now() });
     });
     return { call, ended };
   }
 
-  async #post(replica: Replica, place: Place, request: Request): Promise<Answer | undefined> {
-    const { id = crypto.randomUUID(), method, sessionId } = request;
-    const params = { ...request.params };
-    const headers: Record<string, string> = {
+  /** The client's answer to a question, and the replicas to which it goes. */
+  async #replyTo(call: Call, { replica: slot, reply }: Origin) {
+    const isFirst = !call.wasAsked;
+    call.wasAsked = true;
+    if (reply === 'late' && isFirst) await new Promise<void>((resolve) => this.#late.push({ call, reply: resolve }));
+    const slots = { elsewhere: [1 - slot], twice: [slot, 1 - slot] }[reply as string] ?? [slot];
+    const replicas = await Promise.all(slots.map((one) => this.cluster.at(one)));
+    if (reply !== 'decline') call.acceptedAt ??= performance.now();
+    return { result: reply === 'decline' ? { action: 'decline' } : { action: 'accept', content: {} }, replicas };
+  }
+
+  /** Sends a call, and answers its questions. */
+  async #converse(call: Call, place: Origin, request: Request): Promise<Answer | undefined> {
+    const onQuestion = async (id: string): Promise<unknown> => {
+      const { result, replicas } = await this.#replyTo(call, place);
+      const body = JSON.stringify({ jsonrpc: '2.0', id, result });
+      const sending = { method: 'POST', headers: this.#headersOf(place, id, request.sessionId), body };
+      // The call would wait for minutes for an answer that a fault has lost.
+      const deliver = ({ url }: Replica) =>
+        until(async () => (await fetch(url + this.#pathOf(place), sending)).status < 500);
+      return Promise.all(replicas.map(deliver));
+    };
+    let answer = await this.#post(call.replica, place, { ...request, onQuestion });
+    while (answer?.result?.requestState) {
+      const { result, replicas } = await this.#replyTo(call, place);
+      const { requestState } = answer.result;
+      const params = { ...request.params, requestState, inputResponses: { question: result } };
+      const [first, second] = replicas;
+      answer = await this.#post(first, place, { ...request, params });
+      // Its refusal takes seconds, so only the servers are watched for what comes of it.
+      if (second) void this.#post(second, place, { ...request, params });
+    }
+    return answer;
+  }
+
+  #headersOf(place: Place, id: string, sessionId?: string): Record<string, string> {
+    return {
       authorization: `Bearer ${this.addresses.keys[place.caller]}`,
       accept: 'application/json, text/event-stream',
       'content-type': 'application/json',
@@ -158,26 +217,38 @@ export class Editors {
       'x-request-id': id,
       ...(sessionId && { 'mcp-session-id': sessionId }),
     };
+  }
+
+  async #post(replica: Replica, place: Origin, request: Request): Promise<Answer | undefined> {
+    const { id = crypto.randomUUID(), method, sessionId } = request;
+    const params = { ...request.params };
+    const headers = this.#headersOf(place, id, sessionId);
     if (place.client === 'modern') {
       const subject = params.name ?? params.uri;
-      params._meta = { ...params._meta, ...MODERN_META };
+      params._meta = {
+        ...params._meta,
+        ...MODERN_META,
+        'io.modelcontextprotocol/clientCapabilities': capabilitiesOf(place),
+      };
       Object.assign(
         headers,
         { 'mcp-protocol-version': MODERN, 'mcp-method': method },
         subject && { 'mcp-name': subject },
       );
     }
-    const body = JSON.stringify({ jsonrpc: '2.0', id, method, params });
+    const message = { jsonrpc: '2.0', id, method, params };
+    const body = JSON.stringify(place.inBatch ? [{ jsonrpc: '2.0', id: 0, method: 'ping' }, message] : message);
     const response = await fetch(replica.url + this.#pathOf(place), { method: 'POST', headers, body }).catch(() => {});
-    const text = await response?.text().catch(() => {});
+    const text = response && (await textOf(response, request.onQuestion).catch(() => undefined));
     if (!response || text === undefined) return;
     const given = response.headers.get('mcp-session-id') ?? undefined;
-    return { ...messageIn(text), status: response.status, sessionId: given, text };
+    return { ...answerIn(text, id), status: response.status, sessionId: given, text };
   }
 }
 
 /** Only the older protocol has tasks and pings. */
-export const asLegacy = (place: Place): Place => (place.client === 'modern' ? { ...place, client: undefined } : place);
+export const asLegacy = (place: Origin): Origin =>
+  place.client === 'modern' ? { ...place, client: undefined } : place;
 
 const isAt = (place: Place, other: Omit<Place, 'replica'>): boolean =>
   place.caller === other.caller && place.endpoint === other.endpoint && place.server === other.server;

@@ -1,6 +1,7 @@
 // A history is a list of steps, made from a seed. Any part of one is a history too, so it can be shortened.
 import { createHash } from 'node:crypto';
 import type { DatabaseFault } from './database-proxy.js';
+import { type Reply, type RuleStep, ruleEpisode } from './rule-episodes.js';
 
 /** The first two have the same short name. */
 export const SERVERS = ['a/db', 'b/db', 'c/files'];
@@ -27,10 +28,15 @@ export interface CallStep extends Place {
   pace?: 'slow' | 'background';
   /** Through `capability_execute`, or with another spelling of the URI, where that is possible. */
   indirect?: boolean;
+  inBatch?: boolean;
+  args?: { topic: string; note: string };
+  /** How the client answers a question. Without it, the client takes none. */
+  reply?: Reply;
 }
 
 export type Step =
   | CallStep
+  | RuleStep
   /** `follow` uses each link and task that the caller got from that server at that endpoint. */
   | ({ do: 'list' | 'ping' | 'follow' | 'endSession' } & Place)
   | { do: 'enable' | 'disable'; replica: number; caller: number; servers: number[] }
@@ -45,22 +51,24 @@ export type Step =
 
 /**
  * Steps that concern one another are rare among independent ones. So a history is made of episodes, each about one
- * caller, server and offer, and neighbouring episodes overlap.
+ * caller, server and offer, and neighbouring episodes overlap. Those about rules are spread among the others.
  */
-export function historyOf(seed: number, episodes: number): Step[] {
+export function historyOf(seed: number, episodes: number, ruleEpisodes = 0): Step[] {
   let draws = 0;
   const random = (): number => createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
   const pick = <Value>(...values: Value[]): Value => values[Math.floor(random() * values.length)];
   const replica = (): number => pick(0, 1);
 
+  const somePlace = (): Place => ({
+    replica: replica(),
+    caller: Math.floor(random() * CALLERS),
+    endpoint: pick(...ENDPOINTS),
+    server: pick(0, 0, 1, 1, 2),
+    client: pick(undefined, 'session', 'modern'),
+  });
+
   function episode(): Step[] {
-    const place: Place = {
-      replica: replica(),
-      caller: Math.floor(random() * CALLERS),
-      endpoint: pick(...ENDPOINTS),
-      server: pick(0, 0, 1, 1, 2),
-      client: pick(undefined, 'session', 'modern'),
-    };
+    const place = somePlace();
     const { caller, server } = place;
     const twin = server === 0 ? 1 : 0;
     const offer = pick(...OFFERS);
@@ -129,11 +137,17 @@ export function historyOf(seed: number, episodes: number): Step[] {
   }
 
   const history: Step[] = [];
-  for (let count = 0; count < episodes; count++) {
+  function add(next: () => Step[]): void {
     const earlier = history.splice(history.length - Math.min(history.length, pick(0, 0, 1, 3)));
-    const later = episode();
+    const later = next();
     while (earlier.length > 0 && later.length > 0) history.push(pick(earlier, later).shift() as Step);
     history.push(...earlier, ...later);
+  }
+  let ruled = 0;
+  for (let count = 1; count <= episodes; count++) {
+    add(episode);
+    for (; ruled < (count * ruleEpisodes) / episodes; ruled++)
+      add(() => ruleEpisode(seed * ruleEpisodes + ruled, history, somePlace(), pick));
   }
   return history;
 }

@@ -6,10 +6,14 @@ import { callFaults, type Fault, logFaults } from './checks.js';
 import type { Cluster } from './cluster.js';
 import { asLegacy, Editors } from './editors.js';
 import { SERVERS, type Step } from './history.js';
+import { ruleFaults } from './rule-checks.js';
 import { startServers } from './servers.js';
 import { type Call, CUT_OFF_MS, dueAt, SPREAD_MS, type Trace, type Withdrawal } from './trace.js';
 
 const LOG_READINGS = 3;
+
+const confirmationOf = ({ answer }: Call): string | undefined =>
+  /#\/confirmations\/(\w+)/.exec(answer?.text ?? '')?.[1];
 
 export async function run(cluster: Cluster, history: Step[]): Promise<{ trace: Trace; faults: Fault[] }> {
   const servers = await startServers();
@@ -21,8 +25,17 @@ export async function run(cluster: Cluster, history: Step[]): Promise<{ trace: T
 }
 
 async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startServers>>, history: Step[]) {
-  const admin = await setUp(cluster, servers.urlOf);
-  const trace: Trace = { calls: [], receipts: servers.receipts, withdrawals: [], given: [], restricted: new Set() };
+  const hasRules = history.some((step) => step.do === 'call' && step.args);
+  const admin = await setUp(cluster, servers.urlOf, hasRules);
+  const trace: Trace = {
+    calls: [],
+    receipts: servers.receipts,
+    withdrawals: [],
+    given: [],
+    ruleChanges: [],
+    grants: new Map(),
+    restricted: new Set(),
+  };
   const editors = new Editors(cluster, admin.addresses, trace);
   const running: Promise<unknown>[] = [];
   const holds = new Map<number, Withdrawal>();
@@ -32,6 +45,7 @@ async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startSe
 
   async function take(step: Step): Promise<unknown> {
     if (step.do === 'pause') return sleep(SPREAD_MS);
+    if (step.do === 'reply') return editors.replyLate();
     if (step.do === 'unlist') return servers.stopListingTemplate(step.server);
     const replica = await cluster.at(step.replica);
     switch (step.do) {
@@ -40,6 +54,7 @@ async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startSe
         if (!begun) return;
         running.push(begun.ended);
         if (step.pace === 'slow') return until(() => begun.call.endedAt || receiptOf(begun.call));
+        if (step.reply === 'late') return until(() => begun.call.endedAt || begun.call.wasAsked);
         return step.pace === 'background' || begun.ended;
       }
       case 'list':
@@ -82,6 +97,19 @@ async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startSe
         hold.liftedAt = performance.now();
         return (await admin.hold(replica, step.server, 'none')) || inDoubt.add(step.server);
       }
+      case 'rule': {
+        const change = { ...step, replica, askedAt: performance.now(), at: Infinity };
+        trace.ruleChanges.push(change);
+        if (await admin.rule(replica, step.topic, step.effect)) change.at = performance.now();
+        return;
+      }
+      case 'decide': {
+        const call = trace.calls.findLast((one) => one.args?.note === step.note && confirmationOf(one));
+        const id = call && confirmationOf(call);
+        if (!id) return;
+        if (step.status === 'confirmed' && !trace.grants.has(id)) trace.grants.set(id, { call, at: performance.now() });
+        return admin.decide(replica, id, step.status);
+      }
       case 'database':
         return replica.database.arm(step);
       case 'drain':
@@ -106,6 +134,7 @@ async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startSe
       async () => (await editors.request({ replica: 1, caller: 1, endpoint: 'server', server }, 'ping'))?.result,
     );
   for (const step of history) await take(step);
+  await editors.replyLate();
   await until(() => !trace.calls.some(awaitsCutOff));
   servers.finish();
   await Promise.all(running);
@@ -116,5 +145,5 @@ async function play(cluster: Cluster, servers: Awaited<ReturnType<typeof startSe
     await sleep(SPREAD_MS / 2);
     ofLog = [...logFaults(trace, await admin.usage())];
   }
-  return { trace, faults: [...callFaults(trace), ...ofLog] };
+  return { trace, faults: [...callFaults(trace), ...ruleFaults(trace), ...ofLog] };
 }

@@ -12,6 +12,7 @@ export const SERVED = 'served-by-the-simulation';
 export interface Receipt {
   callId: string;
   server: number;
+  args?: unknown;
   at: number;
   /** When a slow call was answered. */
   finishedAt?: number;
@@ -79,7 +80,7 @@ export async function startServers() {
     const server = Number(request.url?.slice(1));
     const [callId, slow] = /call-\d+(-slow)?/.exec(body) ?? [];
     if (callId) {
-      const receipt: Receipt = { callId, server, at: performance.now() };
+      const receipt: Receipt = { callId, server, args: params.arguments, at: performance.now() };
       receipts.push(receipt);
       if (slow && !isFinished) {
         await new Promise<void>((resolve) => waiting.push(resolve));

@@ -1,6 +1,7 @@
 // What was seen of one history, from outside the replicas. Times are from `performance.now()`.
 import type { Replica } from './cluster.js';
-import type { Offer, Place } from './history.js';
+import type { CallStep, Offer, Place } from './history.js';
+import type { Effect } from './rule-episodes.js';
 import type { Receipt } from './servers.js';
 
 /** Another replica has a second to learn of a change. The rest allows for a busy machine. */
@@ -10,13 +11,16 @@ export const CUT_OFF_MS = 8000;
 
 export interface Answer {
   status: number;
-  result?: { content?: { uri?: string }[]; task?: { taskId: string } };
+  result?: { content?: { uri?: string }[]; task?: { taskId: string }; requestState?: string };
   error?: { code: number };
   sessionId?: string;
   text: string;
 }
 
-export interface Call extends Omit<Place, 'replica'> {
+/** Who calls, where and how. */
+export type Origin = Place & Pick<CallStep, 'inBatch' | 'args' | 'reply'>;
+
+export interface Call extends Omit<Origin, 'replica'> {
   id: string;
   replica: Replica;
   method: string;
@@ -25,6 +29,9 @@ export interface Call extends Omit<Place, 'replica'> {
   name: string;
   sessionId?: string;
   sentAt: number;
+  wasAsked?: boolean;
+  /** When the client began to send its consent. */
+  acceptedAt?: number;
   endedAt?: number;
   /** Absent if the connection failed. */
   answer?: Answer;
@@ -38,6 +45,15 @@ export interface Withdrawal {
   /** When its lifting was asked for. */
   liftedAt?: number;
   covers(call: Call, server: number): boolean;
+}
+
+export interface RuleChange {
+  topic: string;
+  effect: Effect;
+  replica: Replica;
+  askedAt: number;
+  /** When it was acknowledged, or else Infinity. */
+  at: number;
 }
 
 /** A name or a template that a list gave to a caller. */
@@ -60,6 +76,9 @@ export interface Trace {
   receipts: Receipt[];
   withdrawals: Withdrawal[];
   given: Given[];
+  ruleChanges: RuleChange[];
+  /** By id, the confirmations that another person began to give, each with a call that was referred to it. */
+  grants: Map<string, { call: Call; at: number }>;
   /** The servers that were ever blocked, held, disabled or left out of the collection. */
   restricted: Set<number>;
 }
@@ -71,7 +90,7 @@ export interface Usage {
 }
 
 /** When a replica must have acted on a change, given `allowedMs` in which its database answers. */
-export function dueAt({ at }: Withdrawal, { replica, endedAt = Infinity }: Call, allowedMs: number): number {
+export function dueAt({ at }: { at: number }, { replica, endedAt = Infinity }: Call, allowedMs: number): number {
   const outages = replica.database.outages.filter(({ from }) => from < endedAt);
   return Math.max(at, ...outages.map(({ to }) => to)) + allowedMs;
 }
