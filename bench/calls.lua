@@ -1,15 +1,15 @@
 -- Posts one tools/call with a new id each time, and counts the answers that lack the server's result.
-local sent, threads, tool = 0, {}, nil
+local sent, threads, tool, arguments = 0, {}, nil, nil
 wrong = 0
 
 function setup(thread) table.insert(threads, thread) end
 
-function init(args) tool = args[1] end
+function init(args) tool, arguments = args[1], args[2] end
 
 function request()
   sent = sent + 1
-  local body = '{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%s","arguments":{"text":"hello"}}}'
-  return wrk.format("POST", nil, nil, string.format(body, sent, tool))
+  local body = '{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%s","arguments":%s}}'
+  return wrk.format("POST", nil, nil, string.format(body, sent, tool, arguments))
 end
 
 function response(status, headers, body)
@@ -18,6 +18,7 @@ end
 
 function done(summary, latency)
   local errors = summary.errors
-  io.write(string.format('\n{"perSecond":%f,"p99":%f,"failed":%d}\n', summary.requests / summary.duration * 1e6,
-    latency:percentile(99) / 1000, threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout))
+  io.write(string.format('\n{"calls":%d,"perSecond":%f,"p99":%f,"failed":%d}\n', summary.requests,
+    summary.requests / summary.duration * 1e6, latency:percentile(99) / 1000,
+    threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout))
 end

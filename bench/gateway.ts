@@ -1,13 +1,10 @@
 // The hosted gateway's throughput beside a bare proxy and ToolHive's vmcp, and its memory under a soak.
-import { execFile } from 'node:child_process';
-import { basename, dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { parseArgs, promisify } from 'node:util';
+import { parseArgs } from 'node:util';
 import { createDatabase, startPostgres } from '../test/support/services.js';
 import { heading, machine, median, ratio, row } from './figures.js';
 import { type Contender, startBareProxy, startInstantServer, startVmcp } from './gateway-peers.js';
-import { initialise, publishRemote, publishUnrelated, startGateway } from './hosted.js';
+import { drive, profileFlags, publishRemote, publishUnrelated, startGateway } from './hosted.js';
 import { readerOf } from './replica.js';
 
 const { values: flags } = parseArgs({
@@ -25,7 +22,6 @@ const { values: flags } = parseArgs({
   },
 });
 const SERVER = 'com.example/instant';
-const SCRIPT = fileURLToPath(new URL('calls.lua', import.meta.url));
 /** `targets` are Lookout's least ratios to the proxy and to vmcp. */
 const WORKLOADS = [
   { tool: 'read', title: 'Read-only calls', targets: [0.4, 4] },
@@ -34,22 +30,12 @@ const WORKLOADS = [
 ].filter(({ tool }) => tool === (flags.only ?? tool));
 if (WORKLOADS.length === 0) throw new Error('--only: must be read, write or large');
 
-async function drive(contender: Contender, tool: string, seconds: number): Promise<number> {
-  const { title, url, prefix = '' } = contender;
-  const headers = Object.entries(await initialise(contender)).flatMap((pair) => ['-H', pair.join(': ')]);
-  const words = ['-t1', '-c32', `-d${seconds}s`, '--timeout=30s', '-s', SCRIPT, ...headers, url, '--', prefix + tool];
-  const { stdout } = await promisify(execFile)('wrk', words);
-  const { perSecond, failed } = JSON.parse(stdout.trimEnd().split('\n').at(-1) as string);
-  if (failed > 0) throw new Error(`${failed} calls through ${title} failed, so there is no ratio`);
-  return perSecond;
-}
-
 /** The contenders take turns, and the first round only warms them up. */
 async function ratesOf(contenders: Contender[], tool: string): Promise<number[]> {
   const rates = contenders.map((): number[] => []);
   for (let round = 0; round <= Number(flags.rounds); round++)
     for (const [index, contender] of contenders.entries()) {
-      rates[index].push(await drive(contender, tool, Number(flags.seconds)));
+      rates[index].push((await drive(contender, tool, Number(flags.seconds))).perSecond);
       // A slow contender is still working on its last requests.
       await sleep(1000);
     }
@@ -83,13 +69,6 @@ async function soak(lookout: Contender, minutes: number): Promise<void> {
     `\nMedian MB of each fifth of the soak: ${fifths.map((sizes) => Math.round(median(sizes))).join(', ')}. ${total.calls} calls were logged.`,
   );
 }
-
-/** Each thread writes a profile when the replica ends, and the main thread's is the last. */
-const profileFlags = (file: string): string[] => [
-  '--cpu-prof',
-  `--cpu-prof-dir=${dirname(resolve(file))}`,
-  `--cpu-prof-name=${basename(file)}`,
-];
 
 const target = `${await startInstantServer()}/mcp`;
 const postgres = await startPostgres({ durable: true });

@@ -1,5 +1,10 @@
 // A replica with its gateway on, and a client of it.
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import type { Contender } from './gateway-peers.js';
 import { type Replica, startReplica } from './replica.js';
 
 export type Headers = Record<string, string>;
@@ -10,6 +15,13 @@ export const startGateway = (env: Record<string, string>, nodeFlags?: string[]):
     { gateway: { allow: [{ servers: ['*'] }] } },
     nodeFlags,
   );
+
+/** Each thread writes a profile when the replica ends, and the main thread's is the last. */
+export const profileFlags = (file: string): string[] => [
+  '--cpu-prof',
+  `--cpu-prof-dir=${dirname(resolve(file))}`,
+  `--cpu-prof-name=${basename(file)}`,
+];
 
 /** Publishes a running server, and has its tools approved. */
 export async function publishRemote({ admin }: Replica, name: string, url: string): Promise<void> {
@@ -43,4 +55,22 @@ export async function initialise({ url, key }: { url: string; key?: string }): P
   Object.assign(headers, { 'mcp-protocol-version': '2025-06-18' }, session && { 'mcp-session-id': session });
   await (await post(url, headers, { method: 'notifications/initialized' })).text();
   return headers;
+}
+
+const SCRIPT = fileURLToPath(new URL('calls.lua', import.meta.url));
+
+/** Calls one tool for so long, 32 calls at a time. */
+export async function drive(
+  contender: Contender,
+  tool: string,
+  seconds: number,
+  args: object = { text: 'hello' },
+): Promise<{ calls: number; perSecond: number }> {
+  const { title, url, prefix = '' } = contender;
+  const headers = Object.entries(await initialise(contender)).flatMap((pair) => ['-H', pair.join(': ')]);
+  const words = ['-t1', '-c32', `-d${seconds}s`, '--timeout=30s', '-s', SCRIPT, ...headers, url];
+  const { stdout } = await promisify(execFile)('wrk', [...words, '--', prefix + tool, JSON.stringify(args)]);
+  const { calls, perSecond, failed } = JSON.parse(stdout.trimEnd().split('\n').at(-1) as string);
+  if (failed > 0) throw new Error(`${failed} calls through ${title} failed, so there is no ratio`);
+  return { calls, perSecond };
 }
