@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { faultsInRule, followingOf } from '../../src/domain/rules/check.js';
 import { NOTHING_SEEN, toolFactsOf } from '../../src/domain/rules/facts.js';
 import { alwaysDenies, judge, refusalIn } from '../../src/domain/rules/judge.js';
@@ -138,4 +138,20 @@ test('results are followed only as far as a rule reads them', () => {
     'instructions',
     'instructions',
   ]);
+});
+
+test('many small conditions are never timed, and `seen` is read only where it can matter', async () => {
+  const many = Array.from({ length: 300 }, (_, index) =>
+    rule(`['a${index}', 'b'].exists(start, args.repo.startsWith(start))`),
+  );
+  const clock = vi.spyOn(process, 'cpuUsage');
+  onTestFinished(() => clock.mockRestore());
+  expect((await judged({ repo: 'docs' }, ...many)).matches).toEqual([]);
+  expect(clock).not.toHaveBeenCalled();
+
+  const readSeen = vi.fn(async () => ({ ...NOTHING_SEEN, untrusted: true }));
+  const matched = async (when) =>
+    (await judge(policyOf(rule(when)), { tool, args: {}, readSeen }, 'call', {})).matches.length;
+  expect([await matched('tool.readOnly && seen.untrusted'), readSeen.mock.calls.length]).toEqual([0, 0]);
+  expect([await matched('tool.openWorld && seen.untrusted'), await matched('!seen.untrusted')]).toEqual([1, 0]);
 });

@@ -107,7 +107,7 @@ describe.each([
       embedded: {
         answer: () => ({ content: [{ type: 'resource', resource: { uri: 'file:///a', text: leak } }, image] }),
       },
-      large: { answer: () => said(`${'Plain words. '.repeat(20_000)}${leak}`) },
+      large: { answer: () => said(`${'Plain words. '.repeat(40_000)}${leak}`) },
       person: { outputSchema, answer: () => ({ ...said(JSON.stringify(person)), structuredContent: person }) },
       unfit: {
         outputSchema: { type: 'object', properties: { mail: { const: person.mail } } },

@@ -1,6 +1,6 @@
 // Chooses among a member's replacements, so that structured content goes on fitting its schema.
 import { type Change, type Member, withChanges } from './members.js';
-import { inThread } from './thread.js';
+import type { Run } from './tasks.js';
 
 /** What is left to try for a member's key and value. The first of each is in use. */
 export interface Choice {
@@ -27,7 +27,7 @@ function pointersFrom(top: Member, members: Member[], changes: Map<Member, Chang
   return pointers;
 }
 
-async function misfits(schema: unknown, value: unknown): Promise<string[] | undefined> {
+async function misfits(run: Run, schema: unknown, value: unknown): Promise<string[] | undefined> {
   let input: { schema: string; json: string };
   try {
     input = { schema: JSON.stringify(schema), json: JSON.stringify(value) };
@@ -35,20 +35,26 @@ async function misfits(schema: unknown, value: unknown): Promise<string[] | unde
     // Nested too deeply to be checked.
     return undefined;
   }
-  return inThread('misfits', input);
+  return run('misfits', input);
 }
 
 /** Moves on the choices that the schema refuses. False if the content fitted and no longer does, or if that is unknown. */
-export async function fit(content: Member, members: Member[], choices: Choice[], schema: unknown): Promise<boolean> {
+export async function fit(
+  run: Run,
+  content: Member,
+  members: Member[],
+  choices: Choice[],
+  schema: unknown,
+): Promise<boolean> {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const changes = changesOf(choices);
     const value = withChanges(content, changes);
     if (value === content.value) return true;
-    const faults = await misfits(schema, value);
+    const faults = await misfits(run, schema, value);
     if (!faults) return false;
     if (faults.length === 0) return true;
     if (round === 0) {
-      const before = await misfits(schema, content.value);
+      const before = await misfits(run, schema, content.value);
       if (before?.length !== 0) return before !== undefined;
     }
     const refused = new Set<string | undefined>(faults);

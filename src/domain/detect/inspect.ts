@@ -1,80 +1,63 @@
-// Looks into what a call sends and what comes back. docs/detectors.md says what is found, and what is not.
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Choice, changesOf, fit } from './fit.js';
+// Looks into what a call sends and what comes back, and keeps long work off the thread that serves requests.
+// docs/detectors.md says what is found, and what is not.
+import { Tinypool } from 'tinypool';
+import { isShorterThan } from '../document/json.js';
 import type { Kind } from './forms.js';
-import { type Member, membersOf, type Place, withChanges } from './members.js';
-import { AFTER_KEY, AFTER_VALUE, type Replacement, TASKS } from './tasks.js';
-import { inThread } from './thread.js';
+import type { Place } from './members.js';
+import { type Inspection, inspectBy, redactBy } from './search.js';
+import { type Run, runHere } from './tasks.js';
+import type { LargeJob } from './worker.js';
 
-export type { Kind };
-
-export interface Inspection {
-  found: Kind[];
-  /** Which of `audio`, `binary` and `image` the value holds and could not be looked into, sorted. */
-  uninspected: string[];
-}
-
+/** By way of dist/, because a thread cannot run TypeScript when this file is run from source. */
+const WORKER = new URL('../../../dist/domain/detect/worker.js', import.meta.url).href;
 const LARGEST_INLINE = 32_768;
-const MEMBERS_A_TURN = 50_000;
+const LARGE = 400_000;
 
-const keyOf = ({ key }: Member): string => (typeof key === 'string' ? key : '');
+/** Each has a thread of its own, so that large values hold up no others. */
+const pools: Partial<Record<'runTask' | 'runLarge', Tinypool>> = {};
 
-async function textOf(members: Member[]): Promise<string> {
-  const parts: string[] = [];
-  for (let start = 0; start < members.length; start += MEMBERS_A_TURN) {
-    if (start > 0) await nextTurn();
-    const some = members.slice(start, start + MEMBERS_A_TURN);
-    parts.push(some.map((member) => keyOf(member) + AFTER_KEY + member.text).join(AFTER_VALUE));
-  }
-  return parts.join(AFTER_VALUE);
+function inThread<Answer>(name: keyof typeof pools, job: unknown): Promise<Answer> {
+  pools[name] ??= new Tinypool({
+    filename: WORKER,
+    name,
+    minThreads: 0,
+    maxThreads: 1,
+    maxQueue: 1000,
+    idleTimeout: 30_000,
+    execArgv: [],
+  });
+  return pools[name].run(job);
 }
+
+const run: Run = (task, input) =>
+  'text' in input && input.text.length <= LARGEST_INLINE ? runHere(task, input) : inThread('runTask', [task, input]);
+
+/** Undefined for a value that is small, or is nested too deeply to be written out. */
+function jsonIfLarge(value: unknown): string | undefined {
+  try {
+    return isShorterThan(value, LARGE) ? undefined : JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}
+
+const runLarge = async <Answer>(job: LargeJob): Promise<Answer> => JSON.parse(await inThread('runLarge', job));
 
 /** Looks only for `kinds`. Rejects if too much is waiting to be looked into. */
-export async function inspect(value: unknown, kinds: Kind[], place: Place): Promise<Inspection> {
-  const { members, uninspected } = await membersOf(value, place);
-  const input = { text: await textOf(members), kinds: [...new Set(kinds)] };
-  const found = input.text.length > LARGEST_INLINE ? await inThread('findKinds', input) : TASKS.findKinds(input);
-  return { found, uninspected };
+export function inspect(value: unknown, kinds: Kind[], place: Place): Promise<Inspection> {
+  const json = jsonIfLarge(value);
+  return json ? runLarge({ work: 'inspect', json, kinds, place }) : inspectBy(run, value, kinds, place);
 }
 
-function choiceOf(member: Member, { keys, values }: Replacement): Choice {
-  const { encoding, key, value } = member;
-  if (encoding) return { member, keys, values: values.map((text) => Buffer.from(text, encoding).toString('base64')) };
-  const [placeholder, mask] = values;
-  if (mask === undefined) return { member, keys, values };
-  // The items of a list may have to differ.
-  const numbered = typeof key === 'number' ? [`${placeholder} ${key + 1}`, `${key + 1}${mask}`] : [];
-  const others = [...values.slice(1), ...numbered];
-  const ofItsType = typeof value === 'number' ? others.map(Number).filter(Number.isFinite) : others;
-  return { member, keys, values: [placeholder, ...ofItsType] };
-}
-
-/** Of a tool's result, or of a task that holds one. */
-function structuredContentIn(members: Member[]): Member | undefined {
-  return members.find(
-    ({ key, parent }) =>
-      key === 'structuredContent' && (parent?.index === 0 || (parent?.key === 'result' && parent.parent?.index === 0)),
-  );
-}
-
-/** A copy without what is found of `kinds`, which shares all that is unchanged with `value`. */
-export async function redact<Value>(
+/** A copy without what is found of `kinds`. It may share what is unchanged with `value`. */
+export function redact<Value>(
   value: Value,
   kinds: Kind[],
   place: Place,
   outputSchema?: unknown,
 ): Promise<{ value: Value; fitsSchema: boolean }> {
-  const { members } = await membersOf(value, place);
-  const content = outputSchema && place === 'result' ? structuredContentIn(members) : undefined;
-  const lengths = new Uint32Array(2 * members.length);
-  for (const member of members) {
-    lengths[2 * member.index] = keyOf(member).length;
-    lengths[2 * member.index + 1] = member.text.length;
-  }
-  const input = { text: await textOf(members), lengths, kinds, masks: content !== undefined };
-  const replacements =
-    input.text.length > LARGEST_INLINE ? await inThread('findReplacements', input) : TASKS.findReplacements(input);
-  const choices = replacements.map((replacement) => choiceOf(members[replacement.index] as Member, replacement));
-  const fitsSchema = content === undefined || (await fit(content, members, choices, outputSchema));
-  return { value: withChanges(members[0] as Member, changesOf(choices)) as Value, fitsSchema };
+  const json = jsonIfLarge(value);
+  return json
+    ? runLarge({ work: 'redact', json, kinds, place, outputSchema })
+    : redactBy(run, value, kinds, place, outputSchema);
 }

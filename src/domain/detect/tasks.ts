@@ -63,12 +63,17 @@ function findReplacements(input: { text: string; lengths: Uint32Array; kinds: Ki
   return replacements;
 }
 
-export const TASKS = {
+const TASKS = {
   findKinds,
   findReplacements,
   misfits: async (input: { schema: string; json: string }) => (await import('./schema.js')).misfits(input),
 };
 
-export default function runInThread({ task, input }: { task: keyof typeof TASKS; input: never }): unknown {
-  return TASKS[task](input);
-}
+type Tasks = typeof TASKS;
+
+export type Run = <Task extends keyof Tasks>(
+  task: Task,
+  input: Parameters<Tasks[Task]>[0],
+) => Promise<Awaited<ReturnType<Tasks[Task]>>>;
+
+export const runHere = (async (task: keyof Tasks, input: never) => TASKS[task](input)) as Run;

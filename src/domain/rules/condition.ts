@@ -23,11 +23,11 @@ export interface Condition {
 export interface Input {
   args: Facts['args'];
   bindings: Record<string, CelInput>;
-  steps: number;
-  deadline?: number;
+  /** When the first condition ran out of free steps. */
+  meteredSince?: { at: number; cpu: NodeJS.CpuUsage };
 }
 
-/** The clock is not read before this many steps, so that a busy machine refuses no ordinary call. */
+/** For each condition. An ordinary call needs no more, and is never timed. */
 const FREE_STEPS = 64;
 const CHARACTERS_A_STEP = 500;
 const BUDGET_MS = 100;
@@ -37,14 +37,19 @@ const STRING_FUNCTIONS = ['lowerAscii', 'upperAscii', 'trim', 'split', 'substrin
 const STEP = '@step';
 
 /** Evaluation is synchronous, so there is one at a time. */
-let running: { input: Input; isOverBudget: boolean };
+let running: { input: Input; steps: number; isOverBudget: boolean };
+
+/** By both clocks, since the process may be paused, and its other threads may be at work. */
+function isLate({ at, cpu }: NonNullable<Input['meteredSince']>): boolean {
+  return performance.now() - at > BUDGET_MS && process.cpuUsage(cpu).user > BUDGET_MS * 1000;
+}
 
 function spend(steps: number): boolean {
   const { input } = running;
-  input.steps += steps;
-  if (input.steps <= FREE_STEPS) return true;
-  input.deadline ??= performance.now() + BUDGET_MS;
-  running.isOverBudget ||= performance.now() > input.deadline;
+  running.steps += steps;
+  if (running.steps <= FREE_STEPS) return true;
+  input.meteredSince ??= { at: performance.now(), cpu: process.cpuUsage() };
+  running.isOverBudget ||= isLate(input.meteredSince);
   return !running.isOverBudget;
 }
 
@@ -82,7 +87,6 @@ function celValueOf(value: unknown): CelInput {
 export const inputOf = ({ args, tool, caller, server, found, uninspected, seen }: Facts): Input => ({
   args,
   bindings: { args: null, tool, caller, server, found, uninspected, seen } as unknown as Input['bindings'],
-  steps: 0,
 });
 
 const folded = (name: string): string => name.toUpperCase().toLowerCase();
@@ -129,7 +133,7 @@ function compile(text: string): Condition {
       if (fault) return fault;
     }
     if (argumentPaths.length > 0) bindings.args ??= celValueOf(args);
-    running = { input, isOverBudget: false };
+    running = { input, steps: 0, isOverBudget: false };
     const value = run(bindings);
     if (running.isOverBudget) return OVER_BUDGET;
     if (isCelError(value)) return cut(value.message, 200);
@@ -165,6 +169,20 @@ const conditions = new LRUCache<string, Condition>({
 });
 
 export const conditionOf = (text = 'true'): Condition => conditions.get(text) ?? conditions.memo(text);
+
+/** Whether evaluating it for these facts comes to read `seen`. */
+export function needsSeen(condition: Condition, input: Input): boolean {
+  let isRead = false;
+  const bindings = {
+    ...input.bindings,
+    get seen() {
+      isRead = true;
+      return input.bindings.seen as CelInput;
+    },
+  };
+  condition.evaluate({ ...input, bindings });
+  return isRead;
+}
 
 /** Why it cannot be saved. `samples` are facts for which one that reads no argument must give an answer. */
 export function faultInCondition(text: string, samples: Facts[]): string | undefined {

@@ -2,7 +2,7 @@
 import type { Schemas } from '../../generated/api.js';
 import type { Offer } from '../../offers/forms.js';
 import type { JsonObject } from '../document/json.js';
-import { conditionOf, inputOf } from './condition.js';
+import { type Condition, conditionOf, inputOf, needsSeen } from './condition.js';
 import { type Facts, NO_TOOL, NOTHING_SEEN, type Seen, toolFactsOf } from './facts.js';
 import { type CallPolicy, type CallRule, denialsIn, fitsAny, isEnforced, type Stage, wordsOf } from './rule.js';
 import { KINDS } from './syntax.js';
@@ -29,6 +29,8 @@ export interface Verdict {
 const PLACES = { call: 'arguments', result: 'result' } as const;
 /** These differ from call to call. */
 const OF_ONE_CALL = ['args', 'found', 'uninspected', 'seen'];
+
+const MOST_NAMED = 3;
 
 let detectors: Promise<typeof import('../detect/inspect.js')> | undefined;
 
@@ -59,11 +61,19 @@ async function evaluate(policy: CallPolicy, use: Use, on: Stage, value: JsonObje
   if (on === 'result' && follows === 'instructions' && !tool.openWorld) kinds.add('instruction');
   const { found = [], uninspected = [] } =
     kinds.size > 0 || isRead('uninspected') ? await (await loadDetectors()).inspect(value, [...kinds], PLACES[on]) : {};
-  const seen = isRead('seen') ? await use.readSeen() : NOTHING_SEEN;
-  const input = inputOf({ args: on === 'call' ? value : use.args, tool, caller, server, found, uninspected, seen });
+  const args = on === 'call' ? value : use.args;
+  const input = inputOf({ args, tool, caller, server, found, uninspected, seen: NOTHING_SEEN });
   const matches: Verdict['matches'] = [];
+  let seen: Seen | undefined;
   for (const [index, rule] of rules.entries()) {
-    const answer = conditions[index]?.evaluate(input);
+    const condition = conditions[index] as Condition;
+    // Reading it takes a query, and most calls are decided without it.
+    if (!seen && condition.reads.has('seen') && needsSeen(condition, input)) {
+      seen = await use.readSeen();
+      input.bindings.seen = seen;
+      input.meteredSince = undefined;
+    }
+    const answer = condition.evaluate(input);
     if (typeof answer === 'string') matches.push({ rule, failure: answer });
     else if (answer && (rule.effect !== 'redact' || kindsOf(rule).some((kind) => found.includes(kind))))
       matches.push({ rule });
@@ -98,9 +108,11 @@ export function refusalIn(verdict: Verdict, on: Stage): string | undefined {
   const refusers = refusersIn(verdict);
   if (refusers.length === 0) return undefined;
   const what = on === 'call' ? 'refuses this call' : 'withholds its result';
-  const reasons = refusers.map(({ rule, failure }) =>
-    wordsOf(rule, failure === undefined ? what : `${what}, because its condition cannot be evaluated (${failure})`),
-  );
+  const reasons = refusers
+    .slice(0, MOST_NAMED)
+    .map(({ rule, failure }) =>
+      wordsOf(rule, failure === undefined ? what : `${what}, because its condition cannot be evaluated (${failure})`),
+    );
   return [...(on === 'result' ? ['The call ran.'] : []), ...new Set(reasons)].join(' ');
 }
 

@@ -179,6 +179,6 @@ export class LocalEndpoint implements Endpoint {
   async close(): Promise<void> {
     this.#stopping.abort();
     this.#watcher.close();
-    await Promise.all([this.directory.close(), this.#reporter.flush()]);
+    await Promise.all([this.directory.close(), this.#reporter.close()]);
   }
 }

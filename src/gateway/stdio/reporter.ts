@@ -1,11 +1,13 @@
 // Tells the registry's usage log of this gateway's calls, in batches. A call never waits for that.
 import { randomUUID } from 'node:crypto';
 import { LookoutError, type Schemas } from '../../client/index.js';
+import { ignore, waitFor } from '../waiting.js';
 import type { Host } from './way.js';
 
 type Ended = Omit<Schemas['ReportedCall'], 'id' | 'agoMs'>;
 
 const EVERY_MS = 1000;
+const LAST_REPORT_MS = 1500;
 const CALLS_A_REPORT = 100;
 const MOST_WAITING = 10_000;
 const LONGEST_AGO_MS = 7 * 86_400_000;
@@ -25,14 +27,20 @@ export class CallReporter {
     this.#schedule();
   }
 
-  flush(): Promise<void> {
+  async close(): Promise<void> {
+    await waitFor(this.#flush(), LAST_REPORT_MS, ignore);
+    const calls = this.#lost + this.#waiting.length;
+    if (calls > 0) this.host.logger.warn({ calls }, 'not reported');
+  }
+
+  #flush(): Promise<void> {
     this.#sending = this.#sending.then(() => this.#send());
     return this.#sending;
   }
 
   #schedule(): void {
     this.#timer ??= setTimeout(async () => {
-      await this.flush();
+      await this.#flush();
       this.#timer = undefined;
       if (this.#waiting.length > 0) this.#schedule();
     }, EVERY_MS).unref();
