@@ -1,6 +1,6 @@
 // A model-labelled set, written along with the detectors. Its secrets are made up, and put together at run time so that
 // no scanner trips on this file.
-import type { Kind } from '../../src/domain/detect/inspect.js';
+import type { Kind } from '../../src/domain/detect/forms.js';
 import { readJsonLines } from '../support/shared-data.js';
 
 export const KINDS: Kind[] = ['secret', 'personal_data', 'instruction'];
