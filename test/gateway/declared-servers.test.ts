@@ -223,7 +223,7 @@ test('a secret is redacted as the URL spells it, and in a header that its entry 
 });
 
 test.skipIf(!hasServices)("a session's cookie goes with it to another replica", async () => {
-  const { origin } = await serve(DECLARED_SERVERS.find(({ title }) => title.includes('cookie')).make());
+  const { origin } = await serve(DECLARED_SERVERS.find(({ title }) => title.includes('sets a cookie')).make());
   await publish('com.example/sticky', { url: origin });
   const second = await registryForTest(hosting({ env: { DATABASE_URL: registry.env.DATABASE_URL } }));
   const { key } = await registry.key('reader');

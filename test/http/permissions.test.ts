@@ -8,6 +8,7 @@ import { gateway } from '../../src/http/routes/gateway.js';
 import { official } from '../../src/http/routes/official.js';
 import { people } from '../../src/http/routes/people.js';
 import { review } from '../../src/http/routes/review.js';
+import { rules } from '../../src/http/routes/rules.js';
 import { service } from '../../src/http/routes/service.js';
 import { server, X } from '../support/api.js';
 import { registryForSuite } from '../support/registry.js';
@@ -141,6 +142,26 @@ const EXPECTED = {
   finishSignIn: [NOTHING_FOR_READERS, () => ({ query: '' })],
   getUsage: [ALL_OVERSEERS],
   listCalls: [ALL_OVERSEERS],
+  listRules: [REVIEWERS],
+  putRule: [REVIEWERS, (name) => ({ servers: [name], effect: 'warn' })],
+  getRule: [REVIEWERS.replaceAll('200', '404')],
+  deleteRule: [REVIEWERS.replaceAll('200', '404')],
+  testRules: [REVIEWERS, (name) => ({ serverId: name, tool: 'echo' })],
+  getRuleUsage: [REVIEWERS],
+  getOwnRules: [READERS, (name) => ({ servers: [name] })],
+  getSeen: [READERS],
+  noteSeen: [READERS.replaceAll('200', '204'), (name) => ({ serverId: name, untrusted: false })],
+  reportCalls: [READERS.replaceAll('200', '204'), () => ({ calls: [] })],
+  listConfirmations: [READERS],
+  claimConfirmation: [
+    READERS,
+    (name) => ({ serverId: name, method: 'tools/call', name: 'echo', arguments: '{}', rules: ['none'] }),
+  ],
+  getConfirmation: [NOTHING_FOR_READERS],
+  decideConfirmation: [NOTHING_FOR_READERS, () => ({ status: 'declined' })],
+  requestAccess: [NOTHING_FOR_READERS, () => ({ reason: 'For work' })],
+  listAccessRequests: [READERS],
+  decideAccessRequest: [NOTHING_FOR_READERS, () => ({ status: 'granted' })],
 };
 
 const config = { defaultAccess: { '*': { visibility: 'public' } } };
@@ -166,6 +187,7 @@ async function statusOf(who, { id, method, path }, kind) {
     .replace('{serverName}', encodeURIComponent(name))
     .replace('{version}', '1.0.0')
     .replace(/\{(tool|prompt|template|clientId)\}/, 'echo')
+    .replace('requests/{id}', 'requests/1')
     .replace('{id}', spare.id);
   return (await who.send(method, url, EXPECTED[id][1]?.(name, spare.key))).status;
 }
@@ -179,7 +201,29 @@ test.each(OPERATIONS)('$id answers each kind of caller as stated', async (operat
   if (stated !== ANYONE) expect(await statusOf(closed.anonymous, operation, 'closed')).toBe(401);
 });
 
-const handlers = { ...official, ...discovery, ...review, ...administration, ...gateway, ...people, ...service({}) };
+const READ_BY_POST = [
+  'search',
+  'explain',
+  'revalidateMemory',
+  'getApprovedWording',
+  'sendFeedback',
+  'testRules',
+  'getOwnRules',
+  'noteSeen',
+  'claimConfirmation',
+  'reportCalls',
+];
+
+const handlers = {
+  ...official,
+  ...discovery,
+  ...review,
+  ...administration,
+  ...gateway,
+  ...people,
+  ...rules,
+  ...service({}),
+};
 
 // `whoami` only repeats its caller.
 test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'))(
@@ -211,8 +255,7 @@ test.each(OPERATIONS.filter(({ id, role }) => role !== 'none' && id !== 'whoami'
       const caller = kind === 'anonymous' ? ANONYMOUS : await callers[kind].read(`${X}/whoami`);
       expect(await statusFor(caller), kind).toBe(stated[index]);
     }
-    const reads =
-      method === 'get' || ['search', 'explain', 'revalidateMemory', 'getApprovedWording', 'sendFeedback'].includes(id);
+    const reads = method === 'get' || READ_BY_POST.includes(id);
     if (!reads) expect(await statusFor({ ...(await open.admin.read(`${X}/whoami`)), readOnly: true })).toBe('403');
   },
 );

@@ -74,7 +74,7 @@ onBothStacks('the validator', (stack) => {
     });
     await registry.admin.publish('com.example/template', template);
     await healthBecomes('com.example/template', 'not_probed');
-    expect((await registry.admin.read(x('com.example/template'))).health.reason).toMatch(/template/);
+    expect((await synopsisOf('com.example/template')).health.reason).toMatch(/variable with no default/);
     expect((await reasonFor('com.example/elsewhere', remote('https://mcp.corp.example/'))).reason).toMatch(
       /LOOKOUT_PROBE_ALLOW/,
     );

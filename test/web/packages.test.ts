@@ -28,7 +28,7 @@ inBrowser('a package', () => {
     const reader = await openPage(`${registry.url}/#/servers/${encodeURIComponent(name)}`, {
       key: (await registry.key('reader')).key,
     });
-    await reader.shows('It asks for ROTA_TOKEN (optional): From the staff portal');
+    await reader.shows('It is ROTA_TOKEN (optional): From the staff portal');
     await reader.button('Codex').click();
     await expect.poll(() => reader.texts('pre')).toEqual([expect.stringContaining('args = ["-y","@corp/rota@1.0.0"]')]);
   });
