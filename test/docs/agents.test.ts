@@ -19,7 +19,7 @@ const EXAMPLES = readdirSync('docs')
     [...readFileSync(`docs/${page}`, 'utf8').matchAll(/^```ts\r?\n(.*?)^```/gms)].map(([, code]) => code),
   )
   // The lines for a server's authors are run by test/login.
-  .filter((code) => !code.includes('from "jose"'));
+  .filter((code) => !code.includes('jwtVerify'));
 
 test('every example in the docs compiles against the published types, and does what it says on the demo', async ({
   onTestFinished,

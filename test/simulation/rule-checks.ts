@@ -93,7 +93,8 @@ function casesOf(trace: Trace, call: Call): Record<string, unknown> {
       stopped && unused.some((grant) => isSame(grant.call, { ...call, caller: 1 - call.caller })),
     'asked by a new rule': change && call.wasAsked,
     'stopped by a rule that changed during the question': change && stopped && call.acceptedAt,
-    "stopped by the other replica's change": change && stopped && change.replica !== call.replica,
+    "stopped by the other replica's change":
+      change && change.replica !== call.replica && !ran && call.answer?.text.includes(`effect-${change.effect}`),
     'let through by a deleted rule': change && effect === 'none' && ran,
   };
 }

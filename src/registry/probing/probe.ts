@@ -110,7 +110,15 @@ async function probeReport(
   const healthOf = ({ url, health }: SourceRecord): Schemas['HealthStatus'] =>
     results.get(url)?.health === 'unknown' ? health : (results.get(url)?.health ?? health);
   const declared = await declaredTools(db, stored);
-  const active = stored.sources.filter((source) => source.active && isRemote(source));
+  // In the entry's order, since the rows come in none.
+  const urls = [latestOf(stored) ?? [], stored.versions]
+    .flat()
+    .flatMap(({ outline }) => outline.remotes.map(({ url }) => url));
+  const places = new Map([...new Set(urls)].map((url, place) => [url, place]));
+  const placeOf = ({ url }: SourceRecord): number => places.get(url) ?? places.size;
+  const active = stored.sources
+    .filter((source) => source.active && isRemote(source))
+    .sort((a, b) => placeOf(a) - placeOf(b));
   return {
     serverId: name,
     // A name has no health of its own until a version is approved.
