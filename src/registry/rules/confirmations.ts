@@ -172,16 +172,20 @@ export async function listConfirmations(registry: Registry, caller: Caller): Pro
   return { confirmations: rows.map((row) => shown(registry, party, row)) };
 }
 
+async function requireShown(registry: Registry, party: Party, id: string): Promise<Schemas['Confirmation']> {
+  const row = await findConfirmation(registry.database.db, id);
+  if (!row || !concerns(row, party))
+    throw new RegistryError('not_found', 'This confirmation has expired, or is for somebody else');
+  return shown(registry, party, row);
+}
+
 export async function getConfirmation(
   registry: Registry,
   caller: Caller,
   id: string,
 ): Promise<Schemas['Confirmation']> {
   requireRole(caller, 'reader');
-  const [party, row] = await Promise.all([partyOf(registry, caller), findConfirmation(registry.database.db, id)]);
-  if (!row || !concerns(row, party))
-    throw new RegistryError('not_found', 'This confirmation has expired, or is for somebody else');
-  return shown(registry, party, row);
+  return requireShown(registry, await partyOf(registry, caller), id);
 }
 
 export async function decideConfirmation(
@@ -191,9 +195,9 @@ export async function decideConfirmation(
   { status }: Schemas['ConfirmationDecision'],
 ): Promise<Schemas['Confirmation']> {
   requireWriter(caller, 'reader');
-  const { whyNot } = await getConfirmation(registry, caller, id);
-  if (whyNot && status === 'confirmed') throw new RegistryError('forbidden', whyNot);
   const party = await partyOf(registry, caller);
+  const { whyNot } = await requireShown(registry, party, id);
+  if (whyNot && status === 'confirmed') throw new RegistryError('forbidden', whyNot);
   return withEvents(registry, async (tx, events) => {
     const row = await saveDecision(tx, id, { status, decidedBy: actorOf(caller) }, DECISION_HOLDS_MS);
     if (!row) throw new RegistryError('conflict', 'It has been decided already, or has just expired');
