@@ -12,3 +12,6 @@ export function matchesPattern(pattern: string, text: string): boolean {
   }
   return text.length - last.length >= position && text.endsWith(last);
 }
+
+export const matchesAny = (patterns: string[], text: string): boolean =>
+  patterns.some((pattern) => matchesPattern(pattern, text));

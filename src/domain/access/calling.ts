@@ -1,5 +1,5 @@
 // Who may call which server through the hosted gateway. Being able to find a server gives no such right.
-import { matchesPattern } from '../catalogue/names.js';
+import { matchesAny } from '../../offers/patterns.js';
 import type { Caller } from './caller.js';
 
 export interface AllowRule {
@@ -13,7 +13,7 @@ export interface AllowRule {
 export type Permission = 'allowed' | 'on_request' | 'not_allowed' | 'out_of_scope';
 
 export const rulesAbout = (rules: AllowRule[], name: string): AllowRule[] =>
-  rules.filter(({ servers }) => servers.some((pattern) => matchesPattern(pattern, name)));
+  rules.filter(({ servers }) => matchesAny(servers, name));
 
 export const admits = ({ groups }: AllowRule, caller: Caller): boolean =>
   groups?.some((group) => caller.groups.includes(group)) ?? true;
@@ -22,6 +22,6 @@ export const admits = ({ groups }: AllowRule, caller: Caller): boolean =>
 export function permissionOf(rules: AllowRule[], caller: Caller, name: string, isGranted: boolean): Permission {
   const admitting = rulesAbout(rules, name).filter((rule) => admits(rule, caller));
   if (admitting.length === 0) return 'not_allowed';
-  if (caller.servers && !caller.servers.some((pattern) => matchesPattern(pattern, name))) return 'out_of_scope';
+  if (caller.servers && !matchesAny(caller.servers, name)) return 'out_of_scope';
   return isGranted || admitting.some(({ onRequest }) => !onRequest) ? 'allowed' : 'on_request';
 }

@@ -1,6 +1,6 @@
 // Turns the claims of a verified token into a caller, by the operator's rules.
 
-import { matchesPattern } from '../catalogue/names.js';
+import { matchesAny } from '../../offers/patterns.js';
 import { isObject } from '../document/json.js';
 import type { Caller, Role } from './caller.js';
 
@@ -45,9 +45,7 @@ export const firstOf = (claims: Claims, ...names: string[]): string | undefined 
   names.flatMap((name) => valuesOf(claims, name))[0];
 
 const applies = ({ when }: ClaimRule, claims: Claims): boolean =>
-  Object.entries(when).every(([name, patterns]) =>
-    valuesOf(claims, name).some((value) => patterns.some((pattern) => matchesPattern(pattern, value))),
-  );
+  Object.entries(when).every(([name, patterns]) => valuesOf(claims, name).some((value) => matchesAny(patterns, value)));
 
 /** A `{claim}` stands for one label of a namespace, so that a claim cannot reach into another's. */
 function namespacesOf(rules: ClaimRule[], claims: Claims): string[] {

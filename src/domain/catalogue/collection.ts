@@ -1,6 +1,7 @@
 // A named part of the catalogue. It only narrows what its caller may see.
+
+import { matchesAny } from '../../offers/patterns.js';
 import { sameJson } from '../digest.js';
-import { matchesPattern } from './names.js';
 
 export interface Selection {
   include: string[];
@@ -26,7 +27,7 @@ export interface Collection extends Selection {
 const MOST_FORMER = 20;
 
 export const selects = ({ include, exclude }: Selection, name: string): boolean =>
-  include.some((pattern) => matchesPattern(pattern, name)) && !exclude.some((pattern) => matchesPattern(pattern, name));
+  matchesAny(include, name) && !matchesAny(exclude, name);
 
 /** The oldest are merged into one that covers both, which at worst brings a needless tombstone. */
 export function withSelection(

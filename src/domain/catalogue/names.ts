@@ -1,5 +1,3 @@
-export { matchesPattern } from '../../offers/patterns.js';
-
 export const namespaceOf = (name: string): string => name.split('/', 1)[0] ?? '';
 
 /** `com.example` covers `com.example/a` and `com.example.team/a`, never `com.examples/a`. */

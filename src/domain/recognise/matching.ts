@@ -1,6 +1,6 @@
 // Whether a launch is one of an entry's sources.
 import type { Schemas } from '../../generated/api.js';
-import { matchesPattern } from '../catalogue/names.js';
+import { matchesPattern } from '../../offers/patterns.js';
 import { nameAndRelease, namesOf } from '../catalogue/packages.js';
 import type { Run } from './runners.js';
 

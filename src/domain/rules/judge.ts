@@ -1,10 +1,11 @@
 // Judges a call's arguments, or anything that its server sends back. Every rule is evaluated, so their order is nothing.
 import type { Schemas } from '../../generated/api.js';
 import type { Offer } from '../../offers/forms.js';
+import { matchesAny } from '../../offers/patterns.js';
 import type { JsonObject } from '../document/json.js';
 import { type Condition, conditionOf, inputOf, needsSeen } from './condition.js';
 import { type Facts, NO_TOOL, NOTHING_SEEN, type Seen, toolFactsOf } from './facts.js';
-import { type CallPolicy, type CallRule, denialsIn, fitsAny, isEnforced, type Stage, wordsOf } from './rule.js';
+import { type CallPolicy, type CallRule, denialsIn, isEnforced, type Stage, wordsOf } from './rule.js';
 import { KINDS } from './syntax.js';
 
 /** One call. */
@@ -40,7 +41,7 @@ function loadDetectors(): NonNullable<typeof detectors> {
 }
 
 const covers = ({ tools }: CallRule, tool: Offer | undefined): boolean =>
-  !tools || (tool !== undefined && fitsAny(tools, tool.name));
+  !tools || (tool !== undefined && matchesAny(tools, tool.name));
 
 /** A rule that redacts takes out the kinds that its condition names, or else all of them. */
 function kindsOf({ effect, when }: CallRule): Facts['found'] {

@@ -1,6 +1,6 @@
 // A call rule decides about one use of what is approved, and can only narrow. This file loads no CEL.
 import type { Schemas } from '../../generated/api.js';
-import { matchesPattern } from '../../offers/patterns.js';
+import { matchesAny } from '../../offers/patterns.js';
 
 export type CallRule = Schemas['CallRule'];
 export type Stage = CallRule['on'];
@@ -21,12 +21,9 @@ export function ruleOf(id: string, request: Schemas['CallRuleRequest']): CallRul
   return JSON.parse(JSON.stringify({ id, servers, tools, groups, on, when, effect, by, mode, message, set }));
 }
 
-export const fitsAny = (patterns: string[], name: string): boolean =>
-  patterns.some((pattern) => matchesPattern(pattern, name));
-
 export const rulesFor = (rules: CallRule[], serverId: string, groups: string[]): CallRule[] =>
   rules.filter(
-    (rule) => fitsAny(rule.servers, serverId) && (rule.groups?.some((group) => groups.includes(group)) ?? true),
+    (rule) => matchesAny(rule.servers, serverId) && (rule.groups?.some((group) => groups.includes(group)) ?? true),
   );
 
 export const isEnforced = ({ mode }: Pick<CallRule, 'mode'>): boolean => mode === 'enforce';

@@ -1,8 +1,8 @@
 // The operator's rules, by which a routine release needs no reviewer. A rule approves a text, and nothing that was observed.
 
 import type { Schemas } from '../../generated/api.js';
+import { matchesAny, matchesPattern } from '../../offers/patterns.js';
 import type { Actor } from '../access/caller.js';
-import { matchesPattern } from '../catalogue/names.js';
 import { packageIdentity } from '../catalogue/packages.js';
 import { type ServerRecord, unaccepted, type VersionRecord } from '../catalogue/record.js';
 import { compareVersions } from '../catalogue/versions.js';
@@ -146,7 +146,7 @@ export function applyRules(
   ];
   const unmet: string[] = [];
   for (const { name, servers, authors = ['*'], allow } of policy.approvalRules) {
-    if (!servers.some((pattern) => matchesPattern(pattern, record.state.name))) continue;
+    if (!matchesAny(servers, record.state.name)) continue;
     const isListed = (author: Actor): boolean =>
       authors.some((pattern) => matchesPattern(pattern, author.id) || matchesPattern(pattern, author.name));
     const reasons = objections.filter(({ unless }) => !unless || !allow.includes(unless)).map(({ reason }) => reason);

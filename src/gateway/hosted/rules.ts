@@ -3,7 +3,8 @@ import type { Caller } from '../../domain/access/caller.js';
 import type { Listing } from '../../domain/catalogue/listing.js';
 import { messageOf } from '../../domain/errors.js';
 import { callerFactsOf, serverFactsOf } from '../../domain/rules/facts.js';
-import { type CallPolicy, fitsAny, rulesFor } from '../../domain/rules/rule.js';
+import { type CallPolicy, rulesFor } from '../../domain/rules/rule.js';
+import { matchesAny } from '../../offers/patterns.js';
 import { askHook } from '../../outbound/hook.js';
 import { claimConfirmation } from '../../registry/rules/confirmations.js';
 import type { RuleSet } from '../../registry/rules/rule-set.js';
@@ -20,7 +21,7 @@ export function policyFor(
 ): CallPolicy | undefined {
   const rules = rulesFor(all, entry.name, caller.groups);
   const hasSay =
-    rules.length > 0 || follows !== 'nothing' || parts.hooks.some(({ servers }) => fitsAny(servers, entry.name));
+    rules.length > 0 || follows !== 'nothing' || parts.hooks.some(({ servers }) => matchesAny(servers, entry.name));
   return hasSay ? { rules, follows, caller: callerFactsOf(caller), server: serverFactsOf(entry) } : undefined;
 }
 
@@ -37,7 +38,7 @@ export function ruleServicesOf({ registry, parts, noted }: GatewayState, http: H
     claimConfirmation: (claim) => claimConfirmation(registry, http.caller, claim),
     hooksFor: (serverId, on) =>
       parts.hooks
-        .filter((hook) => hook.on.includes(on) && fitsAny(hook.servers, serverId))
+        .filter((hook) => hook.on.includes(on) && matchesAny(hook.servers, serverId))
         .map(
           (hook): Hook =>
             (input, signal) =>

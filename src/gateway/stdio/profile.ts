@@ -5,9 +5,9 @@ import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import type { ListKind } from '../../connector/lists.js';
 import { ISSUER_SETTINGS } from '../../connector/oauth/settings.js';
-import { matchesPattern } from '../../domain/catalogue/names.js';
 import { defaultPrefixOf } from '../../domain/catalogue/prefixes.js';
 import type { Offer } from '../../offers/forms.js';
+import { matchesAny, matchesPattern } from '../../offers/patterns.js';
 import { faultsOf } from '../capability-tools.js';
 
 const origin = z
@@ -159,7 +159,7 @@ export function exposes(rule: Rule, kind: ListKind, { name, uri, uriTemplate }: 
     kind === 'tools' || kind === 'prompts' ? [rule[kind], name] : [rule.resources, String(uri ?? uriTemplate)];
   // A profile that picks a server's tools was written to narrow it, so the rest must be picked too.
   if (!patterns) return !rule.tools;
-  return patterns.some((pattern) => matchesPattern(pattern, text));
+  return matchesAny(patterns, text);
 }
 
 /** The gateway's own variables that the profile reads. */

@@ -8,7 +8,7 @@ import type { ListKind } from '../../connector/lists.js';
 import type { CallPolicy } from '../../domain/rules/rule.js';
 import { wholeDefinitionOf } from '../../offers/extensions.js';
 import type { Offer } from '../../offers/forms.js';
-import { matchesPattern } from '../../offers/patterns.js';
+import { matchesAny } from '../../offers/patterns.js';
 import type { Codec } from '../protocol/request.js';
 import type { LiveList } from './live-list.js';
 
@@ -84,7 +84,7 @@ async function present(
   onPartial: () => void,
 ): Promise<ApprovedList> {
   const patterns = kind === 'tools' ? approval.toolPatterns : undefined;
-  const isChosen = ({ name }: Offer): boolean => patterns?.some((pattern) => matchesPattern(pattern, name)) ?? true;
+  const isChosen = ({ name }: Offer): boolean => !patterns || matchesAny(patterns, name);
   const exposed = live.filter((offer) => (approval.exposes?.(kind, offer) ?? true) && isChosen(offer));
   const keyOf = (offer: Offer): string => String(offer[KEY_FIELDS[kind]]);
   const liveByKey = new Map(exposed.map((offer) => [keyOf(offer), offer]));
