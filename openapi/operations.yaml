@@ -157,8 +157,14 @@ schemas:
       misreadBlocks: { type: array, items: { $ref: "#/components/schemas/PackageBlock" } }
       failingJobs:
         type: array
-        description: The background jobs whose last round on this replica failed
-        items: { type: object, required: [job, error], properties: { job: { type: string }, error: { type: string } } }
+        description: The background jobs whose last round failed, on any replica
+        items:
+          type: object
+          required: [job, error]
+          properties:
+            job: { type: string }
+            error: { type: string }
+            replica: { type: string, description: "Its host and process, unless it is the one that answers" }
       database:
         type: object
         required: [kind, servers, versions, awaitingReview]

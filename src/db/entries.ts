@@ -43,6 +43,8 @@ export interface ListFilter {
   reach: Reach;
   after?: VersionKey;
   search?: string;
+  /** Only these, which all contain `search`. */
+  names?: string[];
   version?: string;
   includeDeleted: boolean;
   /** A name must be in one of these. */
@@ -50,10 +52,11 @@ export interface ListFilter {
   limit: number;
 }
 
-const nameAndPosition = ({ search, after, within }: ListFilter): SQL | undefined =>
+const nameAndPosition = ({ search, names, after, within }: ListFilter): SQL | undefined =>
   and(
     afterKey(after),
     within && or(...within.map((selection) => selectedBy(servers.name, selection))),
+    names && isAnyOf(servers.name, names),
     search ? containsText(servers.name, search) : undefined,
   );
 
@@ -69,34 +72,36 @@ const ofVersionIn = (filter: ListFilter): SQL | undefined =>
 
 /** Most callers see most names, so the next few versions usually fill a page. */
 function nearQueryOf(filter: ListFilter): NearQuery | undefined {
-  const { reach, after, search, within, limit } = filter;
-  if (search || within) return undefined;
+  const { reach, after, search, names, within, limit } = filter;
+  if ((search && !names) || within) return undefined;
   return {
-    ofVersion: and(ofVersionIn(filter), versionsAfter(after)),
+    ofVersion: and(ofVersionIn(filter), versionsAfter(after), names && isAnyOf(versions.name, names)),
     ofName: admits(servers.name, servers.audiences, reach),
     limit,
+    isNarrow: names !== undefined,
   };
 }
 
 export async function listEntries(db: Db, filter: ListFilter): Promise<Stamped[]> {
   const [query, { reach, limit }] = [nearQueryOf(filter), filter];
   const near = query && (await selectNearEntries(db, query));
-  if (near && (near.length === limit || near.cut)) return near;
+  if (near && (near.length === limit || near.cut || query.isNarrow)) return near;
   const where = and(ofVersionIn(filter), admits(servers.name, servers.audiences, reach), nameAndPosition(filter));
   return selectEntries(db, { where, order: byKey, limit });
 }
 
 /**
- * Gives the stamps of the page that `listEntries` would give, if it is a full one that can be found cheaply. Requests
+ * Gives the stamps of the page that `listEntries` would give, if that can be found cheaply. Requests
  * that arrive together and differ only in their cursor share a query.
  */
 export function stampLoader(db: Db): (filter: ListFilter) => Promise<Stamp[] | undefined> {
   const loaders = new LRUCache<string, DataLoader<VersionKey, Stamp[]>>({ max: 100 });
   return async ({ after = ['', ''], ...filter }) => {
-    if (filter.search || filter.within) return undefined;
+    const query = nearQueryOf(filter);
+    if (!query) return undefined;
+    if (query.isNarrow) return (await selectNearStamps(db, query, [after]))[0];
     const kind = JSON.stringify(filter);
-    const load = (starts: readonly VersionKey[]): Promise<Stamp[][]> =>
-      selectNearStamps(db, nearQueryOf(filter) as NearQuery, starts);
+    const load = (starts: readonly VersionKey[]): Promise<Stamp[][]> => selectNearStamps(db, query, starts);
     const loader = loaders.get(kind) ?? new DataLoader(load, { ...BATCHING, maxBatchSize: 8 });
     loaders.set(kind, loader);
     const stamps = await loader.load(after);

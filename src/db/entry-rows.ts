@@ -176,6 +176,8 @@ export interface NearQuery {
   ofVersion?: SQL;
   ofName?: SQL;
   limit: number;
+  /** Where `ofVersion` leaves few enough to look at them all. A short result then is all that there is. */
+  isNarrow?: boolean;
 }
 
 /** Names a served version, and differs whenever a list would show it differently to some caller. */
@@ -189,11 +191,14 @@ export const versionIn = (stamp: Stamp): string => stamp.split(' ').slice(3).joi
  * A page from among the next few versions in key order. It leaves the planner no join to weigh, and packs each name's
  * facts once, which saves a third of the database's time. A short result does not mean that there are no more.
  */
-export async function selectNearEntries(db: Db, { ofVersion, ofName, limit }: NearQuery): Promise<Fitted<Stamped>> {
+export async function selectNearEntries(
+  db: Db,
+  { ofVersion, ofName, limit, isNarrow }: NearQuery,
+): Promise<Fitted<Stamped>> {
   const rows = await rowsOf<Row>(
     db,
     sql`select ${NEAR_COLUMNS}
-      from (select * from versions where ${ofVersion ?? sql`true`} order by name, version limit ${2 * limit}) as versions,
+      from (select * from versions where ${ofVersion ?? sql`true`} order by name, version limit ${isNarrow ? null : 2 * limit}) as versions,
         lateral (select ${FACTS} from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
       order by name, version limit ${limit}`,
   );
@@ -210,13 +215,14 @@ const STAMP_PAGES = [11, 31, 101];
  */
 export async function selectNearStamps(
   db: Db,
-  { ofVersion, ofName, limit }: NearQuery,
+  { ofVersion, ofName, limit, isNarrow }: NearQuery,
   starts: readonly [name: string, version: string][],
 ): Promise<Stamp[][]> {
   // The limits stand in the text, or PostgreSQL would plan it anew each time. Only a few sizes are used, because every
   // connection keeps each text prepared.
   const size = STAMP_PAGES.find((count) => count >= limit) ?? limit;
-  const [page, twoPages] = [size, 2 * size].map((count) => sql.raw(count.toFixed()));
+  const page = sql.raw(size.toFixed());
+  const near = sql.raw(isNarrow ? 'all' : (2 * size).toFixed());
   const rows = await rowsOf<{ stamps: string | null }>(
     db,
     sql`${sql.raw(PLAN_ONCE)} select (
@@ -224,7 +230,7 @@ export async function selectNearStamps(
         select ${sql.raw(STAMP)} as line
         from (select name, version, updated_at from versions
             where ${ofVersion ?? sql`true`} and (name, version) > (start.name collate "C", start.version collate "C")
-            order by name, version limit ${twoPages}) as versions,
+            order by name, version limit ${near}) as versions,
           lateral (select xmin as name_xmin from servers where name = versions.name and ${ofName ?? sql`true`} offset 0) as servers
         order by name, version limit ${page}) as page) as stamps
       from unnest(${textArray(starts.map(([name]) => name))}, ${textArray(starts.map(([, version]) => version))})

@@ -3,6 +3,7 @@ import { bigint, bigserial, boolean, index, integer, pgTable, primaryKey, text }
 import type { Collection } from '../domain/catalogue/collection.js';
 import type { ServerState, SourceRecord, VersionRecord } from '../domain/catalogue/record.js';
 import type { LearnedGoal } from '../domain/learning.js';
+import type { SecurityRecord } from '../domain/security-record.js';
 import type { Schemas } from '../generated/api.js';
 import { json, NUMBER, ordered } from './columns.js';
 
@@ -187,6 +188,12 @@ export const reads = pgTable(
   },
   (table) => [index('reads_at').on(table.at)],
 );
+
+/** Refusals that the collector has yet to get. Each is deleted once it has. */
+export const pendingRefusals = pgTable('pending_refusals', {
+  id: bigserial(NUMBER).primaryKey(),
+  record: json().$type<SecurityRecord>().notNull(),
+});
 
 /** The goals that a server has served in one tenant. An emptied row stays, so that other replicas hear of it. */
 export const learnedGoals = pgTable(

@@ -2855,10 +2855,12 @@ export interface components {
             collector?: components["schemas"]["CollectorStatus"];
             setAside?: components["schemas"]["SetAside"][];
             misreadBlocks?: components["schemas"]["PackageBlock"][];
-            /** @description The background jobs whose last round on this replica failed */
+            /** @description The background jobs whose last round failed, on any replica */
             failingJobs?: {
                 job: string;
                 error: string;
+                /** @description Its host and process, unless it is the one that answers */
+                replica?: string;
             }[];
             database: {
                 /** @enum {string} */

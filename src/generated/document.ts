@@ -8617,7 +8617,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "failingJobs": {
       "type": "array",
-      "description": "The background jobs whose last round on this replica failed",
+      "description": "The background jobs whose last round failed, on any replica",
       "items": {
        "type": "object",
        "required": [
@@ -8630,6 +8630,10 @@ export const apiDocument: Record<string, unknown> = {
         },
         "error": {
          "type": "string"
+        },
+        "replica": {
+         "type": "string",
+         "description": "Its host and process, unless it is the one that answers"
         }
        }
       }

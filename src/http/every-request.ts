@@ -53,7 +53,8 @@ function endSpan(span: Span, { method, route }: Request, { locals }: Response, s
   span.end(status >= 500 ? String(status) : undefined);
 }
 
-export function everyRequest({ logger, metrics, stopping }: Registry): RequestHandler {
+export function everyRequest(registry: Registry): RequestHandler {
+  const { logger, metrics, stopping } = registry;
   return (request, response, next) => {
     const startedAt = performance.now();
     const given = request.headers['x-request-id'];
@@ -80,7 +81,7 @@ export function everyRequest({ logger, metrics, stopping }: Registry): RequestHa
       if (traceId !== undefined) endSpan(span, request, response, status);
       const reason = REFUSALS[status];
       if (reason)
-        logRefusal(logger, {
+        logRefusal(registry, {
           type: operation,
           reason,
           actor: caller && { id: caller },

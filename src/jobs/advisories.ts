@@ -6,6 +6,7 @@ import { loadRecords } from '../db/records.js';
 import type { Package } from '../domain/catalogue/packages.js';
 import { packagesInUse, recordAdvisories } from '../domain/trust/advisories.js';
 import { OsvClient } from '../outbound/osv.js';
+import { ADVISORIES_JOB } from '../registry/operations/status.js';
 import type { Registry } from '../registry/registry.js';
 import { approveOnceChecked } from '../registry/review/approval-rules.js';
 import { onEachPart } from '../registry/workload.js';
@@ -13,7 +14,6 @@ import { changeEachName } from '../registry/write.js';
 import { withLease } from './lease.js';
 import { pause, repeat } from './loop.js';
 
-const JOB = 'advisories';
 const NAMES_A_ROUND = 500;
 const LOOK_EVERY_MS = 1000;
 
@@ -43,18 +43,17 @@ export async function checkAdvisories(registry: Registry): Promise<void> {
     policy: { advisoryIntervalSeconds },
     database: { db },
     stopping,
-    failingJobs,
+    metrics,
   } = registry;
   if (!advisoryService || !advisoryIntervalSeconds) return;
   const client = new OsvClient(advisoryService, stopping);
-  await repeat(registry, JOB, async () => {
+  await repeat(registry, ADVISORIES_JOB, async () => {
     if ((await namesDueForAdvisories(db, 1)).length > 0) {
-      await registerJob(db, JOB, {});
-      await withLease(registry, JOB, async () => {
-        const failure = await checkDueNames(registry, client, advisoryIntervalSeconds);
-        // The failure has its own key, so that a later round with nothing to check does not clear it.
-        if (failure) failingJobs.set(`${JOB}:service`, failure);
-        else failingJobs.delete(`${JOB}:service`);
+      await registerJob(db, ADVISORIES_JOB, {});
+      await withLease(registry, ADVISORIES_JOB, async ({ save }) => {
+        const error = await checkDueNames(registry, client, advisoryIntervalSeconds);
+        if (error) metrics.jobFailures.inc({ job: ADVISORIES_JOB });
+        await save({ error });
         return undefined;
       });
     }

@@ -1,6 +1,7 @@
-// Delivers every event and call to the collector, in batches and at least once. It sets nothing aside.
+// Delivers every event, call and refusal to the collector, in batches and at least once. It sets nothing aside.
 import { countCallsAfter, endedCallsAfter } from '../db/call-feed.js';
 import { eventsAfter } from '../db/events.js';
+import { deleteRefusals, oldestRefusals } from '../db/refusals.js';
 import { recordOfCall, recordOfEvent } from '../domain/security-record.js';
 import { type Collector, sendRecords } from '../outbound/collector.js';
 import { COLLECTOR_JOB, COLLECTOR_START, type CollectorProgress } from '../registry/operations/collector.js';
@@ -28,7 +29,8 @@ async function sendBatches(
   for (let size = BATCH; ; ) {
     const events = await eventsAfter(db, progress.seq, undefined, size);
     const { ended, place } = await endedCallsAfter(db, progress.calls, size - events.length, longestMs);
-    const records = [...events.map(recordOfEvent), ...ended.map(recordOfCall)];
+    const refusals = await oldestRefusals(db, size - events.length - ended.length);
+    const records = [...events.map(recordOfEvent), ...ended.map(recordOfCall), ...refusals.map(({ record }) => record)];
     if (records.length === 0) {
       if (place.id !== progress.calls.id || place.open.length !== progress.calls.open.length)
         await save({ ...progress, calls: place });
@@ -47,16 +49,25 @@ async function sendBatches(
     const seq = events.at(-1)?.seq ?? progress.seq;
     progress = { seq, calls: place, failures: 0, lastDeliveredAt: new Date().toISOString() };
     await save(progress);
+    await deleteRefusals(
+      db,
+      refusals.map(({ id }) => id),
+    );
     // Under steady calls there is always one more, and each would be a request of its own.
     if (records.length < size / 2 && events.length === 0) return undefined;
   }
 }
 
 export async function collect(registry: Registry): Promise<void> {
-  const { collector, database, head, stopping } = registry;
+  const {
+    collector,
+    database: { db },
+    head,
+    stopping,
+  } = registry;
   if (!collector) return;
   await follow(registry, COLLECTOR_JOB, COLLECTOR_START, async ({ seq, calls }) => {
-    if (seq < head.seq || (await countCallsAfter(database.db, calls, 1)) > 0)
+    if (seq < head.seq || (await countCallsAfter(db, calls, 1)) > 0 || (await oldestRefusals(db, 1)).length > 0)
       await withLease<CollectorProgress>(registry, COLLECTOR_JOB, (lease) => sendBatches(registry, collector, lease));
     await pause(GATHER_MS, stopping);
   });

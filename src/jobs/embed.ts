@@ -57,8 +57,7 @@ async function computeSome(registry: Registry, embedder: Embedder, texts: string
   });
   if (leased) return;
   await pause(LOOK_EVERY_MS, registry.stopping);
-  if (registry.role !== 'api') return;
-  // It never asks the model for a text, so it learns of refusals from the replica that does.
+  // Another replica is computing, and has told which texts were refused. An `api` one has no other way to learn it.
   const progress = (await readJobs(db)).get(jobOf(embedder))?.progress;
   const reasons = new Map<string, string>(Array.isArray(progress) ? progress : []);
   for (const text of reasons.size > 0 ? texts : []) {

@@ -25,10 +25,10 @@ export const watchLog = (registry: Registry): Promise<void> =>
     await pause(200, registry.stopping);
   });
 
-export const flushReads = (registry: Registry): Promise<void> =>
-  repeat(registry, 'flush-reads', async () => {
+export const flushLogs = (registry: Registry): Promise<void> =>
+  repeat(registry, 'flush-logs', async () => {
     await pause(500, registry.stopping);
-    await registry.readLog.flush();
+    await Promise.all([registry.readLog.flush(), registry.refusalLog.flush()]);
   });
 
 /** The first event that a webhook or an index may still need. The newest one always stays. */

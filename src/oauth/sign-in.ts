@@ -5,12 +5,14 @@ import type { Caller } from '../domain/access/caller.js';
 import { SCOPES } from '../domain/access/claims.js';
 import { audienceAt, permissionsFor } from '../domain/access/endpoints.js';
 import { ACCESS_TOKEN_SECONDS } from '../domain/access/people.js';
+import { logged } from '../domain/call-log.js';
 import { RegistryError } from '../domain/errors.js';
 import { type Attempt, OfflineRefused } from '../outbound/provider.js';
 import { gatewayOf } from '../registry/gateway/parts.js';
 import { signConsoleToken } from '../registry/identity/access-tokens.js';
 import { type ConsentRequest, hasConsented, storeConsent } from '../registry/identity/consents.js';
 import { loginOf, storeSignIn } from '../registry/identity/logins.js';
+import { logRefusal } from '../registry/operations/security-log.js';
 import type { Registry } from '../registry/registry.js';
 import { beginSession, endSession, personIn, readCookie, requireOwnPage, sessionOf, setCookie } from './browser.js';
 import { withoutLoopbackPort } from './clients.js';
@@ -102,7 +104,11 @@ export class SignIn {
     if ('uid' in purpose) this.#uid = purpose.uid;
     const answer = await loginOf(registry)
       .provider.finish(attempt, context.querystring)
-      .catch((error) => (error instanceof OfflineRefused ? undefined : Promise.reject(error)));
+      .catch((error) => {
+        if (error instanceof OfflineRefused) return undefined;
+        logRefusal(registry, { type: 'sign_in', reason: 'provider', client: { address: logged(context.ip) } });
+        throw error;
+      });
     if (!answer) return this.#visitProvider(purpose, false);
     const person = await storeSignIn(registry, answer);
     await beginSession(registry, context, person.id);

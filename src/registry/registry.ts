@@ -17,11 +17,13 @@ import type { Upstream } from '../outbound/upstream.js';
 import type { Webhook } from '../outbound/webhook.js';
 import type { MeilisearchIndex } from '../search/meilisearch.js';
 import type { EntryBytes } from './catalogue/entry-bytes.js';
+import type { NameIndex } from './catalogue/name-index.js';
 import type { GatewayParts } from './gateway/parts.js';
 import type { Login } from './identity/logins.js';
 import type { LogHead } from './log-head.js';
 import type { Metrics } from './operations/metrics.js';
 import type { ReadLog } from './operations/read-log.js';
+import type { RefusalLog } from './operations/security-log.js';
 import type { GoalVectors } from './search/goal-vectors.js';
 import type { LiveCorpus } from './search/live-corpus.js';
 import type { LiveLessons } from './search/live-lessons.js';
@@ -31,18 +33,23 @@ export type ReplicaRole = 'all' | 'api' | 'jobs';
 
 /** The parts that the use cases work with. A reload of the config file replaces some, so they are read at each use. */
 export interface Registry {
+  replicaId: string;
   role: ReplicaRole;
   /** Undefined where there is no config file. */
   config?: Schemas['ConfigStatus'];
+  /** Of the settings in force. It covers secrets, so it is compared and never shown. */
+  configDigest?: string;
   database: Database;
   latestEntry: (name: string) => Promise<Entry | undefined>;
   listStamps: (filter: ListFilter) => Promise<Stamp[] | undefined>;
   entryBytes: EntryBytes;
+  nameIndex: NameIndex;
   policy: Policy;
   head: LogHead;
   logger: Logger;
   metrics: Metrics;
   readLog: ReadLog;
+  refusalLog: RefusalLog;
   /** The jobs whose last round on this replica failed, and why. */
   failingJobs: Map<string, string>;
   /** Aborted when the process begins to shut down. */

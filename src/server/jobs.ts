@@ -3,6 +3,7 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { checkAdvisories } from '../jobs/advisories.js';
+import { announce } from '../jobs/announce.js';
 import { collect } from '../jobs/collect.js';
 import { deliver } from '../jobs/deliver.js';
 import { embed } from '../jobs/embed.js';
@@ -10,10 +11,10 @@ import { indexSearch } from '../jobs/index-search.js';
 import { eraseLoggedGoals, keepLessons } from '../jobs/learn.js';
 import { mirror } from '../jobs/mirror.js';
 import { keepToPolicy } from '../jobs/policy.js';
-import { flushReads, prune, watchLog } from '../jobs/upkeep.js';
+import { flushLogs, prune, watchLog } from '../jobs/upkeep.js';
 import { probeDueRemotes } from '../jobs/validator.js';
 import type { Registry } from '../registry/registry.js';
-import type { Config } from './config.js';
+import type { Config } from './config-schema.js';
 import { openEmbedder } from './embedder.js';
 import type { Settings } from './settings.js';
 
@@ -27,7 +28,8 @@ interface Job {
 
 const JOBS = {
   log: { run: watchLog, isLocal: true },
-  reads: { run: flushReads, isLocal: true },
+  reads: { run: flushLogs, isLocal: true },
+  announce: { run: announce, isLocal: true },
   index: { run: indexSearch, isLocal: true },
   embed: {
     async run(registry, settings) {

@@ -1,14 +1,13 @@
 // Reads the config file again, on request and when it or a file that it names has changed.
-import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { digestOf } from '../domain/digest.js';
 import { messageOf } from '../domain/errors.js';
 import { pause, repeat } from '../jobs/loop.js';
-import { announceReplica, type ConfigChange, noteReload, withdrawReplica } from '../registry/operations/replicas.js';
+import { type ConfigChange, noteReload, REPLICA_NAME } from '../registry/operations/replicas.js';
 import type { Registry } from '../registry/registry.js';
-import { type Config, configFrom } from './config.js';
+import { configFrom } from './config.js';
+import type { Config } from './config-schema.js';
 import type { Settings } from './settings.js';
 
 /** Connections, stored data or routes were made with these. */
@@ -22,7 +21,6 @@ const NEED_A_RESTART = [
   'gateway.limits.maxResultBytes',
 ];
 const LOOK_EVERY_MS = 500;
-const ANNOUNCE_EVERY_MS = 10_000;
 
 type Section = Record<string, unknown>;
 
@@ -73,12 +71,11 @@ export function followConfig(registry: Registry, first: Settings, apply: (next: 
   if (!configFile)
     return { reload: () => logger.info('There is no config file to read again'), ended: Promise.resolve() };
   const { files, read } = configFile;
-  const replica = { id: randomUUID(), name: `${hostname()}:${process.pid}` };
   const unaudited: ConfigChange[] = [];
   let settings = first;
-  let announcedAt = -Infinity;
   const state: NonNullable<Registry['config']> = { loadedAt: new Date().toISOString(), needsRestart: [] };
   registry.config = state;
+  registry.configDigest = digestOf(JSON.stringify(first.config));
 
   function accept(config: Config): void {
     const needsRestart = keepWhatNeedsARestart(config, settings.config);
@@ -90,19 +87,19 @@ export function followConfig(registry: Registry, first: Settings, apply: (next: 
     if (!isNews) return;
     settings = { ...settings, config };
     apply(settings);
+    registry.configDigest = digestOf(JSON.stringify(config));
     state.loadedAt = new Date().toISOString();
-    unaudited.push({ replica: replica.name, changed, needsRestart });
+    unaudited.push({ replica: REPLICA_NAME, changed, needsRestart });
     logger[needsRestart.length > 0 ? 'warn' : 'info']({ changed, needsRestart }, 'The config file was read again');
   }
 
   function reload(): void {
-    announcedAt = -Infinity;
     try {
       accept(read(isDeepStrictEqual(settings.config, configFrom({}))));
     } catch (error) {
       if (state.error === messageOf(error)) return;
       state.error = messageOf(error);
-      unaudited.push({ replica: replica.name, isRefused: true });
+      unaudited.push({ replica: REPLICA_NAME, isRefused: true });
       logger.error({ error: state.error }, 'The config file was refused, and nothing has changed');
     }
   }
@@ -118,12 +115,8 @@ export function followConfig(registry: Registry, first: Settings, apply: (next: 
     seen = stamp;
     // Its event also has the gateway check the calls and streams that are under way.
     for (; unaudited[0]; unaudited.shift()) await noteReload(registry, unaudited[0]);
-    if (performance.now() - announcedAt > ANNOUNCE_EVERY_MS) {
-      announcedAt = performance.now();
-      await announceReplica(registry, replica, digestOf(JSON.stringify(settings.config)), 3 * ANNOUNCE_EVERY_MS);
-    }
     await pause(LOOK_EVERY_MS, stopping);
   }
 
-  return { reload, ended: repeat(registry, 'config', look).then(() => withdrawReplica(registry, replica.id)) };
+  return { reload, ended: repeat(registry, 'config', look) };
 }

@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
 import { parseAllowList } from '../outbound/allow-list.js';
-import { type Config, loadConfig, reloadConfig } from './config.js';
+import { configFrom, loadConfig } from './config.js';
+import type { Config } from './config-schema.js';
 import { type Environment, httpUrl, network, parseOrExplain } from './values.js';
 
 const whole = z.string().regex(/^\d+$/, 'must be a whole number').transform(Number);
@@ -79,17 +80,12 @@ export function readSettings(environment: Environment = process.env): Settings {
   // An empty variable, as a compose file leaves one, is an unset one.
   const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const settings = parseOrExplain(variables, Object.fromEntries(given), 'The settings are not valid');
-  const config = loadConfig(settings.LOOKOUT_CONFIG, environment);
-  if (config.login && !settings.LOOKOUT_GATEWAY_SECRET)
-    throw new Error(
-      `${settings.LOOKOUT_CONFIG} has \`login\`, which needs LOOKOUT_GATEWAY_SECRET to encrypt its keys and tokens`,
-    );
   const path = settings.LOOKOUT_CONFIG;
-  if (path === undefined) return { ...settings, config };
+  if (path === undefined) return { ...settings, config: configFrom({}) };
   const files = new Set([path]);
-  return {
-    ...settings,
-    config,
-    configFile: { files, read: (mayBeEmpty) => reloadConfig(path, environment, files, mayBeEmpty) },
-  };
+  const read = (mayBeEmpty: boolean): Config => loadConfig(path, environment, files, mayBeEmpty);
+  const config = read(true);
+  if (config.login && !settings.LOOKOUT_GATEWAY_SECRET)
+    throw new Error(`${path} has \`login\`, which needs LOOKOUT_GATEWAY_SECRET to encrypt its keys and tokens`);
+  return { ...settings, config, configFile: { files, read } };
 }

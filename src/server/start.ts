@@ -105,7 +105,6 @@ export async function startLookout(
     const oauth = registry.login && (await loadOAuth(logger)).authorizationServer(registry, reach);
     listener.serve(createApp(registry, http, { mcp, oauth, gatewayFor: gateway?.routeFor }, listener.classes));
     if (role === 'jobs') listener.refuseAllBut(MONITORING_PATH, 'This replica does only background work');
-    const jobs = startJobs(registry, settings, without);
     let present = settings;
     const { reload, ended } = followConfig(registry, settings, (next) => {
       reconfigure(registry, next, present);
@@ -114,6 +113,7 @@ export async function startLookout(
       jobs.follow(next);
       present = next;
     });
+    const jobs = startJobs(registry, settings, without);
 
     const stop = async (): Promise<void> => {
       shutdown.abort();
@@ -122,7 +122,12 @@ export async function startLookout(
       if (gateway) listener.refuseAllBut(GATEWAY_PATH, 'The replica is stopping');
       await gateway?.drain(deadline);
       await Promise.all([listener.drain(deadline), jobs.ended(), ended]);
-      await Promise.allSettled([gateway?.close(), registry.readLog.flush(), temporary && registry.meilisearch?.drop()]);
+      await Promise.allSettled([
+        gateway?.close(),
+        registry.readLog.flush(),
+        registry.refusalLog.flush(),
+        temporary && registry.meilisearch?.drop(),
+      ]);
       await Promise.all([registry.database.close(), stopTracing?.()]);
     };
     return { url: listener.url, publicUrl, adminKey, registry, reload, stop };

@@ -1,4 +1,5 @@
 // Builds the registry's parts from the settings.
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
@@ -14,18 +15,19 @@ import type { Reach } from '../outbound/guarded-fetch.js';
 import { createTokenVerifier } from '../outbound/issuers.js';
 import { Prober } from '../outbound/probe/prober.js';
 import { EntryBytes } from '../registry/catalogue/entry-bytes.js';
+import { NameIndex } from '../registry/catalogue/name-index.js';
 import { createGatewayParts, type GatewaySettings } from '../registry/gateway/parts.js';
 import { PROVIDER_CALLBACK_PATH } from '../registry/identity/logins.js';
 import { LogHead } from '../registry/log-head.js';
 import { createMetrics } from '../registry/operations/metrics.js';
 import { ReadLog } from '../registry/operations/read-log.js';
-import { loggingEvents } from '../registry/operations/security-log.js';
+import { loggingEvents, RefusalLog } from '../registry/operations/security-log.js';
 import type { Registry, ReplicaRole } from '../registry/registry.js';
 import { GoalVectors } from '../registry/search/goal-vectors.js';
 import { LiveCorpus } from '../registry/search/live-corpus.js';
 import { LiveLessons } from '../registry/search/live-lessons.js';
 import { MeilisearchIndex } from '../search/meilisearch.js';
-import type { Config } from './config.js';
+import type { Config } from './config-schema.js';
 import type { Settings } from './settings.js';
 
 /** Each driver is loaded only if it is used: PGlite alone takes much memory. */
@@ -126,17 +128,20 @@ export async function createRegistry(
   const issuerKeys = new Map();
   const { issuers, verifyToken } = issuersOf(settings, { publicUrl, logger, issuerKeys });
   return {
+    replicaId: randomUUID(),
     role,
     database: loggingEvents(database, logger),
     latestEntry: latestEntryLoader(database.db),
     listStamps: stampLoader(database.db),
     entryBytes: new EntryBytes(policy, settings.LOOKOUT_ENTRY_CACHE_MIB),
+    nameIndex: new NameIndex(database.db),
     policy,
     head,
     logger,
     stopping,
     metrics: createMetrics(),
     readLog: new ReadLog(database.db, config.readLog.keepQueries),
+    refusalLog: new RefusalLog(database.db),
     failingJobs: new Map(),
     adminKeyHash: sha256(adminKey),
     issuers,

@@ -90,6 +90,12 @@ const CASES = {
     fires: [30],
     labels: [{ job, webhook: 'a' }],
   },
+  LookoutCollectorFailing: {
+    series: { 'lookout_collector_failing{}': '1x10 0 1x20' },
+    quiet: [26],
+    fires: [27],
+    labels: [{ job }],
+  },
   LookoutUpstreamFailing: {
     series: { 'lookout_upstream_failing{upstream="a"}': '1x130', 'lookout_upstream_failing{upstream="b"}': '0x130' },
     quiet: [119],

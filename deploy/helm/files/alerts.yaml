@@ -62,6 +62,11 @@ groups:
         for: 30m
         labels: { severity: warning }
         annotations: { summary: A webhook has been behind for half an hour. }
+      - alert: LookoutCollectorFailing
+        expr: max by (job) (lookout_collector_failing{job="lookout"}) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: The collector takes no records. They wait in the database. }
       - alert: LookoutUpstreamFailing
         expr: max by (job, upstream) (lookout_upstream_failing{job="lookout"}) == 1
         for: 2h

@@ -51,7 +51,9 @@ export function statusCommand(program: Command): void {
             ...Object.fromEntries(
               misreadBlocks.map((block) => [`Misread ${block.id}`, `${blockText(block)}. ${block.misread}`]),
             ),
-            ...Object.fromEntries(failingJobs.map(({ job, error }) => [`Failing ${job}`, error])),
+            ...Object.fromEntries(
+              failingJobs.map(({ job, error, replica }) => [`Failing ${job}${replica ? ` at ${replica}` : ''}`, error]),
+            ),
             ...Object.fromEntries(
               setAside.map(({ queue, count: total, items }) => [
                 `Set aside by ${queue}`,

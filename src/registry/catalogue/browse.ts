@@ -51,8 +51,8 @@ export interface EntryPage<Shown = Disclosure> {
 
 /** Turns a page's entries into what a caller is shown. With `find`, it may have that ready. */
 interface Presenter<Shown> {
-  make(page: Stamped[], caller: Caller): Shown[] | Promise<Shown[]>;
-  find?(page: Stamp[], caller: Caller): Shown[] | undefined;
+  make(page: Stamped[], caller: Caller, search?: string): Shown[] | Promise<Shown[]>;
+  find?(page: Stamp[], caller: Caller, search?: string): Shown[] | undefined;
 }
 
 export const listServers = (
@@ -79,7 +79,7 @@ export const listServerBytes = (
 
 async function listThrough<Shown>(
   presenter: Presenter<Shown>,
-  { database, policy, listStamps }: Registry,
+  { database, policy, listStamps, nameIndex }: Registry,
   caller: Caller,
   query: ListQuery,
   collectionId?: string,
@@ -111,13 +111,22 @@ async function listThrough<Shown>(
   // Entering a collection is an update too, or a mirror that asks from the newest time it has seen would miss it.
   const dated = <Row extends Entry>(row: Row): Row =>
     collection ? { ...row, updatedAt: Math.max(row.updatedAt, collection.changedAt) } : row;
-  if (since === undefined) {
-    const stamps = presenter.find && (await listStamps(filter));
+  async function pageWhere(asked: ListFilter): Promise<EntryPage<Shown>> {
+    const stamps = presenter.find && (await listStamps(asked));
     const known = stamps && pageOf(stamps, size, (last) => positionAt(nameIn(last), versionIn(last)));
-    const servers = known && presenter.find?.(known.items, caller);
+    const servers = known && presenter.find?.(known.items, caller, search);
     if (servers) return { servers, metadata: known.metadata };
-    const { items, metadata } = pageOf(await listEntries(database.db, filter), size, positionOf);
-    return { servers: await presenter.make(items.map(dated), caller), metadata };
+    const { items, metadata } = pageOf(await listEntries(database.db, asked), size, positionOf);
+    return { servers: await presenter.make(items.map(dated), caller, search), metadata };
+  }
+
+  if (since === undefined) {
+    if (!search) return pageWhere(filter);
+    const most = 2 * filter.limit;
+    const names = await nameIndex.containing(search, filter.after?.[0] ?? '', most);
+    const page = await pageWhere({ ...filter, names });
+    // Only where the caller is shown few of many names does the database have to look through them all.
+    return names.length < most || page.metadata.nextCursor ? page : pageWhere(filter);
   }
   const from = collection && collection.changedAt > since ? -1 : since;
   const { items, metadata } = pageOf(await listUpdatedEntries(database.db, from, filter), size, positionOf);

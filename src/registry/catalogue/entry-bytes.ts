@@ -16,13 +16,15 @@ const deflate = promisify(deflateRaw);
 const MOST_BLOCKS_A_PAGE = 3;
 /** What a place takes in the heap, beside the text of its stamp. */
 const PLACE_BYTES = 150;
+/** What a block takes beside its places, with a list of its own. */
+const BLOCK_BYTES = 1000;
 
 /** The entries of a page that was made, with commas between them. Neighbours are alike, and so deflate to a tenth. */
 interface Block {
   deflated: Buffer;
   length: number;
   stamps: Stamp[];
-  places: Map<Stamp, Place>;
+  list: string;
 }
 
 interface Place {
@@ -35,13 +37,17 @@ interface Place {
 
 type Run = Pick<Place, 'block' | 'start' | 'end'>;
 
+/**
+ * Callers of different kinds have different views, and a search puts other entries side by side than the whole list
+ * does. In one list they would keep replacing each other's bytes.
+ */
+function listOf({ roles }: Caller, search = ''): string {
+  const kind = roles.length === 0 ? 'anonymous' : roles.every((role) => role === 'reader') ? 'reader' : 'other';
+  return `${kind} ${search.toLowerCase()}`;
+}
+
 export class EntryBytes {
-  /** Callers of different kinds have different views, and would otherwise keep replacing each other's bytes. */
-  readonly #places = {
-    anonymous: new Map<Stamp, Place>(),
-    reader: new Map<Stamp, Place>(),
-    other: new Map<Stamp, Place>(),
-  };
+  readonly #lists = new Map<string, Map<Stamp, Place>>();
   readonly #blocks: LRUCache<Block, Block>;
 
   constructor(
@@ -51,15 +57,17 @@ export class EntryBytes {
     this.#blocks = new LRUCache({
       maxSize: Math.max(1, mebibytes * 2 ** 20),
       sizeCalculation: ({ deflated, stamps }) =>
-        stamps.reduce((total, { length }) => total + length + PLACE_BYTES, deflated.length),
-      dispose(block) {
-        for (const stamp of block.stamps) if (block.places.get(stamp)?.block === block) block.places.delete(stamp);
+        stamps.reduce((total, { length }) => total + length + PLACE_BYTES, deflated.length + BLOCK_BYTES),
+      dispose: (block) => {
+        const places = this.#lists.get(block.list);
+        for (const stamp of block.stamps) if (places?.get(stamp)?.block === block) places.delete(stamp);
+        if (places?.size === 0) this.#lists.delete(block.list);
       },
     });
   }
 
   /** The entries that the caller may see, as one run. */
-  async make(page: Stamped[], caller: Caller): Promise<Buffer[]> {
+  async make(page: Stamped[], caller: Caller, search?: string): Promise<Buffer[]> {
     const shown = page.flatMap((entry) => {
       const disclosure = disclose(entry, caller, this.policy);
       return disclosure ? { entry, json: entryJson(disclosure) } : [];
@@ -67,16 +75,17 @@ export class EntryBytes {
     if (shown.length === 0) return [];
     const bytes = Buffer.from(shown.map(({ json }) => json).join());
     if (shown[0]?.entry.stamp && bytes.length < Math.min(PAGE_BYTES, this.#blocks.maxSize))
-      await this.#keep(bytes, shown, caller);
+      await this.#keep(bytes, shown, caller, listOf(caller, search));
     return [bytes];
   }
 
   /** Runs of entries. Undefined unless every one is kept, and all fit a page. */
-  find(page: Stamp[], caller: Caller): Buffer[] | undefined {
-    const [places, runs] = [this.#placesFor(caller), [] as Run[]];
+  find(page: Stamp[], caller: Caller, search?: string): Buffer[] | undefined {
+    const places = this.#lists.get(listOf(caller, search));
+    const runs: Run[] = [];
     let length = 0;
     for (const stamp of page) {
-      const [place, last] = [places.get(stamp), runs.at(-1)];
+      const [place, last] = [places?.get(stamp), runs.at(-1)];
       if (!place || place.view !== viewOf({ name: nameIn(stamp), access: place.access }, caller, this.policy))
         return undefined;
       const { block, start, end } = place;
@@ -94,21 +103,18 @@ export class EntryBytes {
     return runs.map(({ block, start, end }) => (inflated[blocks.indexOf(block)] as Buffer).subarray(start, end));
   }
 
-  #placesFor({ roles }: Caller): Map<Stamp, Place> {
-    if (roles.length === 0) return this.#places.anonymous;
-    return roles.every((role) => role === 'reader') ? this.#places.reader : this.#places.other;
-  }
-
-  async #keep(bytes: Buffer, shown: { entry: Stamped; json: string }[], caller: Caller): Promise<void> {
+  async #keep(bytes: Buffer, shown: { entry: Stamped; json: string }[], caller: Caller, list: string): Promise<void> {
     // Copies, because a piece of a buffer or a string keeps the whole of it in memory.
     const deflated = Buffer.from(new Uint8Array(await deflate(bytes, { level: 3 })).buffer);
     const stamps = structuredClone(shown.map(({ entry }) => entry.stamp as Stamp));
-    const block = { deflated, length: bytes.length, stamps, places: this.#placesFor(caller) };
+    const block = { deflated, length: bytes.length, stamps, list };
     if (!this.#blocks.set(block, block).has(block)) return;
+    const places = this.#lists.get(list) ?? new Map<Stamp, Place>();
+    this.#lists.set(list, places);
     let start = 0;
     for (const [index, { entry, json }] of shown.entries()) {
       const [end, view] = [start + Buffer.byteLength(json), viewOf(entry, caller, this.policy)];
-      block.places.set(stamps[index] as Stamp, { block, start, end, access: entry.access, view });
+      places.set(stamps[index] as Stamp, { block, start, end, access: entry.access, view });
       start = end + 1;
     }
   }

@@ -106,7 +106,7 @@ export function storeSignIn(registry: Registry, answer: ProviderAnswer & { claim
   return withEvents(registry, async (tx, events) => {
     await lockPerson(tx, id);
     if ((await samePeople(tx, id, accountIn(answer.claims))).some(({ block }) => block)) {
-      logRefusal(registry.logger, { type: 'sign_in', reason: 'blocked', actor: { id, name } });
+      logRefusal(registry, { type: 'sign_in', reason: 'blocked', actor: { id, name } });
       throw blocked('forbidden');
     }
     const person = await storeAnswer(registry, tx, events, (await findPerson(tx, id))?.login, answer);

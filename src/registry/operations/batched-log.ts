@@ -18,7 +18,7 @@ export class BatchedLog<Row> {
     else this.lose(row, 'Too many were waiting to be stored');
   }
 
-  private lose(row: Row, cause: unknown): void {
+  protected lose(row: Row, cause: unknown): void {
     putAside(this.aside, this.describe(row, this.aside.count + 1), cause);
   }
 

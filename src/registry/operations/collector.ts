@@ -3,6 +3,7 @@ import { type CallPlace, countCallsAfter } from '../../db/call-feed.js';
 import type { Db } from '../../db/database.js';
 import { countEventsAfter } from '../../db/events.js';
 import type { JobRow } from '../../db/jobs.js';
+import { countRefusals } from '../../db/refusals.js';
 import type { Schemas } from '../../generated/api.js';
 
 export const COLLECTOR_JOB = 'collector';
@@ -22,6 +23,9 @@ export const collectorProgressIn = (jobs: Map<string, JobRow>): CollectorProgres
 
 export async function collectorStatus(db: Db, jobs: Map<string, JobRow>): Promise<Schemas['CollectorStatus']> {
   const { seq, calls, ...progress } = collectorProgressIn(jobs);
-  const pending = (await countEventsAfter(db, seq)) + (await countCallsAfter(db, calls, MOST_CALLS_COUNTED));
+  const pending =
+    (await countEventsAfter(db, seq)) +
+    (await countCallsAfter(db, calls, MOST_CALLS_COUNTED)) +
+    (await countRefusals(db));
   return { ...progress, pending };
 }

@@ -12,7 +12,7 @@ import type { Registry } from '../registry.js';
 import { type Check, failure, judge, warning } from './checks.js';
 import { checkDatabase } from './diagnose-database.js';
 import { checkEgress } from './diagnose-egress.js';
-import { checkConfig } from './replicas.js';
+import { checkConfig, checkRoles, readReplicas } from './replicas.js';
 import { checkQueues } from './set-aside.js';
 import { readStatus } from './status.js';
 
@@ -192,9 +192,11 @@ export async function diagnose(
   requireRole(caller, 'admin');
   if (!registry.meilisearch?.problem) await registry.meilisearch?.trySearch();
   const status = await readStatus(registry);
+  const replicas = await readReplicas(registry);
   const checks = await Promise.all([
     checkDatabase(registry),
-    checkConfig(registry),
+    checkRoles(replicas),
+    checkConfig(registry, replicas),
     checkSearch(status),
     checkValidator(status),
     checkEgress(registry),

@@ -63,12 +63,9 @@ function gaugesOf({ config }: Registry, status: Figures | undefined): Collection
   for (const { name, error } of upstreams) failing.set({ upstream: name }, Number(error !== undefined));
   const undelivered = gauge('webhook_pending', 'Events that a webhook has yet to receive', 'webhook');
   for (const { name, pending } of webhooks) undelivered.set({ webhook: name }, pending);
-  if (status.collector) {
-    gauge('collector_pending', 'Calls and events that the collector has yet to receive').set(status.collector.pending);
-    gauge('collector_failing', 'Whether the last batch for the collector failed').set(
-      Number(status.collector.failures > 0),
-    );
-  }
+  const { pending = 0, failures = 0 } = status.collector ?? {};
+  gauge('collector_pending', 'Records that the collector has yet to receive').set(pending);
+  gauge('collector_failing', 'Whether the last batch for the collector failed').set(Number(failures > 0));
   const aside = gauge('set_aside', 'Items that a queue has passed over', 'queue');
   for (const { queue, count } of status.setAside ?? []) aside.set({ queue }, count);
   return collection;

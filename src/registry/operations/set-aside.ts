@@ -17,6 +17,7 @@ const REMEDIES: Record<string, string> = {
   webhook: 'The receiver refused these and took a later event. Apply them there from `lookout audit`.',
   'usage-log': 'These calls are missing from `lookout usage`. Check the database.',
   'read-log': 'These reads are missing from the audit trail. Check the database.',
+  refusals: 'These did not go to the collector. The log has them, with the address that sent so many.',
 };
 
 /** Nothing brings a lost event or read back, so the notice of it has to lapse. */
@@ -24,7 +25,7 @@ const ifRecent = (aside: SetAside | undefined): SetAside | undefined =>
   aside?.items.some(({ at }) => Date.now() - Date.parse(at) < LOSS_SHOWN_FOR_MS) ? aside : undefined;
 
 export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schemas['SetAside'][] {
-  const { upstreams, webhooks, corpus, readLog } = registry;
+  const { upstreams, webhooks, corpus, readLog, refusalLog } = registry;
   const of = (job: string): SetAside | undefined =>
     (jobs.get(job)?.progress as { aside?: SetAside } | undefined)?.aside;
   const retried = [...indexJobsOf(registry), ...upstreams.map(upstreamJob)];
@@ -34,6 +35,7 @@ export function setAsideIn(registry: Registry, jobs: Map<string, JobRow>): Schem
     embed: corpus.asideFromEmbedding,
     'usage-log': registry.gateway && ifRecent(registry.gateway.usageLog.aside),
     'read-log': ifRecent(readLog.aside),
+    refusals: ifRecent(refusalLog.aside),
     ...Object.fromEntries(retried.map((job) => [job, of(job)])),
     ...Object.fromEntries(webhooks.map(webhookJob).map((job) => [job, ifRecent(of(job))])),
   };
@@ -46,8 +48,10 @@ export const checkQueues = ({ search, setAside = [], failingJobs = [] }: Schemas
     'Nothing is set aside',
     ...failingJobs
       // The checks of search and of the embeddings have told of these.
-      .filter(({ job, error }) => job !== 'embed' && error !== search.error)
-      .map(({ job, error }) => failure(`${job} is failing: ${error}`, 'Mend the cause. It keeps trying.')),
+      .filter(({ job, error, replica }) => (job !== 'embed' || replica) && error !== search.error)
+      .map(({ job, error, replica }) =>
+        failure(`${job} is failing${replica ? ` at ${replica}` : ''}: ${error}`, 'Mend the cause. It keeps trying.'),
+      ),
     ...setAside.map(({ queue, count, items }) => {
       const newest = items.slice(-3).map(({ item, reason }) => `${item} (${reason})`);
       return warning(`${queue} has set aside ${count}: ${newest.join('; ')}`, REMEDIES[queue.replace(/:.*/, '')] ?? '');

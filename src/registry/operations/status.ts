@@ -1,4 +1,4 @@
-import { readJobs, requestJobs } from '../../db/jobs.js';
+import { type JobRow, readJobs, requestJobs } from '../../db/jobs.js';
 import { countCatalogue } from '../../db/oversight.js';
 import { allBlocks } from '../../db/package-blocks.js';
 import { countProbes } from '../../db/probes.js';
@@ -9,7 +9,16 @@ import type { Registry } from '../registry.js';
 import { INDEX_JOBS, indexJobsOf } from '../search/indexing.js';
 import { engineInUse } from '../search/search.js';
 import { collectorStatus } from './collector.js';
+import { failingJobsOf, readReplicas } from './replicas.js';
 import { setAsideIn } from './set-aside.js';
+
+export const ADVISORIES_JOB = 'advisories';
+
+/** It is stored, since the service is asked only when a name is due, which may be hours after a restart. */
+function advisoryFailureIn({ advisoryService }: Registry, jobs: Map<string, JobRow>): { job: string; error: string }[] {
+  const { error } = (jobs.get(ADVISORIES_JOB)?.progress ?? {}) as { error?: string };
+  return advisoryService && error ? [{ job: `${ADVISORIES_JOB}:service`, error }] : [];
+}
 
 export async function getStatus(registry: Registry, caller: Caller): Promise<Schemas['RegistryStatus']> {
   requireRole(caller, 'admin');
@@ -40,7 +49,7 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
     validator: await countProbes(database.db),
     setAside: setAsideIn(registry, jobs),
     misreadBlocks: (await allBlocks(database.db)).filter(({ misread }) => misread),
-    failingJobs: [...registry.failingJobs].map(([job, error]) => ({ job, error })),
+    failingJobs: [...failingJobsOf(await readReplicas(registry)), ...advisoryFailureIn(registry, jobs)],
     collector: registry.collector && (await collectorStatus(database.db, jobs)),
     ...(await federationStatus(registry)),
   };

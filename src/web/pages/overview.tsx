@@ -101,7 +101,7 @@ function workRows({
     ...misreadBlocks.map(({ identifier, versions, misread = '' }) =>
       row(`Block on ${identifier} ${versions}`, misread, false),
     ),
-    ...failingJobs.map(({ job, error }) => row(`Job ${job}`, error, false)),
+    ...failingJobs.map(({ job, error, replica }) => row(`Job ${job}${replica ? ` at ${replica}` : ''}`, error, false)),
     ...setAside.map(({ queue, count, items }) =>
       row(
         `Queue ${queue}`,
