@@ -13,7 +13,7 @@ export async function measureGrowth(whole: Stocked, tenth: Stocked): Promise<voi
     const rates = await throughputs(both.map((one) => ({ ...one, paths: pathsOf(one).map(unseen), connections: 1 })));
     report(
       work,
-      rates.map((rate) => 1000 / rate),
+      rates.map((rate) => 1000 / median(rate)),
     );
   }
   heading('Milliseconds a request, one at a time', 'Work', 'Whole', 'A tenth', 'Ratio (target)');

@@ -5,11 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { median } from './figures.js';
 
 const SCRIPT = fileURLToPath(new URL('load.lua', import.meta.url));
-const ROUNDS = 5;
-const ROUND_SECONDS = 3;
+const ROUNDS = 9;
+const ROUND_SECONDS = 1;
+const WARM_UP_SECONDS = 6;
 
 export interface Load {
   url: string;
@@ -45,8 +45,8 @@ export async function drive(load: Load, seconds: number): Promise<{ perSecond: n
   }
 }
 
-/** The median throughput of each load. They take turns, so that all meet the same machine. The first round warms up. */
-export async function throughputs(loads: Load[]): Promise<number[]> {
+/** Each load's throughput in each round. They take turns, so that all meet the same machine. The first round warms up. */
+export async function throughputs(loads: Load[]): Promise<number[][]> {
   const rates = loads.map((): number[] => []);
   // A load with any failed request has no throughput, and so no ratio.
   function refuse(error: Error): { perSecond: number } {
@@ -55,8 +55,8 @@ export async function throughputs(loads: Load[]): Promise<number[]> {
   }
   for (let round = 0; round <= ROUNDS; round += 1)
     for (const [index, load] of loads.entries())
-      rates[index].push((await drive(load, ROUND_SECONDS).catch(refuse)).perSecond);
-  return rates.map((all) => (all.some(Number.isNaN) ? Number.NaN : median(all.slice(1))));
+      rates[index].push((await drive(load, round > 0 ? ROUND_SECONDS : WARM_UP_SECONDS).catch(refuse)).perSecond);
+  return rates.map((all) => (all.some(Number.isNaN) ? [] : all.slice(1)));
 }
 
 /** Walks a registry's list, and returns the path of each page of 100. */

@@ -28,6 +28,7 @@ export async function startReplica(
   env: Record<string, string>,
   config: object = {},
   nodeFlags: string[] = [],
+  role = 'all',
 ): Promise<Replica> {
   const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), 'lookout-bench-'))];
   writeFileSync(join(folder, 'config.yaml'), stringify(config));
@@ -41,7 +42,7 @@ export async function startReplica(
     ...env,
   };
   const log = openSync(join(folder, 'log'), 'w');
-  const child = spawn(process.execPath, [...nodeFlags, MAIN, 'serve'], {
+  const child = spawn(process.execPath, [...nodeFlags, MAIN, 'serve', '--role', role], {
     env: settings,
     stdio: ['ignore', log, 'inherit'],
   });
@@ -49,7 +50,7 @@ export async function startReplica(
   closeSync(log);
   const url = `http://127.0.0.1:${port}`;
   const admin = createClient({ url, token: ADMIN_KEY, timeoutMs: 120_000 });
-  await until(() => admin.whoami(), 60_000);
+  await until(async () => (await fetch(`${url}/ready`)).ok, 60_000);
   return {
     url,
     pid: child.pid as number,

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { createDatabase, runSql } from '../test/support/services.js';
 import type { Stocked } from './catalogue.js';
-import { heading, ratio, row } from './figures.js';
+import { heading, median, row } from './figures.js';
 import { type Load, lookupPath, pagePaths, throughputs, unseen } from './load.js';
 import type { Peer } from './peer.js';
 
@@ -31,6 +31,14 @@ async function stockBaseline(databaseUrl: string, lookout: Stocked): Promise<voi
   await runSql(databaseUrl, 'vacuum analyze');
 }
 
+/** The other's rate, and the median and the range of the rounds' ratios. */
+function cellsOf(ours: number[], theirs: number[]): string[] {
+  if (ours.length === 0 || theirs.length === 0) return ['', 'None: requests failed'];
+  const ratios = ours.map((rate, round) => rate / theirs[round]);
+  const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((one) => one.toFixed(2));
+  return [median(theirs).toFixed(0), `${middle} (${least} to ${most})`];
+}
+
 export async function measureThroughput(
   lookout: Stocked,
   postgresUrl: string,
@@ -54,34 +62,29 @@ export async function measureThroughput(
     async function compare(
       work: string,
       pathsOf: (one: Contender) => string[],
-      targets: (number | undefined)[],
+      others = [baseline, peer],
     ): Promise<void> {
-      const others = [targets[0] ? baseline : undefined, peer];
       const running = [ours, ...others.flatMap((one) => one ?? [])];
       const rates = await throughputs(running.map((one) => ({ ...one, paths: pathsOf(one) })));
-      const cells = others.flatMap((one, index) => {
-        const rate = one && rates[running.indexOf(one)];
-        return rate !== undefined ? [rate.toFixed(0), ratio(rates[0] / rate, { atLeast: targets[index] })] : ['', ''];
-      });
-      row(work, rates[0].toFixed(0), ...cells);
+      const cells = others.flatMap((one) => (one ? cellsOf(rates[0], rates[running.indexOf(one)]) : ['', '']));
+      row(work, median(rates[0]).toFixed(0), ...cells);
     }
     const parts = [...new Set(lookout.names.map((name) => name.slice(name.indexOf('/') + 1)))];
-    heading(
-      'Requests a second',
-      'Work',
-      'Lookout',
-      'Baseline',
-      'Ratio (target)',
-      `Peer ${other?.version ?? ''}`,
-      'Ratio (target)',
-    );
-    await compare('A repeated page of 100', ({ pages }) => pages.slice(0, 1), [5, 10]);
-    await compare('Pages of 100 never seen before', ({ pages }) => pages.map(unseen), [1.5, 2]);
-    await compare('`latest` by random name', () => lookout.names.map(lookupPath).map(unseen), [1.5, 1.5]);
-    await compare('`search=` on names', () => parts.map((part) => unseen(`/v0.1/servers?search=${part}`)), [
-      undefined,
-      2,
-    ]);
+    const searches = parts.map((part) => unseen(`/v0.1/servers?search=${part}`));
+    heading('Requests a second', 'Work', 'Lookout', 'Baseline', 'Ratio', `Peer ${other?.version ?? ''}`, 'Ratio');
+    await compare('A repeated page of 100', ({ pages }) => pages.slice(0, 1));
+    await compare('Pages of 100 never seen before', ({ pages }) => pages.map(unseen));
+    await compare('`latest` by random name', () => lookout.names.map(lookupPath).map(unseen));
+    await compare('`search=` on names', () => searches, [undefined, peer]);
+
+    heading('`search=` beside pages, in turns', 'Work', 'Requests a second', 'Pages', 'Ratio');
+    for (const [work, paths] of [
+      ['Up to 30 entries, the default', searches],
+      ['Up to 100 entries', searches.map((path) => path.replace('?', '?limit=100&'))],
+    ] as const) {
+      const [found, pages] = await throughputs([paths, ours.pages.map(unseen)].map((paths) => ({ ...ours, paths })));
+      row(work, median(found).toFixed(0), ...cellsOf(found, pages));
+    }
   } finally {
     server.kill();
   }

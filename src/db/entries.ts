@@ -24,9 +24,6 @@ import { admits, containsText, selectedBy } from './visibility.js';
 export type VersionKey = [name: string, version: string];
 export type MirrorEntry = Entry & Pick<VersionRecord, 'pastAudiences'>;
 
-/** Batches are small, so that the database works on one while this process answers another. */
-const BATCHING = { cache: false, batchScheduleFn: setImmediate };
-
 const pastAudiences = sql`${versions.pastAudiences} as "pastAudiences"`;
 
 export const byKey = sql`${versions.name}, ${versions.version}`;
@@ -43,7 +40,7 @@ export interface ListFilter {
   reach: Reach;
   after?: VersionKey;
   search?: string;
-  /** Only these, which all contain `search`. */
+  /** Only these, which all contain any `search`. */
   names?: string[];
   version?: string;
   includeDeleted: boolean;
@@ -102,7 +99,7 @@ export function stampLoader(db: Db): (filter: ListFilter) => Promise<Stamp[] | u
     if (query.isNarrow) return (await selectNearStamps(db, query, [after]))[0];
     const kind = JSON.stringify(filter);
     const load = (starts: readonly VersionKey[]): Promise<Stamp[][]> => selectNearStamps(db, query, starts);
-    const loader = loaders.get(kind) ?? new DataLoader(load, { ...BATCHING, maxBatchSize: 8 });
+    const loader = loaders.get(kind) ?? new DataLoader(load, { cache: false, maxBatchSize: 8 });
     loaders.set(kind, loader);
     const stamps = await loader.load(after);
     return stamps.length === filter.limit ? stamps : undefined;
@@ -161,7 +158,10 @@ export async function* latestEntries(db: Db, names: string[]): AsyncGenerator<En
   }
 }
 
-/** Lookups that arrive in one turn of the event loop share a query. Nothing is kept, so each sees current data. */
+/**
+ * Lookups that arrive together share a query. Nothing is kept, so each sees current data. Batches are small, so that the
+ * database works on one while this process answers another.
+ */
 export function latestEntryLoader(db: Db): (name: string) => Promise<Entry | undefined> {
   async function load(names: readonly string[]): Promise<(Entry | undefined)[]> {
     const byName = new Map<string, Entry>();
@@ -169,7 +169,7 @@ export function latestEntryLoader(db: Db): (name: string) => Promise<Entry | und
       for (const entry of entries) byName.set(entry.name, entry);
     return names.map((name) => byName.get(name));
   }
-  const loader = new DataLoader(load, { ...BATCHING, maxBatchSize: 16 });
+  const loader = new DataLoader(load, { cache: false, maxBatchSize: 16 });
   return (name) => loader.load(name);
 }
 

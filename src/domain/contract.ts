@@ -116,14 +116,19 @@ function coerce({ type, format }: Schema, text: string): unknown {
   return text;
 }
 
+const takesAnyText = (schema: Schema): boolean => schema.type === 'string' && Object.keys(schema).length === 1;
+
 /** Reads a query or path parameter. A list may be repeated, comma-separated or both. */
 export function checkParameter(
   name: string,
   schema: object,
   raw: string | string[],
 ): { value: unknown; issues: Issue[] } {
+  const texts = typeof raw === 'string' ? [raw] : raw;
+  // Most parameters are any one text, and printable ASCII needs no further check.
+  if (texts.length === 1 && takesAnyText(schema) && /^[ -~]*$/.test(texts[0] as string))
+    return { value: texts[0], issues: [] };
   const path = childPath('', name);
-  const texts = [raw].flat();
   const resolved = resolve(schema);
   const list = [resolved, ...(resolved.anyOf ?? resolved.oneOf ?? []).map(resolve)].find(({ items }) => items);
   if (!list && new Set(texts).size > 1) {

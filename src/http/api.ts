@@ -1,9 +1,8 @@
-// Mounts each operation of the API document: admit the caller, check the input, call the handler, answer.
+// Serves each operation of the API document: admit the caller, check the input, call the handler, answer.
 
-import type { Request, RequestHandler, Response, Router } from 'express';
+import type { Request, Response } from 'express';
 import { rightsKeyOf } from '../domain/access/access.js';
 import { ANONYMOUS, type Caller, MONITOR } from '../domain/access/caller.js';
-import { RegistryError } from '../domain/errors.js';
 import { issuerTokenIn } from '../registry/identity/authenticate.js';
 import { noteRead } from '../registry/workload.js';
 import { admit, countingFailures, type Gate, holdsMetricsKey, identify, limitKey, secretIn } from './admission.js';
@@ -11,6 +10,7 @@ import { readBody, readParameters } from './input.js';
 import { Limits } from './limits.js';
 import { Download, type Handlers, OPERATIONS, type Operation, type OperationId } from './operations.js';
 import { type Reply, ReplyCache, replyOf, send } from './reply.js';
+import { type Route, type Router, routerOf } from './router.js';
 import { administration } from './routes/administration.js';
 import { discovery } from './routes/discovery.js';
 import { gateway } from './routes/gateway.js';
@@ -59,7 +59,7 @@ function untilGone(response: Response, stopping: AbortSignal): AbortSignal {
   return gone.signal;
 }
 
-function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: ReplyCache): RequestHandler {
+function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: ReplyCache): Route {
   const { id, role, method, status } = operation;
   const { registry } = gate;
   // Long polls mostly sleep, and have places of their own so that they take none from other requests.
@@ -70,7 +70,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
 
   async function answer(caller: Caller, request: Request, response: Response): Promise<Reply | Download> {
     const parameters = readParameters(operation, request);
-    const body = await readBody(operation, request, response);
+    const body = operation.bodySchema && (await readBody(operation, request, response));
     const signal = (): AbortSignal => untilGone(response, registry.stopping);
     const issuerToken = issuerTokenIn(caller, secretIn(request));
     const call = {
@@ -112,7 +112,7 @@ function serve(operation: Operation, handlers: Handlers, gate: Gate, cache: Repl
   };
 }
 
-export function mountApi(router: Router, gate: Gate): void {
+export function apiRouter(gate: Gate): Router {
   const handlers: Handlers = {
     ...official,
     ...discovery,
@@ -125,14 +125,5 @@ export function mountApi(router: Router, gate: Gate): void {
   };
   const cache = new ReplyCache();
   const officialFirst = OPERATIONS.toSorted((a, b) => Number(b.id in official) - Number(a.id in official));
-  for (const path of new Set(officialFirst.map((operation) => operation.path))) {
-    const route = router.route(path.replace(/\{(\w+)\}/g, ':$1'));
-    const operations = OPERATIONS.filter((operation) => operation.path === path);
-    for (const operation of operations) route[operation.method](serve(operation, handlers, gate, cache));
-    const allowed = operations.map(({ method }) => method.toUpperCase()).join(', ');
-    route.all((_request, response) => {
-      response.setHeader('Allow', allowed);
-      throw new RegistryError('method_not_allowed', `This route takes ${allowed}`);
-    });
-  }
+  return routerOf(officialFirst, (operation) => serve(operation, handlers, gate, cache));
 }

@@ -1,21 +1,21 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express, type Request, type Response } from 'express';
 import { RegistryError } from '../domain/errors.js';
+import { together } from '../gateway/waiting.js';
 import { JWKS_PATH, publicKeysOf } from '../registry/identity/signing-keys.js';
 import type { Registry } from '../registry/registry.js';
 import type { Gate } from './admission.js';
-import { mountApi } from './api.js';
+import { apiRouter } from './api.js';
 import { consoleRoutes } from './console.js';
-import { everyRequest } from './every-request.js';
+import { answerPreflight, everyRequest, setCommonHeaders } from './every-request.js';
 import { Limits } from './limits.js';
 import { type McpEndpoint, mcpRoute } from './mcp-route.js';
 import { answerProblems } from './problems.js';
+import type { Route } from './router.js';
 import type { HttpSettings } from './settings.js';
 
 /** The classes of one server's requests and responses. */
 export type MessageClasses = Record<'IncomingMessage' | 'ServerResponse', { prototype: object }>;
-
-export type GatewayRoute = (request: Request, response: Response) => Promise<unknown>;
 
 export type AuthorizationServer = (
   request: IncomingMessage,
@@ -27,7 +27,7 @@ export type AuthorizationServer = (
 export interface Parts {
   mcp: McpEndpoint;
   oauth?: AuthorizationServer;
-  gatewayFor?: (gate: Gate) => GatewayRoute;
+  gatewayFor?: (gate: Gate) => Route;
 }
 
 const OAUTH_PATH = /^\/oauth\/|^\/\.well-known\/(?:oauth-authorization-server|openid-configuration)/;
@@ -55,8 +55,6 @@ export function createApp(
   adopt(app, classes);
   const begin = everyRequest(registry);
   const answerProblem = answerProblems(settings.publicUrl, registry.logger);
-  app.use(begin);
-  mountApi(app.router, gate);
   app.all('/mcp', mcpRoute(gate, mcp));
   if (registry.gateway) app.get(JWKS_PATH, async (_, response) => response.json(await publicKeysOf(registry)));
   if (oauth)
@@ -69,15 +67,25 @@ export function createApp(
     throw new RegistryError('not_found', 'There is no such route. /openapi.yaml lists them');
   });
   app.use(answerProblem);
+  const api = apiRouter(gate);
   const gateway = gatewayFor?.(gate);
-  if (!gateway) return app;
-  // Calls through the gateway skip the router, which would try every route of the API on each.
-  return (incoming, outgoing) => {
-    if (!GATEWAY_PATH.test(incoming.url ?? '')) return app(incoming, outgoing);
-    const response = Object.assign(outgoing as Response, { locals: {} });
-    const request = Object.assign(incoming as Request, { res: response });
-    begin(request, response, () =>
-      gateway(request, response).catch((error) => answerProblem(error, request, response, () => {})),
-    );
+  return async (incoming, outgoing) => {
+    const request = incoming as Request;
+    const response = outgoing as Response;
+    request.res = response;
+    request.originalUrl = request.url;
+    response.locals = {};
+    try {
+      begin(request, response);
+      if (request.method === 'OPTIONS') return answerPreflight(response);
+      await together();
+      const isForGateway = gateway !== undefined && GATEWAY_PATH.test(request.url);
+      const route = isForGateway ? undefined : api(request.url);
+      if (route) return void (await route(request, response));
+      setCommonHeaders(response);
+      await (isForGateway ? gateway : app)(request, response);
+    } catch (error) {
+      answerProblem(error, request, response, () => {});
+    }
   };
 }

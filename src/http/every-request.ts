@@ -1,14 +1,16 @@
 // What happens before routing: an id, the common headers, the preflight, one spelling of the path, and the log line.
 
 import { randomUUID } from 'node:crypto';
-import type { Request, RequestHandler, Response } from 'express';
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { Request, Response } from 'express';
 import { withoutCredentials } from '../domain/access/credentials.js';
 import { logged } from '../domain/call-log.js';
+import { together } from '../gateway/waiting.js';
 import { logRefusal } from '../registry/operations/security-log.js';
 import type { Registry } from '../registry/registry.js';
 import { rootSpan, type Span } from '../tracing/span.js';
 
-const HEADERS = Object.entries({
+const HEADERS = {
   // Credentials are bearer tokens and never cookies, so any origin may ask.
   'Access-Control-Allow-Origin': '*',
   'Access-Control-Expose-Headers': 'ETag, Mcp-Session-Id, Retry-After, WWW-Authenticate, X-Request-Id',
@@ -16,7 +18,7 @@ const HEADERS = Object.entries({
   'Cache-Control': 'private, no-cache',
   Vary: 'Authorization, Origin, Accept-Encoding',
   'X-Content-Type-Options': 'nosniff',
-});
+};
 
 const PREFLIGHT = {
   'Access-Control-Allow-Methods': 'GET, OPTIONS, POST, PUT, PATCH, DELETE',
@@ -53,23 +55,35 @@ function endSpan(span: Span, { method, route }: Request, { locals }: Response, s
   span.end(status >= 500 ? String(status) : undefined);
 }
 
-export function everyRequest(registry: Registry): RequestHandler {
+/** Writes the head with the common headers, which is quicker than setting them one by one beforehand. */
+export const writeHead = (response: Response, status: number, own?: OutgoingHttpHeaders): Response =>
+  response.writeHead(status, Object.assign({ 'X-Request-Id': response.locals.requestId }, HEADERS, own));
+
+/** For an answer whose head is written by other code. */
+export function setCommonHeaders(response: Response): void {
+  response.setHeader('X-Request-Id', response.locals.requestId);
+  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+}
+
+export const answerPreflight = (response: Response): void => void writeHead(response, 204, PREFLIGHT).end();
+
+export function everyRequest(registry: Registry): (request: Request, response: Response) => void {
   const { logger, metrics, stopping } = registry;
-  return (request, response, next) => {
+  return (request, response) => {
     const startedAt = performance.now();
     const given = request.headers['x-request-id'];
     const requestId = typeof given === 'string' && /^[\w-]{1,64}$/.test(given) ? given : randomUUID();
-    response.setHeader('X-Request-Id', requestId);
-    for (const [name, value] of HEADERS) response.setHeader(name, value);
+    response.locals.requestId = requestId;
     if (stopping.aborted) response.setHeader('Connection', 'close');
     request.url = canonical(request.url);
     const span = rootSpan().child(request.method, 'server', request.headers);
     response.locals.span = span;
 
-    response.once('close', () => {
+    response.once('close', async () => {
+      const ms = performance.now() - startedAt;
+      await together();
       const { operation = 'other', caller } = response.locals;
       const status = response.headersSent ? response.statusCode : HUNG_UP;
-      const ms = performance.now() - startedAt;
       metrics.requestSeconds.observe({ operation, status }, ms / 1000);
       // Without the query, which may hold a goal or a misplaced key.
       const path = withoutCredentials(request.url.split('?', 1)[0] ?? '');
@@ -89,7 +103,5 @@ export function everyRequest(registry: Registry): RequestHandler {
           requestId,
         });
     });
-    if (request.method === 'OPTIONS') response.writeHead(204, PREFLIGHT).end();
-    else next();
   };
 }

@@ -9,9 +9,9 @@ import { together } from '../gateway/waiting.js';
 import { CALLBACK_PATH, CLIENT_DOCUMENT_PATH, clientDocumentOf } from '../registry/gateway/sign-in.js';
 import { authenticate, expiryOf, issuerTokenIn } from '../registry/identity/authenticate.js';
 import { type Gate, identify, secretIn } from './admission.js';
-import type { GatewayRoute } from './app.js';
 import { readMessages } from './json-rpc.js';
 import { requireOwnOrigin } from './mcp-route.js';
+import type { Route } from './router.js';
 import { resourceMetadata } from './routes/service.js';
 
 const METADATA_PATH = '/.well-known/oauth-protected-resource';
@@ -27,7 +27,7 @@ function routeOf({ server, collection }: EndpointAddress): string {
   return collection === undefined ? '/gateway/mcp' : '/gateway/collections/:collection/mcp';
 }
 
-export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
+export function gatewayRoute(gate: Gate, gateway: HostedGateway): Route {
   const { registry } = gate;
   const { publicUrl } = registry;
   const { cache, limits } = gateway.parts;
@@ -48,7 +48,6 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
       const metadata = resourceMetadata(registry, publicUrl + asked);
       return response.json({ ...metadata, scopes_supported: metadata.scopes_supported?.slice(0, 1) });
     }
-    await together();
     const address = endpointAt(path);
     response.locals.route = routeOf(address);
     const startedAt = Date.now();
@@ -68,7 +67,7 @@ export function gatewayRoute(gate: Gate, gateway: HostedGateway): GatewayRoute {
       identifiedAt,
       identify: () => authenticate(registry, secret, address.path, startedAt),
       expiresAt: () => expiryOf(registry, secret, address.path),
-      id: String(response.getHeader('X-Request-Id')),
+      id: response.locals.requestId,
       clientAddress: request.ip,
       headers: request.headers,
       span: response.locals.span,

@@ -83,7 +83,6 @@ export async function readJson(request: Request, response: Response, bounds: Bod
 }
 
 export async function readBody({ id, bodySchema }: Operation, request: Request, response: Response): Promise<unknown> {
-  if (bodySchema === undefined) return undefined;
   const body = await readJson(request, response, id === 'importEntries' ? { maxBytes: IMPORT_BYTES } : {}).catch(
     (error) => {
       // This route reports every fault in a 200, so its handler is given the error in place of a document.

@@ -4,6 +4,7 @@ import type { ErrorRequestHandler } from 'express';
 import type { Logger } from 'pino';
 import { type ErrorCode, expectedIn, RegistryError, rootOf } from '../domain/errors.js';
 import type { Schemas } from '../generated/api.js';
+import { setCommonHeaders } from './every-request.js';
 
 const STATUS_OF: Record<ErrorCode, number> = {
   bad_request: 400,
@@ -38,9 +39,10 @@ export function problemOf({ code, message, details }: RegistryError): Schemas['P
 export function answerProblems(publicUrl: string, logger: Logger): ErrorRequestHandler {
   return (error, request, response, _next) => {
     const expected = expectedIn(error) ?? fromExpress(error);
-    const requestId = response.getHeader('X-Request-Id');
+    const { requestId } = response.locals;
     if (!expected) logger.error({ requestId, err: rootOf(error) }, 'A request failed');
     if (response.headersSent) return void response.destroy();
+    setCommonHeaders(response);
     const failure =
       expected ??
       new RegistryError('internal', `The registry failed. Its log has the cause, under request ${requestId}`);

@@ -1,10 +1,12 @@
 // Sends a successful answer, with an ETag and compression, and keeps the answers that are asked for often.
 import { hash } from 'node:crypto';
+import type { OutgoingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Request, Response } from 'express';
 import { LRUCache } from 'lru-cache';
+import { writeHead } from './every-request.js';
 import { reserveRoomForAnswer } from './limits.js';
 import { Download, Text } from './operations.js';
 
@@ -45,7 +47,7 @@ const isUnchanged = (request: Request, etag: string): boolean =>
     .some((tag) => tag.trim() === '*' || tag.trim().replace(/^(W\/)?/, 'W/') === etag) ?? false;
 
 async function sendDownload(response: Response, { content, bytes, type }: Download): Promise<void> {
-  response.writeHead(200, {
+  writeHead(response, 200, {
     'Content-Type': type,
     ...(bytes && { 'Content-Length': bytes }),
     'Cache-Control': 'no-store',
@@ -67,19 +69,22 @@ export async function send(
     if (reply instanceof Download) reply.content.destroy();
     throw error;
   }
-  if (status === 204) return void response.writeHead(status).end();
+  if (status === 204) return void writeHead(response, status).end();
   if (reply instanceof Download) return sendDownload(response, reply);
+  const headers: OutgoingHttpHeaders = {};
   if (request.method === 'GET' || request.method === 'HEAD') {
-    response.setHeader('ETag', reply.etag);
-    if (isUnchanged(request, reply.etag)) return void response.writeHead(304).end();
+    headers.ETag = reply.etag;
+    if (isUnchanged(request, reply.etag)) return void writeHead(response, 304, headers).end();
   }
   let { body } = reply;
   if (body.length >= COMPRESS_FROM_BYTES && request.headers['accept-encoding'] && request.acceptsEncodings('gzip')) {
     reply.gzipped ??= compress(body, { level: 1 });
     body = await reply.gzipped;
-    response.setHeader('Content-Encoding', 'gzip');
+    headers['Content-Encoding'] = 'gzip';
   }
-  response.writeHead(status, { 'Content-Type': reply.type, 'Content-Length': body.length }).end(body);
+  headers['Content-Type'] = reply.type;
+  headers['Content-Length'] = body.length;
+  writeHead(response, status, headers).end(body);
 }
 
 export class ReplyCache {

@@ -3,8 +3,8 @@ import { setMaxListeners } from 'node:events';
 import { rollUpCalls } from '../db/usage-roll-up.js';
 import { HostedGateway } from '../gateway/hosted/gateway.js';
 import type { Gate } from '../http/admission.js';
-import type { GatewayRoute } from '../http/app.js';
 import { gatewayRoute } from '../http/gateway-route.js';
+import type { Route } from '../http/router.js';
 import { pause, repeat } from '../jobs/loop.js';
 import { watchLog } from '../jobs/upkeep.js';
 import { reseal } from '../registry/gateway/grants.js';
@@ -12,7 +12,7 @@ import type { Registry } from '../registry/registry.js';
 import { endGrants } from '../registry/rules/access-requests.js';
 
 export interface RunningGateway {
-  routeFor(gate: Gate): GatewayRoute;
+  routeFor(gate: Gate): Route;
   /** Call it once the registry has new settings. */
   followSettings(): void;
   /** Call it once the replica is stopping. It resolves when the last call has ended, or been ended at the deadline. */

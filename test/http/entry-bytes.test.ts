@@ -49,8 +49,8 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
     const find = parts.entryBytes.find.bind(parts.entryBytes);
     let joined = 0;
     async function pageFor(caller, query, mayJoin) {
-      parts.entryBytes.find = (...page) => {
-        const found = mayJoin ? find(...page) : undefined;
+      parts.entryBytes.find = async (...page) => {
+        const found = mayJoin ? await find(...page) : undefined;
         joined += Number(Boolean(found));
         return found;
       };
@@ -61,7 +61,7 @@ test.each([{}, { gatewayUrl: 'https://gateway.example/{name}' }])(
     for (const [kind, name, choice] of fc.sample(step, { numRuns: 40, seed })) {
       await STEPS[kind](name, choice);
       for (const caller of callers)
-        for (const query of ['limit=2', 'limit=3&version=latest', 'limit=4'])
+        for (const query of ['limit=2', 'limit=3&version=latest', 'limit=7', 'limit=4&search=E/'])
           expect(await pageFor(caller, query, true), `${kind} ${name}, with the seed ${seed}`).toBe(
             await pageFor(caller, query, false),
           );

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { isatty } from 'node:tty';
 import { configFrom } from '../../server/config.js';
 import { keepHeapSmall } from '../../server/heap.js';
+import { lowerPriority } from '../../server/priority.js';
 import { readSettings } from '../../server/settings.js';
 import { type Running, type StartOptions, startLookout } from '../../server/start.js';
 
@@ -104,6 +105,7 @@ const hasLostTerminal = (): boolean => hadTerminal && !isatty(1);
 
 export async function serve({ demo, role }: { demo?: boolean; role: StartOptions['role'] }): Promise<void> {
   keepHeapSmall();
+  if (role === 'jobs') lowerPriority();
   const asked = new AbortController();
   // The listeners stay: the folder lock's own one ends the process at once if it finds itself alone.
   for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => asked.abort());

@@ -8,4 +8,6 @@ const CREDENTIALS = [
 const KEY_OR_TOKEN = new RegExp(CREDENTIALS.map(({ source }) => source).join('|'), 'g');
 
 /** For logs: people paste a key or a token where a name or a goal belongs. */
-export const withoutCredentials = (text: string): string => text.replace(KEY_OR_TOKEN, '…');
+export const withoutCredentials = (text: string): string =>
+  // Most texts have neither beginning, and looking for those is far quicker.
+  text.includes('lk') || text.includes('eyJ') ? text.replace(KEY_OR_TOKEN, '…') : text;

@@ -30,6 +30,7 @@ import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { takeTurn } from '../workload.js';
 import { requireCollection } from './collections.js';
+import type { Load } from './entry-bytes.js';
 
 const VERSIONS_A_QUERY = 500;
 
@@ -52,7 +53,7 @@ export interface EntryPage<Shown = Disclosure> {
 /** Turns a page's entries into what a caller is shown. With `find`, it may have that ready. */
 interface Presenter<Shown> {
   make(page: Stamped[], caller: Caller, search?: string): Shown[] | Promise<Shown[]>;
-  find?(page: Stamp[], caller: Caller, search?: string): Shown[] | undefined;
+  find?(page: Stamp[], caller: Caller, search: string | undefined, load: Load): Promise<Shown[] | undefined>;
 }
 
 export const listServers = (
@@ -114,7 +115,8 @@ async function listThrough<Shown>(
   async function pageWhere(asked: ListFilter): Promise<EntryPage<Shown>> {
     const stamps = presenter.find && (await listStamps(asked));
     const known = stamps && pageOf(stamps, size, (last) => positionAt(nameIn(last), versionIn(last)));
-    const servers = known && presenter.find?.(known.items, caller, search);
+    const load: Load = (names) => listEntries(database.db, { ...asked, names });
+    const servers = known && (await presenter.find?.(known.items, caller, search, load));
     if (servers) return { servers, metadata: known.metadata };
     const { items, metadata } = pageOf(await listEntries(database.db, asked), size, positionOf);
     return { servers: await presenter.make(items.map(dated), caller, search), metadata };

@@ -14,6 +14,8 @@ const deflate = promisify(deflateRaw);
 
 /** A page whose entries lie in more blocks than this is quicker made anew. */
 const MOST_BLOCKS_A_PAGE = 3;
+/** Every probe and import changes some entry of a page. Up to this share, those alone are made. */
+const MOST_MISSING = 1 / 3;
 /** What a place takes in the heap, beside the text of its stamp. */
 const PLACE_BYTES = 150;
 /** What a block takes beside its places, with a list of its own. */
@@ -34,6 +36,8 @@ interface Place {
   access: Access;
   view: string;
 }
+
+export type Load = (names: string[]) => Promise<Stamped[]>;
 
 type Run = Pick<Place, 'block' | 'start' | 'end'>;
 
@@ -79,28 +83,47 @@ export class EntryBytes {
     return [bytes];
   }
 
-  /** Runs of entries. Undefined unless every one is kept, and all fit a page. */
-  find(page: Stamp[], caller: Caller, search?: string): Buffer[] | undefined {
-    const places = this.#lists.get(listOf(caller, search));
-    const runs: Run[] = [];
-    let length = 0;
-    for (const stamp of page) {
-      const [place, last] = [places?.get(stamp), runs.at(-1)];
-      if (!place || place.view !== viewOf({ name: nameIn(stamp), access: place.access }, caller, this.policy))
-        return undefined;
-      const { block, start, end } = place;
-      if (last?.block === block && last.end + 1 === start) last.end = end;
-      else runs.push({ block, start, end });
-      length += end - start;
-    }
+  /** Runs of entries. Undefined unless most are kept, and all fit a page. `load` reads the versions of the other names. */
+  async find(page: Stamp[], caller: Caller, search: string | undefined, load: Load): Promise<Buffer[] | undefined> {
+    const parts = this.#partsOf(page, caller, search);
+    const runs = parts.filter((part) => typeof part !== 'string');
+    const missing = parts.filter((part) => typeof part === 'string');
     const blocks = [...new Set(runs.map(({ block }) => block))];
-    if (blocks.length > MOST_BLOCKS_A_PAGE || length > PAGE_BYTES) return undefined;
+    if (blocks.length > MOST_BLOCKS_A_PAGE || missing.length > MOST_MISSING * page.length) return undefined;
+    const made = new Map<Stamp | undefined, Buffer>();
+    for (const entry of missing.length > 0 ? await load([...new Set(missing.map(nameIn))]) : []) {
+      const disclosure = disclose(entry, caller, this.policy);
+      if (disclosure) made.set(entry.stamp, Buffer.from(entryJson(disclosure)));
+    }
+    // One of them has changed again since the page was chosen.
+    if (!missing.every((stamp) => made.has(stamp))) return undefined;
     for (const block of blocks) this.#blocks.get(block);
     // One chunk with a byte to spare, so that zlib neither copies it nor asks for a second.
     const inflated = blocks.map(({ deflated, length }) =>
       inflateRawSync(deflated, { chunkSize: Math.max(64, length + 1) }),
     );
-    return runs.map(({ block, start, end }) => (inflated[blocks.indexOf(block)] as Buffer).subarray(start, end));
+    const pieces = parts.map((part) =>
+      typeof part === 'string'
+        ? (made.get(part) as Buffer)
+        : (inflated[blocks.indexOf(part.block)] as Buffer).subarray(part.start, part.end),
+    );
+    return pieces.reduce((total, { length }) => total + length, 0) > PAGE_BYTES ? undefined : pieces;
+  }
+
+  /** An entry that is not kept stays a stamp. */
+  #partsOf(page: Stamp[], caller: Caller, search: string | undefined): (Run | Stamp)[] {
+    const places = this.#lists.get(listOf(caller, search));
+    const parts: (Run | Stamp)[] = [];
+    for (const stamp of page) {
+      const place = places?.get(stamp);
+      const last = parts.at(-1);
+      if (!place || place.view !== viewOf({ name: nameIn(stamp), access: place.access }, caller, this.policy))
+        parts.push(stamp);
+      else if (typeof last === 'object' && last.block === place.block && last.end + 1 === place.start)
+        last.end = place.end;
+      else parts.push({ block: place.block, start: place.start, end: place.end });
+    }
+    return parts;
   }
 
   async #keep(bytes: Buffer, shown: { entry: Stamped; json: string }[], caller: Caller, list: string): Promise<void> {

@@ -82,7 +82,10 @@ export class NameIndex {
   }
 
   #add(name: string): void {
-    const index = Math.max(0, this.#blocks.findLastIndex(({ names }) => (names[0] as string) <= name));
+    const index = Math.max(
+      0,
+      this.#blocks.findLastIndex(({ names }) => (names[0] as string) <= name),
+    );
     const { names = [] } = this.#blocks[index] ?? {};
     if (!names.includes(name)) this.#blocks.splice(index, 1, ...blocksOf([...names, name].sort()));
   }

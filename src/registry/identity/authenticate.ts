@@ -81,7 +81,7 @@ async function fromClaims(registry: Registry, claims: Claims, alsoFor?: string):
 const fromSource = (registry: Registry, source: StoredToken['source']): Promise<Credential> =>
   'keyHash' in source ? fromKey(registry, source.keyHash) : fromClaims(registry, source.claims);
 
-export const isJwt = (secret: string): boolean => secret.split('.').length === 3;
+export const isJwt = (secret: string): boolean => secret.includes('.') && secret.split('.').length === 3;
 
 /** The provider's own token, if that is what the caller sent. */
 export const issuerTokenIn = ({ credential }: Caller, secret = ''): string | undefined =>

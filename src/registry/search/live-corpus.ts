@@ -3,9 +3,11 @@ import type { Policy } from '../../domain/policy.js';
 import { nothingAside, putAside, type SetAside } from '../../domain/set-aside.js';
 import { Corpus, TERMS_ALWAYS_KEPT } from '../../search/corpus.js';
 import type { LogHead } from '../log-head.js';
+import { isBeingRead } from '../workload.js';
 import { allDocuments, documentsChangedAfter } from './indexing.js';
 
-const EVENTS_A_STEP = 500;
+/** A step's documents are put in all at once, and a reader must not wait for that. */
+const EVENTS_A_STEP = { calm: 500, beingRead: 20 };
 const WORTH_WAITING_FOR = 20;
 
 /** This replica's corpus, kept in step with the event log. */
@@ -79,7 +81,7 @@ export class LiveCorpus {
         this.policy,
         this.aside,
         this.seq,
-        EVENTS_A_STEP,
+        isBeingRead() ? EVENTS_A_STEP.beingRead : EVENTS_A_STEP.calm,
       );
       this.corpus.replace(names, documents);
       this.head.advance(seq);
