@@ -91,20 +91,22 @@ describe.skipIf(!hasServices)('a row that the database refuses', () => {
 
 describe('an embedding service', () => {
   /** `refusal` may give the status and headers with which some texts are answered. */
-  async function registryWithService(refusal) {
+  async function registryWithService(refusal, role?) {
     const { origin } = await serve(async (request, response) => {
       const { input } = await json(request);
       const refused = refusal(input);
       if (refused) response.writeHead(...refused).end();
       else sendJson(response, 200, { data: input.map(() => ({ embedding: [1, 2, 3] })) });
     });
-    const registry = await registryForTest({ env: { LOOKOUT_EMBEDDINGS: origin } });
+    const registry = await registryForTest({ env: { LOOKOUT_EMBEDDINGS: origin }, role });
+    if (role) await registryForTest({ env: registry.env, role: 'jobs' });
     await expect.poll(() => statusOf(registry)).toMatchObject({ search: { semantic: true } });
     return registry;
   }
 
-  test.each([400, 500])('that answers %i to one text stays in use for the others', async (status) => {
-    const registry = await registryWithService((texts) => texts.join().includes('poison') && [status]);
+  const refusals = [[400, undefined], [500, undefined], ...(hasServices ? [[400, 'api']] : [])];
+  test.each(refusals)('that answers %i to one text stays in use for the others (role: %s)', async (status, role) => {
+    const registry = await registryWithService((texts) => texts.join().includes('poison') && [status], role);
     for (const name of ['a', 'poison', 'c']) await registry.admin.publish(`com.example/${name}`);
     await registry.indexed();
     expect((await registry.admin.search('poison')).semantic).toBe(false);

@@ -9,6 +9,7 @@ import { stringify } from 'yaml';
 import { everythingOverHttp } from '../gateway/tour.js';
 import { remote, X, x } from '../support/api.js';
 import { runCli } from '../support/cli.js';
+import { startCollector } from '../support/collector.js';
 import { pinnedRemote } from '../support/gateway.js';
 import { serve } from '../support/http-servers.js';
 import { openClient } from '../support/mcp-clients.js';
@@ -27,8 +28,8 @@ const configOf = async ({ admin }) => (await admin.read(`${X}/status`)).config;
 const reloadsOf = async ({ admin }) => (await admin.read(`${X}/audit?actorId=config`)).events;
 const metricsOf = async ({ url, adminKey }) =>
   (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${adminKey}` } })).text();
-const checksOf = async ({ admin }) =>
-  (await admin.read(`${X}/diagnosis`)).checks.filter(({ subject }) => subject === 'Config file');
+const checksOf = async ({ admin }, wanted = 'Config file') =>
+  (await admin.read(`${X}/diagnosis`)).checks.filter(({ subject }) => subject === wanted);
 
 /** Its tool `wait` answers when the test says so. */
 async function publishedAt({ admin }, era = 'legacy') {
@@ -157,6 +158,7 @@ test.runIf(hasServices)(
     const positions = () => api.parts.database.db.execute(sql`select from jobs where progress::text like '%seq%'`);
     await expect.poll(async () => (await api.admin.read(`${X}/search?q=notes`)).engine).toBe('database');
     expect((await positions()).rows).toEqual([]);
+    expect(await checksOf(api, 'Replicas')).toMatchObject([{ result: 'failure' }]);
     const env = { DATABASE_URL: api.env.DATABASE_URL };
     const jobs = await registryForTest({ role: 'jobs', env, config: { auditLog: { keepDays: 900 } } });
     await expect.poll(async () => (await positions()).rows.length > 0 && indexed()).toBe(true);
@@ -170,15 +172,24 @@ test.runIf(hasServices)(
     await expect
       .poll(() => checksOf(api))
       .toMatchObject([{ result: 'ok', finding: expect.stringContaining('2 replicas') }]);
+    expect(await checksOf(api, 'Replicas')).toMatchObject([{ result: 'ok' }]);
+    // Only `jobs` indexes, so only there does this fail.
+    await api.parts.database.db.execute(sql`alter table search_documents rename to elsewhere`);
+    await api.admin.publish('com.example/more');
+    await expect
+      .poll(() => checksOf(api, 'Queues'))
+      .toContainEqual(expect.objectContaining({ finding: expect.stringMatching(/^index:database is failing at \S+:\d+: /) }));
     await api.parts.database.db.execute(sql`insert into lookout_migrations values (${2 ** 50}, 'of a later release')`);
     await expect.poll(() => statusAt('/ready')).toBe(503);
   },
 );
 
 test.runIf(hasServices)(
-  'under steady calls on two replicas, ten reloads and a rolling restart fail no call',
+  'under steady calls on two replicas, ten reloads and a rolling restart fail no call, and the collector gets each',
   async () => {
-    const env = await environmentForTest({ ...hosting(), migrated: true });
+    const collector = await startCollector();
+    const options = collector.options();
+    const env = await environmentForTest({ ...options, migrated: true });
     const replicas = [await serveProcess(env), await serveProcess(env)];
     const server = await publishedAt(replicas[0], 'current');
     const { key } = await replicas[0].key('reader');
@@ -195,7 +206,7 @@ test.runIf(hasServices)(
     }
     const calling = Promise.all([keepCalling(), keepCalling()]);
     for (let round = 1; round <= 10; round++) {
-      write({ env }, { gateway: { allow: [{ servers: ['com.example*', `org.example/${round}`] }] } });
+      write({ env }, { ...options.config, gateway: { allow: [{ servers: ['com.example*', `org.example/${round}`] }] } });
       for (const { child } of replicas) child.kill('SIGHUP');
       await expect.poll(() => reloadsOf(replicas[0])).toHaveLength(2 * round);
     }
@@ -215,6 +226,8 @@ test.runIf(hasServices)(
     inService = [];
     await calling;
     expect(answers).toEqual(server.calls().map(() => 'done'));
+    const rows = () => collector.rows.filter(({ kind }) => kind === 'call').map(({ outcome }) => outcome);
+    await expect.poll(rows).toEqual(answers.map(() => 'ok'));
   },
 );
 

@@ -1,48 +1,17 @@
 import { writeFileSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
 import pg from 'pg';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
 import { configFrom } from '../../src/server/config.js';
-import { callTool, endpointOf, hosting } from '../hosted/support.js';
+import { callTool, endpointOf } from '../hosted/support.js';
+import { signingIn } from '../login/support.js';
 import { X } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { pinnedServer } from '../support/gateway.js';
-import { serve } from '../support/http-servers.js';
+import { startCollector, TOKEN } from '../support/collector.js';
 import { registryForTest } from '../support/registry.js';
 import { hasServices, runSql, until } from '../support/services.js';
-
-const TOKEN = 'the-token-of-the-collector';
-
-/** `answer` gives the status for a batch, or nothing to cut the connection. */
-async function startCollector(format = 'json') {
-  const collector = { rows: [], requests: [], answer: (_batch): unknown => 200 };
-  const { origin } = await serve(async (request, response) => {
-    const body = await text(request);
-    const batch = JSON.parse(format === 'json' ? body : `[${body.trim().replaceAll('\n', ',')}]`);
-    collector.requests.push(request.headers);
-    const status = await collector.answer(batch);
-    if (!status) return void response.destroy();
-    if (status === 200) collector.rows.push(...batch);
-    response.writeHead(Number(status)).end();
-  });
-  const header = { name: 'X-Token', prefix: 'Token ', value: { env: 'SIEM_TOKEN' } };
-  return Object.assign(collector, {
-    calls: () => [
-      ...new Map(collector.rows.filter(({ kind }) => kind === 'call').map((row) => [row.id, row])).values(),
-    ],
-    options: ({ env, config, ...rest } = {}, gateway?) =>
-      hosting(
-        {
-          ...rest,
-          env: { ...env, SIEM_TOKEN: TOKEN },
-          config: { ...config, collector: { url: origin, format, header } },
-        },
-        gateway,
-      ),
-  });
-}
 
 const statusOf = async ({ admin }) => (await admin.read(`${X}/status`)).collector;
 const caughtUp = (registry) => until(async () => (await statusOf(registry)).pending === 0);
@@ -62,13 +31,13 @@ test('the log and the collector get the same records, with no argument, result o
   expect((await callTool(url, key, 'get_balance', { note: 'private-words' })).text).toContain('private-words');
   await callTool(url, key, 'private-words');
   expect((await callTool(url, 'private-words', 'get_balance')).status).toBe(401);
-  await until(() => collector.calls().length === 2);
+  await until(() => collector.calls().length === 2 && collector.rows.some(({ kind }) => kind === 'refusal'));
   await caughtUp(registry);
 
   const logged = lines.filter(({ msg }) => msg === 'security').map(({ level: _, msg: __, ...record }) => record);
   const byId = (records) => Object.fromEntries(records.map((record) => [record.id, record]));
-  expect(byId(collector.rows)).toEqual(byId(logged.filter(({ kind }) => kind !== 'refusal')));
-  expect(logged).toHaveLength(collector.rows.length + 1);
+  expect(byId(collector.rows)).toEqual(byId(logged));
+  expect(logged).toHaveLength(collector.rows.length);
   expect(logged.slice(-4)).toMatchObject([
     { kind: 'event', type: 'key_created', after: { id, roles: ['reader'], groups: ['staff'] } },
     { kind: 'call', type: 'tools/call', actor: { id }, serverId: server.name, tool: 'get_balance', outcome: 'ok' },
@@ -77,6 +46,46 @@ test('the log and the collector get the same records, with no argument, result o
   ]);
   for (const secret of ['private-words', key, TOKEN]) expect(JSON.stringify(lines)).not.toContain(secret);
   expect(collector.requests[0]).toMatchObject({ 'x-token': `Token ${TOKEN}`, 'content-type': 'application/x-ndjson' });
+});
+
+test('a sign-in reaches the collector, and so does one that a block or the provider refuses', async () => {
+  const collector = await startCollector();
+  const { env, config } = collector.options();
+  const site = await signingIn({ env, config: { collector: config.collector } });
+  const { client } = await site.signIn('alice');
+  const id = site.provider.idOf('alice');
+  await site.admin.ok('put', `${X}/people/${encodeURIComponent(id)}/block`, { reason: 'Left' });
+  await site.browserOf('alice').allow(client.pageFor());
+  const browser = site.browserOf('bob');
+  const atProvider = (await browser.request(`${site.url}/oauth/console`)).headers.get('location');
+  const state = new URL(atProvider).searchParams.get('state');
+  await browser.request(`${site.url}/oauth/callback?error=access_denied&state=${state}`);
+  await expect
+    .poll(() => collector.rows.filter(({ type }) => ['signed_in', 'sign_in'].includes(type)))
+    .toMatchObject([
+      { kind: 'event', actor: { id } },
+      { kind: 'refusal', reason: 'blocked', actor: { id } },
+      { kind: 'refusal', reason: 'provider', client: { address: '127.0.0.1' } },
+    ]);
+});
+
+test.skipIf(!hasServices)('refusals wait for the collector through a restart, up to a bound that shows', async () => {
+  const collector = await startCollector();
+  collector.answer = () => 503;
+  const first = await registryForTest(collector.options());
+  const { DATABASE_URL } = first.env;
+  await first.anonymous.get(`${X}/status`);
+  await first.stop();
+  await runSql(DATABASE_URL, "insert into pending_refusals (record) select '{}' from generate_series(2, 100000)");
+  const second = await registryForTest(collector.options({ env: { DATABASE_URL } }));
+  await second.anonymous.get(`${X}/keys`);
+  await expect
+    .poll(() => second.admin.read(`${X}/status`))
+    .toMatchObject({ collector: { pending: 100_000 }, setAside: [{ queue: 'refusals', count: 1 }] });
+  await runSql(DATABASE_URL, "delete from pending_refusals where record = '{}'");
+  collector.answer = () => 200;
+  await caughtUp(second);
+  expect(collector.rows).toMatchObject([{ kind: 'refusal', type: 'getStatus' }]);
 });
 
 test('a header that cannot be sent is refused without its value', () => {

@@ -105,6 +105,17 @@ test('advisories are shown and refreshed, an outage reads as not checked, and ma
   await expect.poll(shown).toEqual({ status: 'found', ids: ['MAL-2026-1', 'GHSA-1', 'GHSA-2'] });
 });
 
+test('a failing service is still shown after a restart', async () => {
+  const osv = Object.assign(await startOsv(), { down: true });
+  const first = await registryForTest({ config: { advisories: { url: osv.url } } });
+  await first.admin.publish('com.example/pad', using('npm', 'pad', '1.0.0'));
+  const failing = async ({ admin }) => (await admin.read(`${X}/status`)).failingJobs;
+  await expect.poll(() => failing(first)).toHaveLength(1);
+  await first.stop();
+  const second = await registryForTest({ env: first.env, without: ['advisories'] });
+  expect(await failing(second)).toMatchObject([{ job: 'advisories:service' }]);
+});
+
 test('a name with an advisory needs attention, until the checks are turned off', async () => {
   const osv = await startOsv({ 'pad@1.0.0': ['GHSA-1'] });
   const checking = await registryForTest({ config: { advisories: { url: osv.url } } });
