@@ -10,11 +10,11 @@ export interface NamedEvent {
 
 const MARK = sql.raw(`concat(seq, ' ', at) as mark`);
 
-/** With the mark of the newest event, read at the same moment. */
+/** In order, with the mark of the newest event, read at the same moment. */
 export async function readAllNames(db: Db): Promise<{ names: string[]; mark: string | undefined }> {
   const [row] = await rowsOf<{ lines: string | null; mark: string | null }>(
     db,
-    sql`select (select string_agg(name, E'\\n') from servers) as lines,
+    sql`select (select string_agg(name, E'\\n' order by name) from servers) as lines,
       (select ${MARK} from events order by seq desc limit 1) as mark`,
   );
   return { names: row?.lines?.split('\n') ?? [], mark: row?.mark ?? undefined };

@@ -1,4 +1,4 @@
-import { inArray } from 'drizzle-orm';
+import { inArray, sql } from 'drizzle-orm';
 import type { SecurityRecord } from '../domain/security-record.js';
 import { insertAll } from './bulk.js';
 import type { Db } from './database.js';
@@ -18,4 +18,8 @@ export const oldestRefusals = (db: Db, limit: number): Promise<(typeof pendingRe
 
 export async function deleteRefusals(db: Db, ids: number[]): Promise<void> {
   if (ids.length > 0) await db.delete(pendingRefusals).where(inArray(pendingRefusals.id, ids));
+}
+
+export async function deleteRefusalsOlderThan(db: Db, ms: number): Promise<void> {
+  await db.delete(pendingRefusals).where(sql`record::json ->> 'at' < ${new Date(Math.max(0, Date.now() - ms)).toISOString()}`);
 }

@@ -74,6 +74,8 @@ export function everyRequest(registry: Registry): (request: Request, response: R
     const given = request.headers['x-request-id'];
     const requestId = typeof given === 'string' && /^[\w-]{1,64}$/.test(given) ? given : randomUUID();
     response.locals.requestId = requestId;
+    // A socket knows its peer after it has closed only if it was asked before.
+    void request.socket.remoteAddress;
     if (stopping.aborted) response.setHeader('Connection', 'close');
     request.url = canonical(request.url);
     const span = rootSpan().child(request.method, 'server', request.headers);
@@ -81,9 +83,9 @@ export function everyRequest(registry: Registry): (request: Request, response: R
 
     response.once('close', async () => {
       const ms = performance.now() - startedAt;
-      await together();
       const { operation = 'other', caller } = response.locals;
       const status = response.headersSent ? response.statusCode : HUNG_UP;
+      await together();
       metrics.requestSeconds.observe({ operation, status }, ms / 1000);
       // Without the query, which may hold a goal or a misplaced key.
       const path = withoutCredentials(request.url.split('?', 1)[0] ?? '');

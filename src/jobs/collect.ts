@@ -27,9 +27,11 @@ async function sendBatches(
   const { longestCallSeconds = LONGEST_ALLOWED_SECONDS, timeoutSeconds = 0 } = registry.gateway?.limits ?? {};
   const longestMs = Math.max(longestCallSeconds, timeoutSeconds) * 1000 + MARGIN_MS;
   for (let size = BATCH; ; ) {
-    const events = await eventsAfter(db, progress.seq, undefined, size);
-    const { ended, place } = await endedCallsAfter(db, progress.calls, size - events.length, longestMs);
-    const refusals = await oldestRefusals(db, size - events.length - ended.length);
+    // These come first, since they alone are dropped when too many wait.
+    const refusals = await oldestRefusals(db, Math.ceil(size / 2));
+    const room = size - refusals.length;
+    const events = await eventsAfter(db, progress.seq, undefined, room);
+    const { ended, place } = await endedCallsAfter(db, progress.calls, room - events.length, longestMs);
     const records = [...events.map(recordOfEvent), ...ended.map(recordOfCall), ...refusals.map(({ record }) => record)];
     if (records.length === 0) {
       if (place.id !== progress.calls.id || place.open.length !== progress.calls.open.length)

@@ -9,6 +9,7 @@ import { readJobs } from '../db/jobs.js';
 import { deleteExpiredTokens } from '../db/keys.js';
 import { deleteExpiredRecords } from '../db/oauth-records.js';
 import { deleteLoggedOlderThan } from '../db/pruning.js';
+import { deleteRefusalsOlderThan } from '../db/refusals.js';
 import { deleteCallersWithoutUsage, deleteUsageOlderThan } from '../db/usage-roll-up.js';
 import { webhookJob } from '../registry/federation/progress.js';
 import { collectorProgressIn } from '../registry/operations/collector.js';
@@ -53,6 +54,7 @@ export const prune = (
     await deleteExpiredRecords(db);
     await deleteExpiredConfirmations(db);
     await deleteRequestsOlderThan(db, auditLog.keepDays * DAY_MS);
+    if (!registry.collector) await deleteRefusalsOlderThan(db, readLog.keepDays * DAY_MS);
     const collected = registry.collector && collectorProgressIn(await readJobs(db));
     const neededEvent = Math.min(await firstNeededEvent(registry), collected?.seq ?? Infinity);
     const more = [

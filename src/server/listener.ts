@@ -76,7 +76,11 @@ export async function listen({ HOST, PORT }: Settings): Promise<Listener> {
     IncomingMessage: class extends IncomingMessage {},
     ServerResponse: class extends ServerResponse {},
   };
-  const server = createServer({ ...options, ...(classes as object) }, (request, response) => app(request, response));
+  const server = createServer({ ...options, ...(classes as object) }, (request, response) => {
+    // A proxy may send the whole URL in place of its path.
+    if (request.url?.[0] !== '/') request.url = request.url?.replace(/^https?:\/\/[^/?#]*\/?/i, '/');
+    app(request, response);
+  });
   const connections = trackConnections(server);
   server.on('clientError', (error, socket) =>
     refuseUnreadable(error, socket, connections.get(socket)?.headersSent ?? false),

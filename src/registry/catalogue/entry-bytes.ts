@@ -16,6 +16,8 @@ const deflate = promisify(deflateRaw);
 const MOST_BLOCKS_A_PAGE = 3;
 /** Every probe and import changes some entry of a page. Up to this share, those alone are made. */
 const MOST_MISSING = 1 / 3;
+/** After so many such answers, the page is made and kept anew. */
+const MOST_INCOMPLETE = 50;
 /** What a place takes in the heap, beside the text of its stamp. */
 const PLACE_BYTES = 150;
 /** What a block takes beside its places, with a list of its own. */
@@ -27,6 +29,8 @@ interface Block {
   length: number;
   stamps: Stamp[];
   list: string;
+  /** How often a page of it had entries that were not kept. */
+  incomplete: number;
 }
 
 interface Place {
@@ -90,6 +94,7 @@ export class EntryBytes {
     const missing = parts.filter((part) => typeof part === 'string');
     const blocks = [...new Set(runs.map(({ block }) => block))];
     if (blocks.length > MOST_BLOCKS_A_PAGE || missing.length > MOST_MISSING * page.length) return undefined;
+    if (missing.length > 0 && blocks.some((block) => block.incomplete++ >= MOST_INCOMPLETE)) return undefined;
     const made = new Map<Stamp | undefined, Buffer>();
     for (const entry of missing.length > 0 ? await load([...new Set(missing.map(nameIn))]) : []) {
       const disclosure = disclose(entry, caller, this.policy);
@@ -130,7 +135,7 @@ export class EntryBytes {
     // Copies, because a piece of a buffer or a string keeps the whole of it in memory.
     const deflated = Buffer.from(new Uint8Array(await deflate(bytes, { level: 3 })).buffer);
     const stamps = structuredClone(shown.map(({ entry }) => entry.stamp as Stamp));
-    const block = { deflated, length: bytes.length, stamps, list };
+    const block = { deflated, length: bytes.length, stamps, list, incomplete: 0 };
     if (!this.#blocks.set(block, block).has(block)) return;
     const places = this.#lists.get(list) ?? new Map<Stamp, Place>();
     this.#lists.set(list, places);

@@ -2,6 +2,7 @@
 // and the database decides what is served of them. Nothing is loaded before the first search.
 import type { Db } from '../../db/database.js';
 import { eventsFrom, readAllNames } from '../../db/names.js';
+import { yieldToRequests } from '../workload.js';
 
 /** Further behind than this, reading every name again is quicker. */
 const MOST_EVENTS = 2000;
@@ -28,12 +29,9 @@ function blockOf(names: string[]): Block {
 }
 
 /** `names` are in order. A block may grow to twice its size before it is split. */
-function blocksOf(names: string[]): Block[] {
-  const count = Math.max(1, Math.floor(names.length / NAMES_A_BLOCK));
-  const size = Math.ceil(names.length / count);
-  return Array.from({ length: count }, (_, index) => blockOf(names.slice(index * size, (index + 1) * size))).filter(
-    (block) => block.names.length > 0,
-  );
+function* blocksOf(names: string[]): Generator<Block> {
+  const size = Math.ceil(names.length / Math.max(1, Math.floor(names.length / NAMES_A_BLOCK)));
+  for (let start = 0; start < names.length; start += size) yield blockOf(names.slice(start, start + size));
 }
 
 export class NameIndex {
@@ -72,11 +70,19 @@ export class NameIndex {
   async #catchUp(): Promise<void> {
     const events = this.#mark ? await eventsFrom(this.db, this.#mark, MOST_EVENTS) : [];
     if (events[0] && events[0].mark === this.#mark && events.length < MOST_EVENTS) {
-      for (const name of new Set(events.map((event) => event.name))) if (name) this.#add(name);
+      for (const name of new Set(events.map((event) => event.name))) {
+        if (name) this.#add(name);
+        await yieldToRequests();
+      }
       this.#mark = events.at(-1)?.mark;
     } else {
       const { names, mark } = await readAllNames(this.db);
-      this.#blocks = blocksOf(names.sort());
+      const blocks = [];
+      for (const block of blocksOf(names)) {
+        blocks.push(block);
+        await yieldToRequests();
+      }
+      this.#blocks = blocks;
       this.#mark = mark;
     }
   }

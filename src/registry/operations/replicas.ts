@@ -29,7 +29,7 @@ export const REPLICA_NAME = `${hostname()}:${process.pid}`;
 
 const OPERATOR: Actor = { id: 'config', name: 'config file' };
 /** No caller's id or session's has a space at its start. */
-const OWNER = ' replicas';
+const OWNER = ' replica states';
 const MOST_REPLICAS = 1000;
 
 export const noteReload = (registry: Registry, after: ConfigChange): Promise<void> =>
