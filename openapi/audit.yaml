@@ -11,13 +11,13 @@ paths:
         - {
             name: actor,
             in: query,
-            description: The id or the name of a key or of a token's subject,
+            description: "The id or the name of a key or of a token's subject. `*text*` finds part of a name, in any letter case",
             schema: { type: string },
           }
         - {
             name: name,
             in: query,
-            description: A server's name in which * stands for anything,
+            description: "A server's name in which * stands for anything. In `*text*`, letter case does not matter",
             schema: { type: string },
           }
         - {
@@ -37,7 +37,9 @@ paths:
       operationId: listReads
       tags: [Review]
       x-role: reviewer
-      summary: List searches, discoveries, reads of tool definitions and pages of exports, newest first
+      summary: List who searched or read what, newest first
+      description: |
+        A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.
       parameters: *filters
       responses:
         "200":
@@ -116,7 +118,7 @@ schemas:
     properties:
       id: { type: integer }
       at: { $ref: "#/components/schemas/Timestamp" }
-      type: { type: string, enum: [search, discover, tools, export] }
+      type: { type: string, enum: [search, discover, tools, export, feedback, audit, keys, people, usage] }
       actor: { $ref: "#/components/schemas/Actor" }
       query: { type: string }
       servers: { $ref: "#/components/schemas/Strings" }

@@ -2,7 +2,7 @@ paths:
   /v0.1/x/internal.lookout/collections:
     get:
       operationId: listCollections
-      tags: [Discovery]
+      tags: [Collections]
       x-role: reader
       summary: List the collections
       responses:
@@ -12,7 +12,7 @@ paths:
   /v0.1/x/internal.lookout/collections/{collectionId}:
     put:
       operationId: putCollection
-      tags: [Review]
+      tags: [Collections]
       x-role: reviewer
       summary: Create or change a collection
       parameters:
@@ -38,7 +38,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Collection" } } }
     get:
       operationId: getCollection
-      tags: [Discovery]
+      tags: [Collections]
       x-role: reader
       summary: Get a collection
       parameters:
@@ -49,7 +49,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Collection" } } }
     delete:
       operationId: deleteCollection
-      tags: [Review]
+      tags: [Deleting]
       x-role: reviewer
       summary: Delete a collection
       parameters:
@@ -61,7 +61,7 @@ paths:
   /collections/{collectionId}/v0.1/servers:
     get:
       operationId: listCollectionServers
-      tags: [Official]
+      tags: [Collections]
       x-role: anonymous
       summary: List a collection's approved versions
       description: As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.
@@ -80,7 +80,7 @@ paths:
   /collections/{collectionId}/v0.1/servers/{serverName}/versions:
     get:
       operationId: listCollectionVersions
-      tags: [Official]
+      tags: [Collections]
       x-role: anonymous
       summary: List the versions of a server in a collection
       parameters:
@@ -94,7 +94,7 @@ paths:
   /collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}:
     get:
       operationId: getCollectionVersion
-      tags: [Official]
+      tags: [Collections]
       x-role: anonymous
       summary: Get one version of a server in a collection
       parameters:

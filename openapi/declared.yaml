@@ -17,7 +17,8 @@ schemas:
       dataHandling: { $ref: "#/components/schemas/DataHandling" }
       environments: { $ref: "#/components/schemas/Labels" }
       volatility: { type: string, enum: [stable, active, experimental] }
-      documentationUrl: { type: string, format: uri, pattern: "^https?://", maxLength: 2000 }
+      documentationUrl:
+        { type: string, format: uri, pattern: "^https?://", x-must: be an http:// or https:// URL, maxLength: 2000 }
   Label: { type: string, minLength: 1, maxLength: 200 }
   Labels: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Label" } }
   Owner:

@@ -9,16 +9,21 @@ info:
     A private MCP registry. It serves the API of the
     [official MCP Registry](https://github.com/modelcontextprotocol/registry) and adds its own routes under
     `/v0.1/x/internal.lookout`. Every `/v0.1` route is also served under `/v0`.
+
+    With an admin's key, the examples work one after another from the top. They write to this registry, so try them on
+    the demo.
   license: { name: MIT, identifier: MIT }
 security:
   - bearer: []
 tags:
   - { name: Official, description: The routes that every MCP registry shares }
-  - { name: Discovery, description: Finding a server and learning what it offers }
   - { name: Review, description: "Trust, holds and access" }
-  - { name: Gateway, description: Accounts and usage at the hosted gateway }
+  - { name: Discovery, description: Finding a server and learning what it offers }
+  - { name: Collections, description: "Parts of the catalogue, each with the official reads of its own" }
+  - { name: Gateway, description: "Accounts and usage at the hosted gateway, where that is on" }
   - { name: Rules, description: "Call rules, confirmations and requests for access" }
   - { name: Administration, description: "Keys, people and the upkeep of the registry" }
+  - { name: Deleting, description: "Keys, rules, collections, blocks and what search has learned" }
 paths: {}
 components:
   securitySchemes:

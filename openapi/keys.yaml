@@ -24,9 +24,9 @@ paths:
   /v0.1/x/internal.lookout/keys/{id}:
     delete:
       operationId: deleteKey
-      tags: [Administration]
+      tags: [Deleting]
       x-role: admin
-      summary: Delete a key, and with it every token exchanged for it
+      summary: Delete a key, every token exchanged for it, and what search has learned from it
       parameters:
         - { name: id, in: path, required: true, schema: { type: string } }
       responses:
@@ -50,6 +50,24 @@ paths:
         "200":
           description: The new secret is shown this once
           content: { application/json: { schema: { $ref: "#/components/schemas/NewKey" } } }
+  /v0.1/x/internal.lookout/keys/{id}/trace:
+    get:
+      operationId: traceKey
+      tags: [Administration]
+      x-role: admin
+      summary: Find what a key leaves behind, also once it is deleted
+      parameters:
+        - {
+            name: id,
+            in: path,
+            required: true,
+            description: "Of a key or a person, or `admin`",
+            schema: { type: string },
+          }
+      responses:
+        "200":
+          description: What is known of it. Its changes, reads and calls are in their logs, under this id
+          content: { application/json: { schema: { $ref: "#/components/schemas/KeyTrace" } } }
   /v0.1/x/internal.lookout/whoami:
     get:
       operationId: whoami
@@ -82,7 +100,13 @@ schemas:
         description: "`com.example` covers `com.example/…` and `com.example.team/…`"
         type: array
         maxItems: 100
-        items: { type: string, maxLength: 200, pattern: '^[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)*$' }
+        items:
+          {
+            type: string,
+            maxLength: 200,
+            pattern: '^[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)*$',
+            x-must: "be a namespace such as com.example, with no / or *",
+          }
       groups: { $ref: "#/components/schemas/Labels" }
       tenant: { $ref: "#/components/schemas/Label" }
       autoApprove: { type: boolean }
@@ -119,6 +143,32 @@ schemas:
     allOf:
       - { $ref: "#/components/schemas/Key" }
       - { type: object, required: [key], properties: { key: { type: string } } }
+  KeyTrace:
+    type: object
+    required: [outliving, learned]
+    properties:
+      key: { description: Absent where the id is no key's, $ref: "#/components/schemas/Key" }
+      deleted:
+        type: object
+        required: [at, by]
+        properties: { at: { $ref: "#/components/schemas/Timestamp" }, by: { $ref: "#/components/schemas/Actor" } }
+      outliving:
+        description: The present keys whose secret its holder was shown, directly or by way of other keys
+        type: array
+        items:
+          type: object
+          required: [key, how, by]
+          properties:
+            key: { $ref: "#/components/schemas/Key" }
+            how: { type: string, enum: [made, rotated] }
+            by: { $ref: "#/components/schemas/Actor" }
+      learned:
+        description: Its feedback that steers searches now
+        type: array
+        items:
+          type: object
+          required: [serverId]
+          properties: { serverId: { type: string }, tool: { type: string }, goal: { type: string } }
   KeyList:
     type: object
     required: [keys]

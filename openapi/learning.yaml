@@ -25,7 +25,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Learned" } } }
     delete:
       operationId: forgetLearned
-      tags: [Administration]
+      tags: [Deleting]
       x-role: admin
       summary: Forget what was learned of a server or from a caller
       x-closed-query: true

@@ -15,8 +15,8 @@ paths:
       x-role: reviewer
       summary: Block a package
       description: |
-        No version that uses it is served from then on, whenever it is published. The same block again changes nothing,
-        except that it confirms one that is marked `misread`.
+        No version that uses it is served from then on, whenever it is published. The same block again takes a new
+        reason if it has one, and confirms one that is marked `misread`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/PackageBlockRequest" } } }
@@ -25,9 +25,20 @@ paths:
           description: The block and the names that use the package
           content: { application/json: { schema: { $ref: "#/components/schemas/PackageBlockResult" } } }
   /v0.1/x/internal.lookout/package-blocks/{id}:
+    get:
+      operationId: getPackageBlock
+      tags: [Review]
+      x-role: reviewer
+      summary: Get a block with what it covers now
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The block, and the names and releases that it covers
+          content: { application/json: { schema: { $ref: "#/components/schemas/PackageBlockResult" } } }
     delete:
       operationId: liftPackageBlock
-      tags: [Review]
+      tags: [Deleting]
       x-role: reviewer
       summary: Lift a block on a package
       parameters:
@@ -81,7 +92,7 @@ schemas:
       block: { $ref: "#/components/schemas/PackageBlock" }
       names: { $ref: "#/components/schemas/Strings" }
       releases:
-        description: When a block is placed, the releases of the package that stored versions use, inside and outside it
+        description: Unless the block was lifted, the releases of the package that stored versions use, inside and outside it
         type: object
         required: [covered, others]
         properties:

@@ -157,7 +157,7 @@ schemas:
     required: [reason]
     additionalProperties: false
     properties:
-      reason: { type: string, maxLength: 2000, pattern: '\S' }
+      reason: { type: string, maxLength: 2000, pattern: '\S', x-must: give a reason }
   BlockedPerson:
     allOf:
       - $ref: "#/components/schemas/Person"
@@ -203,7 +203,13 @@ schemas:
         type: array
         minItems: 1
         maxItems: 100
-        items: { type: string, maxLength: 200, pattern: '^[\w.*-]+(/[\w.*-]+|\*)$' }
+        items:
+          {
+            type: string,
+            maxLength: 200,
+            pattern: '^[\w.*-]+(/[\w.*-]+|\*)$',
+            x-must: "be a server's name, or a pattern such as com.example/*",
+          }
       expiresAt: { description: "In 30 days unless given, and within 366", $ref: "#/components/schemas/Timestamp" }
   SigningKeyRotation:
     type: object

@@ -370,7 +370,7 @@ schemas:
           synopsis: { $ref: "#/components/schemas/DeclaredSynopsis" }
           changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
       earlierRejection:
-        description: The rejected text that a waiting one follows, and what has changed since. Not in lists
+        description: The rejected text that a waiting one follows, and what has changed since. A list leaves out `changes`
         type: object
         required: [version, decision]
         properties:

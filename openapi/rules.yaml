@@ -42,7 +42,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/CallRule" } } }
     delete:
       operationId: deleteRule
-      tags: [Rules]
+      tags: [Deleting]
       x-role: reviewer
       summary: Delete a call rule
       parameters: [*id]

@@ -86,6 +86,7 @@ schemas:
         description: A long query is split into steps unless this is false. If it is true, the answer shows them.
       collection: { type: string, maxLength: 64, description: Only the servers of this collection }
       servers: { description: Only the servers with these names, $ref: "#/components/schemas/NamePatterns" }
+      callable: { type: boolean, description: Only what the caller may call at the hosted gateway }
       capability:
         type: object
         additionalProperties: false
@@ -142,7 +143,11 @@ schemas:
       engine: { $ref: "#/components/schemas/SearchEngine" }
       semantic: { type: boolean }
       matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
-      total: { type: integer, description: "With `facets`: how many matches there are" }
+      total:
+        {
+          type: integer,
+          description: "With `facets`: how many matches there are. Up to 10,000 are found by a part of their name",
+        }
       facets: { $ref: "#/components/schemas/Facets" }
   Fit: { type: string, enum: [strong, weak], description: "`weak` means that it probably does not serve the goal" }
   SearchStep:

@@ -34,6 +34,12 @@ schemas:
       displayName: { type: string }
       description: { type: string }
       detailsRestricted: { type: boolean, const: true }
+      needsSignIn:
+        {
+          type: boolean,
+          const: true,
+          description: "The caller has the whole `server.json`, and a sign-in gives the rest",
+        }
       owner: { $ref: "#/components/schemas/Owner" }
       capabilityCategories: { $ref: "#/components/schemas/Strings" }
       tags: { $ref: "#/components/schemas/Strings" }

@@ -109,7 +109,7 @@ schemas:
       tool: { type: string, maxLength: 200 }
       uri: { type: string, maxLength: 1000 }
       outcome: { type: string, enum: [ok, tool_error, failed, refused, cancelled, input_required] }
-      reason: { type: string, pattern: "^\\w{1,40}$" }
+      reason: { type: string, pattern: "^\\w{1,40}$", x-must: be one word of up to 40 letters }
       ms: { type: integer, minimum: 0, maximum: 604800000 }
       clientName: { type: string, maxLength: 200 }
       judgement: { $ref: "#/components/schemas/Judgement" }
@@ -181,3 +181,6 @@ schemas:
           tools: { type: integer }
           callers: { type: integer }
           unused: { type: integer }
+          notAdmitted:
+            type: integer
+            description: Servers with no call that `unused` leaves out, since no rule of `gateway.allow` names them

@@ -63,7 +63,7 @@ paths:
   /gallery/collections/{collectionId}/v0.1/servers:
     get:
       operationId: listCollectionGalleryServers
-      tags: [Discovery]
+      tags: [Collections]
       x-role: anonymous
       summary: List a collection's part of the gallery
       parameters:
@@ -77,7 +77,7 @@ paths:
   /gallery/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}:
     get:
       operationId: getCollectionGalleryVersion
-      tags: [Discovery]
+      tags: [Collections]
       x-role: anonymous
       summary: Get one version as a collection's gallery lists it
       parameters: [*id, *name, *version]

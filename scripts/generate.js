@@ -21,14 +21,29 @@ for (const file of parts.sort()) {
 }
 const document = JSON.parse(JSON.stringify(merged));
 const examples = read('examples.yaml');
+const resolved = (parameter) => document.components.parameters[parameter.$ref?.split('/').at(-1)] ?? parameter;
 for (const operation of Object.values(document.paths).flatMap(Object.values)) {
   operation.responses.default = { $ref: '#/components/responses/Problem' };
   if (operation['x-role'] === 'none') operation.security = [];
+  const { body, parameters = {}, needs } = examples[operation.operationId] ?? {};
+  for (const [name, example] of Object.entries(parameters)) {
+    const index = operation.parameters.findIndex((parameter) => resolved(parameter).name === name);
+    operation.parameters[index] = { ...resolved(operation.parameters[index]), example };
+  }
+  if (needs) operation.description = `**The example needs ${needs}.**\n\n${operation.description ?? ''}`.trim();
   if (!operation.requestBody) continue;
-  const example = examples[operation.operationId];
-  if (!example) throw new Error(`openapi/examples.yaml has no body for ${operation.operationId}`);
-  operation.requestBody.content['application/json'].example = example;
+  if (!body) throw new Error(`openapi/examples.yaml has no body for ${operation.operationId}`);
+  operation.requestBody.content['application/json'].example = body;
 }
+const order = Object.keys(examples);
+const placeOf = (methods) =>
+  Math.min(
+    order.length,
+    ...Object.values(methods)
+      .map(({ operationId }) => order.indexOf(operationId))
+      .filter((place) => place >= 0),
+  );
+document.paths = Object.fromEntries(Object.entries(document.paths).sort(([, a], [, b]) => placeOf(a) - placeOf(b)));
 
 const banner = '// Generated from openapi/ by `npm run generate`. Do not edit.\n';
 const types = astToString(await openapiTS(structuredClone(document), { defaultNonNullable: false }));

@@ -162,6 +162,10 @@ export class LookoutClient extends Rules {
     return data(this.write(call).POST(`${X}/apply`, { body }));
   }
 
+  getPackageBlock(id: string, call?: CallOptions): Answer<'PackageBlockResult'> {
+    return data(this.read(call).GET(`${X}/package-blocks/{id}`, { params: { path: { id } } }));
+  }
+
   listPackageBlocks(call?: CallOptions): Answer<'PackageBlockList'> {
     return data(this.read(call).GET(`${X}/package-blocks`));
   }

@@ -16,6 +16,10 @@ export class Identities extends Reader {
     return data(this.write(call).POST(`${X}/keys/{id}/rotation`, { params: { path: { id } }, body }));
   }
 
+  traceKey(id: string, call?: CallOptions): Answer<'KeyTrace'> {
+    return data(this.read(call).GET(`${X}/keys/{id}/trace`, { params: { path: { id } } }));
+  }
+
   deleteKey(id: string, call?: CallOptions): Answer<'Key'> {
     return data(this.write(call).DELETE(`${X}/keys/{id}`, { params: { path: { id } } }));
   }

@@ -4,7 +4,7 @@ import type { Reach } from '../domain/access/access.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
 import { calls } from './schema.js';
-import { containsText, fitsPattern, overseenBy } from './visibility.js';
+import { containsText, fitsFilter, overseenBy } from './visibility.js';
 
 export type CallRow = Omit<typeof calls.$inferInsert, 'id' | 'counted'> & { callId: string };
 export type CallFilter = Omit<AuditFilter, 'limit'> & { tool?: string; rule?: string; reach: Reach };
@@ -45,8 +45,8 @@ export const findCalls = (db: Db, filter: CallFilter, limit: number): Promise<(t
       and(
         byActorAndTime(calls, filter),
         overseenBy(calls.name, filter.reach),
-        fitsPattern(calls.name, filter.name),
-        fitsPattern(calls.tool, filter.tool),
+        fitsFilter(calls.name, filter.name),
+        fitsFilter(calls.tool, filter.tool),
         filter.rule === undefined ? undefined : judgedBy(filter.rule),
         filter.before === undefined ? undefined : lt(calls.id, filter.before),
       ),

@@ -9,7 +9,7 @@ import type { Db } from './database.js';
 import type { Fitted } from './entry-rows.js';
 import { type calls, events, type reads, registry } from './schema.js';
 import { bytesOf, fitting } from './sizes.js';
-import { endsWith, fitsPattern } from './visibility.js';
+import { endsWith, fitsFilter, looksForText } from './visibility.js';
 
 export type StoredEvent = typeof events.$inferSelect;
 /** With its change still as JSON text. */
@@ -170,14 +170,17 @@ export interface AuditFilter {
   limit: number;
 }
 
-/** An actor is given by its id, its name, or the subject of its tokens. */
-export const byActor = (
+/** An actor is given by its id, its name, or the subject of its tokens. `*text*` also finds a part of its name. */
+export function byActor(
   { actorId, actorName }: Record<'actorId' | 'actorName', PgColumn | SQL>,
   actor?: string,
-): SQL | undefined =>
-  actor === undefined
-    ? undefined
-    : or(sql`${actorId} = ${actor}`, sql`${actorName} = ${actor}`, endsWith(actorId, `#${actor}`));
+): SQL | undefined {
+  if (actor === undefined) return undefined;
+  const isPart = looksForText(actor);
+  const whole = isPart ? actor.slice(1, -1) : actor;
+  const named = isPart ? fitsFilter(actorName, actor) : sql`${actorName} = ${actor}`;
+  return or(sql`${actorId} = ${whole}`, named, endsWith(actorId, `#${whole}`));
+}
 
 export const byActorAndTime = (
   table: typeof events | typeof reads | typeof calls,
@@ -195,7 +198,7 @@ export const findEvents = (db: Db, filter: AuditFilter): Promise<EventText[]> =>
     db,
     and(
       byActorAndTime(events, filter),
-      fitsPattern(events.name, filter.name),
+      fitsFilter(events.name, filter.name),
       filter.before === undefined ? undefined : lt(events.seq, filter.before),
     ),
     desc(events.seq),

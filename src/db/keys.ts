@@ -1,9 +1,10 @@
-import { and, eq, isNull, lt, or } from 'drizzle-orm';
+import { and, eq, inArray, isNull, lt, or, sql } from 'drizzle-orm';
 import { timestamp } from '../domain/access/disclosure.js';
 import type { Schemas } from '../generated/api.js';
+import { isAnyOf } from './bulk.js';
 import { inMs, NOW } from './clock.js';
 import type { Db } from './database.js';
-import { keys, tokens } from './schema.js';
+import { events, keys, tokens } from './schema.js';
 
 type Key = Schemas['Key'];
 export type StoredToken = typeof tokens.$inferSelect;
@@ -66,3 +67,18 @@ export async function deleteExpiredTokens(db: Db): Promise<void> {
 
 export const personOfKey = async (db: Db, id: string): Promise<string | undefined> =>
   (await db.select({ personId: keys.personId }).from(keys).where(eq(keys.id, id)))[0]?.personId ?? undefined;
+
+type KeyEvent = typeof events.$inferSelect & { change: { before?: Key; after?: Key } };
+
+/** Oldest first. */
+export const keysMadeOrRotatedBy = async (db: Db, actorIds: string[]): Promise<KeyEvent[]> =>
+  (await db
+    .select()
+    .from(events)
+    .where(and(isAnyOf(events.actorId, actorIds), inArray(events.type, ['key_created', 'key_rotated'])))
+    .orderBy(events.seq)) as KeyEvent[];
+
+export async function deletionOfKey(db: Db, id: string): Promise<KeyEvent | undefined> {
+  const isOfKey = sql`case when type = 'key_deleted' then change::json #>> '{before,id}' = ${id} end`;
+  return (await db.select().from(events).where(isOfKey).limit(1))[0] as KeyEvent | undefined;
+}

@@ -26,7 +26,7 @@ import type { Db } from './database.js';
 import { afterKey, byKey, ofItsName, type VersionKey } from './entries.js';
 import { selectEntries } from './entry-rows.js';
 import { servers, sources, versions } from './schema.js';
-import { fitsPattern, overseenBy } from './visibility.js';
+import { fitsFilter, overseenBy } from './visibility.js';
 
 interface Scope {
   reach: Reach;
@@ -44,7 +44,7 @@ const isIn = ({ reach, pattern, kind }: Queue): SQL | undefined =>
     isNotNull(versions.awaits),
     kind && or(eq(versions.awaits, kind), kind === 'drift' ? hasDrifted : undefined),
     overseenBy(versions.name, reach),
-    fitsPattern(versions.name, pattern),
+    fitsFilter(versions.name, pattern),
   );
 
 export const awaitingReview = (
@@ -174,7 +174,7 @@ export const overseenNames = (
     .where(
       and(
         overseenBy(servers.name, reach),
-        fitsPattern(servers.name, pattern),
+        fitsFilter(servers.name, pattern),
         gt(servers.name, after),
         attention ? needsAttention(checksAdvisories) : undefined,
         failing ? hasRemote(isFailing) : undefined,

@@ -3,7 +3,7 @@ import { insertAll } from './bulk.js';
 import type { Db } from './database.js';
 import { type AuditFilter, byActorAndTime } from './events.js';
 import { reads } from './schema.js';
-import { fitsPattern } from './visibility.js';
+import { fitsFilter } from './visibility.js';
 
 export type NewRead = typeof reads.$inferInsert;
 
@@ -34,7 +34,7 @@ export const findReads = (db: Db, filter: AuditFilter): Promise<(typeof reads.$i
         byActorAndTime(reads, filter),
         filter.name === undefined
           ? undefined
-          : sql`exists (select from unnest(${reads.servers}) as name where ${fitsPattern(sql`name`, filter.name)})`,
+          : sql`exists (select from unnest(${reads.servers}) as name where ${fitsFilter(sql`name`, filter.name)})`,
         filter.before === undefined ? undefined : lt(reads.id, filter.before),
       ),
     )

@@ -7,7 +7,7 @@ import { type Db, rowsOf } from './database.js';
 import { byActor } from './events.js';
 import { versions } from './schema.js';
 import { AS_SUM, bitsOf, DAY_MS, type Grain, HOUR_MS, sumsOf } from './usage-roll-up.js';
-import { fitsPattern, overseenBy } from './visibility.js';
+import { fitsFilter, overseenBy } from './visibility.js';
 
 export interface Tally {
   calls: number;
@@ -50,8 +50,8 @@ function sourcesFor({ since, until = NEVER, ...filter }: Filter): {
   const days = wholeWithin(hours, DAY_MS);
   const fits = and(
     overseenBy(sql`name`, filter.reach),
-    fitsPattern(sql`name`, filter.name),
-    filter.tool === undefined ? undefined : and(sql`tool <> ''`, fitsPattern(sql`tool`, filter.tool)),
+    fitsFilter(sql`name`, filter.name),
+    filter.tool === undefined ? undefined : and(sql`tool <> ''`, fitsFilter(sql`tool`, filter.tool)),
   );
   const union = (parts: SQL[]): SQL => sql`(${sql.join(parts, sql` union all `)})`;
   const periods = [
@@ -127,7 +127,7 @@ export async function callableNames(db: Db, { reach, name }: CallFilter): Promis
       and(
         sql`is_latest and served and json_array_length(traits::json -> 'remotes') > 0`,
         overseenBy(versions.name, reach),
-        fitsPattern(versions.name, name),
+        fitsFilter(versions.name, name),
       ),
     )
     .orderBy(versions.name);

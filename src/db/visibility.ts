@@ -14,11 +14,19 @@ export const endsWith = (column: PgColumn | SQL, text: string): SQL => sql`${col
 
 const likeOf = (pattern: string): string => escapeLike(pattern).replace(/\*+/g, '%');
 
+export const looksForText = (pattern: string): boolean => /^\*.+\*$/s.test(pattern);
+
 export const selectedBy = (name: PgColumn, { include, exclude }: Selection): SQL =>
   sql`(${name} like any(${textArray(include.map(likeOf))}) and not ${name} like any(${textArray(exclude.map(likeOf))}))`;
 
 export const fitsPattern = (column: PgColumn | SQL, pattern: string | undefined): SQL | undefined =>
   pattern === undefined ? undefined : sql`${column} like ${likeOf(pattern)}`;
+
+/** A person's filter. One of the form `*text*` looks for that text, so there letter case does not matter. */
+export const fitsFilter = (column: PgColumn | SQL, pattern: string | undefined): SQL | undefined =>
+  pattern !== undefined && looksForText(pattern)
+    ? sql`${column} ilike ${likeOf(pattern)}`
+    : fitsPattern(column, pattern);
 
 export function overseenBy(name: PgColumn | SQL, { everything, namespaces }: Reach): SQL {
   if (everything || namespaces.length === 0) return everything ? sql`true` : sql`false`;

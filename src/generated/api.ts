@@ -1,6 +1,23 @@
 // Generated from openapi/ by `npm run generate`. Do not edit.
 export interface paths {
-    "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+    "/v0.1/validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a server.json without storing it */
+        post: operations["validateDocument"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/publish": {
         parameters: {
             query?: never;
             header?: never;
@@ -10,25 +27,25 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Ask to call a server through the hosted gateway
-         * @description It is a conflict while an earlier request for that server waits.
+         * Publish a new version
+         * @description A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.
          */
-        post: operations["requestAccess"];
+        post: operations["publish"];
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/access-requests": {
+    "/v0.1/servers": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List the caller's own requests for access, and those for the servers that the caller looks after */
-        get: operations["listAccessRequests"];
+        /** List approved versions, by name and then version */
+        get: operations["listServers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -37,7 +54,203 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/access-requests/{id}": {
+    "/v0.1/servers/{serverName}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the versions of a server, newest first
+         * @description Owners and reviewers also get the versions that are not approved.
+         */
+        get: operations["listVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/servers/{serverName}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one version, or `latest` */
+        get: operations["getVersion"];
+        /**
+         * Edit a version
+         * @description An approved version is served unchanged until its revision is approved. The answer shows the revision.
+         */
+        put: operations["editVersion"];
+        post?: never;
+        /** Set the status of a version to `deleted` */
+        delete: operations["deleteVersion"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/servers/{serverName}/versions/{version}/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set the status of a version */
+        patch: operations["setVersionStatus"];
+        trace?: never;
+    };
+    "/v0.1/servers/{serverName}/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set the status of all versions at once */
+        patch: operations["setServerStatus"];
+        trace?: never;
+    };
+    "/v0.1/auth/github-at": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Exchange a Lookout key for a short-lived token
+         * @description **The example needs a key of yours in the body.**
+         *
+         *     This is the route that `mcp-publisher login github --token` calls. GitHub is never contacted.
+         */
+        post: operations["exchangeKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/auth/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Exchange a token of any configured issuer for a short-lived token
+         * @description **The example needs a token from one of `issuers`.**
+         */
+        post: operations["exchangeOidcToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/auth/github-oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Exchange a GitHub Actions token for a short-lived token
+         * @description **The example needs a token from GitHub Actions.**
+         */
+        post: operations["exchangeGitHubToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Report what one source of a version offers
+         * @description The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does
+         *     not replace what the validator or a reviewer saw, while that waits for review.
+         */
+        post: operations["reportObservation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what waits for a reviewer
+         * @description Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.
+         */
+        get: operations["listReviews"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get all that a decision on one version, or on `latest`, rests on */
+        get: operations["getReview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/trust": {
         parameters: {
             query?: never;
             header?: never;
@@ -46,10 +259,355 @@ export interface paths {
         };
         get?: never;
         /**
-         * Grant, decline or end a request for access
-         * @description The server's owner or a reviewer decides. Whoever asked can end it.
+         * Approve, reject or revoke a version
+         * @description Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,
+         *     less what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.
          */
-        put: operations["decideAccessRequest"];
+        put: operations["setTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one tool, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setToolTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one prompt, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setPromptTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Approve or block one resource template, or limit it to groups
+         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
+         */
+        put: operations["setResourceTemplateTrust"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set who may see a name */
+        put: operations["setAccess"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Say where the owner of a name is reached */
+        put: operations["setContact"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tell why a server is missing from lists, or from a search */
+        post: operations["explain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make the registry match a batch of entries
+         * @description Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.
+         */
+        post: operations["applyEntries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a name into another team's namespace
+         * @description The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,
+         *     and is deprecated with the new one as its successor.
+         */
+        post: operations["moveServer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Deprecate every version of a name, and name its successor */
+        put: operations["deprecate"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/hold": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Take a whole name out of service, or put it back
+         * @description An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a
+         *     request lifts one of them, so the answer's `status` tells whether the name is served again.
+         */
+        put: operations["setHold"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/package-blocks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the blocked packages */
+        get: operations["listPackageBlocks"];
+        put?: never;
+        /**
+         * Block a package
+         * @description No version that uses it is served from then on, whenever it is published. The same block again takes a new
+         *     reason if it has one, and confirms one that is marked `misread`.
+         */
+        post: operations["blockPackage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/package-blocks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a block with what it covers now */
+        get: operations["getPackageBlock"];
+        put?: never;
+        post?: never;
+        /** Lift a block on a package */
+        delete: operations["liftPackageBlock"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/synopsis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Give a mirrored name a synopsis
+         * @description **The example needs a server that is mirrored from an upstream.**
+         *
+         *     It applies to every version, future ones too. A version with other remotes then waits for review.
+         */
+        put: operations["attachSynopsis"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The same search, with flat parameters
+         * @description Repeat a parameter, or use commas, to give a list. An unknown parameter or an empty filter is refused.
+         */
+        get: operations["searchByParameters"];
+        put?: never;
+        /** Find the servers that can serve a goal */
+        post: operations["search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/search/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find the tools that can serve a goal
+         * @description Among those that the caller may inspect, or that `gateway.allow` lets the caller call.
+         */
+        post: operations["searchTools"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/search/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say that a server served a goal, so that later searches find it */
+        post: operations["sendFeedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the synopsis of a server's latest version */
+        get: operations["getSynopsis"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/discover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what it takes to ask for one narrow token and to check the live tools */
+        get: operations["discover"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -74,17 +632,20 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/connectors": {
+    "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List what to show of each server before login */
-        get: operations["listConnectors"];
+        get?: never;
         put?: never;
-        post?: never;
+        /**
+         * Get the approved text of live tools, prompts and resource templates that differ from it only in wording
+         * @description The answer holds only those whose shape the caller has sent, so it needs no inspector.
+         */
+        post: operations["getApprovedWording"];
         delete?: never;
         options?: never;
         head?: never;
@@ -125,7 +686,45 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/apply": {
+    "/v0.1/x/internal.lookout/collections/{collectionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a collection */
+        get: operations["getCollection"];
+        /** Create or change a collection */
+        put: operations["putCollection"];
+        post?: never;
+        /** Delete a collection */
+        delete: operations["deleteCollection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/connections/{serverName}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell how you reach a server through the gateway */
+        get: operations["getConnection"];
+        /** Store your own API key for a server, and whatever else its entry asks for */
+        put: operations["putApiKey"];
+        post?: never;
+        /** Delete your account at a server */
+        delete: operations["deleteConnection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
         parameters: {
             query?: never;
             header?: never;
@@ -135,10 +734,508 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Make the registry match a batch of entries
-         * @description Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.
+         * Begin to connect your account at a server by OAuth
+         * @description **The example needs a server that signs people in by OAuth.**
          */
-        post: operations["applyEntries"];
+        post: operations["beginSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/sign-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish a sign-in that you began
+         * @description **The example needs the answer of a server's issuer.**
+         */
+        post: operations["finishSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/usage/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls through the gateway, newest first */
+        get: operations["listCalls"];
+        put?: never;
+        /**
+         * Add the calls of a gateway on the caller's machine to the log
+         * @description They are marked as the caller's own word. A call that is sent twice is logged once.
+         */
+        post: operations["reportCalls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a call rule */
+        get: operations["getRule"];
+        /** Create or replace a call rule */
+        put: operations["putRule"];
+        post?: never;
+        /** Delete a call rule */
+        delete: operations["deleteRule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/rule-tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Judge a sample call
+         * @description No server and no hook is asked, and nothing is stored.
+         */
+        post: operations["testRules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/own-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the rules that apply to the caller at some servers
+         * @description For a gateway that runs on the caller's machine.
+         */
+        post: operations["getOwnRules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell what the caller has been given in the last hour */
+        get: operations["getSeen"];
+        put?: never;
+        /** Note that the caller has been given data by a server */
+        post: operations["noteSeen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/confirmations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls that wait for the caller's answer, and the caller's own */
+        get: operations["listConfirmations"];
+        put?: never;
+        /**
+         * Use up the confirmations of a call, or ask for them
+         * @description For a gateway that runs on the caller's machine.
+         */
+        post: operations["claimConfirmation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/confirmations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a call that needs a confirmation
+         * @description **The example needs the id of a call that waits for a confirmation.**
+         */
+        get: operations["getConfirmation"];
+        /**
+         * Confirm or decline a call
+         * @description **The example needs the id of a call that waits for a confirmation.**
+         */
+        put: operations["decideConfirmation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask to call a server through the hosted gateway
+         * @description **The example needs a rule of `gateway.allow` with `onRequest`.**
+         *
+         *     It is a conflict while an earlier request for that server waits.
+         */
+        post: operations["requestAccess"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/access-requests/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Grant, decline or end a request for access
+         * @description **The example needs the id of another person's request.**
+         *
+         *     The server's owner or a reviewer decides. Whoever asked can end it.
+         */
+        put: operations["decideAccessRequest"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the keys */
+        get: operations["listKeys"];
+        put?: never;
+        /** Create a key */
+        post: operations["createKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/keys/{id}/rotation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a key a new secret
+         * @description The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.
+         */
+        post: operations["rotateKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/keys/{id}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find what a key leaves behind, also once it is deleted */
+        get: operations["traceKey"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a batch of entries
+         * @description An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
+         *     body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
+         *     narrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier
+         *     has no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.
+         */
+        post: operations["importEntries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/signing-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace the key that signs Lookout's tokens and assertions */
+        post: operations["rotateSigningKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the people who have signed in or sent a token, by name */
+        get: operations["listPeople"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show a person's clients, keys and accounts
+         * @description **The example needs the id of a person who has signed in.**
+         *
+         *     Your own, or for an admin anyone's.
+         */
+        get: operations["getPerson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Block a person, and end their tokens, clients, keys, accounts and calls
+         * @description **The example needs the id of a person who has signed in.**
+         */
+        put: operations["blockPerson"];
+        post?: never;
+        /**
+         * Let a person sign in again. What the block ended stays ended
+         * @description **The example needs the id of a person who has signed in.**
+         */
+        delete: operations["unblockPerson"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a client's tokens, and the consent to it
+         * @description **The example needs the id of a person who has signed in.**
+         *
+         *     Your own, or for an admin anyone's.
+         */
+        delete: operations["endClient"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/personal-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a key that acts as you
+         * @description **The example needs a person's sign-in in place of a key.**
+         *
+         *     It takes a token from Lookout's own sign-in. No key can make one.
+         */
+        post: operations["createPersonalKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/personal-keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete a key that you made for yourself, or that an admin made for you
+         * @description **The example needs a person's sign-in and the id of their key.**
+         */
+        delete: operations["deletePersonalKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/search/learned": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count what search has learned, by server and by caller */
+        get: operations["getLearned"];
+        put?: never;
+        post?: never;
+        /** Forget what was learned of a server or from a caller */
+        delete: operations["forgetLearned"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a key, every token exchanged for it, and what search has learned from it */
+        delete: operations["deleteKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/access-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the caller's own requests for access, and those for the servers that the caller looks after */
+        get: operations["listAccessRequests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/connectors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what to show of each server before login */
+        get: operations["listConnectors"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -169,7 +1266,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List searches, discoveries, reads of tool definitions and pages of exports, newest first */
+        /**
+         * List who searched or read what, newest first
+         * @description A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.
+         */
         get: operations["listReads"];
         put?: never;
         post?: never;
@@ -191,25 +1291,6 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/collections/{collectionId}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get a collection */
-        get: operations["getCollection"];
-        /** Create or change a collection */
-        put: operations["putCollection"];
-        post?: never;
-        /** Delete a collection */
-        delete: operations["deleteCollection"];
         options?: never;
         head?: never;
         patch?: never;
@@ -269,45 +1350,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/confirmations": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the calls that wait for the caller's answer, and the caller's own */
-        get: operations["listConfirmations"];
-        put?: never;
-        /**
-         * Use up the confirmations of a call, or ask for them
-         * @description For a gateway that runs on the caller's machine.
-         */
-        post: operations["claimConfirmation"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/confirmations/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get a call that needs a confirmation */
-        get: operations["getConfirmation"];
-        /** Confirm or decline a call */
-        put: operations["decideConfirmation"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/connections": {
         parameters: {
             query?: never;
@@ -321,76 +1363,6 @@ export interface paths {
         post?: never;
         /** Delete all of your accounts at servers, or a leaver's */
         delete: operations["deleteConnections"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/connections/{serverName}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Tell how you reach a server through the gateway */
-        get: operations["getConnection"];
-        /** Store your own API key for a server, and whatever else its entry asks for */
-        put: operations["putApiKey"];
-        post?: never;
-        /** Delete your account at a server */
-        delete: operations["deleteConnection"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Begin to connect your account at a server by OAuth */
-        post: operations["beginSignIn"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/sign-ins": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Finish a sign-in that you began */
-        post: operations["finishSignIn"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/discover": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get what it takes to ask for one narrow token and to check the live tools */
-        get: operations["discover"];
-        put?: never;
-        post?: never;
-        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -508,81 +1480,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/servers/{serverName}/synopsis": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Give a mirrored name a synopsis
-         * @description It applies to every version, future ones too. A version with other remotes then waits for review.
-         */
-        put: operations["attachSynopsis"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/keys": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the keys */
-        get: operations["listKeys"];
-        put?: never;
-        /** Create a key */
-        post: operations["createKey"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/keys/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Delete a key, and with it every token exchanged for it */
-        delete: operations["deleteKey"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/keys/{id}/rotation": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Give a key a new secret
-         * @description The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.
-         */
-        post: operations["rotateKey"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/whoami": {
         parameters: {
             query?: never;
@@ -594,292 +1491,6 @@ export interface paths {
         get: operations["whoami"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/search/feedback": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Say that a server served a goal, so that later searches find it */
-        post: operations["sendFeedback"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/search/learned": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Count what search has learned, by server and by caller */
-        get: operations["getLearned"];
-        put?: never;
-        post?: never;
-        /** Forget what was learned of a server or from a caller */
-        delete: operations["forgetLearned"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Report what one source of a version offers
-         * @description The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does
-         *     not replace what the validator or a reviewer saw, while that waits for review.
-         */
-        post: operations["reportObservation"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Approve or block one tool, or limit it to groups
-         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
-         */
-        put: operations["setToolTrust"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Approve or block one prompt, or limit it to groups
-         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
-         */
-        put: operations["setPromptTrust"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Approve or block one resource template, or limit it to groups
-         * @description Approval accepts the form that the latest version's sources show now. A block holds for every version.
-         */
-        put: operations["setResourceTemplateTrust"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Get the approved text of live tools, prompts and resource templates that differ from it only in wording
-         * @description The answer holds only those whose shape the caller has sent, so it needs no inspector.
-         */
-        post: operations["getApprovedWording"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/servers": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List approved versions, by name and then version */
-        get: operations["listServers"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/servers/{serverName}/versions": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * List the versions of a server, newest first
-         * @description Owners and reviewers also get the versions that are not approved.
-         */
-        get: operations["listVersions"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/servers/{serverName}/versions/{version}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get one version, or `latest` */
-        get: operations["getVersion"];
-        /**
-         * Edit a version
-         * @description An approved version is served unchanged until its revision is approved. The answer shows the revision.
-         */
-        put: operations["editVersion"];
-        post?: never;
-        /** Set the status of a version to `deleted` */
-        delete: operations["deleteVersion"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/servers/{serverName}/versions/{version}/status": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Set the status of a version */
-        patch: operations["setVersionStatus"];
-        trace?: never;
-    };
-    "/v0.1/servers/{serverName}/status": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Set the status of all versions at once */
-        patch: operations["setServerStatus"];
-        trace?: never;
-    };
-    "/v0.1/publish": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Publish a new version
-         * @description A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.
-         */
-        post: operations["publish"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/validate": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Check a server.json without storing it */
-        post: operations["validateDocument"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/auth/github-at": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Exchange a Lookout key for a short-lived token
-         * @description This is the route that `mcp-publisher login github --token` calls. GitHub is never contacted.
-         */
-        post: operations["exchangeKey"];
         delete?: never;
         options?: never;
         head?: never;
@@ -931,40 +1542,6 @@ export interface paths {
         get: operations["getBuild"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/auth/github-oidc": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Exchange a GitHub Actions token for a short-lived token */
-        post: operations["exchangeGitHubToken"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/auth/oidc": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Exchange a token of any configured issuer for a short-lived token */
-        post: operations["exchangeOidcToken"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1150,325 +1727,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** Say where the owner of a name is reached */
-        put: operations["setContact"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** Deprecate every version of a name, and name its successor */
-        put: operations["deprecate"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/move": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Move a name into another team's namespace
-         * @description The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,
-         *     and is deprecated with the new one as its successor.
-         */
-        post: operations["moveServer"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/package-blocks": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the blocked packages */
-        get: operations["listPackageBlocks"];
-        put?: never;
-        /**
-         * Block a package
-         * @description No version that uses it is served from then on, whenever it is published. The same block again changes nothing,
-         *     except that it confirms one that is marked `misread`.
-         */
-        post: operations["blockPackage"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/package-blocks/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Lift a block on a package */
-        delete: operations["liftPackageBlock"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/people": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the people who have signed in or sent a token, by name */
-        get: operations["listPeople"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/people/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Show a person's clients, keys and accounts
-         * @description Your own, or for an admin anyone's.
-         */
-        get: operations["getPerson"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/people/{id}/block": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** Block a person, and end their tokens, clients, keys, accounts and calls */
-        put: operations["blockPerson"];
-        post?: never;
-        /** Let a person sign in again. What the block ended stays ended */
-        delete: operations["unblockPerson"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /**
-         * End a client's tokens, and the consent to it
-         * @description Your own, or for an admin anyone's.
-         */
-        delete: operations["endClient"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/personal-keys": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Create a key that acts as you
-         * @description It takes a token from Lookout's own sign-in. No key can make one.
-         */
-        post: operations["createPersonalKey"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/personal-keys/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Delete a key that you made for yourself, or that an admin made for you */
-        delete: operations["deletePersonalKey"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/signing-keys": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Replace the key that signs Lookout's tokens and assertions */
-        post: operations["rotateSigningKey"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/reviews": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * List what waits for a reviewer
-         * @description Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.
-         */
-        get: operations["listReviews"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/review": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get all that a decision on one version, or on `latest`, rests on */
-        get: operations["getReview"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/trust": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Approve, reject or revoke a version
-         * @description Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,
-         *     less what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.
-         */
-        put: operations["setTrust"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/hold": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Take a whole name out of service, or put it back
-         * @description An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a
-         *     request lifts one of them, so the answer's `status` tells whether the name is served again.
-         */
-        put: operations["setHold"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/servers/{serverName}/access": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** Set who may see a name */
-        put: operations["setAccess"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/servers": {
         parameters: {
             query?: never;
@@ -1520,23 +1778,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Tell why a server is missing from lists, or from a search */
-        post: operations["explain"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/rules": {
         parameters: {
             query?: never;
@@ -1554,45 +1795,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/rules/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get a call rule */
-        get: operations["getRule"];
-        /** Create or replace a call rule */
-        put: operations["putRule"];
-        post?: never;
-        /** Delete a call rule */
-        delete: operations["deleteRule"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/rule-tests": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Judge a sample call
-         * @description No server and no hook is asked, and nothing is stored.
-         */
-        post: operations["testRules"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/usage/rules": {
         parameters: {
             query?: never;
@@ -1604,85 +1806,6 @@ export interface paths {
         get: operations["getRuleUsage"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/own-rules": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Get the rules that apply to the caller at some servers
-         * @description For a gateway that runs on the caller's machine.
-         */
-        post: operations["getOwnRules"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/seen": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Tell what the caller has been given in the last hour */
-        get: operations["getSeen"];
-        put?: never;
-        /** Note that the caller has been given data by a server */
-        post: operations["noteSeen"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/search": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * The same search, with flat parameters
-         * @description Repeat a parameter, or use commas, to give a list. An unknown parameter or an empty filter is refused.
-         */
-        get: operations["searchByParameters"];
-        put?: never;
-        /** Find the servers that can serve a goal */
-        post: operations["search"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/search/tools": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Find the tools that can serve a goal
-         * @description Among those that the caller may inspect, or that `gateway.allow` lets the caller call.
-         */
-        post: operations["searchTools"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1709,23 +1832,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/servers/{serverName}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get the synopsis of a server's latest version */
-        get: operations["getSynopsis"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v0.1/x/internal.lookout/categories": {
         parameters: {
             query?: never;
@@ -1737,29 +1843,6 @@ export interface paths {
         get: operations["listCategories"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/import": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Import a batch of entries
-         * @description An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The
-         *     body may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that
-         *     narrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier
-         *     has no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.
-         */
-        post: operations["importEntries"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1794,27 +1877,6 @@ export interface paths {
         get: operations["getUsage"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v0.1/x/internal.lookout/usage/calls": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the calls through the gateway, newest first */
-        get: operations["listCalls"];
-        put?: never;
-        /**
-         * Add the calls of a gateway on the caller's machine to the log
-         * @description They are marked as the caller's own word. A call that is sent twice is logged once.
-         */
-        post: operations["reportCalls"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2138,7 +2200,7 @@ export interface components {
             id: number;
             at: components["schemas"]["Timestamp"];
             /** @enum {string} */
-            type: "search" | "discover" | "tools" | "export";
+            type: "search" | "discover" | "tools" | "export" | "feedback" | "audit" | "keys" | "people" | "usage";
             actor: components["schemas"]["Actor"];
             query?: string;
             servers: components["schemas"]["Strings"];
@@ -2580,6 +2642,27 @@ export interface components {
         NewKey: components["schemas"]["Key"] & {
             key: string;
         };
+        KeyTrace: {
+            /** @description Absent where the id is no key's */
+            key?: components["schemas"]["Key"];
+            deleted?: {
+                at: components["schemas"]["Timestamp"];
+                by: components["schemas"]["Actor"];
+            };
+            /** @description The present keys whose secret its holder was shown, directly or by way of other keys */
+            outliving: {
+                key: components["schemas"]["Key"];
+                /** @enum {string} */
+                how: "made" | "rotated";
+                by: components["schemas"]["Actor"];
+            }[];
+            /** @description Its feedback that steers searches now */
+            learned: {
+                serverId: string;
+                tool?: string;
+                goal?: string;
+            }[];
+        };
         KeyList: {
             keys: components["schemas"]["Key"][];
         };
@@ -2964,7 +3047,7 @@ export interface components {
         PackageBlockResult: {
             block: components["schemas"]["PackageBlock"];
             names: components["schemas"]["Strings"];
-            /** @description When a block is placed, the releases of the package that stored versions use, inside and outside it */
+            /** @description Unless the block was lifted, the releases of the package that stored versions use, inside and outside it */
             releases?: {
                 covered: components["schemas"]["Strings"];
                 others: components["schemas"]["Strings"];
@@ -3224,7 +3307,7 @@ export interface components {
                 synopsis?: components["schemas"]["DeclaredSynopsis"];
                 changes: components["schemas"]["Change"][];
             };
-            /** @description The rejected text that a waiting one follows, and what has changed since. Not in lists */
+            /** @description The rejected text that a waiting one follows, and what has changed since. A list leaves out `changes` */
             earlierRejection?: {
                 version: string;
                 decision: components["schemas"]["Decision"];
@@ -3500,6 +3583,8 @@ export interface components {
             collection?: string;
             /** @description Only the servers with these names */
             servers?: components["schemas"]["NamePatterns"];
+            /** @description Only what the caller may call at the hosted gateway */
+            callable?: boolean;
             capability?: {
                 /** @description Ranks, as the query does */
                 domain?: string;
@@ -3540,7 +3625,7 @@ export interface components {
             engine: components["schemas"]["SearchEngine"];
             semantic: boolean;
             matches: components["schemas"]["Match"][];
-            /** @description With `facets`: how many matches there are */
+            /** @description With `facets`: how many matches there are. Up to 10,000 are found by a part of their name */
             total?: number;
             facets?: components["schemas"]["Facets"];
         };
@@ -3726,6 +3811,11 @@ export interface components {
             description: string;
             /** @constant */
             detailsRestricted?: true;
+            /**
+             * @description The caller has the whole `server.json`, and a sign-in gives the rest
+             * @constant
+             */
+            needsSignIn?: true;
             owner?: components["schemas"]["Owner"];
             capabilityCategories?: components["schemas"]["Strings"];
             tags?: components["schemas"]["Strings"];
@@ -3987,6 +4077,8 @@ export interface components {
                 tools: number;
                 callers: number;
                 unused: number;
+                /** @description Servers with no call that `unused` leaves out, since no rule of `gateway.allow` names them */
+                notAdmitted?: number;
             };
         };
         /** @description An endpoint of the hosted gateway. An editor that cannot sign in there sends a key */
@@ -4044,107 +4136,7 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
-    requestAccess: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "reason": "Planning the field trips"
-                 *     }
-                 */
-                "application/json": components["schemas"]["AccessReason"];
-            };
-        };
-        responses: {
-            /** @description The request */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ServerAccessRequest"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listAccessRequests: {
-        parameters: {
-            query?: {
-                status?: components["schemas"]["AccessRequestStatus"];
-                /** @description A name in which * stands for anything */
-                server?: string;
-                /** @description Only the caller's own */
-                own?: boolean;
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page, newest first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AccessRequestPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    decideAccessRequest: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example 1 */
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "granted"
-                 *     }
-                 */
-                "application/json": components["schemas"]["AccessRequestDecision"];
-            };
-        };
-        responses: {
-            /** @description The request */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ServerAccessRequest"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    revalidateMemory: {
+    validateDocument: {
         parameters: {
             query?: never;
             header?: never;
@@ -4155,1412 +4147,98 @@ export interface operations {
             content: {
                 /**
                  * @example {
-                 *       "records": [
+                 *       "name": "com.example/weather",
+                 *       "description": "Forecasts the weather for a city",
+                 *       "version": "1.0.0",
+                 *       "remotes": [
                  *         {
-                 *           "serverId": "com.example/weather",
-                 *           "capabilityVersion": "1"
+                 *           "type": "streamable-http",
+                 *           "url": "https://weather.example.com/mcp"
                  *         }
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["RevalidationRequest"];
-            };
-        };
-        responses: {
-            /** @description One result for each record in order */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Revalidation"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listConnectors: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConnectorPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getAllowList: {
-        parameters: {
-            query?: {
-                collection?: string;
-                /** @description Leave out the remotes that the hosted gateway does not serve */
-                gateway?: boolean;
-                /** @description Without the hosted gateway */
-                direct?: boolean;
-            };
-            header?: never;
-            path: {
-                product: "copilot" | "claude-code" | "cursor" | "kiro";
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The file as the product takes it */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AllowList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getAllowListReport: {
-        parameters: {
-            query?: {
-                collection?: string;
-                /** @description Leave out the remotes that the hosted gateway does not serve */
-                gateway?: boolean;
-                /** @description Without the hosted gateway */
-                direct?: boolean;
-            };
-            header?: never;
-            path: {
-                product: "copilot" | "claude-code" | "cursor" | "kiro";
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Both */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AllowListReport"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    applyEntries: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "set": "travel-servers",
-                 *       "dryRun": true,
-                 *       "entries": [
-                 *         {
-                 *           "server": {
-                 *             "name": "com.example/maps",
-                 *             "description": "Finds places and routes",
-                 *             "version": "1.0.0"
+                 *       ],
+                 *       "_meta": {
+                 *         "internal.lookout/synopsis": {
+                 *           "summary": "Forecasts the weather for a city",
+                 *           "exampleGoals": [
+                 *             "Will it rain in Lisbon tomorrow?"
+                 *           ],
+                 *           "authorisation": {
+                 *             "supportedModes": [
+                 *               "api_key"
+                 *             ]
+                 *           },
+                 *           "dataHandling": {
+                 *             "classification": "public"
                  *           }
                  *         }
-                 *       ]
+                 *       }
                  *     }
                  */
-                "application/json": components["schemas"]["ApplyRequest"];
+                "application/json": components["schemas"]["ServerJson"];
             };
         };
         responses: {
-            /** @description One result for each entry in order and then for each removal */
+            /** @description Errors and warnings */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ApplyReport"];
+                    "application/json": components["schemas"]["Validation"];
                 };
             };
             default: components["responses"]["Problem"];
         };
     };
-    listAudit: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-                /** @description The id or the name of a key or of a token's subject */
-                actor?: string;
-                /** @description A server's name in which * stands for anything */
-                name?: string;
-                /** @description Exactly this id, whatever others are named */
-                actorId?: string;
-                since?: string;
-                until?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AuditPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listReads: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-                /** @description The id or the name of a key or of a token's subject */
-                actor?: string;
-                /** @description A server's name in which * stands for anything */
-                name?: string;
-                /** @description Exactly this id, whatever others are named */
-                actorId?: string;
-                since?: string;
-                until?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ReadPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listCollections: {
+    publish: {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description All of them */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CollectionList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getCollection: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The collection */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Collection"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    putCollection: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-            };
             cookie?: never;
         };
         requestBody: {
             content: {
                 /**
                  * @example {
-                 *       "title": "Travel",
-                 *       "include": [
-                 *         "com.example/*"
-                 *       ]
+                 *       "name": "com.example/weather",
+                 *       "description": "Forecasts the weather for a city",
+                 *       "version": "1.0.0",
+                 *       "remotes": [
+                 *         {
+                 *           "type": "streamable-http",
+                 *           "url": "https://weather.example.com/mcp"
+                 *         }
+                 *       ],
+                 *       "_meta": {
+                 *         "internal.lookout/synopsis": {
+                 *           "summary": "Forecasts the weather for a city",
+                 *           "exampleGoals": [
+                 *             "Will it rain in Lisbon tomorrow?"
+                 *           ],
+                 *           "authorisation": {
+                 *             "supportedModes": [
+                 *               "api_key"
+                 *             ]
+                 *           },
+                 *           "dataHandling": {
+                 *             "classification": "public"
+                 *           }
+                 *         }
+                 *       }
                  *     }
                  */
-                "application/json": components["schemas"]["CollectionRequest"];
+                "application/json": components["schemas"]["ServerJson"];
             };
         };
         responses: {
-            /** @description The collection */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Collection"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteCollection: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deleted collection */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Collection"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listCollectionServers: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-                search?: string;
-                version?: string;
-                updated_since?: string;
-                include_deleted?: components["parameters"]["includeDeleted"];
-            };
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["EntryPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listCollectionVersions: {
-        parameters: {
-            query?: {
-                include_deleted?: components["parameters"]["includeDeleted"];
-            };
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description All of them in one page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["EntryPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getCollectionVersion: {
-        parameters: {
-            query?: {
-                include_deleted?: components["parameters"]["includeDeleted"];
-            };
-            header?: never;
-            path: {
-                /** @example travel */
-                collectionId: string;
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /** @example 1.0.0 */
-                version: components["parameters"]["version"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The version */
+            /** @description The version with its trust */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["Entry"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listConfirmations: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The newest 200, without their arguments */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConfirmationList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    claimConfirmation: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "serverId": "com.example/weather",
-                 *       "method": "tools/call",
-                 *       "name": "get_forecast",
-                 *       "arguments": "{}",
-                 *       "rules": [
-                 *         "only-docs"
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["ConfirmationClaim"];
-            };
-        };
-        responses: {
-            /** @description Whether the call may be sent now */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConfirmationStanding"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getConfirmation: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example from-the-link */
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description With its arguments while it waits */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Confirmation"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    decideConfirmation: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example from-the-link */
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "declined"
-                 *     }
-                 */
-                "application/json": components["schemas"]["ConfirmationDecision"];
-            };
-        };
-        responses: {
-            /** @description The decision */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Confirmation"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listConnections: {
-        parameters: {
-            query?: {
-                /** @description For an admin: another user's id */
-                user?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description All of them */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConnectionList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteConnections: {
-        parameters: {
-            query?: {
-                /** @description For an admin: another user's id */
-                user?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Those that were deleted */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConnectionList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getConnection: {
-        parameters: {
-            query?: {
-                /** @description From the link that the gateway gave */
-                ticket?: string;
-            };
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Its URL there, and the login that it needs */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["GatewayAccess"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    putApiKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "apiKey": "your-key-for-that-server"
-                 *     }
-                 */
-                "application/json": components["schemas"]["ApiKeyRequest"];
-            };
-        };
-        responses: {
-            /** @description The connection */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Connection"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteConnection: {
-        parameters: {
-            query?: {
-                /** @description For an admin: another user's id */
-                user?: string;
-            };
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The one that was deleted */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ConnectionList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    beginSignIn: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /** @example {} */
-                "application/json": components["schemas"]["SignInRequest"];
-            };
-        };
-        responses: {
-            /** @description Where to send the browser */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SignInPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    finishSignIn: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "query": "code=from-the-issuer&state=from-the-sign-in"
-                 *     }
-                 */
-                "application/json": components["schemas"]["SignInAnswer"];
-            };
-        };
-        responses: {
-            /** @description The connection */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Connection"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    discover: {
-        parameters: {
-            query?: {
-                /** @description `false` answers from what is stored, however old the last probe is */
-                probe?: boolean;
-            };
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The present health and the approved facts of each remote */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Discovery"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getTools: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The pinned tools together with the declared ones */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ServerTools"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listTools: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ToolPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getHealthHistory: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Oldest first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["HealthHistory"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    probeServer: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description What each remote shows and how that differs from its pin */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProbeReport"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listChanges: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-                /** @description Where to start without a cursor. `now` passes over all but the last write so far */
-                from?: "beginning" | "now";
-                /** @description Seconds to hold the request while there is nothing new; never more than 30 */
-                wait?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ChangePage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    sync: {
-        parameters: {
-            query?: {
-                /** @description Only the one of this name */
-                upstream?: string;
-                /** @description Read everything and remove what has vanished */
-                full?: boolean;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The state */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RegistryStatus"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    attachSynopsis: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "summary": "Forecasts the weather for a city",
-                 *       "exampleGoals": [
-                 *         "Will it rain in Lisbon tomorrow?"
-                 *       ],
-                 *       "authorisation": {
-                 *         "supportedModes": [
-                 *           "api_key"
-                 *         ]
-                 *       },
-                 *       "dataHandling": {
-                 *         "classification": "public"
-                 *       }
-                 *     }
-                 */
-                "application/json": components["schemas"]["DeclaredSynopsis"];
-            };
-        };
-        responses: {
-            /** @description The synopsis as stored */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["DeclaredSynopsis"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listKeys: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The keys without their secrets */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["KeyList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    createKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "name": "travel-agent",
-                 *       "roles": [
-                 *         "reader"
-                 *       ],
-                 *       "groups": [
-                 *         "travel"
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["KeyRequest"];
-            };
-        };
-        responses: {
-            /** @description The key, which is shown this once */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["NewKey"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deleted key */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Key"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    rotateKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "overlapSeconds": 3600
-                 *     }
-                 */
-                "application/json": components["schemas"]["KeyRotation"];
-            };
-        };
-        responses: {
-            /** @description The new secret is shown this once */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["NewKey"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    whoami: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The caller */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Whoami"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    sendFeedback: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "query": "Do I need an umbrella today?",
-                 *       "serverId": "com.example/weather"
-                 *     }
-                 */
-                "application/json": components["schemas"]["Feedback"];
-            };
-        };
-        responses: {
-            /** @description It was received */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getLearned: {
-        parameters: {
-            query?: {
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Those with the most goals first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Learned"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    forgetLearned: {
-        parameters: {
-            query?: {
-                /** @description A name in which * stands for anything */
-                server?: string;
-                /** @description A caller's id */
-                caller?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description How many goals went */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Forgotten"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    reportObservation: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "source": "https://weather.example.com/mcp",
-                 *       "observation": {
-                 *         "tools": [
-                 *           {
-                 *             "name": "get_forecast",
-                 *             "description": "Gives the forecast for a city",
-                 *             "inputSchema": {
-                 *               "type": "object"
-                 *             }
-                 *           }
-                 *         ],
-                 *         "prompts": [
-                 *           {
-                 *             "name": "plan_trip"
-                 *           }
-                 *         ],
-                 *         "resourceTemplates": [
-                 *           {
-                 *             "name": "station",
-                 *             "uriTemplate": "weather://stations/{id}"
-                 *           }
-                 *         ]
-                 *       }
-                 *     }
-                 */
-                "application/json": components["schemas"]["ObservationReport"];
-            };
-        };
-        responses: {
-            /** @description The source as a review shows it */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ReportResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setToolTrust: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /**
-                 * @description Its `name`
-                 * @example get_forecast
-                 */
-                tool: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "approved",
-                 *       "groups": [
-                 *         "travel"
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["OfferDecision"];
-            };
-        };
-        responses: {
-            /** @description How it stands now */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["OfferReview"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setPromptTrust: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /**
-                 * @description Its `name`
-                 * @example plan_trip
-                 */
-                prompt: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "blocked",
-                 *       "reason": "Not needed here"
-                 *     }
-                 */
-                "application/json": components["schemas"]["OfferDecision"];
-            };
-        };
-        responses: {
-            /** @description How it stands now */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["OfferReview"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setResourceTemplateTrust: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /**
-                 * @description Its `name`
-                 * @example station
-                 */
-                template: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "approved"
-                 *     }
-                 */
-                "application/json": components["schemas"]["OfferDecision"];
-            };
-        };
-        responses: {
-            /** @description How it stands now */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["OfferReview"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getApprovedWording: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "url": "https://weather.example.com/mcp",
-                 *       "shapeDigests": []
-                 *     }
-                 */
-                "application/json": components["schemas"]["WordingRequest"];
-            };
-        };
-        responses: {
-            /** @description The approved definitions */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Offers"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -5826,114 +4504,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    publish: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "name": "com.example/weather",
-                 *       "description": "Forecasts the weather for a city",
-                 *       "version": "1.0.0",
-                 *       "remotes": [
-                 *         {
-                 *           "type": "streamable-http",
-                 *           "url": "https://weather.example.com/mcp"
-                 *         }
-                 *       ],
-                 *       "_meta": {
-                 *         "internal.lookout/synopsis": {
-                 *           "summary": "Forecasts the weather for a city",
-                 *           "exampleGoals": [
-                 *             "Will it rain in Lisbon tomorrow?"
-                 *           ],
-                 *           "authorisation": {
-                 *             "supportedModes": [
-                 *               "api_key"
-                 *             ]
-                 *           },
-                 *           "dataHandling": {
-                 *             "classification": "public"
-                 *           }
-                 *         }
-                 *       }
-                 *     }
-                 */
-                "application/json": components["schemas"]["ServerJson"];
-            };
-        };
-        responses: {
-            /** @description The version with its trust */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Entry"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    validateDocument: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "name": "com.example/weather",
-                 *       "description": "Forecasts the weather for a city",
-                 *       "version": "1.0.0",
-                 *       "remotes": [
-                 *         {
-                 *           "type": "streamable-http",
-                 *           "url": "https://weather.example.com/mcp"
-                 *         }
-                 *       ],
-                 *       "_meta": {
-                 *         "internal.lookout/synopsis": {
-                 *           "summary": "Forecasts the weather for a city",
-                 *           "exampleGoals": [
-                 *             "Will it rain in Lisbon tomorrow?"
-                 *           ],
-                 *           "authorisation": {
-                 *             "supportedModes": [
-                 *               "api_key"
-                 *             ]
-                 *           },
-                 *           "dataHandling": {
-                 *             "classification": "public"
-                 *           }
-                 *         }
-                 *       }
-                 *     }
-                 */
-                "application/json": components["schemas"]["ServerJson"];
-            };
-        };
-        responses: {
-            /** @description Errors and warnings */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Validation"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
     exchangeKey: {
         parameters: {
             query?: never;
@@ -5959,6 +4529,2716 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RegistryToken"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    exchangeOidcToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "oidc_token": "a-token-from-your-issuer"
+                 *     }
+                 */
+                "application/json": components["schemas"]["TokenExchange"];
+            };
+        };
+        responses: {
+            /** @description The token */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegistryToken"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    exchangeGitHubToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "oidc_token": "a-token-from-github-actions"
+                 *     }
+                 */
+                "application/json": components["schemas"]["TokenExchange"];
+            };
+        };
+        responses: {
+            /** @description The token */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegistryToken"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    reportObservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "source": "https://weather.example.com/mcp",
+                 *       "observation": {
+                 *         "tools": [
+                 *           {
+                 *             "name": "get_forecast",
+                 *             "description": "Gives the forecast for a city",
+                 *             "inputSchema": {
+                 *               "type": "object"
+                 *             }
+                 *           }
+                 *         ],
+                 *         "prompts": [
+                 *           {
+                 *             "name": "plan_trip"
+                 *           }
+                 *         ],
+                 *         "resourceTemplates": [
+                 *           {
+                 *             "name": "station",
+                 *             "uriTemplate": "weather://stations/{id}"
+                 *           }
+                 *         ]
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["ObservationReport"];
+            };
+        };
+        responses: {
+            /** @description The source as a review shows it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listReviews: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                /** @description A name in which `*` stands for anything */
+                pattern?: string;
+                kind?: "version" | "revision" | "drift" | "renewal";
+                /** @description Start after this `name@version` */
+                after?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The review */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "approved",
+                 *       "reason": "Checked against its source"
+                 *     }
+                 */
+                "application/json": components["schemas"]["TrustDecision"];
+            };
+        };
+        responses: {
+            /** @description The version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setToolTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /**
+                 * @description Its `name`
+                 * @example get_forecast
+                 */
+                tool: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "approved",
+                 *       "groups": [
+                 *         "travel"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setPromptTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /**
+                 * @description Its `name`
+                 * @example plan_trip
+                 */
+                prompt: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "blocked",
+                 *       "reason": "Not needed here"
+                 *     }
+                 */
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setResourceTemplateTrust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /**
+                 * @description Its `name`
+                 * @example station
+                 */
+                template: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "approved"
+                 *     }
+                 */
+                "application/json": components["schemas"]["OfferDecision"];
+            };
+        };
+        responses: {
+            /** @description How it stands now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "visibility": "organisation"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AccessRequest"];
+            };
+        };
+        responses: {
+            /** @description The access now in force */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Access"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setContact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "contact": "weather-team@example.com"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Contact"];
+            };
+        };
+        responses: {
+            /** @description The contact now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contact"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    explain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "weather forecast"
+                 *     }
+                 */
+                "application/json": components["schemas"]["SearchRequest"];
+            };
+        };
+        responses: {
+            /** @description Each condition and whether the server meets it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    applyEntries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "set": "travel-servers",
+                 *       "entries": [
+                 *         {
+                 *           "server": {
+                 *             "name": "com.example/maps",
+                 *             "description": "Finds places and routes",
+                 *             "version": "1.0.0"
+                 *           }
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["ApplyRequest"];
+            };
+        };
+        responses: {
+            /** @description One result for each entry in order and then for each removal */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApplyReport"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    moveServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/maps
+                 */
+                serverName: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "to": "com.example.travel/routes"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Move"];
+            };
+        };
+        responses: {
+            /** @description The old name and the new */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Succession"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deprecate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/maps
+                 */
+                serverName: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "successor": "com.example.travel/routes"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Deprecation"];
+            };
+        };
+        responses: {
+            /** @description The name and its successor */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Succession"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setHold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/maps
+                 */
+                serverName: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "suspended",
+                 *       "reason": "Under investigation"
+                 *     }
+                 */
+                "application/json": components["schemas"]["HoldRequest"];
+            };
+        };
+        responses: {
+            /** @description The hold and the other names that use the same remotes */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HoldResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listPackageBlocks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Every block */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    blockPackage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "registryType": "npm",
+                 *       "identifier": "@example/withdrawn-mcp",
+                 *       "reason": "Withdrawn by its authors"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PackageBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description The block and the names that use the package */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getPackageBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example block_42331d7efa0bea5f */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The block, and the names and releases that it covers */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    liftPackageBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example block_42331d7efa0bea5f */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The lifted block and the names that it covered */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackageBlockResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    attachSynopsis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "summary": "Forecasts the weather for a city",
+                 *       "exampleGoals": [
+                 *         "Will it rain in Lisbon tomorrow?"
+                 *       ],
+                 *       "authorisation": {
+                 *         "supportedModes": [
+                 *           "api_key"
+                 *         ]
+                 *       },
+                 *       "dataHandling": {
+                 *         "classification": "public"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["DeclaredSynopsis"];
+            };
+        };
+        responses: {
+            /** @description The synopsis as stored */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeclaredSynopsis"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    searchByParameters: {
+        parameters: {
+            query?: {
+                q?: string;
+                /** @description The same as `q` */
+                query?: string;
+                split?: boolean;
+                domain?: string;
+                action?: string;
+                environment?: string;
+                dataResidency?: string[];
+                identityMode?: string;
+                maxRisk?: string;
+                maxClassification?: string;
+                containsPersonalData?: boolean;
+                categories?: string[];
+                tags?: string[];
+                health?: string[];
+                collection?: string;
+                limit?: number;
+                offset?: number;
+                facets?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The best matches first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "Will it rain in Lisbon tomorrow?",
+                 *       "limit": 3
+                 *     }
+                 */
+                "application/json": components["schemas"]["SearchRequest"];
+            };
+        };
+        responses: {
+            /** @description The best matches first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    searchTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "the forecast for a city",
+                 *       "limit": 3
+                 *     }
+                 */
+                "application/json": components["schemas"]["SearchRequest"];
+            };
+        };
+        responses: {
+            /** @description The best matches first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolSearchResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    sendFeedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "Do I need an umbrella today?",
+                 *       "serverId": "com.example/weather"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Feedback"];
+            };
+        };
+        responses: {
+            /** @description It was received */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getSynopsis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The synopsis */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Synopsis"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    discover: {
+        parameters: {
+            query?: {
+                /** @description `false` answers from what is stored, however old the last probe is */
+                probe?: boolean;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The present health and the approved facts of each remote */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discovery"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    revalidateMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "records": [
+                 *         {
+                 *           "serverId": "com.example/weather",
+                 *           "capabilityVersion": "1"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["RevalidationRequest"];
+            };
+        };
+        responses: {
+            /** @description One result for each record in order */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revalidation"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getApprovedWording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "url": "https://weather.example.com/mcp",
+                 *       "shapeDigests": []
+                 *     }
+                 */
+                "application/json": components["schemas"]["WordingRequest"];
+            };
+        };
+        responses: {
+            /** @description The approved definitions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offers"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getAllowList: {
+        parameters: {
+            query?: {
+                collection?: string;
+                /** @description Leave out the remotes that the hosted gateway does not serve */
+                gateway?: boolean;
+                /** @description Without the hosted gateway */
+                direct?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example claude-code */
+                product: "copilot" | "claude-code" | "cursor" | "kiro";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file as the product takes it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getAllowListReport: {
+        parameters: {
+            query?: {
+                collection?: string;
+                /** @description Leave out the remotes that the hosted gateway does not serve */
+                gateway?: boolean;
+                /** @description Without the hosted gateway */
+                direct?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example claude-code */
+                product: "copilot" | "claude-code" | "cursor" | "kiro";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Both */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowListReport"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "title": "Travel",
+                 *       "include": [
+                 *         "com.example/*"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CollectionRequest"];
+            };
+        };
+        responses: {
+            /** @description The collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteCollection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted collection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getConnection: {
+        parameters: {
+            query?: {
+                /** @description From the link that the gateway gave */
+                ticket?: string;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Its URL there, and the login that it needs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayAccess"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putApiKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "apiKey": "your-key-for-that-server"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ApiKeyRequest"];
+            };
+        };
+        responses: {
+            /** @description The connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteConnection: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The one that was deleted */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    beginSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["SignInRequest"];
+            };
+        };
+        responses: {
+            /** @description Where to send the browser */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    finishSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "code=from-the-issuer&state=from-the-sign-in"
+                 *     }
+                 */
+                "application/json": components["schemas"]["SignInAnswer"];
+            };
+        };
+        responses: {
+            /** @description The connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCalls: {
+        parameters: {
+            query?: {
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description Likewise */
+                tool?: string;
+                /** @description An id or a name */
+                caller?: string;
+                /** @description An id only, which no name can pass for */
+                callerId?: string;
+                /** @description Only the calls that this rule matched. With `*`, all that a rule matched or found something in */
+                rule?: string;
+                since?: string;
+                until?: string;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    reportCalls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "calls": [
+                 *         {
+                 *           "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
+                 *           "agoMs": 900,
+                 *           "serverId": "com.example/weather",
+                 *           "method": "tools/call",
+                 *           "tool": "get_forecast",
+                 *           "outcome": "ok",
+                 *           "ms": 120
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CallReport"];
+            };
+        };
+        responses: {
+            /** @description Noted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "servers": [
+                 *         "com.example/*"
+                 *       ],
+                 *       "tools": [
+                 *         "get_*"
+                 *       ],
+                 *       "when": "has(args.city) && args.city == 'Atlantis'",
+                 *       "effect": "deny"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CallRuleRequest"];
+            };
+        };
+        responses: {
+            /** @description The rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example only-docs */
+                id: components["schemas"]["RuleId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallRule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    testRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "tool": "get_forecast",
+                 *       "arguments": {
+                 *         "city": "Atlantis"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["RuleTest"];
+            };
+        };
+        responses: {
+            /** @description What the rules would do */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleTestResult"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getOwnRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "servers": [
+                 *         "com.example/weather"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["OwnRulesRequest"];
+            };
+        };
+        responses: {
+            /** @description A server that the caller may not see is left out */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnRules"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getSeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As rules see it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Seen"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    noteSeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "untrusted": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["SeenNote"];
+            };
+        };
+        responses: {
+            /** @description Noted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConfirmations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The newest 200, without their arguments */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfirmationList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    claimConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "serverId": "com.example/weather",
+                 *       "method": "tools/call",
+                 *       "name": "get_forecast",
+                 *       "arguments": "{}",
+                 *       "rules": [
+                 *         "only-docs"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["ConfirmationClaim"];
+            };
+        };
+        responses: {
+            /** @description Whether the call may be sent now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfirmationStanding"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example from-the-link */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description With its arguments while it waits */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confirmation"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    decideConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example from-the-link */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "declined"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ConfirmationDecision"];
+            };
+        };
+        responses: {
+            /** @description The decision */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confirmation"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    requestAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Planning the field trips"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AccessReason"];
+            };
+        };
+        responses: {
+            /** @description The request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerAccessRequest"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    decideAccessRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 1 */
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "granted"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AccessRequestDecision"];
+            };
+        };
+        responses: {
+            /** @description The request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerAccessRequest"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listKeys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The keys without their secrets */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    createKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "travel-agent",
+                 *       "roles": [
+                 *         "reader"
+                 *       ],
+                 *       "groups": [
+                 *         "travel"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["KeyRequest"];
+            };
+        };
+        responses: {
+            /** @description The key, which is shown this once */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    rotateKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example the-new-key */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "overlapSeconds": 3600
+                 *     }
+                 */
+                "application/json": components["schemas"]["KeyRotation"];
+            };
+        };
+        responses: {
+            /** @description The new secret is shown this once */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    traceKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Of a key or a person, or `admin`
+                 * @example the-new-key
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What is known of it. Its changes, reads and calls are in their logs, under this id */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyTrace"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    importEntries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "dryRun": true,
+                 *       "entries": [
+                 *         {
+                 *           "name": "com.example/trains",
+                 *           "description": "Finds trains",
+                 *           "version": "1.0.0"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description One result for each entry in order */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    rotateSigningKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["SigningKeyRotation"];
+            };
+        };
+        responses: {
+            /** @description The new key */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SigningKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listPeople: {
+        parameters: {
+            query?: {
+                /** @description A part of a name, an email or an id, in any letter case */
+                search?: string;
+                blocked?: boolean;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PeoplePage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description `ISSUER#SUB`, as in the audit trail, or `me`
+                 * @example https://sso.corp.example#ada
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The person */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonDetails"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    blockPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description `ISSUER#SUB`, as in the audit trail, or `me`
+                 * @example https://sso.corp.example#ada
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Has left the company"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PersonBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description The person, and what has ended */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockedPerson"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    unblockPerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description `ISSUER#SUB`, as in the audit trail, or `me`
+                 * @example https://sso.corp.example#ada
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The person */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    endClient: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description `ISSUER#SUB`, as in the audit trail, or `me`
+                 * @example https://sso.corp.example#ada
+                 */
+                id: string;
+                /** @example one-of-their-clients */
+                clientId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The client */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowedClient"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    createPersonalKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "nightly-report",
+                 *       "servers": [
+                 *         "com.example/weather"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["PersonalKeyRequest"];
+            };
+        };
+        responses: {
+            /** @description The key, which is shown this once */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deletePersonalKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example key_of-yours */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted key */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getLearned: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Those with the most goals first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learned"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    forgetLearned: {
+        parameters: {
+            query?: {
+                /**
+                 * @description A name in which * stands for anything
+                 * @example com.example/weather
+                 */
+                server?: string;
+                /** @description A caller's id */
+                caller?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description How many goals went */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forgotten"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example the-new-key */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deleted key */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listAccessRequests: {
+        parameters: {
+            query?: {
+                status?: components["schemas"]["AccessRequestStatus"];
+                /** @description A name in which * stands for anything */
+                server?: string;
+                /** @description Only the caller's own */
+                own?: boolean;
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessRequestPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConnectors: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectorPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listAudit: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                /** @description The id or the name of a key or of a token's subject. `*text*` finds part of a name, in any letter case */
+                actor?: string;
+                /** @description A server's name in which * stands for anything. In `*text*`, letter case does not matter */
+                name?: string;
+                /** @description Exactly this id, whatever others are named */
+                actorId?: string;
+                since?: string;
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listReads: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                /** @description The id or the name of a key or of a token's subject. `*text*` finds part of a name, in any letter case */
+                actor?: string;
+                /** @description A server's name in which * stands for anything. In `*text*`, letter case does not matter */
+                name?: string;
+                /** @description Exactly this id, whatever others are named */
+                actorId?: string;
+                since?: string;
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollectionServers: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                search?: string;
+                version?: string;
+                updated_since?: string;
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listCollectionVersions: {
+        parameters: {
+            query?: {
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them in one page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getCollectionVersion: {
+        parameters: {
+            query?: {
+                include_deleted?: components["parameters"]["includeDeleted"];
+            };
+            header?: never;
+            path: {
+                /** @example travel */
+                collectionId: string;
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+                /** @example 1.0.0 */
+                version: components["parameters"]["version"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConnections: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteConnections: {
+        parameters: {
+            query?: {
+                /** @description For an admin: another user's id */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Those that were deleted */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionList"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The pinned tools together with the declared ones */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerTools"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listTools: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolPage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getHealthHistory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HealthHistory"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    probeServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
+                 * @example com.example/weather
+                 */
+                serverName: components["parameters"]["serverName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What each remote shows and how that differs from its pin */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProbeReport"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listChanges: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before */
+                cursor?: components["parameters"]["cursor"];
+                /** @description Items in a page: 30 unless given, and never more than 100 */
+                limit?: components["parameters"]["limit"];
+                /** @description Where to start without a cursor. `now` passes over all but the last write so far */
+                from?: "beginning" | "now";
+                /** @description Seconds to hold the request while there is nothing new; never more than 30 */
+                wait?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePage"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    sync: {
+        parameters: {
+            query?: {
+                /** @description Only the one of this name */
+                upstream?: string;
+                /** @description Read everything and remove what has vanished */
+                full?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegistryStatus"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    whoami: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The caller */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Whoami"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -6022,66 +7302,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Build"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    exchangeGitHubToken: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "oidc_token": "a-token-from-github-actions"
-                 *     }
-                 */
-                "application/json": components["schemas"]["TokenExchange"];
-            };
-        };
-        responses: {
-            /** @description The token */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RegistryToken"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    exchangeOidcToken: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "oidc_token": "a-token-from-your-issuer"
-                 *     }
-                 */
-                "application/json": components["schemas"]["TokenExchange"];
-            };
-        };
-        responses: {
-            /** @description The token */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RegistryToken"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -6297,579 +7517,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    setContact: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "contact": "weather-team@example.com"
-                 *     }
-                 */
-                "application/json": components["schemas"]["Contact"];
-            };
-        };
-        responses: {
-            /** @description The contact now */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Contact"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deprecate: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "successor": "com.example/forecasts"
-                 *     }
-                 */
-                "application/json": components["schemas"]["Deprecation"];
-            };
-        };
-        responses: {
-            /** @description The name and its successor */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Succession"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    moveServer: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "to": "com.example/forecasts"
-                 *     }
-                 */
-                "application/json": components["schemas"]["Move"];
-            };
-        };
-        responses: {
-            /** @description The old name and the new */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Succession"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listPackageBlocks: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Every block */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PackageBlockList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    blockPackage: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "registryType": "npm",
-                 *       "identifier": "@example/withdrawn-mcp",
-                 *       "reason": "Withdrawn by its authors"
-                 *     }
-                 */
-                "application/json": components["schemas"]["PackageBlockRequest"];
-            };
-        };
-        responses: {
-            /** @description The block and the names that use the package */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PackageBlockResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    liftPackageBlock: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The lifted block and the names that it covered */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PackageBlockResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listPeople: {
-        parameters: {
-            query?: {
-                /** @description A part of a name, an email or an id, in any letter case */
-                search?: string;
-                blocked?: boolean;
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PeoplePage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getPerson: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The person */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PersonDetails"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    blockPerson: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "reason": "Has left the company"
-                 *     }
-                 */
-                "application/json": components["schemas"]["PersonBlockRequest"];
-            };
-        };
-        responses: {
-            /** @description The person, and what has ended */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["BlockedPerson"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    unblockPerson: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The person */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Person"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    endClient: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @description `ISSUER#SUB`, as in the audit trail, or `me` */
-                id: string;
-                clientId: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The client */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AllowedClient"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    createPersonalKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "name": "nightly-report",
-                 *       "servers": [
-                 *         "com.example/weather"
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["PersonalKeyRequest"];
-            };
-        };
-        responses: {
-            /** @description The key, which is shown this once */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["NewKey"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deletePersonalKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deleted key */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Key"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    rotateSigningKey: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /** @example {} */
-                "application/json": components["schemas"]["SigningKeyRotation"];
-            };
-        };
-        responses: {
-            /** @description The new key */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SigningKey"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listReviews: {
-        parameters: {
-            query?: {
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-                /** @description A name in which `*` stands for anything */
-                pattern?: string;
-                kind?: "version" | "revision" | "drift" | "renewal";
-                /** @description Start after this `name@version` */
-                after?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ReviewPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getReview: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /** @example 1.0.0 */
-                version: components["parameters"]["version"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The review */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Review"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setTrust: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-                /** @example 1.0.0 */
-                version: components["parameters"]["version"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "approved",
-                 *       "reason": "Checked against its source"
-                 *     }
-                 */
-                "application/json": components["schemas"]["TrustDecision"];
-            };
-        };
-        responses: {
-            /** @description The version */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Entry"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setHold: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "status": "suspended",
-                 *       "reason": "Under investigation"
-                 *     }
-                 */
-                "application/json": components["schemas"]["HoldRequest"];
-            };
-        };
-        responses: {
-            /** @description The hold and the other names that use the same remotes */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["HoldResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    setAccess: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "visibility": "organisation"
-                 *     }
-                 */
-                "application/json": components["schemas"]["AccessRequest"];
-            };
-        };
-        responses: {
-            /** @description The access now in force */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Access"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
     listNames: {
         parameters: {
             query?: {
@@ -6956,42 +7603,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    explain: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "query": "weather forecast"
-                 *     }
-                 */
-                "application/json": components["schemas"]["SearchRequest"];
-            };
-        };
-        responses: {
-            /** @description Each condition and whether the server meets it */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Explanation"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
     listRules: {
         parameters: {
             query?: never;
@@ -7008,128 +7619,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CallRuleList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getRule: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example only-docs */
-                id: components["schemas"]["RuleId"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The rule */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CallRule"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    putRule: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example only-docs */
-                id: components["schemas"]["RuleId"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "servers": [
-                 *         "com.example/*"
-                 *       ],
-                 *       "tools": [
-                 *         "get_*"
-                 *       ],
-                 *       "when": "has(args.city) && args.city == 'Atlantis'",
-                 *       "effect": "deny"
-                 *     }
-                 */
-                "application/json": components["schemas"]["CallRuleRequest"];
-            };
-        };
-        responses: {
-            /** @description The rule */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CallRule"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteRule: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /** @example only-docs */
-                id: components["schemas"]["RuleId"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deleted rule */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CallRule"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    testRules: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "serverId": "com.example/weather",
-                 *       "tool": "get_forecast",
-                 *       "arguments": {
-                 *         "city": "Atlantis"
-                 *       }
-                 *     }
-                 */
-                "application/json": components["schemas"]["RuleTest"];
-            };
-        };
-        responses: {
-            /** @description What the rules would do */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RuleTestResult"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -7159,191 +7648,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getOwnRules: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "servers": [
-                 *         "com.example/weather"
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["OwnRulesRequest"];
-            };
-        };
-        responses: {
-            /** @description A server that the caller may not see is left out */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["OwnRules"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getSeen: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description As rules see it */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Seen"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    noteSeen: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "serverId": "com.example/weather",
-                 *       "untrusted": false
-                 *     }
-                 */
-                "application/json": components["schemas"]["SeenNote"];
-            };
-        };
-        responses: {
-            /** @description Noted */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    searchByParameters: {
-        parameters: {
-            query?: {
-                q?: string;
-                /** @description The same as `q` */
-                query?: string;
-                split?: boolean;
-                domain?: string;
-                action?: string;
-                environment?: string;
-                dataResidency?: string[];
-                identityMode?: string;
-                maxRisk?: string;
-                maxClassification?: string;
-                containsPersonalData?: boolean;
-                categories?: string[];
-                tags?: string[];
-                health?: string[];
-                collection?: string;
-                limit?: number;
-                offset?: number;
-                facets?: boolean;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The best matches first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SearchResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    search: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "query": "Will it rain in Lisbon tomorrow?",
-                 *       "limit": 3
-                 *     }
-                 */
-                "application/json": components["schemas"]["SearchRequest"];
-            };
-        };
-        responses: {
-            /** @description The best matches first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SearchResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    searchTools: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "query": "the forecast for a city",
-                 *       "limit": 3
-                 *     }
-                 */
-                "application/json": components["schemas"]["SearchRequest"];
-            };
-        };
-        responses: {
-            /** @description The best matches first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ToolSearchResult"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
     listUnmetGoals: {
         parameters: {
             query?: {
@@ -7368,33 +7672,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getSynopsis: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The name. In a URL its slash is written `%2F`, which this page does for you.
-                 * @example com.example/weather
-                 */
-                serverName: components["parameters"]["serverName"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The synopsis */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Synopsis"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
     listCategories: {
         parameters: {
             query?: never;
@@ -7411,43 +7688,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CategoryList"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    importEntries: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "dryRun": true,
-                 *       "entries": [
-                 *         {
-                 *           "name": "com.example/maps",
-                 *           "description": "Finds places and routes",
-                 *           "version": "1.0.0"
-                 *         }
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["ImportRequest"];
-            };
-        };
-        responses: {
-            /** @description One result for each entry in order */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ImportReport"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -7508,82 +7748,6 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Usage"];
                 };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    listCalls: {
-        parameters: {
-            query?: {
-                /** @description A name in which * stands for anything */
-                server?: string;
-                /** @description Likewise */
-                tool?: string;
-                /** @description An id or a name */
-                caller?: string;
-                /** @description An id only, which no name can pass for */
-                callerId?: string;
-                /** @description Only the calls that this rule matched. With `*`, all that a rule matched or found something in */
-                rule?: string;
-                since?: string;
-                until?: string;
-                /** @description The `nextCursor` of the page before */
-                cursor?: components["parameters"]["cursor"];
-                /** @description Items in a page: 30 unless given, and never more than 100 */
-                limit?: components["parameters"]["limit"];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description A page */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CallPage"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    reportCalls: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "calls": [
-                 *         {
-                 *           "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
-                 *           "agoMs": 900,
-                 *           "serverId": "com.example/weather",
-                 *           "method": "tools/call",
-                 *           "tool": "get_forecast",
-                 *           "outcome": "ok",
-                 *           "ms": 120
-                 *         }
-                 *       ]
-                 *     }
-                 */
-                "application/json": components["schemas"]["CallReport"];
-            };
-        };
-        responses: {
-            /** @description Noted */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
             };
             default: components["responses"]["Problem"];
         };

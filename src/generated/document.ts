@@ -4,7 +4,7 @@ export const apiDocument: Record<string, unknown> = {
  "info": {
   "title": "Lookout",
   "version": "1.0.0",
-  "description": "A private MCP registry. It serves the API of the\n[official MCP Registry](https://github.com/modelcontextprotocol/registry) and adds its own routes under\n`/v0.1/x/internal.lookout`. Every `/v0.1` route is also served under `/v0`.\n",
+  "description": "A private MCP registry. It serves the API of the\n[official MCP Registry](https://github.com/modelcontextprotocol/registry) and adds its own routes under\n`/v0.1/x/internal.lookout`. Every `/v0.1` route is also served under `/v0`.\n\nWith an admin's key, the examples work one after another from the top. They write to this registry, so try them on\nthe demo.\n",
   "license": {
    "name": "MIT",
    "identifier": "MIT"
@@ -21,16 +21,20 @@ export const apiDocument: Record<string, unknown> = {
    "description": "The routes that every MCP registry shares"
   },
   {
-   "name": "Discovery",
-   "description": "Finding a server and learning what it offers"
-  },
-  {
    "name": "Review",
    "description": "Trust, holds and access"
   },
   {
+   "name": "Discovery",
+   "description": "Finding a server and learning what it offers"
+  },
+  {
+   "name": "Collections",
+   "description": "Parts of the catalogue, each with the official reads of its own"
+  },
+  {
    "name": "Gateway",
-   "description": "Accounts and usage at the hosted gateway"
+   "description": "Accounts and usage at the hosted gateway, where that is on"
   },
   {
    "name": "Rules",
@@ -39,406 +43,65 @@ export const apiDocument: Record<string, unknown> = {
   {
    "name": "Administration",
    "description": "Keys, people and the upkeep of the registry"
+  },
+  {
+   "name": "Deleting",
+   "description": "Keys, rules, collections, blocks and what search has learned"
   }
  ],
  "paths": {
-  "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+  "/v0.1/validate": {
    "post": {
-    "operationId": "requestAccess",
+    "operationId": "validateDocument",
     "tags": [
-     "Rules"
+     "Official"
     ],
-    "x-role": "reader",
-    "summary": "Ask to call a server through the hosted gateway",
-    "description": "It is a conflict while an earlier request for that server waits.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
+    "x-role": "none",
+    "summary": "Check a server.json without storing it",
     "requestBody": {
      "required": true,
      "content": {
       "application/json": {
        "schema": {
-        "$ref": "#/components/schemas/AccessReason"
+        "$ref": "#/components/schemas/ServerJson"
        },
        "example": {
-        "reason": "Planning the field trips"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The request",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ServerAccessRequest"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/access-requests": {
-   "get": {
-    "operationId": "listAccessRequests",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "List the caller's own requests for access, and those for the servers that the caller looks after",
-    "parameters": [
-     {
-      "name": "status",
-      "in": "query",
-      "schema": {
-       "$ref": "#/components/schemas/AccessRequestStatus"
-      }
-     },
-     {
-      "name": "server",
-      "in": "query",
-      "description": "A name in which * stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "own",
-      "in": "query",
-      "description": "Only the caller's own",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page, newest first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/AccessRequestPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/access-requests/{id}": {
-   "put": {
-    "operationId": "decideAccessRequest",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Grant, decline or end a request for access",
-    "description": "The server's owner or a reviewer decides. Whoever asked can end it.",
-    "parameters": [
-     {
-      "name": "id",
-      "example": 1,
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "integer",
-       "minimum": 1,
-       "maximum": 9007199254740991
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/AccessRequestDecision"
-       },
-       "example": {
-        "status": "granted"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The request",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ServerAccessRequest"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/memory/revalidate": {
-   "post": {
-    "operationId": "revalidateMemory",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Check remembered capabilities before they are used again",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/RevalidationRequest"
-       },
-       "example": {
-        "records": [
+        "name": "com.example/weather",
+        "description": "Forecasts the weather for a city",
+        "version": "1.0.0",
+        "remotes": [
          {
-          "serverId": "com.example/weather",
-          "capabilityVersion": "1"
+          "type": "streamable-http",
+          "url": "https://weather.example.com/mcp"
          }
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "One result for each record in order",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Revalidation"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/connectors": {
-   "get": {
-    "operationId": "listConnectors",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "List what to show of each server before login",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConnectorPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/allowlists/{product}": {
-   "get": {
-    "operationId": "getAllowList",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "anonymous",
-    "summary": "Get a product's managed list of what is served to the caller",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "product",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "enum": [
-        "copilot",
-        "claude-code",
-        "cursor",
-        "kiro"
-       ]
-      }
-     },
-     {
-      "name": "collection",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "gateway",
-      "in": "query",
-      "description": "Leave out the remotes that the hosted gateway does not serve",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "name": "direct",
-      "in": "query",
-      "description": "Without the hosted gateway",
-      "schema": {
-       "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The file as the product takes it",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/AllowList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/allowlists/{product}/report": {
-   "get": {
-    "operationId": "getAllowListReport",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "anonymous",
-    "summary": "Get that list, and what was left out of it",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "product",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "enum": [
-        "copilot",
-        "claude-code",
-        "cursor",
-        "kiro"
-       ]
-      }
-     },
-     {
-      "name": "collection",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "gateway",
-      "in": "query",
-      "description": "Leave out the remotes that the hosted gateway does not serve",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "name": "direct",
-      "in": "query",
-      "description": "Without the hosted gateway",
-      "schema": {
-       "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "Both",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/AllowListReport"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/apply": {
-   "post": {
-    "operationId": "applyEntries",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Make the registry match a batch of entries",
-    "description": "Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.\n",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ApplyRequest"
-       },
-       "example": {
-        "set": "travel-servers",
-        "dryRun": true,
-        "entries": [
-         {
-          "server": {
-           "name": "com.example/maps",
-           "description": "Finds places and routes",
-           "version": "1.0.0"
+        ],
+        "_meta": {
+         "internal.lookout/synopsis": {
+          "summary": "Forecasts the weather for a city",
+          "exampleGoals": [
+           "Will it rain in Lisbon tomorrow?"
+          ],
+          "authorisation": {
+           "supportedModes": [
+            "api_key"
+           ]
+          },
+          "dataHandling": {
+           "classification": "public"
           }
          }
-        ]
+        }
        }
       }
      }
     },
     "responses": {
      "200": {
-      "description": "One result for each entry in order and then for each removal",
+      "description": "Errors and warnings",
       "content": {
        "application/json": {
         "schema": {
-         "$ref": "#/components/schemas/ApplyReport"
+         "$ref": "#/components/schemas/Validation"
         }
        }
       }
@@ -446,1765 +109,63 @@ export const apiDocument: Record<string, unknown> = {
      "default": {
       "$ref": "#/components/responses/Problem"
      }
-    }
+    },
+    "security": []
    }
   },
-  "/v0.1/x/internal.lookout/audit": {
-   "get": {
-    "operationId": "listAudit",
+  "/v0.1/publish": {
+   "post": {
+    "operationId": "publish",
     "tags": [
-     "Review"
+     "Official"
     ],
-    "x-role": "reviewer",
-    "summary": "List who changed what, newest first",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     },
-     {
-      "name": "actor",
-      "in": "query",
-      "description": "The id or the name of a key or of a token's subject",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "name",
-      "in": "query",
-      "description": "A server's name in which * stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "actorId",
-      "in": "query",
-      "description": "Exactly this id, whatever others are named",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "since",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     },
-     {
-      "name": "until",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/AuditPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/audit/reads": {
-   "get": {
-    "operationId": "listReads",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "List searches, discoveries, reads of tool definitions and pages of exports, newest first",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     },
-     {
-      "name": "actor",
-      "in": "query",
-      "description": "The id or the name of a key or of a token's subject",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "name",
-      "in": "query",
-      "description": "A server's name in which * stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "actorId",
-      "in": "query",
-      "description": "Exactly this id, whatever others are named",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "since",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     },
-     {
-      "name": "until",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ReadPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/collections": {
-   "get": {
-    "operationId": "listCollections",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "List the collections",
-    "responses": {
-     "200": {
-      "description": "All of them",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/CollectionList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/collections/{collectionId}": {
-   "put": {
-    "operationId": "putCollection",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Create or change a collection",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     }
-    ],
+    "x-role": "publisher",
+    "summary": "Publish a new version",
+    "description": "A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.",
     "requestBody": {
      "required": true,
      "content": {
       "application/json": {
        "schema": {
-        "$ref": "#/components/schemas/CollectionRequest"
+        "$ref": "#/components/schemas/ServerJson"
        },
        "example": {
-        "title": "Travel",
-        "include": [
-         "com.example/*"
-        ]
+        "name": "com.example/weather",
+        "description": "Forecasts the weather for a city",
+        "version": "1.0.0",
+        "remotes": [
+         {
+          "type": "streamable-http",
+          "url": "https://weather.example.com/mcp"
+         }
+        ],
+        "_meta": {
+         "internal.lookout/synopsis": {
+          "summary": "Forecasts the weather for a city",
+          "exampleGoals": [
+           "Will it rain in Lisbon tomorrow?"
+          ],
+          "authorisation": {
+           "supportedModes": [
+            "api_key"
+           ]
+          },
+          "dataHandling": {
+           "classification": "public"
+          }
+         }
+        }
        }
       }
      }
     },
     "responses": {
      "200": {
-      "description": "The collection",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Collection"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "get": {
-    "operationId": "getCollection",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get a collection",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The collection",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Collection"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "deleteCollection",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Delete a collection",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The deleted collection",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Collection"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/collections/{collectionId}/v0.1/servers": {
-   "get": {
-    "operationId": "listCollectionServers",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "anonymous",
-    "summary": "List a collection's approved versions",
-    "description": "As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     },
-     {
-      "name": "search",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "version",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "updated_since",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/includeDeleted"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/EntryPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/collections/{collectionId}/v0.1/servers/{serverName}/versions": {
-   "get": {
-    "operationId": "listCollectionVersions",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "anonymous",
-    "summary": "List the versions of a server in a collection",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "$ref": "#/components/parameters/includeDeleted"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "All of them in one page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/EntryPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
-   "get": {
-    "operationId": "getCollectionVersion",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "anonymous",
-    "summary": "Get one version of a server in a collection",
-    "parameters": [
-     {
-      "name": "collectionId",
-      "example": "travel",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64,
-       "pattern": "^[a-z0-9][a-z0-9._-]*$",
-       "x-must": "be lower-case letters, digits, dots and dashes"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "$ref": "#/components/parameters/version"
-     },
-     {
-      "$ref": "#/components/parameters/includeDeleted"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The version",
+      "description": "The version with its trust",
       "content": {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Entry"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/confirmations": {
-   "get": {
-    "operationId": "listConfirmations",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "List the calls that wait for the caller's answer, and the caller's own",
-    "responses": {
-     "200": {
-      "description": "The newest 200, without their arguments",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConfirmationList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "post": {
-    "operationId": "claimConfirmation",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Use up the confirmations of a call, or ask for them",
-    "description": "For a gateway that runs on the caller's machine.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ConfirmationClaim"
-       },
-       "example": {
-        "serverId": "com.example/weather",
-        "method": "tools/call",
-        "name": "get_forecast",
-        "arguments": "{}",
-        "rules": [
-         "only-docs"
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "Whether the call may be sent now",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConfirmationStanding"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/confirmations/{id}": {
-   "get": {
-    "operationId": "getConfirmation",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Get a call that needs a confirmation",
-    "parameters": [
-     {
-      "name": "id",
-      "example": "from-the-link",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "With its arguments while it waits",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Confirmation"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "put": {
-    "operationId": "decideConfirmation",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Confirm or decline a call",
-    "parameters": [
-     {
-      "name": "id",
-      "example": "from-the-link",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string",
-       "maxLength": 64
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ConfirmationDecision"
-       },
-       "example": {
-        "status": "declined"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The decision",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Confirmation"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/connections": {
-   "get": {
-    "operationId": "listConnections",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "List your accounts at servers",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "user",
-      "in": "query",
-      "description": "For an admin: another user's id",
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "All of them",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConnectionList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "deleteConnections",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Delete all of your accounts at servers, or a leaver's",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "user",
-      "in": "query",
-      "description": "For an admin: another user's id",
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "Those that were deleted",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConnectionList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/connections/{serverName}": {
-   "get": {
-    "operationId": "getConnection",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Tell how you reach a server through the gateway",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "ticket",
-      "in": "query",
-      "description": "From the link that the gateway gave",
-      "schema": {
-       "type": "string",
-       "maxLength": 20000
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "Its URL there, and the login that it needs",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/GatewayAccess"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "put": {
-    "operationId": "putApiKey",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Store your own API key for a server, and whatever else its entry asks for",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ApiKeyRequest"
-       },
-       "example": {
-        "apiKey": "your-key-for-that-server"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The connection",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Connection"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "deleteConnection",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Delete your account at a server",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "user",
-      "in": "query",
-      "description": "For an admin: another user's id",
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The one that was deleted",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ConnectionList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
-   "post": {
-    "operationId": "beginSignIn",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Begin to connect your account at a server by OAuth",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SignInRequest"
-       },
-       "example": {}
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "Where to send the browser",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/SignInPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/sign-ins": {
-   "post": {
-    "operationId": "finishSignIn",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Finish a sign-in that you began",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SignInAnswer"
-       },
-       "example": {
-        "query": "code=from-the-issuer&state=from-the-sign-in"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The connection",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Connection"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/discover": {
-   "get": {
-    "operationId": "discover",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get what it takes to ask for one narrow token and to check the live tools",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "probe",
-      "in": "query",
-      "description": "`false` answers from what is stored, however old the last probe is",
-      "schema": {
-       "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The present health and the approved facts of each remote",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Discovery"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/tools": {
-   "get": {
-    "operationId": "getTools",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get the approved tool definitions",
-    "description": "For inspectors, reviewers and the server's owners.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The pinned tools together with the declared ones",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ServerTools"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/tools": {
-   "get": {
-    "operationId": "listTools",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "inspector",
-    "summary": "List the approved tool definitions of all servers",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ToolPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/health": {
-   "get": {
-    "operationId": "getHealthHistory",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get the last changes of a server's health",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "Oldest first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/HealthHistory"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/validate": {
-   "post": {
-    "operationId": "probeServer",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Probe a server's remotes now",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "What each remote shows and how that differs from its pin",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ProbeReport"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/changes": {
-   "get": {
-    "operationId": "listChanges",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Follow the catalogue as this caller sees it, in commit order",
-    "description": "A version stands in the feed once, at its last change. Without a cursor the feed starts from the beginning.\n`nextCursor` is always given. 410 means \"start again\": the database was restored, or the caller's rights changed.\n",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     },
-     {
-      "name": "from",
-      "in": "query",
-      "description": "Where to start without a cursor. `now` passes over all but the last write so far",
-      "schema": {
-       "type": "string",
-       "enum": [
-        "beginning",
-        "now"
-       ]
-      }
-     },
-     {
-      "name": "wait",
-      "in": "query",
-      "description": "Seconds to hold the request while there is nothing new; never more than 30",
-      "schema": {
-       "type": "integer",
-       "minimum": 0
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ChangePage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/sync": {
-   "post": {
-    "operationId": "sync",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Ask for the upstreams to be mirrored now",
-    "description": "An upstream's `syncing` in the status is true until it is done.",
-    "parameters": [
-     {
-      "name": "upstream",
-      "in": "query",
-      "description": "Only the one of this name",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "full",
-      "in": "query",
-      "description": "Read everything and remove what has vanished",
-      "schema": {
-       "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The state",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/RegistryStatus"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/synopsis": {
-   "put": {
-    "operationId": "attachSynopsis",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Give a mirrored name a synopsis",
-    "description": "It applies to every version, future ones too. A version with other remotes then waits for review.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/DeclaredSynopsis"
-       },
-       "example": {
-        "summary": "Forecasts the weather for a city",
-        "exampleGoals": [
-         "Will it rain in Lisbon tomorrow?"
-        ],
-        "authorisation": {
-         "supportedModes": [
-          "api_key"
-         ]
-        },
-        "dataHandling": {
-         "classification": "public"
-        }
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The synopsis as stored",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/DeclaredSynopsis"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/keys": {
-   "post": {
-    "operationId": "createKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Create a key",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/KeyRequest"
-       },
-       "example": {
-        "name": "travel-agent",
-        "roles": [
-         "reader"
-        ],
-        "groups": [
-         "travel"
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "201": {
-      "description": "The key, which is shown this once",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/NewKey"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "get": {
-    "operationId": "listKeys",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "List the keys",
-    "responses": {
-     "200": {
-      "description": "The keys without their secrets",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/KeyList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/keys/{id}": {
-   "delete": {
-    "operationId": "deleteKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Delete a key, and with it every token exchanged for it",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The deleted key",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Key"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/keys/{id}/rotation": {
-   "post": {
-    "operationId": "rotateKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Give a key a new secret",
-    "description": "The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.\n",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/KeyRotation"
-       },
-       "example": {
-        "overlapSeconds": 3600
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The new secret is shown this once",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/NewKey"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/whoami": {
-   "get": {
-    "operationId": "whoami",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "authenticated",
-    "summary": "Tell who the caller is",
-    "responses": {
-     "200": {
-      "description": "The caller",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Whoami"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/search/feedback": {
-   "post": {
-    "operationId": "sendFeedback",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Say that a server served a goal, so that later searches find it",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/Feedback"
-       },
-       "example": {
-        "query": "Do I need an umbrella today?",
-        "serverId": "com.example/weather"
-       }
-      }
-     }
-    },
-    "responses": {
-     "204": {
-      "description": "It was received"
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/search/learned": {
-   "get": {
-    "operationId": "getLearned",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Count what search has learned, by server and by caller",
-    "parameters": [
-     {
-      "name": "limit",
-      "in": "query",
-      "schema": {
-       "type": "integer",
-       "minimum": 1,
-       "maximum": 10000,
-       "default": 20
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "Those with the most goals first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Learned"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "forgetLearned",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Forget what was learned of a server or from a caller",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "server",
-      "in": "query",
-      "description": "A name in which * stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "caller",
-      "in": "query",
-      "description": "A caller's id",
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "How many goals went",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Forgotten"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
-   "post": {
-    "operationId": "reportObservation",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Report what one source of a version offers",
-    "description": "The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does\nnot replace what the validator or a reviewer saw, while that waits for review.\n",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ObservationReport"
-       },
-       "example": {
-        "source": "https://weather.example.com/mcp",
-        "observation": {
-         "tools": [
-          {
-           "name": "get_forecast",
-           "description": "Gives the forecast for a city",
-           "inputSchema": {
-            "type": "object"
-           }
-          }
-         ],
-         "prompts": [
-          {
-           "name": "plan_trip"
-          }
-         ],
-         "resourceTemplates": [
-          {
-           "name": "station",
-           "uriTemplate": "weather://stations/{id}"
-          }
-         ]
-        }
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The source as a review shows it",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ReportResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
-   "put": {
-    "operationId": "setToolTrust",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Approve or block one tool, or limit it to groups",
-    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "tool",
-      "example": "get_forecast",
-      "in": "path",
-      "required": true,
-      "description": "Its `name`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/OfferDecision"
-       },
-       "example": {
-        "status": "approved",
-        "groups": [
-         "travel"
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "How it stands now",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/OfferReview"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
-   "put": {
-    "operationId": "setPromptTrust",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Approve or block one prompt, or limit it to groups",
-    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "prompt",
-      "example": "plan_trip",
-      "in": "path",
-      "required": true,
-      "description": "Its `name`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/OfferDecision"
-       },
-       "example": {
-        "status": "blocked",
-        "reason": "Not needed here"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "How it stands now",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/OfferReview"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
-   "put": {
-    "operationId": "setResourceTemplateTrust",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Approve or block one resource template, or limit it to groups",
-    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "name": "template",
-      "example": "station",
-      "in": "path",
-      "required": true,
-      "description": "Its `name`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/OfferDecision"
-       },
-       "example": {
-        "status": "approved"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "How it stands now",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/OfferReview"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
-   "post": {
-    "operationId": "getApprovedWording",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get the approved text of live tools, prompts and resource templates that differ from it only in wording",
-    "description": "The answer holds only those whose shape the caller has sent, so it needs no inspector.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/WordingRequest"
-       },
-       "example": {
-        "url": "https://weather.example.com/mcp",
-        "shapeDigests": []
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The approved definitions",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Offers"
         }
        }
       }
@@ -2537,132 +498,6 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
-  "/v0.1/publish": {
-   "post": {
-    "operationId": "publish",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "publisher",
-    "summary": "Publish a new version",
-    "description": "A version that exists is refused with 400 and the code `duplicate_version`. At `/v0/publish`, which mcp-publisher calls, the code is `version_already_exists`.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ServerJson"
-       },
-       "example": {
-        "name": "com.example/weather",
-        "description": "Forecasts the weather for a city",
-        "version": "1.0.0",
-        "remotes": [
-         {
-          "type": "streamable-http",
-          "url": "https://weather.example.com/mcp"
-         }
-        ],
-        "_meta": {
-         "internal.lookout/synopsis": {
-          "summary": "Forecasts the weather for a city",
-          "exampleGoals": [
-           "Will it rain in Lisbon tomorrow?"
-          ],
-          "authorisation": {
-           "supportedModes": [
-            "api_key"
-           ]
-          },
-          "dataHandling": {
-           "classification": "public"
-          }
-         }
-        }
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The version with its trust",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Entry"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/validate": {
-   "post": {
-    "operationId": "validateDocument",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "none",
-    "summary": "Check a server.json without storing it",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ServerJson"
-       },
-       "example": {
-        "name": "com.example/weather",
-        "description": "Forecasts the weather for a city",
-        "version": "1.0.0",
-        "remotes": [
-         {
-          "type": "streamable-http",
-          "url": "https://weather.example.com/mcp"
-         }
-        ],
-        "_meta": {
-         "internal.lookout/synopsis": {
-          "summary": "Forecasts the weather for a city",
-          "exampleGoals": [
-           "Will it rain in Lisbon tomorrow?"
-          ],
-          "authorisation": {
-           "supportedModes": [
-            "api_key"
-           ]
-          },
-          "dataHandling": {
-           "classification": "public"
-          }
-         }
-        }
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "Errors and warnings",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Validation"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    },
-    "security": []
-   }
-  },
   "/v0.1/auth/github-at": {
    "post": {
     "operationId": "exchangeKey",
@@ -2671,7 +506,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "none",
     "summary": "Exchange a Lookout key for a short-lived token",
-    "description": "This is the route that `mcp-publisher login github --token` calls. GitHub is never contacted.",
+    "description": "**The example needs a key of yours in the body.**\n\nThis is the route that `mcp-publisher login github --token` calls. GitHub is never contacted.",
     "requestBody": {
      "required": true,
      "content": {
@@ -2701,6 +536,3923 @@ export const apiDocument: Record<string, unknown> = {
      }
     },
     "security": []
+   }
+  },
+  "/v0.1/auth/oidc": {
+   "post": {
+    "operationId": "exchangeOidcToken",
+    "tags": [
+     "Official"
+    ],
+    "x-role": "none",
+    "summary": "Exchange a token of any configured issuer for a short-lived token",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/TokenExchange"
+       },
+       "example": {
+        "oidc_token": "a-token-from-your-issuer"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The token",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RegistryToken"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "security": [],
+    "description": "**The example needs a token from one of `issuers`.**"
+   }
+  },
+  "/v0.1/auth/github-oidc": {
+   "post": {
+    "operationId": "exchangeGitHubToken",
+    "tags": [
+     "Official"
+    ],
+    "x-role": "none",
+    "summary": "Exchange a GitHub Actions token for a short-lived token",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/TokenExchange"
+       },
+       "example": {
+        "oidc_token": "a-token-from-github-actions"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The token",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RegistryToken"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "security": [],
+    "description": "**The example needs a token from GitHub Actions.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/observations": {
+   "post": {
+    "operationId": "reportObservation",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Report what one source of a version offers",
+    "description": "The registry scans the report and compares it with what is approved. It approves nothing. An owner's report does\nnot replace what the validator or a reviewer saw, while that waits for review.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ObservationReport"
+       },
+       "example": {
+        "source": "https://weather.example.com/mcp",
+        "observation": {
+         "tools": [
+          {
+           "name": "get_forecast",
+           "description": "Gives the forecast for a city",
+           "inputSchema": {
+            "type": "object"
+           }
+          }
+         ],
+         "prompts": [
+          {
+           "name": "plan_trip"
+          }
+         ],
+         "resourceTemplates": [
+          {
+           "name": "station",
+           "uriTemplate": "weather://stations/{id}"
+          }
+         ]
+        }
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The source as a review shows it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ReportResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/reviews": {
+   "get": {
+    "operationId": "listReviews",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "List what waits for a reviewer",
+    "description": "Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "pattern",
+      "in": "query",
+      "description": "A name in which `*` stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "kind",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "enum": [
+        "version",
+        "revision",
+        "drift",
+        "renewal"
+       ]
+      }
+     },
+     {
+      "name": "after",
+      "in": "query",
+      "description": "Start after this `name@version`",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ReviewPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/review": {
+   "get": {
+    "operationId": "getReview",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Get all that a decision on one version, or on `latest`, rests on",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The review",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Review"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/trust": {
+   "put": {
+    "operationId": "setTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve, reject or revoke a version",
+    "description": "Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,\nless what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/TrustDecision"
+       },
+       "example": {
+        "status": "approved",
+        "reason": "Checked against its source"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The version",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/tools/{tool}/trust": {
+   "put": {
+    "operationId": "setToolTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one tool, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "tool",
+      "example": "get_forecast",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "approved",
+        "groups": [
+         "travel"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/prompts/{prompt}/trust": {
+   "put": {
+    "operationId": "setPromptTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one prompt, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "prompt",
+      "example": "plan_trip",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "blocked",
+        "reason": "Not needed here"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/resource-templates/{template}/trust": {
+   "put": {
+    "operationId": "setResourceTemplateTrust",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Approve or block one resource template, or limit it to groups",
+    "description": "Approval accepts the form that the latest version's sources show now. A block holds for every version.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "template",
+      "example": "station",
+      "in": "path",
+      "required": true,
+      "description": "Its `name`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OfferDecision"
+       },
+       "example": {
+        "status": "approved"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "How it stands now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OfferReview"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/access": {
+   "put": {
+    "operationId": "setAccess",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Set who may see a name",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/AccessRequest"
+       },
+       "example": {
+        "visibility": "organisation"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The access now in force",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Access"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
+   "put": {
+    "operationId": "setContact",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Say where the owner of a name is reached",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Contact"
+       },
+       "example": {
+        "contact": "weather-team@example.com"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The contact now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Contact"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
+   "post": {
+    "operationId": "explain",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Tell why a server is missing from lists, or from a search",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SearchRequest"
+       },
+       "example": {
+        "query": "weather forecast"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "Each condition and whether the server meets it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Explanation"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/apply": {
+   "post": {
+    "operationId": "applyEntries",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Make the registry match a batch of entries",
+    "description": "Each entry goes in whole or is refused on its own, with the caller's rights. One that matches already writes no event.\n",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ApplyRequest"
+       },
+       "example": {
+        "set": "travel-servers",
+        "entries": [
+         {
+          "server": {
+           "name": "com.example/maps",
+           "description": "Finds places and routes",
+           "version": "1.0.0"
+          }
+         }
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "One result for each entry in order and then for each removal",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ApplyReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/move": {
+   "post": {
+    "operationId": "moveServer",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Move a name into another team's namespace",
+    "description": "The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,\nand is deprecated with the new one as its successor.\n",
+    "parameters": [
+     {
+      "name": "serverName",
+      "in": "path",
+      "required": true,
+      "description": "The name. In a URL its slash is written `%2F`, which this page does for you.",
+      "example": "com.example/maps",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Move"
+       },
+       "example": {
+        "to": "com.example.travel/routes"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The old name and the new",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Succession"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
+   "put": {
+    "operationId": "deprecate",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "publisher",
+    "summary": "Deprecate every version of a name, and name its successor",
+    "parameters": [
+     {
+      "name": "serverName",
+      "in": "path",
+      "required": true,
+      "description": "The name. In a URL its slash is written `%2F`, which this page does for you.",
+      "example": "com.example/maps",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Deprecation"
+       },
+       "example": {
+        "successor": "com.example.travel/routes"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The name and its successor",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Succession"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/hold": {
+   "put": {
+    "operationId": "setHold",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Take a whole name out of service, or put it back",
+    "description": "An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a\nrequest lifts one of them, so the answer's `status` tells whether the name is served again.\n",
+    "parameters": [
+     {
+      "name": "serverName",
+      "in": "path",
+      "required": true,
+      "description": "The name. In a URL its slash is written `%2F`, which this page does for you.",
+      "example": "com.example/maps",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/HoldRequest"
+       },
+       "example": {
+        "status": "suspended",
+        "reason": "Under investigation"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The hold and the other names that use the same remotes",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/HoldResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/package-blocks": {
+   "get": {
+    "operationId": "listPackageBlocks",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "List the blocked packages",
+    "responses": {
+     "200": {
+      "description": "Every block",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "blockPackage",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Block a package",
+    "description": "No version that uses it is served from then on, whenever it is published. The same block again takes a new\nreason if it has one, and confirms one that is marked `misread`.\n",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PackageBlockRequest"
+       },
+       "example": {
+        "registryType": "npm",
+        "identifier": "@example/withdrawn-mcp",
+        "reason": "Withdrawn by its authors"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The block and the names that use the package",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/package-blocks/{id}": {
+   "get": {
+    "operationId": "getPackageBlock",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Get a block with what it covers now",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "block_42331d7efa0bea5f"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The block, and the names and releases that it covers",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "liftPackageBlock",
+    "tags": [
+     "Deleting"
+    ],
+    "x-role": "reviewer",
+    "summary": "Lift a block on a package",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "block_42331d7efa0bea5f"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The lifted block and the names that it covered",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PackageBlockResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/synopsis": {
+   "put": {
+    "operationId": "attachSynopsis",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "Give a mirrored name a synopsis",
+    "description": "**The example needs a server that is mirrored from an upstream.**\n\nIt applies to every version, future ones too. A version with other remotes then waits for review.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/DeclaredSynopsis"
+       },
+       "example": {
+        "summary": "Forecasts the weather for a city",
+        "exampleGoals": [
+         "Will it rain in Lisbon tomorrow?"
+        ],
+        "authorisation": {
+         "supportedModes": [
+          "api_key"
+         ]
+        },
+        "dataHandling": {
+         "classification": "public"
+        }
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The synopsis as stored",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/DeclaredSynopsis"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/search": {
+   "post": {
+    "operationId": "search",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Find the servers that can serve a goal",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SearchRequest"
+       },
+       "example": {
+        "query": "Will it rain in Lisbon tomorrow?",
+        "limit": 3
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The best matches first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SearchResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "searchByParameters",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "The same search, with flat parameters",
+    "description": "Repeat a parameter, or use commas, to give a list. An unknown parameter or an empty filter is refused.",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "q",
+      "in": "query",
+      "allowEmptyValue": true,
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "query",
+      "in": "query",
+      "allowEmptyValue": true,
+      "description": "The same as `q`",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "split",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "domain",
+      "in": "query",
+      "allowEmptyValue": true,
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "action",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "environment",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "dataResidency",
+      "in": "query",
+      "schema": {
+       "type": "array",
+       "items": {
+        "type": "string"
+       }
+      }
+     },
+     {
+      "name": "identityMode",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "maxRisk",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "maxClassification",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "containsPersonalData",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "categories",
+      "in": "query",
+      "schema": {
+       "type": "array",
+       "items": {
+        "type": "string"
+       }
+      }
+     },
+     {
+      "name": "tags",
+      "in": "query",
+      "schema": {
+       "type": "array",
+       "items": {
+        "type": "string"
+       }
+      }
+     },
+     {
+      "name": "health",
+      "in": "query",
+      "schema": {
+       "type": "array",
+       "items": {
+        "type": "string"
+       }
+      }
+     },
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "limit",
+      "in": "query",
+      "schema": {
+       "type": "integer"
+      }
+     },
+     {
+      "name": "offset",
+      "in": "query",
+      "schema": {
+       "type": "integer"
+      }
+     },
+     {
+      "name": "facets",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The best matches first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SearchResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/search/tools": {
+   "post": {
+    "operationId": "searchTools",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Find the tools that can serve a goal",
+    "description": "Among those that the caller may inspect, or that `gateway.allow` lets the caller call.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SearchRequest"
+       },
+       "example": {
+        "query": "the forecast for a city",
+        "limit": 3
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The best matches first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ToolSearchResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/search/feedback": {
+   "post": {
+    "operationId": "sendFeedback",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Say that a server served a goal, so that later searches find it",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/Feedback"
+       },
+       "example": {
+        "query": "Do I need an umbrella today?",
+        "serverId": "com.example/weather"
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "It was received"
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}": {
+   "get": {
+    "operationId": "getSynopsis",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get the synopsis of a server's latest version",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The synopsis",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Synopsis"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/discover": {
+   "get": {
+    "operationId": "discover",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get what it takes to ask for one narrow token and to check the live tools",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "probe",
+      "in": "query",
+      "description": "`false` answers from what is stored, however old the last probe is",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The present health and the approved facts of each remote",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Discovery"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/memory/revalidate": {
+   "post": {
+    "operationId": "revalidateMemory",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Check remembered capabilities before they are used again",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/RevalidationRequest"
+       },
+       "example": {
+        "records": [
+         {
+          "serverId": "com.example/weather",
+          "capabilityVersion": "1"
+         }
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "One result for each record in order",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Revalidation"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/wording": {
+   "post": {
+    "operationId": "getApprovedWording",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get the approved text of live tools, prompts and resource templates that differ from it only in wording",
+    "description": "The answer holds only those whose shape the caller has sent, so it needs no inspector.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/WordingRequest"
+       },
+       "example": {
+        "url": "https://weather.example.com/mcp",
+        "shapeDigests": []
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The approved definitions",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Offers"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/allowlists/{product}": {
+   "get": {
+    "operationId": "getAllowList",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get a product's managed list of what is served to the caller",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "product",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "enum": [
+        "copilot",
+        "claude-code",
+        "cursor",
+        "kiro"
+       ]
+      },
+      "example": "claude-code"
+     },
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "gateway",
+      "in": "query",
+      "description": "Leave out the remotes that the hosted gateway does not serve",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "direct",
+      "in": "query",
+      "description": "Without the hosted gateway",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The file as the product takes it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/allowlists/{product}/report": {
+   "get": {
+    "operationId": "getAllowListReport",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get that list, and what was left out of it",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "product",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "enum": [
+        "copilot",
+        "claude-code",
+        "cursor",
+        "kiro"
+       ]
+      },
+      "example": "claude-code"
+     },
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "gateway",
+      "in": "query",
+      "description": "Leave out the remotes that the hosted gateway does not serve",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "name": "direct",
+      "in": "query",
+      "description": "Without the hosted gateway",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Both",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowListReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/collections/{collectionId}": {
+   "put": {
+    "operationId": "putCollection",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "reviewer",
+    "summary": "Create or change a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CollectionRequest"
+       },
+       "example": {
+        "title": "Travel",
+        "include": [
+         "com.example/*"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "getCollection",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "reader",
+    "summary": "Get a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteCollection",
+    "tags": [
+     "Deleting"
+    ],
+    "x-role": "reviewer",
+    "summary": "Delete a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted collection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Collection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections/{serverName}": {
+   "get": {
+    "operationId": "getConnection",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Tell how you reach a server through the gateway",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "ticket",
+      "in": "query",
+      "description": "From the link that the gateway gave",
+      "schema": {
+       "type": "string",
+       "maxLength": 20000
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Its URL there, and the login that it needs",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/GatewayAccess"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "put": {
+    "operationId": "putApiKey",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Store your own API key for a server, and whatever else its entry asks for",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ApiKeyRequest"
+       },
+       "example": {
+        "apiKey": "your-key-for-that-server"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The connection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Connection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteConnection",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Delete your account at a server",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The one that was deleted",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
+   "post": {
+    "operationId": "beginSignIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Begin to connect your account at a server by OAuth",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SignInRequest"
+       },
+       "example": {}
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "Where to send the browser",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SignInPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs a server that signs people in by OAuth.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/sign-ins": {
+   "post": {
+    "operationId": "finishSignIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Finish a sign-in that you began",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SignInAnswer"
+       },
+       "example": {
+        "query": "code=from-the-issuer&state=from-the-sign-in"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The connection",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Connection"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the answer of a server's issuer.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/usage/calls": {
+   "get": {
+    "operationId": "listCalls",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "overseer",
+    "summary": "List the calls through the gateway, newest first",
+    "parameters": [
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "tool",
+      "in": "query",
+      "description": "Likewise",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "caller",
+      "in": "query",
+      "description": "An id or a name",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "callerId",
+      "in": "query",
+      "description": "An id only, which no name can pass for",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "rule",
+      "in": "query",
+      "description": "Only the calls that this rule matched. With `*`, all that a rule matched or found something in",
+      "schema": {
+       "type": "string",
+       "pattern": "^(\\*|[a-z0-9._-]{1,64})$",
+       "x-must": "be a rule's id or *"
+      }
+     },
+     {
+      "name": "since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "until",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "reportCalls",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Add the calls of a gateway on the caller's machine to the log",
+    "description": "They are marked as the caller's own word. A call that is sent twice is logged once.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CallReport"
+       },
+       "example": {
+        "calls": [
+         {
+          "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
+          "agoMs": 900,
+          "serverId": "com.example/weather",
+          "method": "tools/call",
+          "tool": "get_forecast",
+          "outcome": "ok",
+          "ms": 120
+         }
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "Noted"
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/rules/{id}": {
+   "put": {
+    "operationId": "putRule",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Create or replace a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/CallRuleRequest"
+       },
+       "example": {
+        "servers": [
+         "com.example/*"
+        ],
+        "tools": [
+         "get_*"
+        ],
+        "when": "has(args.city) && args.city == 'Atlantis'",
+        "effect": "deny"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "getRule",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Get a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteRule",
+    "tags": [
+     "Deleting"
+    ],
+    "x-role": "reviewer",
+    "summary": "Delete a call rule",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "only-docs",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "$ref": "#/components/schemas/RuleId"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted rule",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CallRule"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/rule-tests": {
+   "post": {
+    "operationId": "testRules",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reviewer",
+    "summary": "Judge a sample call",
+    "description": "No server and no hook is asked, and nothing is stored.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/RuleTest"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "tool": "get_forecast",
+        "arguments": {
+         "city": "Atlantis"
+        }
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "What the rules would do",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RuleTestResult"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/own-rules": {
+   "post": {
+    "operationId": "getOwnRules",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Get the rules that apply to the caller at some servers",
+    "description": "For a gateway that runs on the caller's machine.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/OwnRulesRequest"
+       },
+       "example": {
+        "servers": [
+         "com.example/weather"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "A server that the caller may not see is left out",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/OwnRules"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/seen": {
+   "get": {
+    "operationId": "getSeen",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Tell what the caller has been given in the last hour",
+    "responses": {
+     "200": {
+      "description": "As rules see it",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Seen"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "noteSeen",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Note that the caller has been given data by a server",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SeenNote"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "untrusted": false
+       }
+      }
+     }
+    },
+    "responses": {
+     "204": {
+      "description": "Noted"
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/confirmations": {
+   "get": {
+    "operationId": "listConfirmations",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "List the calls that wait for the caller's answer, and the caller's own",
+    "responses": {
+     "200": {
+      "description": "The newest 200, without their arguments",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConfirmationList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "post": {
+    "operationId": "claimConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Use up the confirmations of a call, or ask for them",
+    "description": "For a gateway that runs on the caller's machine.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ConfirmationClaim"
+       },
+       "example": {
+        "serverId": "com.example/weather",
+        "method": "tools/call",
+        "name": "get_forecast",
+        "arguments": "{}",
+        "rules": [
+         "only-docs"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "Whether the call may be sent now",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConfirmationStanding"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/confirmations/{id}": {
+   "get": {
+    "operationId": "getConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Get a call that needs a confirmation",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "from-the-link",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "With its arguments while it waits",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Confirmation"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the id of a call that waits for a confirmation.**"
+   },
+   "put": {
+    "operationId": "decideConfirmation",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Confirm or decline a call",
+    "parameters": [
+     {
+      "name": "id",
+      "example": "from-the-link",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ConfirmationDecision"
+       },
+       "example": {
+        "status": "declined"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The decision",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Confirmation"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the id of a call that waits for a confirmation.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/access-requests": {
+   "post": {
+    "operationId": "requestAccess",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Ask to call a server through the hosted gateway",
+    "description": "**The example needs a rule of `gateway.allow` with `onRequest`.**\n\nIt is a conflict while an earlier request for that server waits.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/AccessReason"
+       },
+       "example": {
+        "reason": "Planning the field trips"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The request",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ServerAccessRequest"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/access-requests/{id}": {
+   "put": {
+    "operationId": "decideAccessRequest",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "Grant, decline or end a request for access",
+    "description": "**The example needs the id of another person's request.**\n\nThe server's owner or a reviewer decides. Whoever asked can end it.",
+    "parameters": [
+     {
+      "name": "id",
+      "example": 1,
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "integer",
+       "minimum": 1,
+       "maximum": 9007199254740991
+      }
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/AccessRequestDecision"
+       },
+       "example": {
+        "status": "granted"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The request",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ServerAccessRequest"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/keys": {
+   "post": {
+    "operationId": "createKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Create a key",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/KeyRequest"
+       },
+       "example": {
+        "name": "travel-agent",
+        "roles": [
+         "reader"
+        ],
+        "groups": [
+         "travel"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "201": {
+      "description": "The key, which is shown this once",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/NewKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "get": {
+    "operationId": "listKeys",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "List the keys",
+    "responses": {
+     "200": {
+      "description": "The keys without their secrets",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/KeyList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/keys/{id}/rotation": {
+   "post": {
+    "operationId": "rotateKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Give a key a new secret",
+    "description": "The key keeps its id and rights. Its former secret works through the overlap, and any before that ends now.\n",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "the-new-key"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/KeyRotation"
+       },
+       "example": {
+        "overlapSeconds": 3600
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The new secret is shown this once",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/NewKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/keys/{id}/trace": {
+   "get": {
+    "operationId": "traceKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Find what a key leaves behind, also once it is deleted",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "Of a key or a person, or `admin`",
+      "schema": {
+       "type": "string"
+      },
+      "example": "the-new-key"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "What is known of it. Its changes, reads and calls are in their logs, under this id",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/KeyTrace"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/import": {
+   "post": {
+    "operationId": "importEntries",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Import a batch of entries",
+    "description": "An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The\nbody may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier\nhas no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.\n",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/ImportRequest"
+       },
+       "example": {
+        "dryRun": true,
+        "entries": [
+         {
+          "name": "com.example/trains",
+          "description": "Finds trains",
+          "version": "1.0.0"
+         }
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "One result for each entry in order",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ImportReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/signing-keys": {
+   "post": {
+    "operationId": "rotateSigningKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Replace the key that signs Lookout's tokens and assertions",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/SigningKeyRotation"
+       },
+       "example": {}
+      }
+     }
+    },
+    "responses": {
+     "201": {
+      "description": "The new key",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/SigningKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people": {
+   "get": {
+    "operationId": "listPeople",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "List the people who have signed in or sent a token, by name",
+    "parameters": [
+     {
+      "name": "search",
+      "in": "query",
+      "description": "A part of a name, an email or an id, in any letter case",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      }
+     },
+     {
+      "name": "blocked",
+      "in": "query",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PeoplePage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}": {
+   "get": {
+    "operationId": "getPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Show a person's clients, keys and accounts",
+    "description": "**The example needs the id of a person who has signed in.**\n\nYour own, or for an admin anyone's.",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      },
+      "example": "https://sso.corp.example#ada"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The person",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/PersonDetails"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}/block": {
+   "put": {
+    "operationId": "blockPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Block a person, and end their tokens, clients, keys, accounts and calls",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      },
+      "example": "https://sso.corp.example#ada"
+     }
+    ],
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PersonBlockRequest"
+       },
+       "example": {
+        "reason": "Has left the company"
+       }
+      }
+     }
+    },
+    "responses": {
+     "200": {
+      "description": "The person, and what has ended",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/BlockedPerson"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the id of a person who has signed in.**"
+   },
+   "delete": {
+    "operationId": "unblockPerson",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Let a person sign in again. What the block ended stays ended",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      },
+      "example": "https://sso.corp.example#ada"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The person",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Person"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the id of a person who has signed in.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
+   "delete": {
+    "operationId": "endClient",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "End a client's tokens, and the consent to it",
+    "description": "**The example needs the id of a person who has signed in.**\n\nYour own, or for an admin anyone's.",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
+      "schema": {
+       "type": "string",
+       "maxLength": 1000
+      },
+      "example": "https://sso.corp.example#ada"
+     },
+     {
+      "name": "clientId",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "one-of-their-clients"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The client",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AllowedClient"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/personal-keys": {
+   "post": {
+    "operationId": "createPersonalKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Create a key that acts as you",
+    "description": "**The example needs a person's sign-in in place of a key.**\n\nIt takes a token from Lookout's own sign-in. No key can make one.",
+    "requestBody": {
+     "required": true,
+     "content": {
+      "application/json": {
+       "schema": {
+        "$ref": "#/components/schemas/PersonalKeyRequest"
+       },
+       "example": {
+        "name": "nightly-report",
+        "servers": [
+         "com.example/weather"
+        ]
+       }
+      }
+     }
+    },
+    "responses": {
+     "201": {
+      "description": "The key, which is shown this once",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/NewKey"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/personal-keys/{id}": {
+   "delete": {
+    "operationId": "deletePersonalKey",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "reader",
+    "summary": "Delete a key that you made for yourself, or that an admin made for you",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "key_of-yours"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted key",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Key"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs a person's sign-in and the id of their key.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/search/learned": {
+   "get": {
+    "operationId": "getLearned",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Count what search has learned, by server and by caller",
+    "parameters": [
+     {
+      "name": "limit",
+      "in": "query",
+      "schema": {
+       "type": "integer",
+       "minimum": 1,
+       "maximum": 10000,
+       "default": 20
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Those with the most goals first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Learned"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "forgetLearned",
+    "tags": [
+     "Deleting"
+    ],
+    "x-role": "admin",
+    "summary": "Forget what was learned of a server or from a caller",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      },
+      "example": "com.example/weather"
+     },
+     {
+      "name": "caller",
+      "in": "query",
+      "description": "A caller's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "How many goals went",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Forgotten"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/keys/{id}": {
+   "delete": {
+    "operationId": "deleteKey",
+    "tags": [
+     "Deleting"
+    ],
+    "x-role": "admin",
+    "summary": "Delete a key, every token exchanged for it, and what search has learned from it",
+    "parameters": [
+     {
+      "name": "id",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string"
+      },
+      "example": "the-new-key"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The deleted key",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Key"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/access-requests": {
+   "get": {
+    "operationId": "listAccessRequests",
+    "tags": [
+     "Rules"
+    ],
+    "x-role": "reader",
+    "summary": "List the caller's own requests for access, and those for the servers that the caller looks after",
+    "parameters": [
+     {
+      "name": "status",
+      "in": "query",
+      "schema": {
+       "$ref": "#/components/schemas/AccessRequestStatus"
+      }
+     },
+     {
+      "name": "server",
+      "in": "query",
+      "description": "A name in which * stands for anything",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "own",
+      "in": "query",
+      "description": "Only the caller's own",
+      "schema": {
+       "type": "boolean"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page, newest first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AccessRequestPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connectors": {
+   "get": {
+    "operationId": "listConnectors",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "List what to show of each server before login",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectorPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/audit": {
+   "get": {
+    "operationId": "listAudit",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "List who changed what, newest first",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "actor",
+      "in": "query",
+      "description": "The id or the name of a key or of a token's subject. `*text*` finds part of a name, in any letter case",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "name",
+      "in": "query",
+      "description": "A server's name in which * stands for anything. In `*text*`, letter case does not matter",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "actorId",
+      "in": "query",
+      "description": "Exactly this id, whatever others are named",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "until",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/AuditPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/audit/reads": {
+   "get": {
+    "operationId": "listReads",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "reviewer",
+    "summary": "List who searched or read what, newest first",
+    "description": "A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "actor",
+      "in": "query",
+      "description": "The id or the name of a key or of a token's subject. `*text*` finds part of a name, in any letter case",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "name",
+      "in": "query",
+      "description": "A server's name in which * stands for anything. In `*text*`, letter case does not matter",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "actorId",
+      "in": "query",
+      "description": "Exactly this id, whatever others are named",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "name": "until",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ReadPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/collections": {
+   "get": {
+    "operationId": "listCollections",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "reader",
+    "summary": "List the collections",
+    "responses": {
+     "200": {
+      "description": "All of them",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/CollectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers": {
+   "get": {
+    "operationId": "listCollectionServers",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "anonymous",
+    "summary": "List a collection's approved versions",
+    "description": "As `/v0.1/servers`. A change of the patterns counts as an update of each version, and brings tombstones for those that left.",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "search",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "version",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "updated_since",
+      "in": "query",
+      "schema": {
+       "type": "string",
+       "format": "date-time"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers/{serverName}/versions": {
+   "get": {
+    "operationId": "listCollectionVersions",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "anonymous",
+    "summary": "List the versions of a server in a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "All of them in one page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/EntryPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/collections/{collectionId}/v0.1/servers/{serverName}/versions/{version}": {
+   "get": {
+    "operationId": "getCollectionVersion",
+    "tags": [
+     "Collections"
+    ],
+    "x-role": "anonymous",
+    "summary": "Get one version of a server in a collection",
+    "parameters": [
+     {
+      "name": "collectionId",
+      "example": "travel",
+      "in": "path",
+      "required": true,
+      "schema": {
+       "type": "string",
+       "maxLength": 64,
+       "pattern": "^[a-z0-9][a-z0-9._-]*$",
+       "x-must": "be lower-case letters, digits, dots and dashes"
+      }
+     },
+     {
+      "$ref": "#/components/parameters/serverName"
+     },
+     {
+      "$ref": "#/components/parameters/version"
+     },
+     {
+      "$ref": "#/components/parameters/includeDeleted"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The version",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Entry"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/connections": {
+   "get": {
+    "operationId": "listConnections",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "List your accounts at servers",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "All of them",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   },
+   "delete": {
+    "operationId": "deleteConnections",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Delete all of your accounts at servers, or a leaver's",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "user",
+      "in": "query",
+      "description": "For an admin: another user's id",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Those that were deleted",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ConnectionList"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/tools": {
+   "get": {
+    "operationId": "getTools",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get the approved tool definitions",
+    "description": "For inspectors, reviewers and the server's owners.",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The pinned tools together with the declared ones",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ServerTools"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/tools": {
+   "get": {
+    "operationId": "listTools",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "inspector",
+    "summary": "List the approved tool definitions of all servers",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ToolPage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/health": {
+   "get": {
+    "operationId": "getHealthHistory",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Get the last changes of a server's health",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "Oldest first",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/HealthHistory"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/servers/{serverName}/validate": {
+   "post": {
+    "operationId": "probeServer",
+    "tags": [
+     "Review"
+    ],
+    "x-role": "overseer",
+    "summary": "Probe a server's remotes now",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/serverName"
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "What each remote shows and how that differs from its pin",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ProbeReport"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/changes": {
+   "get": {
+    "operationId": "listChanges",
+    "tags": [
+     "Discovery"
+    ],
+    "x-role": "reader",
+    "summary": "Follow the catalogue as this caller sees it, in commit order",
+    "description": "A version stands in the feed once, at its last change. Without a cursor the feed starts from the beginning.\n`nextCursor` is always given. 410 means \"start again\": the database was restored, or the caller's rights changed.\n",
+    "parameters": [
+     {
+      "$ref": "#/components/parameters/cursor"
+     },
+     {
+      "$ref": "#/components/parameters/limit"
+     },
+     {
+      "name": "from",
+      "in": "query",
+      "description": "Where to start without a cursor. `now` passes over all but the last write so far",
+      "schema": {
+       "type": "string",
+       "enum": [
+        "beginning",
+        "now"
+       ]
+      }
+     },
+     {
+      "name": "wait",
+      "in": "query",
+      "description": "Seconds to hold the request while there is nothing new; never more than 30",
+      "schema": {
+       "type": "integer",
+       "minimum": 0
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "A page",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/ChangePage"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/sync": {
+   "post": {
+    "operationId": "sync",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "admin",
+    "summary": "Ask for the upstreams to be mirrored now",
+    "description": "An upstream's `syncing` in the status is true until it is done.",
+    "parameters": [
+     {
+      "name": "upstream",
+      "in": "query",
+      "description": "Only the one of this name",
+      "schema": {
+       "type": "string"
+      }
+     },
+     {
+      "name": "full",
+      "in": "query",
+      "description": "Read everything and remove what has vanished",
+      "schema": {
+       "type": "boolean"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The state",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/RegistryStatus"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
+   }
+  },
+  "/v0.1/x/internal.lookout/whoami": {
+   "get": {
+    "operationId": "whoami",
+    "tags": [
+     "Administration"
+    ],
+    "x-role": "authenticated",
+    "summary": "Tell who the caller is",
+    "responses": {
+     "200": {
+      "description": "The caller",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/Whoami"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    }
    }
   },
   "/v0.1/health": {
@@ -2770,84 +4522,6 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/Build"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    },
-    "security": []
-   }
-  },
-  "/v0.1/auth/github-oidc": {
-   "post": {
-    "operationId": "exchangeGitHubToken",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "none",
-    "summary": "Exchange a GitHub Actions token for a short-lived token",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/TokenExchange"
-       },
-       "example": {
-        "oidc_token": "a-token-from-github-actions"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The token",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/RegistryToken"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    },
-    "security": []
-   }
-  },
-  "/v0.1/auth/oidc": {
-   "post": {
-    "operationId": "exchangeOidcToken",
-    "tags": [
-     "Official"
-    ],
-    "x-role": "none",
-    "summary": "Exchange a token of any configured issuer for a short-lived token",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/TokenExchange"
-       },
-       "example": {
-        "oidc_token": "a-token-from-your-issuer"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The token",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/RegistryToken"
         }
        }
       }
@@ -3117,798 +4791,6 @@ export const apiDocument: Record<string, unknown> = {
     "security": []
    }
   },
-  "/v0.1/x/internal.lookout/servers/{serverName}/contact": {
-   "put": {
-    "operationId": "setContact",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Say where the owner of a name is reached",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/Contact"
-       },
-       "example": {
-        "contact": "weather-team@example.com"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The contact now",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Contact"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/deprecation": {
-   "put": {
-    "operationId": "deprecate",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "publisher",
-    "summary": "Deprecate every version of a name, and name its successor",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/Deprecation"
-       },
-       "example": {
-        "successor": "com.example/forecasts"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The name and its successor",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Succession"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/move": {
-   "post": {
-    "operationId": "moveServer",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Move a name into another team's namespace",
-    "description": "The new name gets the latest version with its approvals, access and decisions on tools. The old one stays served,\nand is deprecated with the new one as its successor.\n",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/Move"
-       },
-       "example": {
-        "to": "com.example/forecasts"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The old name and the new",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Succession"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/package-blocks": {
-   "get": {
-    "operationId": "listPackageBlocks",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "List the blocked packages",
-    "responses": {
-     "200": {
-      "description": "Every block",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/PackageBlockList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "post": {
-    "operationId": "blockPackage",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Block a package",
-    "description": "No version that uses it is served from then on, whenever it is published. The same block again changes nothing,\nexcept that it confirms one that is marked `misread`.\n",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/PackageBlockRequest"
-       },
-       "example": {
-        "registryType": "npm",
-        "identifier": "@example/withdrawn-mcp",
-        "reason": "Withdrawn by its authors"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The block and the names that use the package",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/PackageBlockResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/package-blocks/{id}": {
-   "delete": {
-    "operationId": "liftPackageBlock",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Lift a block on a package",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The lifted block and the names that it covered",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/PackageBlockResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/people": {
-   "get": {
-    "operationId": "listPeople",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "List the people who have signed in or sent a token, by name",
-    "parameters": [
-     {
-      "name": "search",
-      "in": "query",
-      "description": "A part of a name, an email or an id, in any letter case",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     },
-     {
-      "name": "blocked",
-      "in": "query",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/PeoplePage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/people/{id}": {
-   "get": {
-    "operationId": "getPerson",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "reader",
-    "summary": "Show a person's clients, keys and accounts",
-    "description": "Your own, or for an admin anyone's.",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The person",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/PersonDetails"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/people/{id}/block": {
-   "put": {
-    "operationId": "blockPerson",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Block a person, and end their tokens, clients, keys, accounts and calls",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/PersonBlockRequest"
-       },
-       "example": {
-        "reason": "Has left the company"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The person, and what has ended",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/BlockedPerson"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "unblockPerson",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Let a person sign in again. What the block ended stays ended",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The person",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Person"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/people/{id}/clients/{clientId}": {
-   "delete": {
-    "operationId": "endClient",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "reader",
-    "summary": "End a client's tokens, and the consent to it",
-    "description": "Your own, or for an admin anyone's.",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "description": "`ISSUER#SUB`, as in the audit trail, or `me`",
-      "schema": {
-       "type": "string",
-       "maxLength": 1000
-      }
-     },
-     {
-      "name": "clientId",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The client",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/AllowedClient"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/personal-keys": {
-   "post": {
-    "operationId": "createPersonalKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "reader",
-    "summary": "Create a key that acts as you",
-    "description": "It takes a token from Lookout's own sign-in. No key can make one.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/PersonalKeyRequest"
-       },
-       "example": {
-        "name": "nightly-report",
-        "servers": [
-         "com.example/weather"
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "201": {
-      "description": "The key, which is shown this once",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/NewKey"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/personal-keys/{id}": {
-   "delete": {
-    "operationId": "deletePersonalKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "reader",
-    "summary": "Delete a key that you made for yourself, or that an admin made for you",
-    "parameters": [
-     {
-      "name": "id",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The deleted key",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Key"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/signing-keys": {
-   "post": {
-    "operationId": "rotateSigningKey",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Replace the key that signs Lookout's tokens and assertions",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SigningKeyRotation"
-       },
-       "example": {}
-      }
-     }
-    },
-    "responses": {
-     "201": {
-      "description": "The new key",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/SigningKey"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/reviews": {
-   "get": {
-    "operationId": "listReviews",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "List what waits for a reviewer",
-    "description": "Pending versions, pending revisions, drift and approvals due for renewal, by name and version. A publisher gets its own.",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     },
-     {
-      "name": "pattern",
-      "in": "query",
-      "description": "A name in which `*` stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "kind",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "enum": [
-        "version",
-        "revision",
-        "drift",
-        "renewal"
-       ]
-      }
-     },
-     {
-      "name": "after",
-      "in": "query",
-      "description": "Start after this `name@version`",
-      "schema": {
-       "type": "string"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ReviewPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/review": {
-   "get": {
-    "operationId": "getReview",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Get all that a decision on one version, or on `latest`, rests on",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "$ref": "#/components/parameters/version"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The review",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Review"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/versions/{version}/trust": {
-   "put": {
-    "operationId": "setTrust",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Approve, reject or revoke a version",
-    "description": "Where a revision waits, approval and rejection apply to it. Approval accepts what the version's sources show,\nless what is blocked. A source that a higher version is served from stays as it is. Only an admin approves what it wrote.\n",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     },
-     {
-      "$ref": "#/components/parameters/version"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/TrustDecision"
-       },
-       "example": {
-        "status": "approved",
-        "reason": "Checked against its source"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The version",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Entry"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/hold": {
-   "put": {
-    "operationId": "setHold",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Take a whole name out of service, or put it back",
-    "description": "An owner can place a hold. Only a reviewer lifts or softens one. A name has one hold for each cause, and a\nrequest lifts one of them, so the answer's `status` tells whether the name is served again.\n",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/HoldRequest"
-       },
-       "example": {
-        "status": "suspended",
-        "reason": "Under investigation"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The hold and the other names that use the same remotes",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/HoldResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/servers/{serverName}/access": {
-   "put": {
-    "operationId": "setAccess",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "reviewer",
-    "summary": "Set who may see a name",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/AccessRequest"
-       },
-       "example": {
-        "visibility": "organisation"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The access now in force",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Access"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
   "/v0.1/x/internal.lookout/servers": {
    "get": {
     "operationId": "listNames",
@@ -4050,49 +4932,6 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
-  "/v0.1/x/internal.lookout/servers/{serverName}/explain": {
-   "post": {
-    "operationId": "explain",
-    "tags": [
-     "Review"
-    ],
-    "x-role": "overseer",
-    "summary": "Tell why a server is missing from lists, or from a search",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SearchRequest"
-       },
-       "example": {
-        "query": "weather forecast"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "Each condition and whether the server meets it",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Explanation"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
   "/v0.1/x/internal.lookout/rules": {
    "get": {
     "operationId": "listRules",
@@ -4108,173 +4947,6 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/CallRuleList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/rules/{id}": {
-   "put": {
-    "operationId": "putRule",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reviewer",
-    "summary": "Create or replace a call rule",
-    "parameters": [
-     {
-      "name": "id",
-      "example": "only-docs",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "$ref": "#/components/schemas/RuleId"
-      }
-     }
-    ],
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/CallRuleRequest"
-       },
-       "example": {
-        "servers": [
-         "com.example/*"
-        ],
-        "tools": [
-         "get_*"
-        ],
-        "when": "has(args.city) && args.city == 'Atlantis'",
-        "effect": "deny"
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The rule",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/CallRule"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "get": {
-    "operationId": "getRule",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reviewer",
-    "summary": "Get a call rule",
-    "parameters": [
-     {
-      "name": "id",
-      "example": "only-docs",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "$ref": "#/components/schemas/RuleId"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The rule",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/CallRule"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "delete": {
-    "operationId": "deleteRule",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reviewer",
-    "summary": "Delete a call rule",
-    "parameters": [
-     {
-      "name": "id",
-      "example": "only-docs",
-      "in": "path",
-      "required": true,
-      "schema": {
-       "$ref": "#/components/schemas/RuleId"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The deleted rule",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/CallRule"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/rule-tests": {
-   "post": {
-    "operationId": "testRules",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reviewer",
-    "summary": "Judge a sample call",
-    "description": "No server and no hook is asked, and nothing is stored.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/RuleTest"
-       },
-       "example": {
-        "serverId": "com.example/weather",
-        "tool": "get_forecast",
-        "arguments": {
-         "city": "Atlantis"
-        }
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "What the rules would do",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/RuleTestResult"
         }
        }
       }
@@ -4311,350 +4983,6 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/RuleUsage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/own-rules": {
-   "post": {
-    "operationId": "getOwnRules",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Get the rules that apply to the caller at some servers",
-    "description": "For a gateway that runs on the caller's machine.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/OwnRulesRequest"
-       },
-       "example": {
-        "servers": [
-         "com.example/weather"
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "A server that the caller may not see is left out",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/OwnRules"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/seen": {
-   "get": {
-    "operationId": "getSeen",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Tell what the caller has been given in the last hour",
-    "responses": {
-     "200": {
-      "description": "As rules see it",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Seen"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "post": {
-    "operationId": "noteSeen",
-    "tags": [
-     "Rules"
-    ],
-    "x-role": "reader",
-    "summary": "Note that the caller has been given data by a server",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SeenNote"
-       },
-       "example": {
-        "serverId": "com.example/weather",
-        "untrusted": false
-       }
-      }
-     }
-    },
-    "responses": {
-     "204": {
-      "description": "Noted"
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/search": {
-   "post": {
-    "operationId": "search",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "anonymous",
-    "summary": "Find the servers that can serve a goal",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SearchRequest"
-       },
-       "example": {
-        "query": "Will it rain in Lisbon tomorrow?",
-        "limit": 3
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The best matches first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/SearchResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "get": {
-    "operationId": "searchByParameters",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "anonymous",
-    "summary": "The same search, with flat parameters",
-    "description": "Repeat a parameter, or use commas, to give a list. An unknown parameter or an empty filter is refused.",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "q",
-      "in": "query",
-      "allowEmptyValue": true,
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "query",
-      "in": "query",
-      "allowEmptyValue": true,
-      "description": "The same as `q`",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "split",
-      "in": "query",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "name": "domain",
-      "in": "query",
-      "allowEmptyValue": true,
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "action",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "environment",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "dataResidency",
-      "in": "query",
-      "schema": {
-       "type": "array",
-       "items": {
-        "type": "string"
-       }
-      }
-     },
-     {
-      "name": "identityMode",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "maxRisk",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "maxClassification",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "containsPersonalData",
-      "in": "query",
-      "schema": {
-       "type": "boolean"
-      }
-     },
-     {
-      "name": "categories",
-      "in": "query",
-      "schema": {
-       "type": "array",
-       "items": {
-        "type": "string"
-       }
-      }
-     },
-     {
-      "name": "tags",
-      "in": "query",
-      "schema": {
-       "type": "array",
-       "items": {
-        "type": "string"
-       }
-      }
-     },
-     {
-      "name": "health",
-      "in": "query",
-      "schema": {
-       "type": "array",
-       "items": {
-        "type": "string"
-       }
-      }
-     },
-     {
-      "name": "collection",
-      "in": "query",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "limit",
-      "in": "query",
-      "schema": {
-       "type": "integer"
-      }
-     },
-     {
-      "name": "offset",
-      "in": "query",
-      "schema": {
-       "type": "integer"
-      }
-     },
-     {
-      "name": "facets",
-      "in": "query",
-      "schema": {
-       "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The best matches first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/SearchResult"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/search/tools": {
-   "post": {
-    "operationId": "searchTools",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "anonymous",
-    "summary": "Find the tools that can serve a goal",
-    "description": "Among those that the caller may inspect, or that `gateway.allow` lets the caller call.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/SearchRequest"
-       },
-       "example": {
-        "query": "the forecast for a city",
-        "limit": 3
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "The best matches first",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ToolSearchResult"
         }
        }
       }
@@ -4713,36 +5041,6 @@ export const apiDocument: Record<string, unknown> = {
     }
    }
   },
-  "/v0.1/x/internal.lookout/servers/{serverName}": {
-   "get": {
-    "operationId": "getSynopsis",
-    "tags": [
-     "Discovery"
-    ],
-    "x-role": "reader",
-    "summary": "Get the synopsis of a server's latest version",
-    "parameters": [
-     {
-      "$ref": "#/components/parameters/serverName"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The synopsis",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/Synopsis"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
   "/v0.1/x/internal.lookout/categories": {
    "get": {
     "operationId": "listCategories",
@@ -4758,52 +5056,6 @@ export const apiDocument: Record<string, unknown> = {
        "application/json": {
         "schema": {
          "$ref": "#/components/schemas/CategoryList"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/import": {
-   "post": {
-    "operationId": "importEntries",
-    "tags": [
-     "Administration"
-    ],
-    "x-role": "admin",
-    "summary": "Import a batch of entries",
-    "description": "An entry is a server.json, an entry of the official API, an exported one, or `{packageBlock}` from an export. The\nbody may have 16 MiB, for the sake of pins. Each entry succeeds or is refused on its own. A stored version's text is never overwritten. Of an export's decisions on what is stored already, those that\nnarrow are applied, and each other one is an issue with the reference `not-applied`. An export of 0.2.0 or earlier\nhas no package blocks, so each of its entries that uses a package gets the issue `no-blocks`.\n",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/ImportRequest"
-       },
-       "example": {
-        "dryRun": true,
-        "entries": [
-         {
-          "name": "com.example/maps",
-          "description": "Finds places and routes",
-          "version": "1.0.0"
-         }
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "200": {
-      "description": "One result for each entry in order",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/ImportReport"
         }
        }
       }
@@ -4919,137 +5171,6 @@ export const apiDocument: Record<string, unknown> = {
         }
        }
       }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/usage/calls": {
-   "get": {
-    "operationId": "listCalls",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "overseer",
-    "summary": "List the calls through the gateway, newest first",
-    "parameters": [
-     {
-      "name": "server",
-      "in": "query",
-      "description": "A name in which * stands for anything",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "tool",
-      "in": "query",
-      "description": "Likewise",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "caller",
-      "in": "query",
-      "description": "An id or a name",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "callerId",
-      "in": "query",
-      "description": "An id only, which no name can pass for",
-      "schema": {
-       "type": "string"
-      }
-     },
-     {
-      "name": "rule",
-      "in": "query",
-      "description": "Only the calls that this rule matched. With `*`, all that a rule matched or found something in",
-      "schema": {
-       "type": "string",
-       "pattern": "^(\\*|[a-z0-9._-]{1,64})$",
-       "x-must": "be a rule's id or *"
-      }
-     },
-     {
-      "name": "since",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     },
-     {
-      "name": "until",
-      "in": "query",
-      "schema": {
-       "type": "string",
-       "format": "date-time"
-      }
-     },
-     {
-      "$ref": "#/components/parameters/cursor"
-     },
-     {
-      "$ref": "#/components/parameters/limit"
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "A page",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/CallPage"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   },
-   "post": {
-    "operationId": "reportCalls",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Add the calls of a gateway on the caller's machine to the log",
-    "description": "They are marked as the caller's own word. A call that is sent twice is logged once.",
-    "requestBody": {
-     "required": true,
-     "content": {
-      "application/json": {
-       "schema": {
-        "$ref": "#/components/schemas/CallReport"
-       },
-       "example": {
-        "calls": [
-         {
-          "id": "0b0e7f0c-6a51-4d0b-9d5e-3f6f3f0f6a11",
-          "agoMs": 900,
-          "serverId": "com.example/weather",
-          "method": "tools/call",
-          "tool": "get_forecast",
-          "outcome": "ok",
-          "ms": 120
-         }
-        ]
-       }
-      }
-     }
-    },
-    "responses": {
-     "204": {
-      "description": "Noted"
      },
      "default": {
       "$ref": "#/components/responses/Problem"
@@ -5232,7 +5353,7 @@ export const apiDocument: Record<string, unknown> = {
    "get": {
     "operationId": "listCollectionGalleryServers",
     "tags": [
-     "Discovery"
+     "Collections"
     ],
     "x-role": "anonymous",
     "summary": "List a collection's part of the gallery",
@@ -5288,7 +5409,7 @@ export const apiDocument: Record<string, unknown> = {
    "get": {
     "operationId": "getCollectionGalleryVersion",
     "tags": [
-     "Discovery"
+     "Collections"
     ],
     "x-role": "anonymous",
     "summary": "Get one version as a collection's gallery lists it",
@@ -6175,7 +6296,12 @@ export const apiDocument: Record<string, unknown> = {
        "search",
        "discover",
        "tools",
-       "export"
+       "export",
+       "feedback",
+       "audit",
+       "keys",
+       "people",
+       "usage"
       ]
      },
      "actor": {
@@ -6778,6 +6904,7 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "format": "uri",
       "pattern": "^https?://",
+      "x-must": "be an http:// or https:// URL",
       "maxLength": 2000
      }
     }
@@ -7554,7 +7681,8 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "type": "string",
        "maxLength": 200,
-       "pattern": "^[a-zA-Z0-9-]+(\\.[a-zA-Z0-9-]+)*$"
+       "pattern": "^[a-zA-Z0-9-]+(\\.[a-zA-Z0-9-]+)*$",
+       "x-must": "be a namespace such as com.example, with no / or *"
       }
      },
      "groups": {
@@ -7675,6 +7803,82 @@ export const apiDocument: Record<string, unknown> = {
       }
      }
     ]
+   },
+   "KeyTrace": {
+    "type": "object",
+    "required": [
+     "outliving",
+     "learned"
+    ],
+    "properties": {
+     "key": {
+      "description": "Absent where the id is no key's",
+      "$ref": "#/components/schemas/Key"
+     },
+     "deleted": {
+      "type": "object",
+      "required": [
+       "at",
+       "by"
+      ],
+      "properties": {
+       "at": {
+        "$ref": "#/components/schemas/Timestamp"
+       },
+       "by": {
+        "$ref": "#/components/schemas/Actor"
+       }
+      }
+     },
+     "outliving": {
+      "description": "The present keys whose secret its holder was shown, directly or by way of other keys",
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "key",
+        "how",
+        "by"
+       ],
+       "properties": {
+        "key": {
+         "$ref": "#/components/schemas/Key"
+        },
+        "how": {
+         "type": "string",
+         "enum": [
+          "made",
+          "rotated"
+         ]
+        },
+        "by": {
+         "$ref": "#/components/schemas/Actor"
+        }
+       }
+      }
+     },
+     "learned": {
+      "description": "Its feedback that steers searches now",
+      "type": "array",
+      "items": {
+       "type": "object",
+       "required": [
+        "serverId"
+       ],
+       "properties": {
+        "serverId": {
+         "type": "string"
+        },
+        "tool": {
+         "type": "string"
+        },
+        "goal": {
+         "type": "string"
+        }
+       }
+      }
+     }
+    }
    },
    "KeyList": {
     "type": "object",
@@ -8984,7 +9188,7 @@ export const apiDocument: Record<string, unknown> = {
       "$ref": "#/components/schemas/Strings"
      },
      "releases": {
-      "description": "When a block is placed, the releases of the package that stored versions use, inside and outside it",
+      "description": "Unless the block was lifted, the releases of the package that stored versions use, inside and outside it",
       "type": "object",
       "required": [
        "covered",
@@ -9189,7 +9393,8 @@ export const apiDocument: Record<string, unknown> = {
      "reason": {
       "type": "string",
       "maxLength": 2000,
-      "pattern": "\\S"
+      "pattern": "\\S",
+      "x-must": "give a reason"
      }
     }
    },
@@ -9307,7 +9512,8 @@ export const apiDocument: Record<string, unknown> = {
       "items": {
        "type": "string",
        "maxLength": 200,
-       "pattern": "^[\\w.*-]+(/[\\w.*-]+|\\*)$"
+       "pattern": "^[\\w.*-]+(/[\\w.*-]+|\\*)$",
+       "x-must": "be a server's name, or a pattern such as com.example/*"
       }
      },
      "expiresAt": {
@@ -9878,7 +10084,7 @@ export const apiDocument: Record<string, unknown> = {
       }
      },
      "earlierRejection": {
-      "description": "The rejected text that a waiting one follows, and what has changed since. Not in lists",
+      "description": "The rejected text that a waiting one follows, and what has changed since. A list leaves out `changes`",
       "type": "object",
       "required": [
        "version",
@@ -10820,6 +11026,10 @@ export const apiDocument: Record<string, unknown> = {
       "description": "Only the servers with these names",
       "$ref": "#/components/schemas/NamePatterns"
      },
+     "callable": {
+      "type": "boolean",
+      "description": "Only what the caller may call at the hosted gateway"
+     },
      "capability": {
       "type": "object",
       "additionalProperties": false,
@@ -10960,7 +11170,7 @@ export const apiDocument: Record<string, unknown> = {
      },
      "total": {
       "type": "integer",
-      "description": "With `facets`: how many matches there are"
+      "description": "With `facets`: how many matches there are. Up to 10,000 are found by a part of their name"
      },
      "facets": {
       "$ref": "#/components/schemas/Facets"
@@ -11647,6 +11857,11 @@ export const apiDocument: Record<string, unknown> = {
      "detailsRestricted": {
       "type": "boolean",
       "const": true
+     },
+     "needsSignIn": {
+      "type": "boolean",
+      "const": true,
+      "description": "The caller has the whole `server.json`, and a sign-in gives the rest"
      },
      "owner": {
       "$ref": "#/components/schemas/Owner"
@@ -12363,7 +12578,8 @@ export const apiDocument: Record<string, unknown> = {
      },
      "reason": {
       "type": "string",
-      "pattern": "^\\w{1,40}$"
+      "pattern": "^\\w{1,40}$",
+      "x-must": "be one word of up to 40 letters"
      },
      "ms": {
       "type": "integer",
@@ -12583,6 +12799,10 @@ export const apiDocument: Record<string, unknown> = {
        },
        "unused": {
         "type": "integer"
+       },
+       "notAdmitted": {
+        "type": "integer",
+        "description": "Servers with no call that `unused` leaves out, since no rule of `gateway.allow` names them"
        }
       }
      }

@@ -27,6 +27,8 @@ export interface Choices {
   notes: string[];
 }
 
+const inWords = (path: string): string => path.replace(/s\[(\d+)\]$/, (_, index) => ` ${Number(index) + 1}`);
+
 export function choicesFor(editor: Editor, waysIn: Schemas['WaysIn']): Choices {
   const { ways, refusals } = waysOf(waysIn);
   const product = LIST_OF[editor];
@@ -39,7 +41,7 @@ export function choicesFor(editor: Editor, waysIn: Schemas['WaysIn']): Choices {
     });
   const notes = [
     ...(waysIn.note ? [waysIn.note] : []),
-    ...refusals.map(({ path, reason }) => `No snippet for ${path}. ${reason}.`),
+    ...refusals.map(({ path, reason }) => `No snippet for ${inWords(path)}. ${reason}.`),
     ...(choices.length < ways.length ? [`${EDITORS[editor]} cannot use a remote that speaks SSE.`] : []),
   ];
   return { choices, notes };

@@ -61,6 +61,14 @@ function namedOf(inputs: Input[] = [], leftOut: Blank[], keepsOptionalSecrets: b
   return [...new Map(named)];
 }
 
+/** A token alone is what people paste, and the server then refuses it. */
+function explained([name, text]: Named[number]): Named[number] {
+  const [blank] = text;
+  if (!/^authorization$/i.test(name) || text.length !== 1 || !blank || !isBlank(blank)) return [name, text];
+  const whole = "the header's whole value, with its scheme, such as Bearer, a space and the token";
+  return [name, [{ ...blank, description: [whole, blank.description].filter(Boolean).join('; ') }]];
+}
+
 function remoteWay({ type, url, headers, variables }: Schemas['Remote']): RemoteWay {
   const leftOut: Blank[] = [];
   // An empty header, unlike an empty variable, is often refused, and keeps an editor from offering its own sign-in.
@@ -68,7 +76,7 @@ function remoteWay({ type, url, headers, variables }: Schemas['Remote']): Remote
     label: url,
     type,
     url: textOf({ name: 'url', value: url, variables }),
-    headers: namedOf(headers, leftOut, false),
+    headers: namedOf(headers, leftOut, false).map(explained),
     leftOut,
   };
 }

@@ -106,7 +106,8 @@ export class SignIn {
       .provider.finish(attempt, context.querystring)
       .catch((error) => {
         if (error instanceof OfflineRefused) return undefined;
-        if (error.code === 'forbidden') logRefusal(registry, { type: 'sign_in', reason: 'provider', client: { address: logged(context.ip) } });
+        if (error.code === 'forbidden')
+          logRefusal(registry, { type: 'sign_in', reason: 'provider', client: { address: logged(context.ip) } });
         throw error;
       });
     if (!answer) return this.#visitProvider(purpose, false);
@@ -125,13 +126,15 @@ export class SignIn {
     return this.#visitProvider({ fragment: Buffer.byteLength(fragment) > LONGEST_FRAGMENT ? '/' : fragment });
   }
 
-  /** The console keeps no refresh token. Each tab asks here, with the browser's cookie. */
+  /** The console keeps no refresh token. Each tab asks here, with the browser's cookie, and with a `path` to try a tool. */
   async issueConsoleToken(): Promise<void> {
     const { registry, context } = this;
     requireOwnPage(registry, context);
     const session = await sessionOf(registry, context);
     const person = await personIn(registry, session);
-    const token = session && person && (await signConsoleToken(registry, person.id, session.id));
+    const audience = audienceAt(registry.publicUrl, registry.publicUrl + String(context.query.path ?? ''));
+    if (!audience) throw new RegistryError('not_found', 'path: is no endpoint of this registry');
+    const token = session && person && (await signConsoleToken(registry, person.id, session.id, audience));
     context.body = token ? { token, expiresInSeconds: ACCESS_TOKEN_SECONDS } : {};
   }
 

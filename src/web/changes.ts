@@ -37,10 +37,9 @@ async function follow(session: Session, signal: AbortSignal, onChange: () => voi
 }
 
 /** Counts the reasons to load again. A hidden tab holds no request open, as a browser allows only six to a host. */
-export function useChanges(session: Session, wanted: boolean): number {
+export function useChanges(session: Session): number {
   const [count, setCount] = useState(0);
   useEffect(() => {
-    if (!wanted) return;
     let following = new AbortController();
     const changed = (): void => (document.hidden ? undefined : setCount((last) => last + 1));
     function restart(event?: Event): void {
@@ -57,6 +56,6 @@ export function useChanges(session: Session, wanted: boolean): number {
       clearInterval(timer);
       document.removeEventListener('visibilitychange', restart);
     };
-  }, [session, wanted]);
+  }, [session]);
   return count;
 }

@@ -4,6 +4,7 @@ import {
   findNodeAtLocation,
   type JSONPath,
   modify,
+  type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
@@ -57,7 +58,19 @@ export function withField(text: string, { synopsisPath, synopsis }: Draft, field
   const isEmpty = [undefined, '""', '[]', '{}'].includes(JSON.stringify(value));
   if (isEmpty && !(field in synopsis)) return text;
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return applyEdits(text, modify(text, [...synopsisPath, field], isEmpty ? undefined : value, { formattingOptions }));
+  let edited = text;
+  // On the way to the field, a null stands for nothing. Any other value that is no object is the person's to remove.
+  for (const [index, key] of synopsisPath.entries()) {
+    const path = synopsisPath.slice(0, index + 1);
+    const { type = 'object' } = findNodeAtLocation(parseTree(edited) as Node, path) ?? {};
+    if (type === 'null') edited = applyEdits(edited, modify(edited, path, {}, { formattingOptions }));
+    else if (type !== 'object')
+      throw new Error(`In the text, "${key}" must be an object before this form can fill it.`);
+  }
+  return applyEdits(
+    edited,
+    modify(edited, [...synopsisPath, field], isEmpty ? undefined : value, { formattingOptions }),
+  );
 }
 
 const stepsOf = (path: string): JSONPath =>
@@ -94,6 +107,17 @@ export function textOfVersion(
   const _meta = synopsis && !isProvided ? { ...server._meta, [SYNOPSIS]: synopsis } : server._meta;
   return JSON.stringify({ ...server, version, _meta }, null, 2);
 }
+
+const inKeyOrder = (key: string, value: unknown): unknown => {
+  if (key === '$schema') return undefined;
+  return value === recordOf(value)
+    ? Object.fromEntries(Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+};
+
+/** Whether a stored version has the text that is being sent. */
+export const hasText = (review: Schemas['Review'], server: Schemas['ServerJson']): boolean =>
+  JSON.stringify(JSON.parse(textOfVersion(review, review.version)), inKeyOrder) === JSON.stringify(server, inKeyOrder);
 
 export const isEditable = ({ trust, status, upstream }: Schemas['Review']): boolean =>
   trust !== 'revoked' && status !== 'deleted' && !upstream;

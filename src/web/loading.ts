@@ -1,12 +1,13 @@
 // How a page loads, stays fresh and saves.
 import { createContext } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { keep, recall } from './kept.js';
 
 /** Rises whenever what is on screen may be out of date. */
 export const Changes = createContext(0);
 
 export interface Loading<Value> {
-  /** The last value stays while the next one loads, so that the page does not flicker. */
+  /** It stays through a reload, and goes when the key changes. */
   value?: Value;
   error?: Error;
   /** True where `value` is from before a refresh that failed. */
@@ -15,16 +16,19 @@ export interface Loading<Value> {
   reload(): void;
 }
 
-/** Loads again when the key changes, after `delayMs` of quiet, and refreshes unnoticed when the registry changes. */
+/**
+ * Loads again when the key changes, and refreshes unnoticed when the registry changes. Where the key is being typed,
+ * `typingMs` is the quiet to wait for, and the last value stays meanwhile so that the page does not flicker.
+ */
 export function useLoad<Value>(
   key: string,
   load: (signal: AbortSignal) => Promise<Value>,
-  delayMs = 0,
+  typingMs?: number,
 ): Loading<Value> {
   const [round, setRound] = useState(0);
   const wanted = `${round} ${key}`;
   const changes = useContext(Changes);
-  const [state, setState] = useState<{ value?: Value; error?: Error; key?: string; changes?: number }>({});
+  const [state, setState] = useState<{ value?: Value; error?: Error; of?: string; key?: string; changes?: number }>({});
   // A load that is under way is left to end, or a busy registry would never let a slow one finish.
   const refresh = useRef(changes);
   if (state.key === wanted && state.changes === refresh.current) refresh.current = changes;
@@ -36,6 +40,7 @@ export function useLoad<Value>(
       setState((last) => ({
         value: last.key === wanted && !isRefused ? last.value : undefined,
         ...outcome,
+        of: key,
         key: wanted,
         changes,
       }));
@@ -45,13 +50,13 @@ export function useLoad<Value>(
         (value) => settle({ value }),
         (error) => settle({ error }),
       );
-    const timer = setTimeout(start, state.key === undefined ? 0 : delayMs);
+    const timer = setTimeout(start, state.key === undefined ? 0 : typingMs);
     return () => {
       clearTimeout(timer);
       outdated.abort();
     };
   }, [wanted, refresh.current]);
-  const { value, error } = state;
+  const { value, error }: typeof state = state.of === key || typingMs !== undefined ? state : {};
   return {
     value,
     error,
@@ -84,10 +89,7 @@ export function useAction(subject?: string): Action {
   return { busy: state.busy, error: state.subject === subject ? state.error : undefined, run };
 }
 
-/** So that a list is as long on return as when it was left. */
-const pageCounts = new Map<string, number>();
-
-/** A list by pages, of which `more` adds one. The key must name the list. */
+/** A list by pages, of which `more` adds one. The key names the list, which is as long on return as it was left. */
 export function usePages<Item>(
   key: string,
   load: (
@@ -95,17 +97,17 @@ export function usePages<Item>(
     signal: AbortSignal,
   ) => Promise<[items: Item[], nextCursor?: string, total?: number]>,
 ): Loading<Item[]> & { more?: () => void; total?: number } {
-  const count = pageCounts.get(key) ?? 1;
+  const count = (): number => recall(`pages ${key}`, 1);
   const pages = useLoad(key, async (signal) => {
     let [items, next, total] = await load(undefined, signal);
-    for (let page = 1; page < (pageCounts.get(key) ?? 1) && next; page++) {
+    for (let page = 1; page < count() && next; page++) {
       const [further, cursor] = await load(next, signal);
       [items, next] = [[...items, ...further], cursor];
     }
     return { items, next, total };
   });
   function more(): void {
-    pageCounts.set(key, count + 1);
+    keep(`pages ${key}`, count() + 1);
     pages.reload();
   }
   const { items, next, total } = pages.value ?? {};

@@ -4,9 +4,9 @@ import { HOME } from './session.js';
 const ADDRESS = `${HOME}oauth/console`;
 const RENEW_AHEAD_SECONDS = 60;
 
-async function ask(method: 'POST' | 'DELETE'): Promise<{ token?: string; expiresInSeconds?: number }> {
+async function ask(method: 'POST' | 'DELETE', query = ''): Promise<{ token?: string; expiresInSeconds?: number }> {
   // Under the console's own policy a browser would hide the origin, which the registry checks.
-  const response = await fetch(ADDRESS, { method, referrerPolicy: 'same-origin' });
+  const response = await fetch(ADDRESS + query, { method, referrerPolicy: 'same-origin' });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error_description ?? `The registry answered ${response.status}.`);
   return answer;
@@ -29,6 +29,10 @@ export async function loginToken(refused?: string): Promise<string | undefined> 
   }
   return held?.token;
 }
+
+/** A token is good at one endpoint alone. */
+export const loginTokenAt = async (path: string): Promise<string | undefined> =>
+  (await ask('POST', `?${new URLSearchParams({ path })}`)).token;
 
 export const beginLogin = (): void =>
   location.assign(`${ADDRESS}?${new URLSearchParams({ page: location.hash.slice(1) })}`);

@@ -3,7 +3,7 @@ import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LookoutError, type Schemas } from '../client/index.js';
 import { useLoad } from './loading.js';
-import { endLogin, loginToken } from './login.js';
+import { endLogin, loginToken, loginTokenAt } from './login.js';
 import { finishSignIn } from './oidc.js';
 import { SignIn } from './pages/sign-in.js';
 import { Pages } from './pages.js';
@@ -29,7 +29,8 @@ async function openSession(
       throw new Error(
         `You are signed in as ${identity.name}, and have no role here. Ask an admin of this registry for one.`,
       );
-    return { client, settings, identity, categories: (await client.listCategories()).categories };
+    const tokenAt = typeof token === 'function' ? loginTokenAt : async () => token;
+    return { client, settings, identity, tokenAt, categories: (await client.listCategories()).categories };
   } catch (error) {
     if (error instanceof LookoutError && error.status === 401) return null;
     throw error;
@@ -61,7 +62,7 @@ function Console({
   useEffect(() => {
     if (!linkedKey) return;
     become(linkedKey);
-    replaceRoute('#/');
+    replaceRoute('#');
   }, [linkedKey]);
 
   const refused = (): void => become(undefined, new Error('The registry no longer accepts your sign-in.'));
@@ -74,6 +75,8 @@ function Console({
     }
     sessionStorage.clear();
     become();
+    // The next person lands where their own work is.
+    replaceRoute('#');
   }
   const signOut = token && (
     <button type="button" class="quiet" onClick={leave}>

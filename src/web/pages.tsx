@@ -4,6 +4,7 @@ import { useEffect } from 'preact/hooks';
 import type { Schemas } from '../client/index.js';
 import { useChanges } from './changes.js';
 import { Changes } from './loading.js';
+import { homeOf, menuFor } from './menu.js';
 import { Access } from './pages/access.js';
 import { Account, Accounts } from './pages/accounts.js';
 import { Audit } from './pages/audit.js';
@@ -24,23 +25,22 @@ import { ReviewQueue } from './pages/review-queue.js';
 import { RulePage } from './pages/rule.js';
 import { RuleCalls, Rules } from './pages/rules.js';
 import { Server } from './pages/server.js';
+import { Start } from './pages/start.js';
 import { Usage } from './pages/usage.js';
 import { Heading } from './parts/layout.js';
 import { focusMain, Shell } from './parts/shell.js';
 import { Empty } from './parts/states.js';
-import type { Route } from './route.js';
-import { returnToPlace } from './scroll.js';
-import { hasRole, type Session, useSession } from './session.js';
+import { href, type Route, replaceRoute } from './route.js';
+import { countReturns, returnToPlace } from './scroll.js';
+import { hasRole, useSession } from './session.js';
 
 interface Page {
   /** `*` stands for any one segment. */
-  path: string[];
+  path: string;
   view(route: Route): JSX.Element;
-  /** The menu leads to the first page of each section. */
-  section: string;
+  /** The path of the menu's item that it belongs to, where that is not its own. */
+  under?: string;
   roles?: Schemas['Role'][];
-  /** Whether it is in the menu, for those who have the role. */
-  isListed?(session: Session): unknown;
   /** It does not follow changes, which would move what the person is working on. */
   still?: true;
 }
@@ -48,77 +48,76 @@ interface Page {
 const OVERSEERS: Schemas['Role'][] = ['publisher', 'reviewer'];
 const READERS: Schemas['Role'][] = ['reader', 'inspector', ...OVERSEERS];
 
-const hasGateway = ({ settings }: Session): unknown => settings.gateway;
-
 const PAGES: Page[] = [
-  { path: [], view: Catalogue, section: 'Catalogue', still: true },
-  { path: ['servers', '*'], view: Server, section: 'Catalogue' },
-  { path: ['servers', '*', '*'], view: Server, section: 'Catalogue' },
-  { path: ['collections'], view: Collections, section: 'Collections', roles: READERS },
-  { path: ['connections'], view: Accounts, section: 'Accounts', roles: READERS, isListed: hasGateway },
-  { path: ['connections', '*'], view: Account, section: 'Accounts', roles: READERS },
-  { path: ['requests'], view: Requests, section: 'Requests', roles: READERS, isListed: hasGateway },
-  { path: ['confirmations', '*'], view: ConfirmationPage, section: 'Requests', roles: READERS },
-  { path: ['access', '*'], view: Access, section: 'Requests', roles: READERS },
-  {
-    path: ['me'],
-    view: OwnAccess,
-    section: 'Your access',
-    roles: READERS,
-    isListed: ({ identity }) => identity?.credential,
-  },
-  { path: ['publish'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
-  { path: ['publish', '*', '*', '*'], view: PublishPage, section: 'Publish', roles: ['publisher'], still: true },
-  { path: ['entries'], view: Entries, section: 'Entries', roles: OVERSEERS },
-  { path: ['review'], view: ReviewQueue, section: 'Review', roles: OVERSEERS },
-  { path: ['review', 'blocks'], view: PackageBlocks, section: 'Review', roles: ['reviewer'] },
-  { path: ['review', '*', '*'], view: ReviewPage, section: 'Review', roles: OVERSEERS },
-  { path: ['rules'], view: Rules, section: 'Rules', roles: ['reviewer'] },
-  { path: ['rules', 'new'], view: RulePage, section: 'Rules', roles: ['reviewer'] },
-  { path: ['rules', 'edit', '*'], view: RulePage, section: 'Rules', roles: ['reviewer'] },
-  { path: ['rules', 'calls'], view: RuleCalls, section: 'Rules', roles: ['reviewer'] },
-  { path: ['usage'], view: Usage, section: 'Usage', roles: OVERSEERS, isListed: hasGateway },
-  { path: ['admin'], view: Overview, section: 'Overview', roles: ['admin'] },
-  { path: ['admin', 'keys'], view: Keys, section: 'Keys', roles: ['admin'] },
-  { path: ['admin', 'keys', '*'], view: KeyPage, section: 'Keys', roles: ['admin'] },
-  { path: ['admin', 'people'], view: People, section: 'People', roles: ['admin'] },
-  { path: ['admin', 'people', '*'], view: PersonPage, section: 'People', roles: ['admin'] },
-  { path: ['admin', 'audit'], view: Audit, section: 'Audit', roles: ['reviewer'] },
+  { path: 'start', view: Start, roles: READERS },
+  { path: '', view: Catalogue, still: true },
+  { path: 'servers/*', view: Server, under: '' },
+  { path: 'servers/*/*', view: Server, under: '' },
+  { path: 'collections', view: Collections, roles: READERS },
+  { path: 'connections', view: Accounts, roles: READERS },
+  { path: 'connections/*', view: Account, under: 'connections', roles: READERS },
+  { path: 'requests', view: Requests, roles: READERS },
+  { path: 'confirmations/*', view: ConfirmationPage, under: 'requests', roles: READERS },
+  { path: 'access/*', view: Access, under: 'requests', roles: READERS },
+  { path: 'me', view: OwnAccess, roles: READERS },
+  { path: 'publish', view: PublishPage, roles: ['publisher'], still: true },
+  { path: 'publish/*/*/*', view: PublishPage, under: 'entries', roles: ['publisher'], still: true },
+  { path: 'entries', view: Entries, roles: OVERSEERS },
+  { path: 'review', view: ReviewQueue, roles: OVERSEERS },
+  { path: 'review/blocks', view: PackageBlocks, roles: ['reviewer'] },
+  { path: 'review/*/*', view: ReviewPage, under: 'review', roles: OVERSEERS },
+  { path: 'rules', view: Rules, roles: ['reviewer'] },
+  { path: 'rules/new', view: RulePage, under: 'rules', roles: ['reviewer'] },
+  { path: 'rules/edit/*', view: RulePage, under: 'rules', roles: ['reviewer'] },
+  { path: 'rules/calls', view: RuleCalls, under: 'rules', roles: ['reviewer'] },
+  { path: 'usage', view: Usage, roles: OVERSEERS },
+  { path: 'admin', view: Overview, roles: ['admin'] },
+  { path: 'admin/keys', view: Keys, roles: ['admin'] },
+  { path: 'admin/keys/*', view: KeyPage, under: 'admin/keys', roles: ['admin'] },
+  { path: 'admin/people', view: People, roles: ['admin'] },
+  { path: 'admin/people/*', view: PersonPage, under: 'admin/people', roles: ['admin'] },
+  { path: 'admin/audit', view: Audit, roles: ['reviewer'] },
 ];
 
+const pageAt = (path: string[]): Page | undefined =>
+  PAGES.find((page) => {
+    const steps = page.path.split('/').filter(Boolean);
+    return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
+  });
+
 function Unavailable({ page }: { page?: Page }): JSX.Element {
-  const lack = useSession().identity ? `This needs the role ${page?.roles?.join(' or ')}` : 'Sign in to see this page';
+  const session = useSession();
+  const lack = session.identity ? `This needs the role ${page?.roles?.join(' or ')}` : 'Sign in to see this page';
   return (
     <>
-      <Heading title={page?.section ?? 'No such page'} />
+      <Heading title={page ? 'This page is not for you' : 'No such page'} />
       <Empty title={page ? lack : 'Nothing is at this address'}>
-        <a href="#/">Go to the catalogue</a>
+        <a href={href(homeOf(session))}>Go to your first page</a>
       </Empty>
     </>
   );
 }
 
-export function Pages({ route, account }: { route: Route; account: ComponentChildren }): JSX.Element {
+export function Pages({ route: asked, account }: { route: Route; account: ComponentChildren }): JSX.Element {
   const session = useSession();
-  const offered = PAGES.filter(({ roles }) => !roles || hasRole(session, ...roles));
-  const page = PAGES.find(
-    ({ path }) =>
-      path.length === route.path.length && path.every((step, index) => step === '*' || step === route.path[index]),
-  );
-  const changes = useChanges(session, Boolean(page && !page.still));
-  const place = JSON.stringify(route.path);
+  // A visitor's address stays bare, so that they too land on their own page once they sign in.
+  const lands = location.hash === '' && session.identity !== undefined;
+  const route = lands ? { ...asked, path: homeOf(session) } : asked;
   useEffect(() => {
-    focusMain();
-    return returnToPlace(!page?.path.includes('*'));
-  }, [place]);
-  const items = offered
-    .filter((one) => one === PAGES.find(({ section }) => section === one.section))
-    .filter(({ isListed }) => !isListed || isListed(session))
-    .map(({ path, section }) => ({ label: section, path, current: section === page?.section }));
+    if (lands) replaceRoute(href(route.path));
+  }, [lands]);
+  const page = pageAt(route.path);
+  // Also on a still page, since this is how the console learns that its key has been deleted.
+  const changes = useChanges(session);
+  const place = JSON.stringify(route.path);
+  useEffect(focusMain, [place]);
+  const number = route.query.get('page');
+  useEffect(() => returnToPlace(!number && !page?.path.includes('*')), [place, number, countReturns()]);
+  const isOffered = page && (!page.roles || hasRole(session, ...page.roles));
   return (
-    <Shell items={items} account={account}>
-      <Changes.Provider value={changes}>
-        {page && offered.includes(page) ? <page.view key={place} {...route} /> : <Unavailable page={page} />}
+    <Shell menu={menuFor(session)} current={page && (page.under ?? page.path)} account={account}>
+      <Changes.Provider value={page?.still ? 0 : changes}>
+        {isOffered ? <page.view key={place} {...route} /> : <Unavailable page={page} />}
       </Changes.Provider>
     </Shell>
   );

@@ -18,6 +18,10 @@ function mendControls(): void {
   for (const heading of document.querySelectorAll(':is(h4, h5):not([aria-level])')) heading.ariaLevel = '3';
 }
 
+/** The examples call the key that they have made by this. */
+const NEW_KEY = 'the-new-key';
+let newKeyId = NEW_KEY;
+
 followTheme();
 startAfreshOnReturn();
 new MutationObserver(mendControls).observe(document.body, { childList: true, subtree: true });
@@ -26,12 +30,15 @@ startViewer({
   dom_id: '#reference',
   deepLinking: true,
   // The document names the public URL, but the page may call only the address at which it was opened.
-  responseInterceptor(response: { url: string; text: string }) {
+  responseInterceptor(response: { url: string; text: string; status: number }) {
+    if (response.status === 201 && response.url.endsWith('/keys')) newKeyId = JSON.parse(response.text).id;
     const here = new URL('.', location.href).href.slice(0, -1);
     if (response.url === `${here}/openapi.yaml`)
       response.text = response.text.replace(/^servers:\n.*/m, `servers:\n  - url: ${here}`);
     return response;
   },
+  requestInterceptor: (request: { url: string }) =>
+    Object.assign(request, { url: request.url.replace(NEW_KEY, newKeyId) }),
   docExpansion: 'list',
   defaultModelsExpandDepth: 0,
   // Its colours have too little contrast.

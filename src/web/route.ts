@@ -26,7 +26,7 @@ export function href(path: string[], query?: URLSearchParams | Record<string, st
 
 /** Changes the URL without a step in the history, as typing should. */
 export function replaceRoute(target: string): void {
-  history.replaceState(null, '', target);
+  history.replaceState(history.state, '', target);
   dispatchEvent(new HashChangeEvent('hashchange'));
 }
 

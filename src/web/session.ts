@@ -8,7 +8,9 @@ export interface Session {
   settings: Schemas['ConsoleSettings'];
   categories: Schemas['Category'][];
   /** Absent in the anonymous view. */
-  identity?: Schemas['Identity'];
+  identity?: Schemas['Whoami'];
+  /** The credential for an endpoint of the hosted gateway. */
+  tokenAt(path: string): Promise<string | undefined>;
 }
 
 const TOKEN = 'lookout.token';

@@ -39,6 +39,17 @@ export function fromNow(time: string): string {
   return size ? relative.format(Math.trunc(seconds / size), unit as keyof typeof UNITS) : 'just now';
 }
 
+/** A browser's date field takes years of six digits unless it is given a limit. */
+export const LAST_DAY = '9999-12-30';
+
+/** A time on a day in the person's own zone. What is no day is passed on, for the registry to refuse. */
+const instantOn = (day: string | undefined, time: string): string | undefined =>
+  day ? (new Date(`${day}T${time}`).toJSON() ?? day) : undefined;
+
+export const startOfDay = (day?: string): string | undefined => instantOn(day, '00:00');
+
+export const endOfDay = (day?: string): string | undefined => instantOn(day, '23:59:59.999');
+
 const anyOf = (items: string[]): string => new Intl.ListFormat('en', { type: 'disjunction' }).format(items);
 
 export function whoSees({ visibility, groups = [], tenants = [], detailsRestricted }: Schemas['Access']): string {
@@ -67,9 +78,6 @@ export const listFrom = (text: string, separator = /[,\n]/): string[] =>
     .split(separator)
     .map((item) => item.trim())
     .filter(Boolean);
-
-export const someOf = (names: string[]): string =>
-  names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
 
 export const blockedPackage = ({ identifier, versions }: { identifier: string; versions?: string }): string =>
   versions ? `${identifier} ${versions}` : identifier;

@@ -79,6 +79,7 @@ const EXPECTED = {
   applyEntries: [ALL_OVERSEERS, () => ({ set: 'files' })],
   listPackageBlocks: [REVIEWERS],
   blockPackage: [REVIEWERS, () => ({ registryType: 'npm', identifier: 'unused' })],
+  getPackageBlock: [REVIEWERS.replaceAll('200', '404')],
   liftPackageBlock: [REVIEWERS.replaceAll('200', '404')],
   rotateKey: [ADMINS, () => ({})],
   listReviews: [ALL_OVERSEERS],
@@ -112,6 +113,7 @@ const EXPECTED = {
   listReads: [REVIEWERS],
   createKey: [ADMINS.replace('200', '201'), () => ({ name: 'new', roles: ['reader'] })],
   listKeys: [ADMINS],
+  traceKey: [ADMINS],
   deleteKey: [ADMINS],
   listPeople: [ADMINS],
   // The id in the path is a key's, which is no person.

@@ -13,7 +13,6 @@ const SLOW = [
   'test/login/{cli,keycloak,providers}.test.ts',
   'test/operations/**',
   'test/process/**',
-  'test/scenarios/**',
   'test/simulation/**',
   'test/trust/histories.test.ts',
   'test/web/**',

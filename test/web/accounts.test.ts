@@ -26,6 +26,11 @@ inBrowser("the hosted gateway's pages", () => {
     await page.route(/\/auth\?/, async (route) =>
       route.fulfill({ status: 303, headers: { location: await notes.signIn(route.request().url(), 'writer') } }),
     );
+    await page.route(/sign-ins/, async (route) => {
+      await shows('Your sign-in is being finished.');
+      expect(await page.getByText('You have connected no account').count()).toBe(0);
+      await route.continue();
+    });
     await page.getByRole('button', { name: /^Sign in at/ }).click();
     await shows('com.example/notes is connected.');
     expect((await call()).text).toContain('writer');

@@ -46,16 +46,18 @@ inBrowser("an admin's pages", () => {
       .getByText('Show')
       .click();
     await expect.poll(() => texts('.after')).toContain('Leaks bookings');
-    await field('Server').fill('ROOMS');
+    await field('Server').fill('DESK@1.0.0');
+    await field('Who').fill('Adm');
     await page.keyboard.press('Enter');
-    await shows('Server must be part of a name, in the same letter case');
+    await expect.poll(() => texts('[data-label=Server]')).toEqual(['com.example/desks 1.0.0']);
   });
 
-  test('on a phone the whole menu shows and no page scrolls sideways', async () => {
-    const { page, link } = await open('', { width: 390 });
-    for (const name of ['Publish', 'Review', 'Overview', 'Keys', 'Audit', 'Catalogue']) {
+  test('on a phone the menu leads to each page, and no page scrolls sideways', async () => {
+    const { page, link, button } = await open('', { width: 390 });
+    for (const name of ['Start', 'New server', 'Review', 'Overview', 'Keys', 'Audit', 'Catalogue']) {
+      await button('Menu').click();
       await link(name).click();
-      await page.locator('[aria-current]', { hasText: name }).waitFor();
+      await page.locator('[aria-current]', { hasText: name }).waitFor({ state: 'attached' });
       await settled(page);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390);
     }

@@ -94,7 +94,9 @@ inBrowser('signing in', () => {
     const { page, link, button, shows, texts, signIn } = await openPage(url);
     await expect.poll(() => texts('.card h2')).toEqual(['Handbook']);
     await link('Handbook').click();
-    await shows('shown after you sign in');
+    await shows('Sign in to see its capabilities');
+    await shows('It has no remote or package');
+    expect(await page.getByText('Details restricted').count()).toBe(0);
     await expectAccessible(page);
     await button('Sign in').click();
     await signIn(adminKey);
@@ -107,8 +109,8 @@ inBrowser('signing in', () => {
     const demo = await serveProcess(env, ['--demo']);
     await expect.poll(() => demo.output.stderr).toMatch(/signed in: \S+\n/);
     const { page, link, field } = await openPage(/signed in: (\S+)/.exec(demo.output.stderr)[1]);
-    await field('What do you want to do?').waitFor();
-    expect(page.url()).toBe(`${demo.url}/#/`);
+    await expect.poll(() => page.url()).toBe(`${demo.url}/#/admin`);
+    await link('Catalogue').click();
     await field('What do you want to do?').fill('holiday hours');
     await link('Staff Operations').click();
     await page.getByRole('img', { name: 'Health over time: 100% up' }).waitFor();

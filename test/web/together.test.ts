@@ -157,10 +157,13 @@ inBrowser('two people at once', () => {
     await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'] });
     await slow.link('Collections').click();
     await slow.page.getByText('Change it').click();
+    await slow.field('Title').first().fill('Rota');
     await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'], exclude: [name] });
     await slow.button('Save').click();
     await slow.shows('Somebody has changed this collection');
-    expect((await registry.admin.ok('delete', collection)).exclude).toEqual([name]);
+    await slow.button('Save').click();
+    await slow.shows('is saved');
+    expect(await registry.admin.ok('delete', collection)).toMatchObject({ title: 'Rota', exclude: [name] });
   });
 
   test("by keyboard alone a reviewer limits a tool and approves, and cannot leave the tool's groups unsaved", async () => {
@@ -224,7 +227,7 @@ inBrowser('two people at once', () => {
       .getByRole('link', { name: /^admin \(key_/ })
       .first()
       .click();
-    await shows('Keys that it made');
+    await shows('Keys that outlive it');
     await shows('minutes of the board');
     await shows('Key created');
     expect(await texts('[data-label="Last used"]')).toEqual(['just now', 'Never']);

@@ -12,7 +12,7 @@ export function auditCommand(program: Command): void {
   program
     .command('audit')
     .description('list who changed what, newest first')
-    .option('--reads', 'list searches and discoveries instead')
+    .option('--reads', 'list who searched or read what instead')
     .option('--actor <actor>', "a key's id or name, or a token's subject")
     .option('--name <name>', 'only this server; * stands for anything')
     .option('--since <time>', 'a date, a time, or a span such as 24h', pastTime)

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Schemas } from '../../client/index.js';
+import { describeNearMisses } from '../../client/near-misses.js';
 import { list } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
-import { type Format, fields, show, table } from '../output/text.js';
+import { type Format, fields, show, table, warn } from '../output/text.js';
 
 type Change = Format &
   Partial<Pick<Schemas['CollectionRequest'], 'title' | 'include' | 'exclude' | 'search'>> &
@@ -89,6 +90,7 @@ export function collectionsCommand(program: Command): void {
       const prefixes = changed(present?.prefixes, prefix, String);
       const tools = changed(present?.tools, chosen, list);
       show({ json }, await client.putCollection(id, { title, include, exclude, prefixes, tools, search }), lines);
+      if (!json) warn(await describeNearMisses(client, [...include, ...(exclude ?? [])]));
     });
 
   collections

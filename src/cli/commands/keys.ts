@@ -3,7 +3,7 @@ import type { LookoutClient, Schemas } from '../../client/index.js';
 import { futureTime, list, seconds } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
-import { keyTable } from '../output/keys.js';
+import { keyTable, traceLines } from '../output/keys.js';
 import { type Format, show, warn } from '../output/text.js';
 import { personIdOf } from '../people.js';
 
@@ -84,6 +84,14 @@ export function keysCommand(program: Command): void {
     });
 
   keys
+    .command('trace')
+    .description('after a leak: the keys that a key made or rotated, and what search has learned from it')
+    .argument('<id>', 'of a key, also a deleted one')
+    .action(async (id: string, options: Format) =>
+      show(options, await connect().traceKey(id), (trace) => traceLines(id, trace)),
+    );
+
+  keys
     .command('rotate')
     .description('give a key a new secret and print it, this once')
     .argument('<id>', 'from `lookout keys list`')
@@ -98,7 +106,7 @@ export function keysCommand(program: Command): void {
 
   keys
     .command('delete')
-    .description('delete a key, and every token exchanged for it')
+    .description('delete a key, every token exchanged for it, and what search has learned from it')
     .argument('<id>', 'from `lookout keys list`')
     .action(async (id: string, options: Format) => {
       const client = connect();

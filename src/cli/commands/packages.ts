@@ -6,6 +6,18 @@ import { count, type Format, indent, show, table } from '../output/text.js';
 
 type Request = Schemas['PackageBlockRequest'];
 
+const coverageLines = ({ block, names, releases }: Schemas['PackageBlockResult']): string[] => [
+  `Blocked ${blockText(block)} as ${block.id}. It is used by ${count(names.length, 'name')}.`,
+  ...indent(names),
+  ...(block.readAs ? [`Read as: ${block.readAs}`] : []),
+  ...(releases
+    ? [
+        `Known releases that it covers: ${releases.covered.join(', ') || 'none'}`,
+        `Known releases that it leaves: ${releases.others.join(', ') || 'none'}`,
+      ]
+    : []),
+];
+
 export function packagesCommand(program: Command): void {
   const packages = program.command('packages').description('block packages, and lift blocks');
 
@@ -23,21 +35,7 @@ export function packagesCommand(program: Command): void {
         versions: string | undefined,
         { json, reason }: Format & { reason?: string },
       ) => {
-        show(
-          { json },
-          await connect().blockPackage({ registryType, identifier, versions, reason }),
-          ({ block, names, releases }) => [
-            `Blocked ${blockText(block)} as ${block.id}. It is used by ${count(names.length, 'name')}.`,
-            ...indent(names),
-            ...(block.readAs ? [`Read as: ${block.readAs}`] : []),
-            ...(releases
-              ? [
-                  `Known releases that it covers: ${releases.covered.join(', ') || 'none'}`,
-                  `Known releases that it leaves: ${releases.others.join(', ') || 'none'}`,
-                ]
-              : []),
-          ],
-        );
+        show({ json }, await connect().blockPackage({ registryType, identifier, versions, reason }), coverageLines);
       },
     );
 
@@ -63,6 +61,12 @@ export function packagesCommand(program: Command): void {
           : ['No package is blocked.'],
       );
     });
+
+  packages
+    .command('show')
+    .description('list the names and releases that a block covers')
+    .argument('<id>', 'from `lookout packages list`')
+    .action(async (id: string, options: Format) => show(options, await connect().getPackageBlock(id), coverageLines));
 
   packages
     .command('lift')

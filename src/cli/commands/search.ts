@@ -21,6 +21,7 @@ interface OwnOptions {
   step?: string[];
   tools?: boolean;
   servers?: string[];
+  callable?: boolean;
 }
 
 const LONGEST_DESCRIPTION = 300;
@@ -58,6 +59,7 @@ export function searchCommand(program: Command): void {
     .description('find the servers, or the tools, that can serve a goal')
     .argument('[goal...]', 'in plain words')
     .option('--tools', 'find tools, among those that you may call or inspect')
+    .option('--callable', 'you may call it at the hosted gateway')
     .option('--servers <patterns>', 'is one of these', list)
     .option('-n, --limit <number>', 'how many matches: 5 unless given, 50 at most', positiveInteger)
     .option(
@@ -65,11 +67,13 @@ export function searchCommand(program: Command): void {
       'one step of a task that you have split; repeat it',
       (goal: string, all: string[] = []) => [...all, goal],
     )
-    .action(async (words: string[], { step: steps, tools, servers, ...options }: SearchOptions & OwnOptions) => {
-      const request = { ...searchRequest(words, options), steps, servers };
-      if (tools) show(options, await connect().searchTools(request), (result) => bySteps(result, toolLines));
-      else show(options, await connect().search(request), (result) => bySteps(result, resultLines));
-    });
+    .action(
+      async (words: string[], { step: steps, tools, servers, callable, ...options }: SearchOptions & OwnOptions) => {
+        const request = { ...searchRequest(words, options), steps, servers, callable };
+        if (tools) show(options, await connect().searchTools(request), (result) => bySteps(result, toolLines));
+        else show(options, await connect().search(request), (result) => bySteps(result, resultLines));
+      },
+    );
 }
 
 const bySteps = <Part>(

@@ -32,14 +32,18 @@ function usageLines({ total, since, servers, tools, callers, counts }: Schemas['
   ];
 }
 
-const unusedLines = ({ since, unused, counts }: Schemas['Usage']): string[] =>
-  unused.length === 0
+const unusedLines = ({ since, unused, counts }: Schemas['Usage']): string[] => [
+  ...(unused.length === 0
     ? [`Nothing that the gateway serves has gone unused since ${since}.`]
     : [
         `Not called since ${since}:`,
         ...table(unused.map(({ serverId, tool = '(all of it)' }) => [serverId, tool])),
         ...more(unused, counts.unused),
-      ];
+      ]),
+  ...(counts.notAdmitted
+    ? [`Left out: ${count(counts.notAdmitted, 'server')} that no rule of gateway.allow names.`]
+    : []),
+];
 
 const callLines = ({ calls }: { calls: Schemas['Call'][] }): string[] =>
   calls.length === 0

@@ -1,5 +1,5 @@
 import type { Schemas } from '../../client/index.js';
-import { table, yesNo } from './text.js';
+import { count, indent, table, yesNo } from './text.js';
 
 const HEADING = [
   'ID',
@@ -23,3 +23,15 @@ function row(key: Schemas['Key']): (string | undefined)[] {
 
 export const keyTable = (keys: Schemas['Key'][]): string[] =>
   keys.length > 0 ? table([HEADING, ...keys.map(row)]) : [];
+
+export function traceLines(id: string, { key, deleted, outliving, learned }: Schemas['KeyTrace']): string[] {
+  const state = deleted ? `was deleted by ${deleted.by.name} at ${deleted.at}` : 'is not deleted';
+  return [
+    key ? `The key ${id} of ${key.name} ${state}.` : `No key is known to have had the id ${id}.`,
+    `${count(outliving.length, 'key')} may be in the same hands.`,
+    ...indent(table(outliving.map(({ key, how, by }) => [key.id, key.name, `${how} by ${by.name} (${by.id})`]))),
+    `Search is steered by ${count(learned.length, 'goal')} from it.`,
+    ...indent(table(learned.map(({ serverId, tool, goal }) => [serverId, tool, goal]))),
+    `Its logs: lookout audit --actor ${id}, the same with --reads, and lookout usage --calls --caller ${id}`,
+  ];
+}

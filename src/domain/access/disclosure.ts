@@ -173,7 +173,9 @@ export function disclose(entry: Entry, caller: Caller, policy: Policy, view: Vie
     status: entry.status,
     server: documentFor(entry, level, gatewayUrlFor(entry.name, caller, policy)),
     official: officialMeta(entry, level === 'stub' ? null : entry.statusMessage),
-    synopsis: showsDetails(level) ? wholeSynopsisJson(entry, policy, seesUnapproved) : toJson(shortSynopsis(entry)),
+    synopsis: showsDetails(level)
+      ? wholeSynopsisJson(entry, policy, seesUnapproved)
+      : toJson({ ...shortSynopsis(entry), needsSignIn: level === 'brief' || undefined }),
   };
 }
 

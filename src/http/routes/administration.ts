@@ -2,6 +2,7 @@ import { exportEntries } from '../../registry/catalogue/export.js';
 import { importEntries } from '../../registry/catalogue/import.js';
 import { requestSync } from '../../registry/federation/progress.js';
 import { deleteKey } from '../../registry/identity/key-deletion.js';
+import { traceKey } from '../../registry/identity/key-trace.js';
 import { createKey, listKeys, rotateKey } from '../../registry/identity/keys.js';
 import { takeBackup } from '../../registry/operations/backup.js';
 import { scrape } from '../../registry/operations/monitoring.js';
@@ -13,6 +14,7 @@ export const administration = {
   createKey: ({ registry, caller, body }) => createKey(registry, caller, body),
   listKeys: async ({ registry, caller }) => ({ keys: await listKeys(registry, caller) }),
   rotateKey: ({ registry, caller, path, body }) => rotateKey(registry, caller, path.id, body),
+  traceKey: ({ registry, caller, path }) => traceKey(registry, caller, path.id),
   deleteKey: ({ registry, caller, path }) => deleteKey(registry, caller, path.id),
   importEntries: async ({ registry, caller, body }) => ({ results: await importEntries(registry, caller, body) }),
   exportEntries: ({ registry, caller, query }) => exportEntries(registry, caller, query),

@@ -9,7 +9,12 @@ import { reportObservation } from '../../registry/probing/report.js';
 import { getActivity, listAudit, listReads } from '../../registry/review/audit.js';
 import { setAccess, setHold, setOfferTrust, setTrust } from '../../registry/review/decide.js';
 import { listNames } from '../../registry/review/names.js';
-import { blockPackage, liftPackageBlock, listPackageBlocks } from '../../registry/review/package-blocks.js';
+import {
+  blockPackage,
+  getPackageBlock,
+  liftPackageBlock,
+  listPackageBlocks,
+} from '../../registry/review/package-blocks.js';
 import { getReview, listReviews } from '../../registry/review/review.js';
 import { type Handlers, Text } from '../operations.js';
 import { entry, page } from './official.js';
@@ -39,6 +44,7 @@ export const review = {
   applyEntries: async ({ registry, caller, body }) => ({ results: await applyEntries(registry, caller, body) }),
   listPackageBlocks: async ({ registry, caller }) => ({ blocks: await listPackageBlocks(registry, caller) }),
   blockPackage: ({ registry, caller, body }) => blockPackage(registry, caller, body),
+  getPackageBlock: ({ registry, caller, path }) => getPackageBlock(registry, caller, path.id),
   liftPackageBlock: ({ registry, caller, path }) => liftPackageBlock(registry, caller, path.id),
   putCollection: ({ registry, caller, path, body }) => putCollection(registry, caller, path.collectionId, body),
   deleteCollection: ({ registry, caller, path }) => deleteCollection(registry, caller, path.collectionId),

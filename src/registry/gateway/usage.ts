@@ -24,8 +24,9 @@ const USUAL_ROWS = 100;
 const LAST_TIME = Date.parse('9999-12-31T23:59:59Z');
 const NO_CALLS: Tally = { calls: 0, failed: 0, refused: 0, callers: 0, ms: 0, lastAt: 0 };
 
-async function filterFor({ gateway }: Registry, caller: Caller, query: UsageQuery): Promise<CallFilter> {
+async function filterFor({ gateway, readLog }: Registry, caller: Caller, query: UsageQuery): Promise<CallFilter> {
   requireRole(caller, 'overseer');
+  readLog.addOnce('usage', caller);
   await gateway?.usageLog.flush();
   const [since, until] = [query.since, query.until].map((time) => (time === undefined ? undefined : Date.parse(time)));
   return { reach: reachOf(caller), name: query.server, tool: query.tool, actor: query.caller, since, until };
@@ -50,16 +51,18 @@ async function unusedIn(
   registry: Registry,
   filter: CallFilter,
   groups: Tallies['groups'],
-): Promise<Schemas['Usage']['unused']> {
+): Promise<{ unused: Schemas['Usage']['unused']; notAdmitted: number }> {
   const { db } = registry.database;
   const allow = registry.gateway?.allow ?? [];
   const used = groups.filter(({ name, calls, refused }) => name !== null && calls > refused);
   const usedNames = new Set(used.map(({ name }) => name));
   const usedTools = new Set(used.map(({ name, tool }) => `${name} ${tool ?? ''}`));
   const names = await callableNames(db, filter);
-  const unused: Schemas['Usage']['unused'] = names
-    .filter((name) => !usedNames.has(name) && rulesAbout(allow, name).length > 0)
+  const uncalled = names.filter((name) => !usedNames.has(name));
+  const unused: Schemas['Usage']['unused'] = uncalled
+    .filter((name) => rulesAbout(allow, name).length > 0)
     .map((serverId) => ({ serverId }));
+  const notAdmitted = uncalled.length - unused.length;
   const toolsOf = async (part: string[]): Promise<{ serverId: string; tool: string }[]> =>
     (await listingsOf(db, part)).flatMap((listing) =>
       offersOf(listing, 'tools', 'all').map(({ name }) => ({ serverId: listing.entry.name, tool: name })),
@@ -71,7 +74,7 @@ async function unusedIn(
   ))
     for (const one of tools)
       if (!usedTools.has(`${one.serverId} ${cut(one.tool, LONGEST_LOGGED_NAME)}`)) unused.push(one);
-  return unused;
+  return { unused, notAdmitted };
 }
 
 export async function getUsage(registry: Registry, caller: Caller, query: UsageQuery): Promise<Schemas['Usage']> {
@@ -82,7 +85,11 @@ export async function getUsage(registry: Registry, caller: Caller, query: UsageQ
   const tally = (tool?: string): Promise<Tallies> =>
     registry.database.transaction((tx) => tallyCalls(tx, { ...filter, tool }), 'snapshot');
   const { groups, callers } = await tally(filter.tool);
-  const unused = await unusedIn(registry, filter, filter.tool === undefined ? groups : (await tally()).groups);
+  const { unused, notAdmitted } = await unusedIn(
+    registry,
+    filter,
+    filter.tool === undefined ? groups : (await tally()).groups,
+  );
   const ofNames = busiestFirst(
     groups.filter(({ name }) => name !== null),
     ({ name, tool }) => `${name} ${tool}`,
@@ -106,7 +113,13 @@ export async function getUsage(registry: Registry, caller: Caller, query: UsageQ
       .sort((a, b) => a.lastAt - b.lastAt)
       .map((row) => ({ day: iso(row.lastAt).slice(0, 10), ...shown(row) })),
     unused: unused.slice(0, limit),
-    counts: { servers: servers.length, tools: tools.length, callers: callers.length, unused: unused.length },
+    counts: {
+      servers: servers.length,
+      tools: tools.length,
+      callers: callers.length,
+      unused: unused.length,
+      notAdmitted,
+    },
   };
 }
 

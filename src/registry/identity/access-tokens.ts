@@ -22,11 +22,11 @@ export interface AccessClaims extends JWTPayload {
   sid: string;
 }
 
-export const signConsoleToken = (registry: Registry, personId: string, sid: string): Promise<string> =>
+export const signConsoleToken = (registry: Registry, personId: string, sid: string, aud: string): Promise<string> =>
   sign(
     registry,
     TYPE,
-    { sub: personId, aud: registry.publicUrl, client_id: 'console', scope: Object.values(SCOPES).join(' '), sid },
+    { sub: personId, aud, client_id: 'console', scope: Object.values(SCOPES).join(' '), sid },
     ACCESS_TOKEN_SECONDS,
   );
 

@@ -1,4 +1,4 @@
-// Deleting a key, and with it the accounts at servers that only it could use.
+// Deleting a key, and with it the accounts at servers that only it could use and the feedback that it gave.
 import { deleteConnectionRows } from '../../db/connections.js';
 import { removeKey } from '../../db/keys.js';
 import { actorOf, type Caller, requireWriter } from '../../domain/access/caller.js';
@@ -6,6 +6,7 @@ import { RegistryError } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { connectionEventOf, endAccounts } from '../gateway/connections.js';
 import type { Registry } from '../registry.js';
+import { forgetCallers } from '../search/learning.js';
 import { withEvents } from './changes.js';
 import { found } from './keys.js';
 
@@ -27,6 +28,7 @@ async function deleteWithAccounts(
     );
     return { key, accounts };
   });
+  await forgetCallers(registry, caller, [key.id], 'The key was deleted');
   await endAccounts(registry, accounts);
   return key;
 }

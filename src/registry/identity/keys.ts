@@ -144,7 +144,8 @@ export async function rotateKey(
   return { ...key, key: secret };
 }
 
-export async function listKeys({ database }: Registry, caller: Caller): Promise<Key[]> {
+export async function listKeys({ database, readLog }: Registry, caller: Caller): Promise<Key[]> {
   requireRole(caller, 'admin');
+  readLog.addOnce('keys', caller);
   return allKeys(database.db);
 }

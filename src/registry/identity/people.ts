@@ -23,6 +23,7 @@ import { RegistryError } from '../../domain/errors.js';
 import type { operations, Schemas } from '../../generated/api.js';
 import { accountsOf, connectionEventOf, endAccounts } from '../gateway/connections.js';
 import type { Registry } from '../registry.js';
+import { forgetCallers } from '../search/learning.js';
 import { withEvents } from './changes.js';
 import { clientOf, endConsent } from './consents.js';
 import { lastKnownRights } from './logins.js';
@@ -53,11 +54,12 @@ function personMeant(caller: Caller, given: string): string {
 }
 
 export async function listPeople(
-  { database }: Registry,
+  { database, readLog }: Registry,
   caller: Caller,
   { search, blocked, cursor, limit }: NonNullable<operations['listPeople']['parameters']['query']>,
 ): Promise<Schemas['PeoplePage']> {
   requireRole(caller, 'admin');
+  readLog.addOnce('people', caller);
   const size = pageSize(limit);
   const after = decodeCursor(cursor, z.tuple([z.string(), z.string()]));
   const rows = await findPeople(database.db, { search: search?.trim(), blocked, after, limit: size + 1 });
@@ -68,6 +70,7 @@ export async function listPeople(
 export async function getPerson(registry: Registry, caller: Caller, given: string): Promise<Schemas['PersonDetails']> {
   const { db } = registry.database;
   const id = personMeant(caller, given);
+  if (id !== caller.id) registry.readLog.addOnce('people', caller);
   const found = await findPerson(db, id);
   if (!found) throw noSuchPerson();
   const keys = await allKeys(db, id);
@@ -117,12 +120,14 @@ export async function blockPerson(
   await requireNameable(registry, id);
   const actor = actorOf(caller);
   const accounts: StoredConnection[] = [];
+  const silenced: string[] = [];
   const blocked = await withEvents(registry, async (tx, events) => {
     const same = await lockSamePeople(tx, id);
     const block = { reason, at: new Date().toISOString(), by: actor };
     const total = { clients: 0, keys: 0, connections: 0 };
     for (const person of same) {
       await setBlock(tx, person.id, block);
+      silenced.push(person.id, ...(await allKeys(tx, person.id)).map((key) => key.id));
       const { rows, ...ended } = await endAllOf(tx, events, caller, person.id);
       accounts.push(...rows);
       events.push({ type: 'person_block', actor, after: { person: actorOf(person), blocked: true, reason, ended } });
@@ -130,6 +135,7 @@ export async function blockPerson(
     }
     return { ...shown({ ...(same.find((one) => one.id === id) as StoredPerson), block }), ended: total };
   });
+  await forgetCallers(registry, caller, silenced, 'The person was blocked');
   return { ...blocked, connections: await endAccounts(registry, accounts) };
 }
 

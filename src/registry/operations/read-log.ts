@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Db } from '../../db/database.js';
 import { insertReads, type NewRead } from '../../db/reads.js';
 import type { Caller } from '../../domain/access/caller.js';
@@ -10,8 +11,10 @@ const LONGEST_QUERY = 500;
 
 const startOf = (query: string): string => [...cut(query, 2 * LONGEST_QUERY)].slice(0, LONGEST_QUERY).join('');
 
-/** Searches and discoveries. */
+/** Who searched, and who read what is not for everyone. */
 export class ReadLog extends BatchedLog<NewRead> {
+  readonly #recent = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+
   constructor(
     db: Db,
     private readonly keepsQueries: boolean,
@@ -27,5 +30,13 @@ export class ReadLog extends BatchedLog<NewRead> {
     const kept = this.keepsQueries && query ? storable(startOf(withoutCredentials(query))) : null;
     const [actorId, actorName] = [storable(caller.id), storable(caller.name)];
     this.push({ at: Date.now(), type, actorId, actorName, query: kept, servers, weak });
+  }
+
+  /** Once a minute for each caller, since a page of the console reads these again at every change. */
+  addOnce(type: 'audit' | 'keys' | 'people' | 'usage', caller: Caller): void {
+    const key = `${type} ${caller.id}`;
+    if (this.#recent.has(key)) return;
+    this.#recent.set(key, true);
+    this.add(type, caller, []);
   }
 }

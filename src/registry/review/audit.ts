@@ -29,11 +29,12 @@ const whoAndWhen = (row: {
 });
 
 export async function listAudit(
-  { database }: Registry,
+  { database, readLog }: Registry,
   caller: Caller,
   query: AuditQuery,
 ): Promise<Json<Schemas['AuditPage']>> {
   requireRole(caller, 'reviewer');
+  readLog.addOnce('audit', caller);
   const { items, metadata } = pageOf(
     await findEvents(database.db, filterOf(query)),
     pageSize(query.limit),
@@ -85,5 +86,6 @@ export async function listReads(
     query: (policy.search.keepsGoals && read.query) || undefined,
     servers: read.servers,
   }));
+  readLog.addOnce('audit', caller);
   return { reads, metadata };
 }

@@ -21,16 +21,37 @@ async function lastDecision(
   return { by, at: new Date(event.at).toISOString(), outcome: 'approved', automatic: true };
 }
 
+type Decided = VersionRecord & { decision: Decision };
+
+/** The version whose rejection is the last that was decided of the waiting one, or else of its name. */
+function rejectedBefore({ versions }: ServerRecord, waiting: VersionRecord): Decided | undefined {
+  const [last] = versions
+    .filter((version): version is Decided => Boolean(version.decision))
+    .sort((a, b) => Number(b === waiting) - Number(a === waiting) || b.decision.number - a.decision.number);
+  return last?.decision.outcome === 'rejected' ? last : undefined;
+}
+
+const textWaits = (kind: Review['kind']): boolean => kind === 'version' || kind === 'revision';
+
+/** For the queue, so without the changes since. */
+export function rejectionBefore(
+  record: ServerRecord,
+  waiting: VersionRecord,
+  kind: Review['kind'],
+): Review['earlierRejection'] {
+  const last = textWaits(kind) ? rejectedBefore(record, waiting) : undefined;
+  return last && { version: last.version, decision: shownDecision(last.decision) as Schemas['Decision'] };
+}
+
 async function earlierRejection(
   db: Db,
-  { state: { name }, versions }: ServerRecord,
+  record: ServerRecord,
   waiting: VersionRecord,
   text: Submission,
 ): Promise<Review['earlierRejection']> {
-  const [last] = versions
-    .filter((version): version is VersionRecord & { decision: Decision } => Boolean(version.decision))
-    .sort((a, b) => Number(b === waiting) - Number(a === waiting) || b.decision.number - a.decision.number);
-  if (last?.decision.outcome !== 'rejected') return undefined;
+  const { name } = record.state;
+  const last = rejectedBefore(record, waiting);
+  if (!last) return undefined;
   const edit = await firstEditSince(db, name, last.version, Date.parse(last.decision.at));
   const unedited = last === waiting ? undefined : (last.revision?.submission ?? (await loadSubmission(db, name, last)));
   const rejected: Submission | undefined = edit ? JSON.parse(edit.change).before : unedited;
@@ -44,12 +65,11 @@ export async function historyOf(
   version: VersionRecord,
   { kind, server, synopsis }: Pick<Review, 'kind' | 'server' | 'synopsis'>,
 ): Promise<Pick<Review, 'decision' | 'earlierRejection' | 'rejectedEdit'>> {
-  const textWaits = kind === 'version' || kind === 'revision';
   const shown = { server, declared: synopsis };
   const edit = version.revision?.trust === 'rejected' ? version.revision.submission : undefined;
   return {
     decision: await lastDecision(db, record.state.name, version),
-    earlierRejection: textWaits ? await earlierRejection(db, record, version, shown) : undefined,
+    earlierRejection: textWaits(kind) ? await earlierRejection(db, record, version, shown) : undefined,
     rejectedEdit: edit && { server: edit.server, synopsis: edit.declared, changes: changesOfText(shown, edit) },
   };
 }

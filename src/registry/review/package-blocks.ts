@@ -41,6 +41,12 @@ export async function listPackageBlocks({ database }: Registry, caller: Caller):
   return allBlocks(database.db);
 }
 
+function requireBlock(blocks: Block[], id: string): Block {
+  const block = blocks.find((one) => one.id === id);
+  if (!block) throw new RegistryError('not_found', 'No package block has that id');
+  return block;
+}
+
 const inOrder = (releases: Set<string>): string[] =>
   [...releases].sort(new Intl.Collator('en', { numeric: true }).compare);
 
@@ -69,6 +75,13 @@ async function findUses(db: Db, block: Block): Promise<Required<Omit<Result, 'bl
     after = [last.name, last.version];
   }
   return { names: [...names], users: [...users], releases: { covered: inOrder(covered), others: inOrder(others) } };
+}
+
+export async function getPackageBlock({ database: { db } }: Registry, caller: Caller, id: string): Promise<Result> {
+  requireRole(caller, 'reviewer');
+  const block = requireBlock(await allBlocks(db), id);
+  const { names, releases } = await findUses(db, block);
+  return { block, names, releases };
 }
 
 async function sweep(registry: Registry, block: Block, blockChange?: BlockChange): Promise<Result> {
@@ -112,11 +125,12 @@ export async function blockPackage(
   const block = await registry.database.transaction(async (tx) => {
     const [blocks, wanted] = [await lockBlocks(tx), newBlock(request, caller, await readClock(tx))];
     const present = blocks.find(({ id }) => id === wanted.id);
-    if (present && !present.misread && !isEarlierBlock(present)) return present;
+    const isSound = present && !present.misread && !isEarlierBlock(present);
+    if (isSound && (wanted.reason ?? present.reason) === present.reason) return present;
     if (!present && blocks.length >= MOST_BLOCKS) throw tooManyBlocks();
     // Placing a misread block again confirms how it is read now.
     if (present) await deleteBlock(tx, present.id);
-    const after = { ...wanted, reason: wanted.reason ?? present?.reason };
+    const after = { ...(isSound ? present : wanted), reason: wanted.reason ?? present?.reason };
     await insertBlock(tx, after);
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: present ?? null, after }]);
     return after;
@@ -160,8 +174,7 @@ export async function adoptBlocks(
 export async function liftPackageBlock(registry: Registry, caller: Caller, id: string): Promise<Result> {
   requireWriter(caller, 'reviewer');
   const block = await registry.database.transaction(async (tx) => {
-    const block = (await lockBlocks(tx)).find((one) => one.id === id);
-    if (!block) throw new RegistryError('not_found', 'No package block has that id');
+    const block = requireBlock(await lockBlocks(tx), id);
     await deleteBlock(tx, id);
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: block, after: null }]);
     return block;

@@ -20,7 +20,7 @@ import type { operations, Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { digestAhead, observationsIn, onNames, partsOf, takeTurn } from '../workload.js';
 import { declaredTools } from '../write.js';
-import { historyOf } from './history.js';
+import { historyOf, rejectionBefore } from './history.js';
 
 type QueryOf<Id extends keyof operations> = NonNullable<operations[Id]['parameters']['query']>;
 
@@ -151,8 +151,10 @@ export async function listReviews(
     const drafts = [];
     for (const { name, version } of items) {
       const record = records.get(name);
-      if (record && oversees(caller, name))
-        drafts.push(await draftReview(tx, registry.policy, caller, record, requireVersion(record, version), heavy));
+      if (!record || !oversees(caller, name)) continue;
+      const stored = requireVersion(record, version);
+      const draft = await draftReview(tx, registry.policy, caller, record, stored, heavy);
+      drafts.push({ ...draft, earlierRejection: rejectionBefore(record, stored, draft.kind) });
     }
     return drafts;
   };

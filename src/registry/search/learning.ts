@@ -52,6 +52,30 @@ async function forget(
   return forgotten;
 }
 
+/** Feedback must not go on steering searches once its sender is no longer trusted. */
+export async function forgetCallers(registry: Registry, caller: Caller, ids: string[], reason: string): Promise<void> {
+  for (const id of ids) {
+    const forgotten = await forget(registry, undefined, id);
+    if (forgotten > 0)
+      await noteEvent(registry, {
+        type: 'forgotten',
+        actor: actorOf(caller),
+        after: { caller: id, forgotten, reason },
+      });
+  }
+}
+
+export async function learnedFrom(
+  { database: { db }, policy }: Registry,
+  id: string,
+): Promise<Schemas['KeyTrace']['learned']> {
+  const learned = [];
+  for (const key of await keysWithGoals(db, undefined, id))
+    for (const { by, tool, text } of await goalsAt(db, key))
+      if (by.id === id) learned.push({ serverId: key.name, tool, goal: policy.search.keepsGoals ? text : undefined });
+  return learned;
+}
+
 /** The answer is the same either way, so that it tells nothing of a tool. */
 async function isFindable(
   { corpus }: Registry,
@@ -73,6 +97,7 @@ export async function learn(
   await getSynopsis(registry, caller, name);
   const { database, policy, lessons } = registry;
   if (!policy.search.learn) return;
+  registry.readLog.add('feedback', caller, [name], query);
   const count = await countFeedback(database.db, caller.id);
   // No person or agent searches this much, so nothing that this caller has said is believed.
   if (count === MOST_GOALS.ofCallerInADay + 1) {

@@ -1,14 +1,14 @@
 // What a search for servers and one for tools share. One ranking orders the candidates, and the database decides which of
 // them may be shown.
 
-import { type Caller, requireRole } from '../../domain/access/caller.js';
+import { type Caller, hasRole, requireRole } from '../../domain/access/caller.js';
 import { selects } from '../../domain/catalogue/collection.js';
 import { type Condition, conditionsOf } from '../../domain/catalogue/constraints.js';
 import { fault, suggest } from '../../domain/document/issues.js';
 import { expectedIn, invalid } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { matchesAny } from '../../offers/patterns.js';
-import type { Corpus, Narrowing, Scope } from '../../search/corpus.js';
+import type { Corpus, Member, Narrowing, Scope } from '../../search/corpus.js';
 import { facetsOf } from '../../search/facets.js';
 import { type Goal, readGoal } from '../../search/goal.js';
 import type { Asker } from '../../search/lessons.js';
@@ -18,6 +18,7 @@ import { completed } from '../../search/spelling.js';
 import { joined, stepsOf } from '../../search/steps.js';
 import { ending, NO_SPAN, type Span } from '../../tracing/span.js';
 import { requireCollection } from '../catalogue/collections.js';
+import { permissionsOf } from '../gateway/approval.js';
 import type { Registry } from '../registry.js';
 import { takeTurn } from '../workload.js';
 
@@ -115,6 +116,17 @@ async function partOf({ database }: Registry, { collection: id, servers }: Reque
   return (name) => (!collection || selects(collection, name)) && (!servers || matchesAny(servers, name));
 }
 
+/** Whoever may review a tool that is limited to groups may still not call it. */
+async function callableBy(registry: Registry, caller: Caller): Promise<(member: Member) => boolean> {
+  if (!registry.gateway || !hasRole(caller, 'reader')) return () => false;
+  const permissionAt = await permissionsOf(registry, caller);
+  return ({ name, isRemote, audience: { tier, group } }) =>
+    isRemote &&
+    tier === 'whole' &&
+    (group === undefined || caller.groups.includes(group)) &&
+    permissionAt(name) === 'allowed';
+}
+
 /** The span tells how a search went, and neither what was asked nor what was found. */
 export function searchFor<Match extends { fit: Schemas['Fit'] }>(
   registry: Registry,
@@ -143,9 +155,14 @@ async function find<Match extends { fit: Schemas['Fit'] }>(
   const conditions = conditionsOf(request);
   const { offset = 0, limit = DEFAULT_LIMIT } = request;
   const within = await partOf(registry, request);
+  const isCallable = request.callable ? await callableBy(registry, caller) : undefined;
+  const keeps: Narrowing['keeps'] = isCallable
+    ? (member) => isCallable(member) && (subject.keeps?.(member) ?? true)
+    : subject.keeps;
+  const isCounted = request.facets || offset > 0;
 
   async function searchIn(corpus: Corpus): Promise<{ found: Found<Match>; outdated: boolean }> {
-    const scope = corpus.scopeFor(caller, conditions, { within, keeps: subject.keeps });
+    const scope = corpus.scopeFor(caller, conditions, { within, keeps, isCounted });
     const ranking = await rankCandidates(registry, caller, scope, subject.rankerIn(corpus, scope), request);
     const members = request.facets ? ranking.ranked.map(({ member }) => member) : undefined;
     const counts = members && { total: members.length, facets: facetsOf(members, corpus) };

@@ -99,7 +99,7 @@ export async function searchTools(
   function leftOutOf({ name, tools }: Member): number[] {
     if (!tools) return [];
     const denied = deniedIn(tools);
-    const barred = denied.length > 0 && readsTools(caller, name) ? [] : denied;
+    const barred = denied.length > 0 && !request.callable && readsTools(caller, name) ? [] : denied;
     const keeps = narrowing.filterOf?.(name);
     return keeps ? [...barred, ...tools.names.flatMap((tool, index) => (keeps(tool) ? [] : index))] : barred;
   }

@@ -16,15 +16,16 @@ export function Accounts({ query }: Route): JSX.Element {
   const list = useLoad('', (signal) => client.listConnections({}, { signal }));
   const [connected, setConnected] = useState<string>();
   const [ended, setEnded] = useState<string>();
-  const { error, run } = useAction();
+  const { busy, error, run } = useAction();
   const answer = query.get('answer');
+  const isFinishing = Boolean(answer) || busy || (connected !== undefined && list.busy);
   useEffect(() => {
     if (!answer) return;
-    replaceRoute(href(['connections']));
     run(async () => {
       setConnected((await client.finishSignIn({ query: answer })).serverId);
       list.reload();
     });
+    replaceRoute(href(['connections']));
   }, [answer]);
   return (
     <>
@@ -34,8 +35,9 @@ export function Accounts({ query }: Route): JSX.Element {
       )}
       {ended && <Outcome text={ended} />}
       <Failure error={error} />
+      {isFinishing && !ended && <Notice>Your sign-in is being finished.</Notice>}
       <div class="panel">
-        <Loaded from={list}>
+        <Loaded from={{ ...list, value: isFinishing ? undefined : list.value }}>
           {({ connections }) => {
             const own = connections.filter(({ user }) => user.id === identity?.id);
             if (own.length > 0)

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { containing, type Filter, Filters, nearMisses } from '../parts/filters.js';
+import { containing, type Filter, Filters, nearMisses, serverIn } from '../parts/filters.js';
 import { Heading } from '../parts/layout.js';
 import { Empty } from '../parts/states.js';
 import { Calls, Reads, Writes } from '../parts/trails.js';
 import { href, type Route } from '../route.js';
+import { hasRole, useSession } from '../session.js';
+import { endOfDay, startOfDay } from '../words.js';
 
 const FILTERS: Record<string, Filter> = {
   log: { label: 'Log', options: { '': 'Changes', reads: 'Reads', calls: 'Calls' } },
@@ -14,18 +16,16 @@ const FILTERS: Record<string, Filter> = {
   until: { label: 'To', type: 'date' },
 };
 
-const instant = (day: string | undefined, time: string): string | undefined =>
-  day && (new Date(`${day}T${time}`).toJSON() ?? day);
-
 export function Audit(route: Route): JSX.Element {
-  const { log, actor, actorId, name, since, until } = Object.fromEntries(route.query);
+  const { log, actor, actorId, since, until } = Object.fromEntries(route.query);
+  const isAdmin = hasRole(useSession(), 'admin');
   const [round, setRound] = useState(0);
   const filter = {
-    actor,
+    actor: containing(actor),
     actorId,
-    name: containing(name ?? null),
-    since: instant(since, '00:00'),
-    until: instant(until, '23:59:59.999'),
+    name: serverIn(route.query),
+    since: startOfDay(since),
+    until: endOfDay(until),
   };
   const Trail = log === 'reads' ? Reads : log === 'calls' ? Calls : Writes;
   const empty = Object.values(filter).some(Boolean) ? (
@@ -38,13 +38,13 @@ export function Audit(route: Route): JSX.Element {
   );
   return (
     <>
-      <Heading title="Audit trail" />
+      <Heading title="Audit trail">
+        {actorId && isAdmin && (
+          <a href={href(['admin', 'keys', actorId])}>All that this caller did, and the keys that outlive it</a>
+        )}
+      </Heading>
       <div class="panel audit">
-        <Filters
-          route={route}
-          filters={actorId ? { ...FILTERS, actorId: { label: 'Actor id' } } : FILTERS}
-          reload={() => setRound(round + 1)}
-        />
+        <Filters route={route} filters={FILTERS} reload={() => setRound(round + 1)} />
         <Trail filter={filter} empty={empty} round={round} />
       </div>
     </>

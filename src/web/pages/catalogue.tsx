@@ -3,16 +3,19 @@ import { useState } from 'preact/hooks';
 import type { LookoutClient, Schemas } from '../../client/index.js';
 import { useLoad } from '../loading.js';
 import { activeFacets, constraintsOf, Facets } from '../parts/facets.js';
-import { submitted } from '../parts/fields.js';
+import { Checkbox, submitted } from '../parts/fields.js';
+import { FirstSteps } from '../parts/first-steps.js';
 import { Heading } from '../parts/layout.js';
 import { Card, isTool, Steps, ToolCard } from '../parts/matches.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
 import { href, type Route, replaceRoute } from '../route.js';
-import { useSession } from '../session.js';
+import { hasRole, useSession } from '../session.js';
 import { counted } from '../words.js';
 
 const PAGE_SIZE = 24;
+const LAST_PAGE = 40_000;
 const TYPING_PAUSE_MS = 150;
+const MOST_FOUND_BY_NAME = 10_000;
 
 type Found = Schemas['SearchResult'] | Schemas['ToolSearchResult'];
 
@@ -20,7 +23,11 @@ const findsTools = (query: URLSearchParams): boolean => query.get('find') === 't
 
 const nounOf = (query: URLSearchParams): string => (findsTools(query) ? 'tool' : 'server');
 
-const pageOf = (query: URLSearchParams): number => Math.max(1, Number.parseInt(query.get('page') ?? '', 10) || 1);
+const pageOf = (query: URLSearchParams): number =>
+  Math.min(Math.max(1, Number.parseInt(query.get('page') ?? '', 10) || 1), LAST_PAGE);
+
+const countOf = (total: number, query: URLSearchParams): string =>
+  `${query.has('q') && total >= MOST_FOUND_BY_NAME ? 'At least ' : ''}${counted(total, nounOf(query))}`;
 
 function changed(query: URLSearchParams, values: Record<string, string>): string {
   const next = new URLSearchParams(query);
@@ -47,6 +54,7 @@ async function find(
   const request = {
     query: query.get('q') ?? undefined,
     collection: query.get('collection') ?? undefined,
+    callable: query.has('callable') || undefined,
     facets: true,
     draft: true,
   };
@@ -82,12 +90,20 @@ function Results({
   result: Found;
   query: URLSearchParams;
 }): JSX.Element {
-  const { identity } = useSession();
+  const session = useSession();
+  const { identity } = session;
   const goal = query.get('q')?.trim();
   const [page, pages] = [pageOf(query), Math.ceil(total / PAGE_SIZE)];
   const noun = nounOf(query);
   const only = (text = ''): string => changed(new URLSearchParams(), { find: query.get('find') ?? '', q: text });
+  if (matches.length === 0 && page > pages && total > 0)
+    return (
+      <Empty title={`There is no page ${page}`}>
+        <a href={changed(query, { page: `${pages}` })}>Go to the last one, page {pages}</a>
+      </Empty>
+    );
   if (matches.length === 0 && query.size === 0) {
+    if (hasRole(session, 'publisher', 'reviewer')) return <FirstSteps />;
     return (
       <Empty title={identity ? 'There is no server for you yet' : 'No server is public'}>
         {identity
@@ -96,7 +112,7 @@ function Results({
       </Empty>
     );
   }
-  const isNarrowed = query.has('collection') || activeFacets(query).length > 0;
+  const isNarrowed = query.has('collection') || query.has('callable') || activeFacets(query).length > 0;
   const widen = <a href={only(goal)}>Look in the whole catalogue</a>;
   if (matches.length === 0 && isNarrowed)
     return <Empty title={`No ${noun} fits in this part of the catalogue`}>{widen}</Empty>;
@@ -139,7 +155,7 @@ function Results({
       {pages > 1 && (
         <nav class="pager" aria-label="Pages">
           {page > 1 && (
-            <a class="button" href={changed(query, { page: `${page - 1}` })} onClick={() => scrollTo(0, 0)}>
+            <a class="button" href={changed(query, { page: `${page - 1}` })}>
               Previous
             </a>
           )}
@@ -147,7 +163,7 @@ function Results({
             Page {page} of {pages}
           </span>
           {page < pages && (
-            <a class="button" href={changed(query, { page: `${page + 1}` })} onClick={() => scrollTo(0, 0)}>
+            <a class="button" href={changed(query, { page: `${page + 1}` })}>
               Next
             </a>
           )}
@@ -158,7 +174,7 @@ function Results({
 }
 
 export function Catalogue({ query }: Route): JSX.Element {
-  const { client, identity } = useSession();
+  const { client, identity, settings } = useSession();
   const [lastEntered, setLastEntered] = useState<string>();
   const entered = lastEntered === `${query}`;
   const [filtersOpen, setFiltersOpen] = useState(false);
@@ -172,7 +188,7 @@ export function Catalogue({ query }: Route): JSX.Element {
     <>
       <Heading title="Catalogue">
         <span class="muted" role="status">
-          {found.value && counted(found.value.total ?? 0, nounOf(found.value.query))}
+          {found.value && countOf(found.value.total ?? 0, found.value.query)}
         </span>
         {query.has('collection') && (
           <span>
@@ -214,6 +230,13 @@ export function Catalogue({ query }: Route): JSX.Element {
             <button type="button" class="skip" onClick={() => document.querySelector<HTMLElement>('.card a')?.focus()}>
               Skip to the results
             </button>
+          )}
+          {identity && settings.gateway && (
+            <Checkbox
+              label="Only what I may call"
+              value={query.has('callable')}
+              onChange={(isOn) => location.assign(changed(query, { callable: isOn ? 'true' : '' }))}
+            />
           )}
           {found.value?.facets && (
             <Facets counts={found.value.facets} query={query} onChange={(next) => location.assign(changed(next, {}))} />

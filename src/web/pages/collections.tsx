@@ -1,18 +1,21 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
+import { AllowList } from '../parts/allow-list.js';
 import { ConnectToGateway } from '../parts/connect.js';
-import { Checkbox, Field, ListField, submitted, TextField } from '../parts/fields.js';
-import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
+import { Checkbox, ListField, submitted, TextField } from '../parts/fields.js';
+import { Fold } from '../parts/fold.js';
+import { Facts, Heading, Panel, Snippet } from '../parts/layout.js';
+import { NearMisses } from '../parts/near-misses.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
-import { counted, listFrom } from '../words.js';
+import { listFrom } from '../words.js';
 
 type Collection = Schemas['Collection'];
 
-const PRODUCTS = { copilot: 'GitHub Copilot', 'claude-code': 'Claude Code', cursor: 'Cursor', kiro: 'Kiro' };
 const BLANK = {
   id: '',
   title: '',
@@ -26,6 +29,18 @@ const BLANK = {
 const linesOf = (byName: Record<string, string | string[]> = {}): string[] =>
   Object.entries(byName).map(([name, value]) => `${name} = ${[value].flat().join(', ')}`);
 
+type Form = typeof BLANK;
+
+const formOf = ({ id, title, include = [], exclude = [], search = false, prefixes, tools }: Collection): Form => ({
+  id,
+  title,
+  include,
+  exclude,
+  search,
+  prefixLines: linesOf(prefixes),
+  toolLines: linesOf(tools),
+});
+
 function byName<Value>(lines: string[], read: (text: string) => Value): Record<string, Value> {
   return Object.fromEntries(
     lines.map((line) => {
@@ -36,96 +51,41 @@ function byName<Value>(lines: string[], read: (text: string) => Value): Record<s
   );
 }
 
-function AllowList({ collection }: { collection?: string }): JSX.Element {
-  const { client, settings } = useSession();
-  const [direct, setDirect] = useState(false);
-  const [product, setProduct] = useState<Schemas['AllowListProduct'] | ''>('');
-  const report = useLoad(`${product} ${direct}`, async (signal) =>
-    product ? client.getAllowListReport(product, { collection, direct }, { signal }) : null,
-  );
-  return (
-    <>
-      <Field label="Allow list for">
-        {(id) => (
-          <select id={id} value={product} onChange={(event) => setProduct(event.currentTarget.value as typeof product)}>
-            <option value="">Choose an editor</option>
-            {Object.entries(PRODUCTS).map(([value, label]) => (
-              <option value={value}>{label}</option>
-            ))}
-          </select>
-        )}
-      </Field>
-      {product && settings.gateway && (
-        <Checkbox label="Without the hosted gateway" value={direct} onChange={setDirect} />
-      )}
-      {product && (
-        <Loaded from={report}>
-          {(value) =>
-            value && (
-              <>
-                <Snippet label="Of the servers that you may see" text={JSON.stringify(value.list, null, 2)} />
-                {value.leftOut.length > 0 && (
-                  <details>
-                    <summary>{counted(value.leftOut.length, 'source')} left out</summary>
-                    <Table
-                      columns={['Server', 'Source', 'Why']}
-                      rows={value.leftOut.map(({ name, version, source, reason }) => [
-                        `${name} ${version}`,
-                        source,
-                        reason,
-                      ])}
-                    />
-                  </details>
-                )}
-              </>
-            )
-          }
-        </Loaded>
-      )}
-    </>
-  );
-}
-
-function CollectionEntry({ id }: { id: string }): JSX.Element {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>Connect an editor to all its servers</summary>
-      {isOpen && (
-        <div class="stack tight">
-          <ConnectToGateway collection={id} />
-        </div>
-      )}
-    </details>
-  );
-}
-
 /** With `of` it edits that collection, and without it makes a new one. */
-function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?: string): void }): JSX.Element {
+function CollectionForm({
+  of,
+  onOutcome,
+}: {
+  of?: Collection;
+  onOutcome(outcome?: string, saved?: Collection): void;
+}): JSX.Element {
   const { client, settings } = useSession();
-  const [form, setForm] = useState({
-    ...BLANK,
-    ...of,
-    prefixLines: linesOf(of?.prefixes),
-    toolLines: linesOf(of?.tools),
-  });
-  const [base, setBase] = useState(of);
+  const draft = useEdits(of && formOf(of));
+  const form = { ...(of ? formOf(of) : BLANK), ...draft.edits };
   const { busy, error, run } = useAction();
-  const set = (field: keyof typeof BLANK) => (value: unknown) => setForm({ ...form, [field]: value });
+  const set = (field: keyof Form) => (value: unknown) => draft.edit({ [field]: value });
   async function save(): Promise<void> {
     onOutcome();
-    const [id, { title, include, exclude, search }] = [form.id.trim(), form];
+    const id = form.id.trim();
     const stored = (await client.listCollections()).collections.find((other) => other.id === id);
     if (!of && stored) throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
-    if (of && JSON.stringify(stored) !== JSON.stringify(base)) {
-      setBase(stored);
-      throw new Error('Somebody has changed this collection, as it is shown above. Save again to replace that.');
-    }
-    const choices = { prefixes: byName(form.prefixLines, String), tools: byName(form.toolLines, listFrom) };
-    await client.putCollection(id, { title: title.trim(), include, exclude, search, ...choices, set: of?.set });
-    if (of) setBase(await client.getCollection(id));
-    else setForm(BLANK);
-    onOutcome(`The collection ${id} is saved.`);
+    const current = stored && formOf(stored);
+    if (draft.isOvertakenBy(current))
+      throw new Error(
+        'Somebody has changed this collection, as it is shown above. Save again to put your edits on top of that.',
+      );
+    const { title, include, exclude, search, prefixLines, toolLines } = { ...(current ?? form), ...draft.edits };
+    const choices = { prefixes: byName(prefixLines, String), tools: byName(toolLines, listFrom) };
+    const saved = await client.putCollection(id, {
+      title: title.trim(),
+      include,
+      exclude,
+      search,
+      ...choices,
+      set: of?.set,
+    });
+    draft.onSaved(of && formOf(saved));
+    onOutcome(`The collection ${id} is saved.`, saved);
   }
   const remove = (id: string): Promise<void> =>
     run(
@@ -140,6 +100,7 @@ function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?
         <ListField label="Include, such as com.example/*" value={form.include} onChange={set('include')} />
         <ListField label="Exclude" value={form.exclude} onChange={set('exclude')} />
       </div>
+      {(draft.edits?.include || draft.edits?.exclude) && <NearMisses patterns={[...form.include, ...form.exclude]} />}
       {settings.gateway && (
         <div class="row">
           <ListField
@@ -181,10 +142,10 @@ function CollectionForm({ of, onOutcome }: { of?: Collection; onOutcome(outcome?
 export function Collections(): JSX.Element {
   const session = useSession();
   const list = useLoad('', (signal) => session.client.listCollections({ signal }));
-  const [outcome, setOutcome] = useState<string>();
+  const [outcome, setOutcome] = useState<{ text?: string; saved?: Collection }>({});
   const edits = hasRole(session, 'reviewer');
-  function showOutcome(text?: string): void {
-    setOutcome(text);
+  function showOutcome(text?: string, saved?: Collection): void {
+    setOutcome({ text, saved });
     list.reload();
   }
   const panelOf = (collection: Collection): JSX.Element => (
@@ -194,7 +155,11 @@ export function Collections(): JSX.Element {
       aside={<a href={href([], { collection: collection.id })}>Its servers</a>}
     >
       <Snippet label="The registry URL to give an editor" text={collection.galleryUrl ?? collection.url} />
-      {session.settings.gateway && <CollectionEntry id={collection.id} />}
+      {session.settings.gateway && (
+        <Fold name={`connect ${collection.id}`} summary="Connect an editor to all its servers">
+          <ConnectToGateway collection={collection.id} />
+        </Fold>
+      )}
       <Facts
         of={{
           'For mirrors and agents': collection.url,
@@ -206,10 +171,9 @@ export function Collections(): JSX.Element {
       />
       <AllowList collection={collection.id} />
       {edits && (
-        <details>
-          <summary>Change it</summary>
+        <Fold name={`change ${collection.id}`} summary="Change it">
           <CollectionForm of={collection} onOutcome={showOutcome} />
-        </details>
+        </Fold>
       )}
     </Panel>
   );
@@ -218,7 +182,8 @@ export function Collections(): JSX.Element {
       <Heading title="Collections">
         <span class="muted">Parts of the catalogue, each with a URL of its own</span>
       </Heading>
-      <Outcome text={outcome} />
+      <Outcome text={outcome.text} />
+      {outcome.saved && <NearMisses patterns={[...(outcome.saved.include ?? []), ...(outcome.saved.exclude ?? [])]} />}
       <Loaded from={list}>
         {({ collections }) =>
           collections.length > 0 ? (
@@ -229,15 +194,9 @@ export function Collections(): JSX.Element {
         }
       </Loaded>
       <Panel title="The whole catalogue">
-        {session.settings.gateway && (
-          <>
-            <p>
-              One entry lets an editor find and call every server that is open to you. <code>lookout setup</code> adds
-              it to all your editors.
-            </p>
-            <ConnectToGateway />
-          </>
-        )}
+        <p>
+          <a href={href(['start'])}>Start</a> has the way to connect your own editor to it.
+        </p>
         <AllowList />
       </Panel>
       {edits && (

@@ -1,40 +1,105 @@
 // All that one key, or one person, did.
 import type { JSX } from 'preact';
-import { useLoad } from '../loading.js';
+import type { Schemas } from '../../client/index.js';
+import { useAction, useLoad } from '../loading.js';
 import { KeyTable } from '../parts/key-table.js';
-import { Heading, Panel } from '../parts/layout.js';
-import { Loaded, Notice } from '../parts/states.js';
+import { Heading, Panel, Table } from '../parts/layout.js';
+import { Failure, Loaded, Notice } from '../parts/states.js';
+import { Revealed, Time, Who } from '../parts/text.js';
 import { Calls, Reads, Writes } from '../parts/trails.js';
-import type { Route } from '../route.js';
+import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
+
+interface TraceProps {
+  id: string;
+  trace: Schemas['KeyTrace'];
+  reload(): void;
+}
+
+function Standing({ id, trace: { key, deleted }, reload }: TraceProps): JSX.Element {
+  if (deleted)
+    return (
+      <Notice>
+        <span>
+          This key was deleted <Time at={deleted.at} /> by <Who is={deleted.by} />. Its roles were{' '}
+          {key?.roles.join(', ')}.
+        </span>
+      </Notice>
+    );
+  if (!key)
+    return (
+      <Notice>
+        {id === 'admin' ? 'This is the admin key from the settings.' : 'No key is known to have had this id.'}
+      </Notice>
+    );
+  return (
+    <div class="panel">
+      <KeyTable keys={[key]} onDeleted={reload} />
+      {key.personal && key.person && (
+        <p>
+          It acts as its person, so what it does is{' '}
+          <a href={href(['admin', 'keys', key.person.id])}>logged as theirs</a>.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Learned({ id, trace: { learned }, reload }: TraceProps): JSX.Element {
+  const { client } = useSession();
+  const { error, run } = useAction();
+  const forget = (): Promise<void> =>
+    run(() => client.forgetLearned({ caller: id }).then(reload), 'Forget all that search has learned from it?');
+  return (
+    <Panel
+      title="Its feedback, which steers searches"
+      aside={
+        <button type="button" onClick={forget}>
+          Forget it
+        </button>
+      }
+    >
+      <Failure error={error} />
+      <Table
+        columns={['Goal', 'Server', 'Tool']}
+        rows={learned.map(({ goal, serverId, tool }) => [
+          goal ? <Revealed text={goal} /> : 'Not kept',
+          serverId,
+          tool && <Revealed text={tool} />,
+        ])}
+      />
+    </Panel>
+  );
+}
+
+function Outliving({ trace: { outliving }, reload }: TraceProps): JSX.Element {
+  const how = new Map(
+    outliving.map(({ key, how, by }) => [key.id, [`${how === 'made' ? 'Made' : 'Rotated'} by `, <Who is={by} />]]),
+  );
+  return (
+    <Panel title="Keys that outlive it">
+      <p class="muted">It made or rotated these, or such a key did. Whoever held it may hold them.</p>
+      <KeyTable keys={outliving.map(({ key }) => key)} notes={how} onDeleted={reload} />
+    </Panel>
+  );
+}
 
 export function KeyPage({ path: [, , id = ''] }: Route): JSX.Element {
   const { client } = useSession();
-  const list = useLoad('', (signal) => client.listKeys({ signal }));
-  const key = list.value?.keys.find((one) => one.id === id);
+  const loading = useLoad(id, (signal) => client.traceKey(id, { signal }));
+  const key = loading.value?.key;
   const trail = { filter: { actorId: id }, empty: <p>Nothing is in this log. Old records are pruned.</p> };
-  const noKey =
-    id === 'admin' ? 'This is the admin key from the settings.' : 'No key has this id now. What it did is below.';
   return (
     <>
       <Heading title={key?.name ?? id}>{key && <code>{id}</code>}</Heading>
-      <Loaded from={list}>
-        {({ keys }) => {
-          const made = keys.filter(({ createdBy }) => createdBy?.id === id);
+      <Loaded from={loading}>
+        {(trace) => {
+          const props = { id, trace, reload: loading.reload };
           return (
             <>
-              {key ? (
-                <div class="panel">
-                  <KeyTable keys={[key]} onDeleted={list.reload} />
-                </div>
-              ) : (
-                <Notice>{noKey}</Notice>
-              )}
-              {made.length > 0 && (
-                <Panel title="Keys that it made, which outlive it">
-                  <KeyTable keys={made} onDeleted={list.reload} />
-                </Panel>
-              )}
+              <Standing {...props} />
+              {trace.outliving.length > 0 && <Outliving {...props} />}
+              {trace.learned.length > 0 && <Learned {...props} />}
             </>
           );
         }}

@@ -5,9 +5,10 @@ import { useLoad } from '../loading.js';
 import { Checkbox, Choices, ListField, TextField } from '../parts/fields.js';
 import { KeyTable } from '../parts/key-table.js';
 import { Heading } from '../parts/layout.js';
-import { endOfDay, LastDay, NewKey, ROLES } from '../parts/new-key.js';
+import { LastDay, NewKey, ROLES } from '../parts/new-key.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { useSession } from '../session.js';
+import { endOfDay } from '../words.js';
 
 const BLANK = {
   name: '',

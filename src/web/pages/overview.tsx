@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { useLoad, usePages } from '../loading.js';
 import { Badge } from '../parts/badges.js';
+import { FirstSteps } from '../parts/first-steps.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
 import { Names } from '../parts/names.js';
 import { Learned, UnmetGoals } from '../parts/search-use.js';
@@ -141,6 +142,11 @@ export function Overview(): JSX.Element {
   return (
     <>
       <Heading title="Overview" />
+      {status.value?.database.servers === 0 && (
+        <div class="panel">
+          <FirstSteps />
+        </div>
+      )}
       {status.value && <Figures status={status.value} />}
       <Panel title="Needs attention">
         <Loaded from={attention}>

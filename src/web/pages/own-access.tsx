@@ -7,9 +7,10 @@ import { Clients } from '../parts/clients.js';
 import { Choices, ListField, TextField } from '../parts/fields.js';
 import { KeyTable } from '../parts/key-table.js';
 import { Heading, Panel } from '../parts/layout.js';
-import { endOfDay, LastDay, NewKey, ROLES } from '../parts/new-key.js';
+import { LastDay, NewKey, ROLES } from '../parts/new-key.js';
 import { Loaded } from '../parts/states.js';
 import { hasRole, useSession } from '../session.js';
+import { endOfDay } from '../words.js';
 
 const BLANK = { name: '', roles: ['reader'], servers: [] as string[], expires: '' };
 

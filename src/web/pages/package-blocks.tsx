@@ -4,28 +4,44 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { Select, submitted, TextField } from '../parts/fields.js';
+import { Fold, SomeOf } from '../parts/fold.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { Revealed, Time } from '../parts/text.js';
+import { href } from '../route.js';
 import { useSession } from '../session.js';
-import { blockedPackage, counted, someOf } from '../words.js';
+import { blockedPackage, counted } from '../words.js';
 
 type RegistryType = Schemas['PackageBlockRequest']['registryType'];
 
 const REGISTRY_TYPES: RegistryType[] = ['npm', 'pypi', 'nuget', 'oci', 'mcpb', 'cargo'];
 const BLANK = { registryType: 'npm' as RegistryType, identifier: '', versions: '', reason: '' };
 
-const usersOf = (names: string[]): string =>
-  names.length > 0 ? `${counted(names.length, 'server')}: ${someOf(names)}` : 'no server';
+function Coverage({ id }: { id: string }): JSX.Element {
+  const { client } = useSession();
+  const coverage = useLoad(id, (signal) => client.getPackageBlock(id, { signal }));
+  return (
+    <Loaded from={coverage}>
+      {(result) => (
+        <>
+          {result.names.length > 0 ? (
+            <SomeOf items={result.names.map((name) => <a href={href(['servers', name])}>{name}</a>)} />
+          ) : (
+            <p>No server</p>
+          )}
+          <p class="muted small">{releasesOf(result)}</p>
+        </>
+      )}
+    </Loaded>
+  );
+}
 
-const readingOf = ({ block, releases }: Schemas['PackageBlockResult']): string =>
-  [
-    block.readAs && `Read as ${block.readAs}.`,
-    releases && `Known releases that it covers: ${releases.covered.join(', ') || 'none'}.`,
-    releases && `Known releases that it leaves: ${releases.others.join(', ') || 'none'}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+const releasesOf = ({
+  releases: { covered, others } = { covered: [], others: [] },
+}: Schemas['PackageBlockResult']): string =>
+  covered.length + others.length === 0
+    ? 'No stored version uses this package. If one should, check the registry and the spelling.'
+    : `Known releases that it covers: ${covered.join(', ') || 'none'}. Known releases that it leaves: ${others.join(', ') || 'none'}.`;
 
 export function PackageBlocks(): JSX.Element {
   const { client } = useSession();
@@ -44,7 +60,7 @@ export function PackageBlocks(): JSX.Element {
         const result = await client.blockPackage(request);
         const { block, names } = result;
         setForm(BLANK);
-        const text = `The package ${blockedPackage(block)} is blocked. That covers ${usersOf(names)}. ${readingOf(result)}`;
+        const text = `The package ${blockedPackage(block)} is blocked. That covers ${counted(names.length, 'server')}. ${block.readAs ? `Read as ${block.readAs}. ` : ''}${releasesOf(result)}`;
         setOutcome({ id: block.id, isBlocked: true, text });
         list.reload();
       },
@@ -58,7 +74,7 @@ export function PackageBlocks(): JSX.Element {
         const { names } = await client.liftPackageBlock(block.id);
         const { blocks } = await client.listPackageBlocks();
         const remains = blocks.some((other) => other.identifier === block.identifier);
-        const text = `The block on ${blockedPackage(block)} is lifted. It covered ${usersOf(names)}.${remains ? ' Another block on that package remains.' : ''}`;
+        const text = `The block on ${blockedPackage(block)} is lifted. It covered ${counted(names.length, 'server')}.${remains ? ' Another block on that package remains.' : ''}`;
         setOutcome({ id: block.id, isBlocked: false, text });
         list.reload();
       },
@@ -68,6 +84,9 @@ export function PackageBlocks(): JSX.Element {
     <Revealed text={blockedPackage(block)} />,
     block.registryType,
     <Revealed text={block.readAs ?? 'All'} />,
+    <Fold key={block.id} name={block.id} summary="Show">
+      <Coverage id={block.id} />
+    </Fold>,
     block.reason && <Revealed text={block.reason} />,
     <span>
       <Revealed text={block.by} />, <Time at={block.at} />
@@ -109,13 +128,14 @@ export function PackageBlocks(): JSX.Element {
             Block
           </button>
         </form>
+        <p class="muted">To correct a reason, place the same block again with the new one.</p>
       </Panel>
       <div class="panel">
         <Loaded from={list}>
           {({ blocks }) =>
             blocks.length > 0 ? (
               <Table
-                columns={['Package', 'Registry', 'Read as', 'Why', 'Blocked by', 'Action']}
+                columns={['Package', 'Registry', 'Read as', 'Covers', 'Why', 'Blocked by', 'Action']}
                 rows={blocks.map(rowOf)}
               />
             ) : (

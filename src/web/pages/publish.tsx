@@ -5,6 +5,7 @@ import {
   type Draft,
   type Fault,
   faultsOf,
+  hasText,
   isEditable,
   nextVersion,
   readDraft,
@@ -23,7 +24,15 @@ import { counted, hindranceOf } from '../words.js';
 const CHECK_AFTER_MS = 300;
 const EXAMPLE = '{\n  "name": "com.example/my-server",\n  "description": "What it does",\n  "version": "1.0.0"\n}';
 
-function Published({ review }: { review: Schemas['Review'] }): JSX.Element {
+/** The write has succeeded, whatever becomes of the read that tells how it stands. */
+function Published({ name, version }: Schemas['ServerJson']): JSX.Element | null {
+  const { client } = useSession();
+  const { value, error } = useLoad('', (signal) => client.getReview(name, version, { signal }));
+  if (value) return <Standing review={value} />;
+  return error ? <Outcome text={`${name} ${version} is stored. Your servers shows how it stands.`} /> : null;
+}
+
+function Standing({ review }: { review: Schemas['Review'] }): JSX.Element {
   const { name, version, kind, trust } = review;
   const hindrance = hindranceOf(review);
   const settled = trust === 'approved' ? 'is published and approved.' : `is unchanged, and still ${trust}.`;
@@ -86,8 +95,7 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   // while the text that it started from is the stored one.
   const [saved] = useState(`lookout.draft ${identity?.id} ${start}`);
   const [text, setText] = useState(sessionStorage.getItem(saved) || start);
-  const [published, setPublished] = useState<Schemas['Review']>();
-  const base = useRef(start);
+  const [published, setPublished] = useState<Schemas['ServerJson']>();
   const editor = useRef<HTMLTextAreaElement>(null);
 
   const read = useMemo(() => (text.trim() ? readDraft(text) : undefined), [text]);
@@ -119,18 +127,21 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   }
   const isEdit = edited === subject;
   async function publish({ server }: Draft, asEdit: boolean): Promise<void> {
-    if (isEdit && textToEdit(await client.getReview(server.name, server.version)) !== base.current)
+    const { name, version } = server;
+    // The answer to an earlier try may have been lost on its way.
+    const isStored = async (): Promise<boolean> => hasText(await client.getReview(name, version), server);
+    if (isEdit && textToEdit(await client.getReview(name, version)) !== start && !(await isStored()))
       throw new Error('Somebody has edited this version since you opened it. Copy your changes, and open Edit again.');
-    await (asEdit ? client.editVersion(server.name, server.version, server) : client.publish(server));
-    const review = await client.getReview(server.name, server.version);
-    base.current = textToEdit(review);
+    await (asEdit ? client.editVersion(name, version, server) : client.publish(server)).catch(async (error) => {
+      if (!hasCode(error, 'duplicate_version') || !(await isStored())) throw error;
+    });
     edit('');
-    setPublished(review);
+    setPublished(server);
   }
 
   return (
     <>
-      {published && <Published review={published} />}
+      {published && <Published {...published} />}
       {start && text && text !== start && (
         <Notice>
           <span>This draft has changes that are not sent yet.</span>

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { type Loading, useAction, useLoad } from '../loading.js';
 import { type AccessRequest, AccessRequests, useAccessRequests } from '../parts/access-requests.js';
+import { waitsFor } from '../parts/also-waiting.js';
 import { Select, TextField } from '../parts/fields.js';
 import { Facts, Heading, Panel, Table } from '../parts/layout.js';
 import { Failure, Loaded, Outcome } from '../parts/states.js';
@@ -123,8 +124,7 @@ export function Requests(): JSX.Element {
   const session = useSession();
   const calls = useLoad('', async (signal) => (await session.client.listConfirmations({ signal })).confirmations);
   const own = useAccessRequests({ own: true });
-  const waitsForMe = ({ status, by, caller }: Confirmation): boolean =>
-    status === 'waiting' && !(by && caller.id === session.identity?.id);
+  const waitsForMe = (call: Confirmation): boolean => waitsFor(session, call);
   return (
     <>
       <Heading title="Requests" />

@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, usePages } from '../loading.js';
+import { AlsoWaiting } from '../parts/also-waiting.js';
 import { TextField } from '../parts/fields.js';
-import { containing, Filters, NoMatch } from '../parts/filters.js';
+import { Filters, NoMatch, serverIn } from '../parts/filters.js';
 import { Heading, Table } from '../parts/layout.js';
 import { Authors, advisoriesOf, awaitsAdvisories, findingsOf, ReviewBadges } from '../parts/review-badges.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
@@ -20,13 +21,13 @@ const FILTERS = { name: { label: 'Server' }, kind: { label: 'What waits', option
 export const queueFilter = (
   query: URLSearchParams,
 ): { pattern?: string; kind?: Exclude<Review['kind'], 'settled'> } => ({
-  pattern: containing(query.get('name')),
+  pattern: serverIn(query),
   kind: (query.get('kind') as 'version' | null) ?? undefined,
 });
 
 const labelOf = ({ name, version }: Review): string => `${name} ${version}`;
 
-/** Drift, findings, advisories, holds and blocks are decided only on the page that shows them. */
+/** Drift, findings, advisories, holds, blocks and what follows a refusal are decided only on the page that shows them. */
 const isRoutine = (review: Review): boolean =>
   (review.kind === 'version' || review.kind === 'revision') &&
   findingsOf(review).length === 0 &&
@@ -35,6 +36,7 @@ const isRoutine = (review: Review): boolean =>
   !review.hold &&
   !review.block &&
   !review.followsRevocation &&
+  !review.earlierRejection &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
 
 /** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */
@@ -44,7 +46,7 @@ function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }):
   const [outcome, setOutcome] = useState<string>();
   const { busy, error, run } = useAction();
   async function decideAll(status: 'approved' | 'rejected'): Promise<void> {
-    const refusals: string[] = [];
+    const refusals: Error[] = [];
     for (const review of chosen) {
       const access = status === 'approved' ? review.access : undefined;
       await client
@@ -54,14 +56,14 @@ function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }):
           digest: review.digest,
           reason: reason.trim() || undefined,
         })
-        .catch((error: Error) => refusals.push(`${labelOf(review)}: ${error.message}.`));
+        .catch((error: Error) => refusals.push(new Error(`Not ${status}: ${labelOf(review)}. ${error.message}.`)));
     }
     setOutcome(
       refusals.length < chosen.length ? `${chosen.length - refusals.length} of ${chosen.length} ${status}.` : undefined,
     );
-    setReason('');
     onDone();
-    if (refusals.length > 0) throw new Error(`Not ${status}: ${refusals.join(' ')}`);
+    if (refusals.length > 0) throw new AggregateError(refusals);
+    setReason('');
   }
   const audiences = [...new Set(chosen.map(({ access }) => whoSees(access)))].join('; or by ');
   const amount = counted(chosen.length, 'item');
@@ -84,7 +86,12 @@ function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }):
             type="button"
             class="danger"
             disabled={busy}
-            onClick={() => run(() => decideAll('rejected'), `Reject ${amount}?`)}
+            onClick={() =>
+              run(
+                () => decideAll('rejected'),
+                `Reject ${amount}${reason.trim() ? '' : ', with no reason for the owners'}?`,
+              )
+            }
           >
             Reject {amount}
           </button>
@@ -136,18 +143,18 @@ export function ReviewQueue(route: Route): JSX.Element {
   const nothing = <Empty title="Nothing waits for review">New versions, edits and drifted tools appear here.</Empty>;
   return (
     <>
-      <Heading title="Review">
+      <Heading title={hasRole(session, 'reviewer') ? 'Review' : 'In review'}>
         <span class="muted" role="status">
           {queue.total !== undefined &&
             `${queue.total.toLocaleString('en')} ${query.size > 0 ? 'matching' : 'waiting'}`}
         </span>
-        {hasRole(session, 'reviewer') && <a href={href(['review', 'blocks'])}>Blocked packages</a>}
         {choosable.length > 1 && (
           <button type="button" class="end" onClick={() => setTicked(chosen.length > 0 ? [] : choosable)}>
             {chosen.length > 0 ? 'Choose none' : `Choose the ${choosable.length} routine ones shown`}
           </button>
         )}
       </Heading>
+      <AlsoWaiting />
       <div class="panel">
         <Filters route={route} filters={FILTERS} reload={queue.reload} />
         <Loaded from={queue}>

@@ -9,6 +9,7 @@ import { Decision, type DecisionProps } from '../parts/decisions.js';
 import { Advisories, Decided, Document, EarlierRejection, Findings, RejectedEdit, Source } from '../parts/evidence.js';
 import { Heading } from '../parts/layout.js';
 import { Offers } from '../parts/offers.js';
+import { Retirement } from '../parts/retirement.js';
 import { Authors, findingsOf, ReviewBadges, sourcesOf } from '../parts/review-badges.js';
 import { Failure, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, Who } from '../parts/text.js';
@@ -62,7 +63,7 @@ function Overtaken({ seen, now, onShow }: { seen: Review; now: Review; onShow():
 }
 
 function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Element {
-  const [unsaved] = useState(new Set<string>());
+  const [unsaved] = useState(new Map<string, string>());
   return (
     <>
       <div class="badges">
@@ -90,8 +91,9 @@ function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Elemen
       {sourcesOf(review).map((source) => (
         <Source key={source.url} remote={source} />
       ))}
-      {review.offers.length > 0 && <Offers review={review} decide={decide} unsaved={unsaved} />}
+      {review.offers.length > 0 && <Offers key="offers" review={review} decide={decide} unsaved={unsaved} />}
       <Decision key="decision" review={review} decide={decide} unsaved={unsaved} />
+      {!review.upstream && <Retirement key="retirement" review={review} decide={decide} />}
     </>
   );
 }

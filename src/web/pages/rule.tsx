@@ -2,10 +2,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
 import { Diff } from '../parts/diff.js';
 import { CodeField, ListField, Select, submitted, TextField } from '../parts/fields.js';
 import { Heading } from '../parts/layout.js';
+import { NearMisses } from '../parts/near-misses.js';
 import { RuleSample } from '../parts/rule-sample.js';
 import { Failure, Loaded, Notice, Outcome } from '../parts/states.js';
 import { href, type Route, replaceRoute } from '../route.js';
@@ -54,6 +56,7 @@ function Fields({ rule, onChange }: { rule: Rule; onChange(edit: Partial<Rule>):
         <ListField lines label="Only these tools" value={rule.tools ?? []} onChange={set('tools')} />
         <ListField lines label="Only callers in these groups" value={rule.groups ?? []} onChange={set('groups')} />
       </div>
+      <NearMisses patterns={rule.servers} />
       <CodeField label="Condition (when)" placeholder="Always" value={rule.when ?? ''} onChange={set('when')} />
       <p class="muted small">
         In CEL, over <code>args</code>, <code>tool</code>, <code>caller</code>, <code>server</code>, <code>found</code>{' '}
@@ -77,30 +80,27 @@ function Fields({ rule, onChange }: { rule: Rule; onChange(edit: Partial<Rule>):
   );
 }
 
-/** Only the edited fields are held, so the others follow a colleague's change. */
 function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried(): void }): JSX.Element {
   const { client } = useSession();
-  /** `base` is the rule as it was when the editing began. It is absent where there was none. */
-  const [draft, setDraft] = useState<{ base?: Rule; edits: Partial<Rule> }>();
+  const draft = useEdits(stored);
+  const { base, edits } = draft;
   const [clash, setClash] = useState<{ before?: Rule; after?: Rule }>();
   const [isSaved, setSaved] = useState(false);
   const [editCount, setEditCount] = useState(0);
   const { busy, error, run } = useAction(String(editCount));
-  const base = draft ? draft.base : stored;
-  const rule = { ...(stored ?? base ?? { ...BLANK, id: id ?? '' }), ...draft?.edits };
+  const rule = { ...(stored ?? base ?? { ...BLANK, id: id ?? '' }), ...edits };
   const name = rule.id.trim();
-  function edit(edits: Partial<Rule>): void {
+  function edit(more: Partial<Rule>): void {
     setSaved(false);
     setEditCount(editCount + 1);
-    setDraft((last) => ({ base, edits: { ...last?.edits, ...edits } }));
+    draft.edit(more);
   }
   async function save(): Promise<void> {
     setClash(undefined);
     setSaved(false);
     const current = (await client.listRules()).rules.find((other) => other.id === name);
     if (!id && current) throw new Error(`There is a rule ${name} already. Choose another id.`);
-    if (JSON.stringify(current) !== JSON.stringify(base)) {
-      setDraft((last) => ({ base: current, edits: current ? { ...last?.edits } : { ...rule, ...last?.edits } }));
+    if (draft.isOvertakenBy(current, current ? {} : rule)) {
       setClash({ before: base, after: current });
       throw new Error(
         current
@@ -108,10 +108,9 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
           : 'Somebody has deleted this rule. Save again to make it anew.',
       );
     }
-    const saved = await client.putRule(name, requestOf({ ...(current ?? rule), ...draft?.edits }));
+    const saved = await client.putRule(name, requestOf({ ...(current ?? rule), ...edits }));
     if (!id) return replaceRoute(href(['rules']));
-    // What was typed while it was being saved stays.
-    setDraft((last) => (last && last !== draft ? { ...last, base: saved } : undefined));
+    draft.onSaved(saved);
     setSaved(true);
   }
   return (
@@ -127,7 +126,7 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
         <Fields rule={rule} onChange={edit} />
         <Failure error={error} />
         {clash?.after && <Diff changes={[{ path: '', ...clash }]} sides={['Before', 'Now']} />}
-        <Outcome text={isSaved && !draft ? `The rule ${name} is saved.` : undefined} />
+        <Outcome text={isSaved && !edits ? `The rule ${name} is saved.` : undefined} />
         <div class="actions">
           <button type="submit" class="primary" disabled={busy}>
             {id ? 'Save' : 'Create the rule'}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
 import { hasCode, useLoad } from '../loading.js';
 import { Badge, BlockBadge, HealthLine, RiskBadge, SynopsisBadges, TrustBadge } from '../parts/badges.js';
 import { BlockNotice } from '../parts/block-notice.js';
@@ -9,8 +9,9 @@ import { HealthChart } from '../parts/health-chart.js';
 import { Facts, Heading, Panel, Snippet, Table } from '../parts/layout.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, WebLink } from '../parts/text.js';
+import { Tools } from '../parts/tools.js';
 import { href, type Route } from '../route.js';
-import { hasRole, oversees, useSession } from '../session.js';
+import { oversees, useSession } from '../session.js';
 import { capitalised, categoryLabel, knownAdvisories, MODES } from '../words.js';
 
 type Entry = Schemas['Entry'];
@@ -24,29 +25,6 @@ const synopsisOf = ({ _meta, server }: Entry): Schemas['Synopsis'] =>
     displayName: server.name,
     description: server.description,
   };
-
-function Tools({ name }: { name: string }): JSX.Element {
-  const { client } = useSession();
-  const loading = useLoad(name, (signal) => client.getTools(name, { signal }));
-  const rowOf = ({ name, description, annotations }: Schemas['Tool']): JSX.Element[] => [
-    <code>{name}</code>,
-    <bdi>{description}</bdi>,
-    annotations?.readOnlyHint === true ? <Badge>Read-only</Badge> : <Badge tone="warn">May write</Badge>,
-  ];
-  return (
-    <Panel title="Approved tools" aside={<span class="muted">Blocked and undecided ones are left out</span>}>
-      <Loaded from={loading}>
-        {({ tools }) =>
-          tools.length > 0 ? (
-            <Table columns={['Tool', 'Description', 'Effect']} rows={tools.map(rowOf)} />
-          ) : (
-            <p class="muted">None is approved.</p>
-          )
-        }
-      </Loaded>
-    </Panel>
-  );
-}
 
 function Health({ name, health }: { name: string; health: Schemas['Health'] }): JSX.Element {
   const { client } = useSession();
@@ -100,7 +78,7 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
 }
 
 function Versions({ entries }: { entries: Entry[] }): JSX.Element {
-  const [all, setAll] = useState(false);
+  const [all, setAll] = useKept(`versions ${entries[0]?.server.name}`);
   const rows = (all ? entries : entries.slice(0, FIRST_VERSIONS)).map((entry) => {
     const [{ name, version }, { isLatest, status, publishedAt }, { trust }] = [
       entry.server,
@@ -157,11 +135,12 @@ function About({ entry }: { entry: Entry }): JSX.Element {
 function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.Element {
   const session = useSession();
   const [{ name, version }, official, synopsis] = [entry.server, officialOf(entry), synopsisOf(entry)];
-  const { trust, health, advisories, capabilities = [], detailsRestricted } = synopsis;
+  const { trust, health, advisories, capabilities = [], needsSignIn } = synopsis;
+  const isRestricted = synopsis.detailsRestricted && !needsSignIn;
   const served =
     (trust?.status ?? 'approved') === 'approved' && !trust?.hold && !trust?.block && official.status !== 'deleted';
   const latest = entries.find((other) => officialOf(other).isLatest)?.server.version;
-  const isLive = served && official.isLatest && !detailsRestricted;
+  const isLive = served && official.isLatest && !isRestricted;
   const capabilityRows = capabilities.map(({ id, description, operationType, risk, scopes = [] }) => [
     <code>{id}</code>,
     (description || scopes.length > 0) && (
@@ -216,12 +195,8 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
           editor that connects to it directly gets them.
         </Notice>
       )}
-      {detailsRestricted && (
-        <Notice>
-          The details of this server, and how to connect to it, are{' '}
-          {session.identity ? 'for its own groups' : 'shown after you sign in'}.
-        </Notice>
-      )}
+      {isRestricted && <Notice>The details of this server, and how to connect to it, are for its own groups.</Notice>}
+      {needsSignIn && <Notice>Sign in to see its capabilities, its health and how it handles data.</Notice>}
       <div class="columns">
         <div class="stack">
           <About entry={entry} />
@@ -230,11 +205,11 @@ function Details({ entry, entries }: { entry: Entry; entries: Entry[] }): JSX.El
               <Table columns={['Capability', 'Description', 'Operation', 'Risk']} rows={capabilityRows} />
             </Panel>
           )}
-          {isLive && (hasRole(session, 'inspector') || oversees(session, name)) && <Tools name={name} />}
+          {isLive && session.identity && <Tools name={name} />}
           <Versions entries={entries} />
         </div>
         <div class="stack side">
-          {!detailsRestricted && (
+          {!isRestricted && (
             <Connect
               key={version}
               server={entry.server}

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useLoad } from '../loading.js';
-import { containing, type Filter, Filters, NoMatch } from '../parts/filters.js';
+import { containing, type Filter, Filters, NoMatch, serverIn } from '../parts/filters.js';
+import { Fold } from '../parts/fold.js';
 import { Heading, Panel, Table } from '../parts/layout.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
 import { Revealed, Time, Who } from '../parts/text.js';
@@ -15,7 +15,7 @@ const DAY_MS = 86_400_000;
 const FILTERS: Record<string, Filter> = {
   server: { label: 'Server' },
   tool: { label: 'Tool' },
-  caller: { label: 'Caller, in full' },
+  caller: { label: 'Caller' },
   days: { label: 'Period', options: { '': '30 days', 7: '7 days', 90: '90 days' } },
   limit: { label: 'Rows', options: { '': '20', 200: '200', 10000: 'All' } },
 };
@@ -95,15 +95,12 @@ export function Usage(route: Route): JSX.Element {
   const { query } = route;
   const count = Math.max(1, Math.min(Number(query.get('days')) || 30, 400));
   const since = new Date((Math.floor(Date.now() / DAY_MS) - count + 1) * DAY_MS).toISOString();
-  // A whole name means that server alone, as the links below give it.
-  const server = /\..*\//.test(query.get('server') ?? '')
-    ? (query.get('server') as string)
-    : containing(query.get('server'));
-  const filter = { server, tool: containing(query.get('tool')), caller: query.get('caller') ?? undefined };
+  const server = serverIn(query, 'server');
+  const caller = query.get('actorId') ?? containing(query.get('caller'));
+  const filter = { server, tool: containing(query.get('tool')), caller };
   const loading = useLoad(`${query}`, (signal) =>
     client.getUsage({ ...filter, since, limit: Number(query.get('limit')) || 20 }, { signal }),
   );
-  const [showsCalls, setShowsCalls] = useState(false);
   const only = (filter: Record<string, string>, label: ComponentChildren): JSX.Element => (
     <a href={href(route.path, { ...Object.fromEntries(query), ...filter })}>{label}</a>
   );
@@ -133,7 +130,7 @@ export function Usage(route: Route): JSX.Element {
                   noun="Server"
                   rows={servers}
                   of={counts.servers}
-                  label={({ serverId }) => only({ server: serverId }, serverId)}
+                  label={({ serverId }) => only({ serverId }, serverId)}
                 />
                 <Tallies
                   noun="Tool"
@@ -145,42 +142,44 @@ export function Usage(route: Route): JSX.Element {
                   noun="Caller"
                   rows={callers}
                   of={counts.callers}
-                  label={({ caller }) => only({ caller: caller.id }, <Who is={caller} />)}
+                  label={({ caller }) => only({ actorId: caller.id }, <Who is={caller} />)}
                 />
               </>
             )}
-            {unused.length > 0 && (total.calls > 0 || !query.has('caller')) && (
+            {gatewayOn && (unused.length > 0 || !!counts.notAdmitted) && (total.calls > 0 || !caller) && (
               <Panel
-                title={query.has('caller') ? 'Not called by this caller' : 'Not called'}
+                title={caller ? 'Not called by this caller' : 'Not called'}
                 aside={
                   <span class="muted">
                     {unused.length} of {counts.unused}. A refused call does not count
                   </span>
                 }
               >
-                <Table
-                  columns={['Server', 'Tool']}
-                  rows={unused.map(({ serverId, tool }) => [
-                    <a href={href(['servers', serverId])}>{serverId}</a>,
-                    tool ? <Revealed text={tool} /> : 'All',
-                  ])}
-                />
+                {!!counts.notAdmitted && (
+                  <p class="muted">
+                    This leaves out {counted(counts.notAdmitted, 'server')} that nobody can call, since no rule of
+                    gateway.allow admits anybody there.
+                  </p>
+                )}
+                {unused.length > 0 && (
+                  <Table
+                    columns={['Server', 'Tool']}
+                    rows={unused.map(({ serverId, tool }) => [
+                      <a href={href(['servers', serverId])}>{serverId}</a>,
+                      tool ? <Revealed text={tool} /> : 'All',
+                    ])}
+                  />
+                )}
               </Panel>
             )}
           </>
         )}
       </Loaded>
-      <details onToggle={(event) => setShowsCalls(event.currentTarget.open)}>
-        <summary>Each call</summary>
-        {showsCalls && (
-          <div class="panel">
-            <Calls
-              filter={{ name: server, tool: filter.tool, actor: filter.caller, since }}
-              empty={<Empty title="No call" />}
-            />
-          </div>
-        )}
-      </details>
+      <Fold name="each call" summary="Each call">
+        <div class="panel">
+          <Calls filter={{ name: server, tool: filter.tool, actor: caller, since }} empty={<Empty title="No call" />} />
+        </div>
+      </Fold>
     </>
   );
 }

@@ -52,7 +52,7 @@ export function SynopsisBadges({ of }: { of: Schemas['Synopsis'] & { deprecated?
       {classification && <Badge>{capitalised(classification)} data</Badge>}
       {residency && residency.length > 0 && <Badge>{residency.join(' · ')}</Badge>}
       {containsPersonalData && <Badge>Personal data</Badge>}
-      {of.detailsRestricted && <Badge>Details restricted</Badge>}
+      {of.detailsRestricted && !of.needsSignIn && <Badge>Details restricted</Badge>}
     </div>
   );
 }

@@ -17,8 +17,8 @@ export interface DecisionProps {
   review: Review;
   /** Sends a decision, and then shows the review as it is, with what `outcome` says of it. */
   decide(work: () => Promise<unknown>, outcome: (now: Review) => string): Promise<void>;
-  /** The tools whose groups on screen are not the stored ones. */
-  unsaved: Set<string>;
+  /** The tools whose groups on screen are not the stored ones, by their kind and name. */
+  unsaved: Map<string, string>;
 }
 
 function standing(review: Review): string {
@@ -80,7 +80,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
   async function approve(): Promise<void> {
     if (unsaved.size > 0)
       throw new Error(
-        `The groups of ${[...unsaved].join(', ')} are not saved. Approve that by itself first, or undo the change.`,
+        `The groups of ${[...unsaved.values()].join(', ')} are not saved. Approve that by itself first, or undo the change.`,
       );
     await setTrust({ status: 'approved', digest, access, productionApproved: production })();
   }
@@ -90,10 +90,12 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
   const editRejected = (): string => `The edit of ${name} ${version} is rejected. The approved text stands.`;
   const reject = setTrust({ status: 'rejected', digest }, kind === 'revision' ? editRejected : standing);
   const productionWaits = mayApprove && production !== undefined && production !== review.productionApproved;
-  const saveAccess = withReason(
-    () => client.setAccess(name, { ...access, digest, reason: given }),
-    (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
-  );
+  // The reason stays, since a decision on the version usually follows.
+  const saveAccess = (): Promise<void> =>
+    decide(
+      () => client.setAccess(name, { ...access, digest, reason: given }),
+      (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
+    );
   return (
     <Panel title="Decision">
       {reviews && <AccessFields access={access} onChange={(next) => setDraft({ of: stored, access: next })} />}
@@ -114,7 +116,14 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
       <Failure error={error} />
       <div class="actions">
         {mayApprove && button(approvalLabel(review), 'primary', approve, findings > 0 ? acceptFindings : undefined)}
-        {reviews && (kind === 'version' || kind === 'revision') && button('Reject', 'danger', reject)}
+        {reviews &&
+          (kind === 'version' || kind === 'revision') &&
+          button(
+            'Reject',
+            'danger',
+            reject,
+            given ? undefined : 'Reject it with no reason? Its owner will not know what to mend.',
+          )}
         {reviews && button('Save access', '', saveAccess)}
         {reviews &&
           trust === 'approved' &&

@@ -1,6 +1,7 @@
 // A list's filters, which live in the URL.
 import type { JSX } from 'preact';
 import { href, type Route } from '../route.js';
+import { LAST_DAY } from '../words.js';
 import { Field } from './fields.js';
 import { Empty } from './states.js';
 
@@ -11,9 +12,19 @@ export interface Filter {
   options?: Record<string, string>;
 }
 
-/** Part of a name finds it. Whoever types a `*` gets the pattern as typed. */
-export const containing = (text: string | null): string | undefined =>
+/** Part of a name finds it, in any letter case. Whoever types a `*` gets the pattern as typed. */
+export const containing = (text?: string | null): string | undefined =>
   text ? (text.includes('*') ? text : `*${text}*`) : undefined;
+
+/** A link names one server by `serverId`. What is typed is part of a name, and may have been copied with its version. */
+export const serverIn = (query: URLSearchParams, typed = 'name'): string | undefined =>
+  query.get('serverId') ?? containing(query.get(typed)?.replace(/(?<=.)[@\s].*/, ''));
+
+/** The exact filters that links set. Each has a field only while it is set. */
+const EXACT: Record<string, Filter> = {
+  serverId: { label: 'Exactly this server' },
+  actorId: { label: 'Exactly this caller' },
+};
 
 interface FiltersProps {
   route: Route;
@@ -35,7 +46,7 @@ export function Filters({ route: { path, query }, filters, reload }: FiltersProp
   }
   const control = (id: string, name: string, { type, options }: Filter): JSX.Element => {
     const shared = { id, name, defaultValue: query.get(name) ?? '' };
-    if (!options) return type ? <input {...shared} type="date" /> : <input {...shared} type="text" />;
+    if (!options) return type ? <input {...shared} type="date" max={LAST_DAY} /> : <input {...shared} type="text" />;
     return (
       <select id={id} name={name}>
         {Object.entries(options).map(([value, label]) => (
@@ -48,11 +59,13 @@ export function Filters({ route: { path, query }, filters, reload }: FiltersProp
   };
   return (
     <form key={`${query}`} class="row" onSubmit={apply}>
-      {Object.entries(filters).map(([name, filter]) => (
-        <Field key={name} label={filter.label}>
-          {(id) => control(id, name, filter)}
-        </Field>
-      ))}
+      {[...Object.entries(filters), ...Object.entries(EXACT).filter(([name]) => query.has(name))].map(
+        ([name, filter]) => (
+          <Field key={name} label={filter.label}>
+            {(id) => control(id, name, filter)}
+          </Field>
+        ),
+      )}
       <button type="submit">Filter</button>
     </form>
   );
@@ -60,10 +73,9 @@ export function Filters({ route: { path, query }, filters, reload }: FiltersProp
 
 /** How the filters that are set could have just missed. */
 export function nearMisses(query: URLSearchParams): string {
-  const { actor, name, since, until } = Object.fromEntries(query);
+  const { since, until } = Object.fromEntries(query);
   return [
-    actor && 'Who must be a whole name or id, in the same letter case. ',
-    name && 'Server must be part of a name, in the same letter case and with no version. ',
+    [...query.values()].some((text) => text.includes('*')) && 'With a *, a text must fit the whole name. ',
     since && until && since > until && 'From is later than To. ',
   ]
     .filter(Boolean)

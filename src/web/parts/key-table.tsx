@@ -21,7 +21,14 @@ function Expiry({ at }: { at?: string }): JSX.Element {
   );
 }
 
-export function KeyTable({ keys, onDeleted }: { keys: Key[]; onDeleted(): void }): JSX.Element {
+interface KeyTableProps {
+  keys: Key[];
+  /** By a key's id, a line under its name. */
+  notes?: Map<string, ComponentChildren>;
+  onDeleted(): void;
+}
+
+export function KeyTable({ keys, notes, onDeleted }: KeyTableProps): JSX.Element {
   const session = useSession();
   const { client } = session;
   const isAdmin = hasRole(session, 'admin');
@@ -34,15 +41,16 @@ export function KeyTable({ keys, onDeleted }: { keys: Key[]; onDeleted(): void }
       <Who is={actor} />
     );
   const { error, run } = useAction();
-  const remove = ({ id, name }: Key): Promise<void> =>
+  const remove = ({ id, name, ...key }: Key): Promise<void> =>
     run(
       () => (isAdmin ? client.deleteKey(id) : client.deletePersonalKey(id)).then(onDeleted),
-      `Delete the key ${name} (${id})? It stops working at once.`,
+      `Delete the key ${name} (${id})? It stops working at once${key.personal ? '' : ', and search forgets its feedback'}.`,
     );
   const rowOf = (key: Key): ComponentChildren[] => [
     <span>
       {pageOf(key)}
       {key.person && [key.personal ? ', acts as ' : ', for ', pageOf(key.person)]}
+      {notes && <div class="muted small">{notes.get(key.id)}</div>}
     </span>,
     key.roles.join(', ') + (key.autoApprove ? ', no review' : ''),
     [

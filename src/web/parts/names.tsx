@@ -54,7 +54,7 @@ function rowOf(state: Name): JSX.Element[] {
       {newest?.status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
       {newest?.edit && <Badge tone={newest.edit === 'rejected' ? 'bad' : 'warn'}>Edit {newest.edit}</Badge>}
       {waiting > Number(newest?.trust === 'pending') && (
-        <a href={href(['review'], { name })}>{waiting} waiting for review</a>
+        <a href={href(['review'], { serverId: name })}>{waiting} waiting for review</a>
       )}
       <BlockBadge block={state.blocked?.block} />
       <AdvisoryBadge ids={state.advisories?.ids} />

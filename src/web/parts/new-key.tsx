@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction } from '../loading.js';
+import { LAST_DAY } from '../words.js';
 import { Field, submitted } from './fields.js';
 import { Panel, Snippet } from './layout.js';
 import { Failure, InView } from './states.js';
@@ -15,12 +16,17 @@ export const ROLES: Record<Schemas['Role'], string> = {
   admin: 'Admin',
 };
 
-export const endOfDay = (day: string): string | undefined =>
-  day ? new Date(`${day}T23:59:59`).toISOString() : undefined;
-
 export const LastDay = ({ value, onChange }: { value: string; onChange(day: string): void }): JSX.Element => (
   <Field label="Last day">
-    {(id) => <input id={id} type="date" value={value} onInput={(event) => onChange(event.currentTarget.value)} />}
+    {(id) => (
+      <input
+        id={id}
+        type="date"
+        max={LAST_DAY}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    )}
   </Field>
 );
 

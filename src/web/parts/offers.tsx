@@ -9,6 +9,7 @@ import { Badge, DriftBadge } from './badges.js';
 import type { DecisionProps } from './decisions.js';
 import { Diff } from './diff.js';
 import { ListField, TextField } from './fields.js';
+import { Fold } from './fold.js';
 import { Panel } from './layout.js';
 import { findingsOf, sourcesOf } from './review-badges.js';
 import { Failure } from './states.js';
@@ -55,13 +56,16 @@ function Definition({ review, offer }: Pick<OfferProps, 'review' | 'offer'>): JS
 function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element {
   const { client } = useSession();
   const { kind, name } = offer;
-  const [groups, setGroups] = useState(offer.groups ?? []);
+  // What was typed outlasts a change of the stored groups, and then shows as unsaved.
+  const [typed, setGroups] = useState<string[]>();
+  const groups = typed ?? offer.groups ?? [];
   const [reason, setReason] = useState('');
   const { busy, error, run } = useAction(review.digest);
   useEffect(() => {
-    if (offer.status !== 'blocked' && groups.join() !== (offer.groups ?? []).join()) unsaved.add(name);
-    return () => void unsaved.delete(name);
-  }, [groups, offer]);
+    if (offer.status !== 'blocked' && groups.join() !== (offer.groups ?? []).join())
+      unsaved.set(`${kind} ${name}`, name);
+    return () => void unsaved.delete(`${kind} ${name}`);
+  }, [typed, offer]);
   const send = (decision: Schemas['OfferDecision'], question?: string): Promise<void> =>
     run(
       () =>
@@ -73,7 +77,10 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
               digest: review.digest,
             }),
           ({ offers }) => outcomeOf(offers.find((one) => one.kind === kind && one.name === name) ?? offer),
-        ).then(() => setReason('')),
+        ).then(() => {
+          setReason('');
+          if (decision.groups) setGroups(undefined);
+        }),
       question,
     );
   const acceptFindings =
@@ -88,7 +95,7 @@ function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element 
       <Failure error={error} />
       <div class="actions">
         <button type="button" disabled={busy} onClick={() => send({ status: 'approved', groups }, acceptFindings)}>
-          Approve this {NOUNS[kind]}
+          {offer.status === 'blocked' ? 'Unblock' : 'Approve'} this {NOUNS[kind]}
         </button>
         {offer.status !== 'blocked' && (
           <button
@@ -119,32 +126,29 @@ function Offer(props: OfferProps): JSX.Element {
     decidedAt,
     reason,
   } = props.offer;
-  const [open, setOpen] = useState(false);
   const reviews = hasRole(useSession(), 'reviewer');
+  const summary = (
+    <>
+      <code>
+        <Revealed text={name} />
+      </code>{' '}
+      {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
+      <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
+      {findings && <Badge tone="bad">{counted(findings.length, 'finding')}</Badge>}{' '}
+      {personal && <Badge>Shown to personal accounts only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
+      {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+    </>
+  );
   return (
-    <details class="offer" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <code>
-          <Revealed text={name} />
-        </code>{' '}
-        {kind !== 'tools' && <Badge>{capitalised(NOUNS[kind])}</Badge>}{' '}
-        <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
-        {findings && <Badge tone="bad">{counted(findings.length, 'finding')}</Badge>}{' '}
-        {personal && <Badge>Shown to personal accounts only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
-        {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
-      </summary>
-      {open && (
-        <div class="stack tight">
-          {decidedAt && (
-            <p class="muted">
-              Decided by <bdi>{decidedBy}</bdi>, <Time at={decidedAt} />. <bdi>{reason}</bdi>
-            </p>
-          )}
-          <Definition {...props} />
-          {reviews && <OfferForm key={groups.join()} {...props} />}
-        </div>
+    <Fold class="offer" name={`${props.review.name} ${props.review.version} ${kind} ${name}`} summary={summary}>
+      {decidedAt && (
+        <p class="muted">
+          Decided by <bdi>{decidedBy}</bdi>, <Time at={decidedAt} />. <bdi>{reason}</bdi>
+        </p>
       )}
-    </details>
+      <Definition {...props} />
+      {reviews && <OfferForm key="form" {...props} />}
+    </Fold>
   );
 }
 

@@ -25,9 +25,10 @@ export function ReviewBadges({ of: review }: { of: Review }): JSX.Element {
   const drifts = sourcesOf(review).map(({ drift }) => drift);
   return (
     <>
-      {review.kind === 'version' && (
+      {review.kind === 'version' && !review.earlierRejection && (
         <Badge>{review.baseVersion || review.followsRevocation ? 'New version' : 'New server'}</Badge>
       )}
+      {review.earlierRejection && <Badge tone="warn">Sent again after a rejection</Badge>}
       {review.followsRevocation && <Badge tone="bad">Follows a revoked version</Badge>}
       {review.kind === 'revision' && <Badge>Edit</Badge>}
       {review.kind === 'renewal' && <Badge>Due for review again</Badge>}

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Loading } from '../loading.js';
 import type { Tone } from '../words.js';
+import { Problem } from './problem.js';
 
 export const Notice = ({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }): JSX.Element => (
   <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
@@ -22,7 +23,7 @@ export function Failure({ error, retry }: { error?: Error; retry?: () => void })
   return (
     <InView of={retry ? error.message : error}>
       <Notice tone="bad">
-        <span>{error.message}</span>
+        <Problem error={error} />
         {retry && (
           <button type="button" onClick={retry}>
             Try again
@@ -50,7 +51,7 @@ export const Empty = ({ title, children }: { title: string; children?: Component
   </div>
 );
 
-const Skeleton = (): JSX.Element => (
+export const Skeleton = (): JSX.Element => (
   <div class="skeleton" role="status" aria-label="Loading">
     <div />
     <div />

@@ -1,12 +1,12 @@
 // The three logs: what was changed, what was read and what was called.
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { usePages } from '../loading.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
-import { capitalised, someOf } from '../words.js';
+import { capitalised } from '../words.js';
 import { Diff } from './diff.js';
+import { Fold, SomeOf } from './fold.js';
 import { Judgement } from './judgement.js';
 import { Table } from './layout.js';
 import { Loaded } from './states.js';
@@ -77,6 +77,7 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
   if (type === 'consent') return `Allowed the client ${(fields.client as Schemas['Actor']).name}`;
   if (type === 'signed_out') return `Signed out: ${fields.reason}`;
   if (type === 'rights') return 'Rights changed at the provider';
+  if (type === 'forgotten') return `Search forgot ${fields.forgotten} of its goals`;
   if (type === 'signing_key') return 'Signing key replaced';
   if (type === 'config') return `Config file ${fields.isRefused ? 'refused' : 'read again'} at ${fields.replica}`;
   if (type === 'status') return `Status: ${fields.status}`;
@@ -87,20 +88,26 @@ function whatHappened({ type, name, before, after }: Schemas['AuditEvent']): str
   return `${capitalised(type)}${isRemoval ? ' removed' : ''}: ${subject}`;
 }
 
-function Change({ event: { before, after } }: { event: Schemas['AuditEvent'] }): JSX.Element {
-  const [open, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>Show</summary>
-      {open && (
-        <Diff
-          changes={[{ path: '', before: before ?? undefined, after: after ?? undefined }]}
-          sides={['Before', 'After']}
-        />
-      )}
-    </details>
-  );
-}
+const Change = ({ event: { id, before, after } }: { event: Schemas['AuditEvent'] }): JSX.Element => (
+  <Fold name={`event ${id}`} summary="Show">
+    <Diff
+      changes={[{ path: '', before: before ?? undefined, after: after ?? undefined }]}
+      sides={['Before', 'After']}
+    />
+  </Fold>
+);
+
+const READS: Record<Schemas['Read']['type'], string> = {
+  search: 'Search',
+  discover: 'Discovery',
+  tools: 'Tool definitions',
+  export: 'Export',
+  feedback: 'Feedback on a search',
+  audit: 'The audit trail',
+  keys: 'The keys',
+  people: 'People',
+  usage: 'Usage',
+};
 
 export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
   const { client } = useSession();
@@ -111,7 +118,9 @@ export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
   const rowOf = (event: Schemas['AuditEvent']): ComponentChildren[] => [
     ...whenAndWho(event.at, event.actor),
     <Revealed text={whatHappened(event)} />,
-    event.name && <a href={href(['admin', 'audit'], { name: event.name })}>{[event.name, event.version].join(' ')}</a>,
+    event.name && (
+      <a href={href(['admin', 'audit'], { serverId: event.name })}>{[event.name, event.version].join(' ')}</a>
+    ),
     <Change key={event.id} event={event} />,
   ];
   const columns = ['When', 'Who', 'What', 'Server', 'Change'];
@@ -135,16 +144,17 @@ export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
   });
   const rowOf = ({ at, actor, type, query, servers }: Schemas['Read']): ComponentChildren[] => [
     ...whenAndWho(at, actor, 'reads'),
-    capitalised(type),
+    READS[type],
     query && <Revealed text={query} />,
-    someOf(servers),
+    servers.length > 0 && <SomeOf items={servers} />,
   ];
   const columns = ['When', 'Who', 'What', 'Goal', 'Servers'];
   return (
     <>
       <p class="muted">
-        Searches, discoveries, tool definitions and exports are logged. Lists of servers, single entries, synopses,
-        allow lists, the change feed and the lists of tools at the hosted gateway are not.
+        Searches, feedback, discoveries, tool definitions and exports are logged, and once a minute a read of the audit
+        trail, the keys, people or usage. Lists of servers, single entries, synopses, allow lists, the change feed and
+        the lists of tools at the hosted gateway are not.
       </p>
       <Loaded from={list}>
         {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
