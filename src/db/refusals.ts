@@ -21,5 +21,7 @@ export async function deleteRefusals(db: Db, ids: number[]): Promise<void> {
 }
 
 export async function deleteRefusalsOlderThan(db: Db, ms: number): Promise<void> {
-  await db.delete(pendingRefusals).where(sql`record::json ->> 'at' < ${new Date(Math.max(0, Date.now() - ms)).toISOString()}`);
+  await db
+    .delete(pendingRefusals)
+    .where(sql`record::json ->> 'at' < ${new Date(Math.max(0, Date.now() - ms)).toISOString()}`);
 }

@@ -106,7 +106,8 @@ export class SignIn {
       .provider.finish(attempt, context.querystring)
       .catch((error) => {
         if (error instanceof OfflineRefused) return undefined;
-        if (error.code === 'forbidden') logRefusal(registry, { type: 'sign_in', reason: 'provider', client: { address: logged(context.ip) } });
+        if (error.code === 'forbidden')
+          logRefusal(registry, { type: 'sign_in', reason: 'provider', client: { address: logged(context.ip) } });
         throw error;
       });
     if (!answer) return this.#visitProvider(purpose, false);

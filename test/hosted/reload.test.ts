@@ -178,7 +178,9 @@ test.runIf(hasServices)(
     await api.admin.publish('com.example/more');
     await expect
       .poll(() => checksOf(api, 'Queues'))
-      .toContainEqual(expect.objectContaining({ finding: expect.stringMatching(/^index:database is failing at \S+:\d+: /) }));
+      .toContainEqual(
+        expect.objectContaining({ finding: expect.stringMatching(/^index:database is failing at \S+:\d+: /) }),
+      );
     await api.parts.database.db.execute(sql`insert into lookout_migrations values (${2 ** 50}, 'of a later release')`);
     await expect.poll(() => statusAt('/ready')).toBe(503);
   },
@@ -206,7 +208,10 @@ test.runIf(hasServices)(
     }
     const calling = Promise.all([keepCalling(), keepCalling()]);
     for (let round = 1; round <= 10; round++) {
-      write({ env }, { ...options.config, gateway: { allow: [{ servers: ['com.example*', `org.example/${round}`] }] } });
+      write(
+        { env },
+        { ...options.config, gateway: { allow: [{ servers: ['com.example*', `org.example/${round}`] }] } },
+      );
       for (const { child } of replicas) child.kill('SIGHUP');
       await expect.poll(() => reloadsOf(replicas[0])).toHaveLength(2 * round);
     }

@@ -239,14 +239,17 @@ test('an operator can make major drift suspend, or make all of it report only', 
   expect(await lenient.trust()).toEqual({ status: 'approved', drift: 'major', productionApproved: true });
 });
 
-test.each(['a restart', 'a reload'])('after %s, a stricter drift setting reaches what has drifted already', async (way) => {
-  const first = await registryForTest({ env: settings.env, config: { probe: { drift: 'report' } } });
-  const server = await pinned(first);
-  server.live.setTools([{ ...balance, description: POISON }]);
-  await server.probe();
-  const { admin } = await reconfigured(first, way, { probe: { drift: 'enforce' } });
-  await expect.poll(async () => (await admin.get(x(server.name))).status).toBe(404);
-});
+test.each(['a restart', 'a reload'])(
+  'after %s, a stricter drift setting reaches what has drifted already',
+  async (way) => {
+    const first = await registryForTest({ env: settings.env, config: { probe: { drift: 'report' } } });
+    const server = await pinned(first);
+    server.live.setTools([{ ...balance, description: POISON }]);
+    await server.probe();
+    const { admin } = await reconfigured(first, way, { probe: { drift: 'enforce' } });
+    await expect.poll(async () => (await admin.get(x(server.name))).status).toBe(404);
+  },
+);
 
 test.each(['a restart', 'a reload'])('after %s, a new scanner sees the servers that have not changed', async (way) => {
   const first = await registryForTest({ ...settings, config: {} });

@@ -33,18 +33,21 @@ test('it finds each name that contains the text, in order, also among many that 
   expect(await found(registry.admin, 'hidden')).toHaveLength(40);
 });
 
-test.runIf(hasServices)('it has what another replica has just stored, also where the log was cut meanwhile', async () => {
-  const first = await registryForTest();
-  const { DATABASE_URL } = first.env;
-  const second = await registryForTest({ env: { DATABASE_URL } });
-  const names = [];
-  for (const index of [1, 2, 3, 4]) {
-    names.push(`com.example/notes-${index}`);
-    await first.admin.publish(names.at(-1));
-    if (index === 3) {
-      await first.key('reader');
-      await runSql(DATABASE_URL, 'delete from events where seq < (select max(seq) from events)');
+test.runIf(hasServices)(
+  'it has what another replica has just stored, also where the log was cut meanwhile',
+  async () => {
+    const first = await registryForTest();
+    const { DATABASE_URL } = first.env;
+    const second = await registryForTest({ env: { DATABASE_URL } });
+    const names = [];
+    for (const index of [1, 2, 3, 4]) {
+      names.push(`com.example/notes-${index}`);
+      await first.admin.publish(names.at(-1));
+      if (index === 3) {
+        await first.key('reader');
+        await runSql(DATABASE_URL, 'delete from events where seq < (select max(seq) from events)');
+      }
+      expect(await found(second.admin, 'notes', `once=${index}`)).toEqual(names);
     }
-    expect(await found(second.admin, 'notes', `once=${index}`)).toEqual(names);
-  }
-});
+  },
+);

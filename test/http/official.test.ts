@@ -261,7 +261,7 @@ onBothStacks('the official API', (stack) => {
     ['a NUL in a document', 'post', '/v0.1/publish', server(name, { title: 'a\0' }), 422, /title/],
     ['a NUL in another body', 'post', `${X}/search`, { query: '\0' }, 422, /query/],
     ['half a surrogate pair', 'post', '/v0.1/publish', server(name, { title: '\ud83d' }), 422, /title/],
-    ['a broken escape in a path', 'get', '/v0.1/servers/%E0%A4%A/versions', undefined, 400, /decode/],
+    ['a broken escape in a path', 'get', '/v0.1/servers/%E0%A4%A/versions', undefined, 400, /serverName: has a %/],
     ['a made-up cursor', 'get', '/v0.1/servers?cursor=com.example', undefined, 400, /cursor/],
     ['a limit that is no number', 'get', '/v0.1/servers?limit=ten', undefined, 400, /limit/],
     [

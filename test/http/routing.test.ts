@@ -11,7 +11,10 @@ const registry = registryForSuite({ logger: pino({}, { write: (line) => lines.pu
 async function statusOf(method, path, key = registry.adminKey) {
   const headers = { authorization: `Bearer ${key}`, connection: 'close' };
   const [response] = await once(request(registry.url, { method, path, headers }).end(), 'response');
-  expect(response.resume().headers).toMatchObject({ 'x-request-id': expect.any(String), 'x-content-type-options': 'nosniff' });
+  expect(response.resume().headers).toMatchObject({
+    'x-request-id': expect.any(String),
+    'x-content-type-options': 'nosniff',
+  });
   return response.statusCode;
 }
 

@@ -8,8 +8,8 @@ import { callTool, endpointOf } from '../hosted/support.js';
 import { signingIn } from '../login/support.js';
 import { X } from '../support/api.js';
 import { runCli } from '../support/cli.js';
-import { pinnedServer } from '../support/gateway.js';
 import { startCollector, TOKEN } from '../support/collector.js';
+import { pinnedServer } from '../support/gateway.js';
 import { registryForTest } from '../support/registry.js';
 import { hasServices, runSql, until } from '../support/services.js';
 

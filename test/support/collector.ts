@@ -32,4 +32,3 @@ export async function startCollector(format = 'json') {
       ),
   });
 }
-
