@@ -48,7 +48,7 @@ const rows = Array.from({ length: 900 }, (_, index) => ({
 const source = filesIn('src/gateway', /\.ts$/).join('\n');
 const results = {
   Prose: textResult(
-    filesIn('docs', /^(?!detectors).*\.md$/)
+    filesIn('docs', /^(?!rules).*\.md$/)
       .join('\n')
       .slice(0, SIZE),
   ),

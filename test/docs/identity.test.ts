@@ -5,12 +5,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { callerFrom } from '../../src/domain/access/claims.js';
 import { loadConfig } from '../../src/server/config.js';
 
-const EXAMPLES = ['identity', 'provider-tokens', 'editors'].flatMap((page) =>
+const EXAMPLES = ['identity', 'editors'].flatMap((page) =>
   readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8')
     .split(/^#+ /m)
     .flatMap((section) =>
       [...section.matchAll(/^```yaml\r?\n(.*?)^```/gms)].map(([, yaml]) => ({
-        page,
         heading: section.split(/\r?\n/, 1)[0],
         yaml,
       })),
@@ -53,8 +52,7 @@ test.each([
     NOBODY,
   ],
 ])('the config for %s maps %j', (provider, claims, caller) => {
-  const [issuer] = load(
-    EXAMPLES.find(({ page, heading }) => page === 'provider-tokens' && heading === provider).yaml,
-  ).issuers;
+  const forOwnTokens = EXAMPLES.find(({ heading, yaml }) => heading === provider && !yaml.startsWith('login:'));
+  const [issuer] = load(forOwnTokens.yaml).issuers;
   expect(callerFrom({ sub: 'user-1', ...claims }, issuer)).toMatchObject(caller);
 });

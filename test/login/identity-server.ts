@@ -6,7 +6,7 @@ import { PYTHON_SERVER } from '../gateway/tour.js';
 import { freePort, until } from '../support/services.js';
 
 export const linesInDocs = (language) =>
-  new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(readFileSync('docs/reaching-servers.md', 'utf8'))[1];
+  new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(readFileSync('docs/credentials.md', 'utf8'))[1];
 
 const TOOLS = `
 notes = {}

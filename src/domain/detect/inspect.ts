@@ -1,5 +1,5 @@
 // Looks into what a call sends and what comes back, and keeps long work off the thread that serves requests.
-// docs/detectors.md says what is found, and what is not.
+// "Detectors" in docs/rules.md says what is found, and what is not.
 import { Tinypool } from 'tinypool';
 import { isShorterThan } from '../document/json.js';
 import type { Kind } from './forms.js';
