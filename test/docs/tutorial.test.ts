@@ -9,7 +9,14 @@ import { folderForTest } from '../support/gateway.js';
 import { serveProcess } from '../support/process.js';
 import { ADMIN_KEY } from '../support/registry.js';
 
-test("the tutorial's commands do what it says", async () => {
+/** Less the block that starts the demo, which the test has done. */
+const commandsOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^```sh\r?\n(.*?)^```/gms)]
+    .map(([, block]) => block)
+    .filter((block) => !block.startsWith('npm start'))
+    .join('');
+
+test("the README's commands and then the tutorial's do what they say, on one demo", async () => {
   const folder = folderForTest();
   for (const name of ['dist', 'seed']) symlinkSync(resolve(name), join(folder, name));
   const settings = { LOOKOUT_DATA_DIR: join(folder, '.lookout') };
@@ -20,22 +27,30 @@ test("the tutorial's commands do what it says", async () => {
     serveProcess({ ...settings, PORT: '0', LOOKOUT_ADMIN_KEY: ADMIN_KEY, LOOKOUT_EMBEDDINGS: 'off' }, ['--demo']),
   ]);
   expect((await demo.admin.read(`${X}/rules`)).rules).toHaveLength(readdirSync('seed/rules').length);
-  const commands = [...readFileSync('docs/tutorial.md', 'utf8').matchAll(/^```sh\r?\n(.*?)^```/gms)]
-    .map(([, block]) => block)
-    .join('')
-    .replaceAll('http://127.0.0.1:8080', demo.url)
-    .replaceAll('http://127.0.0.1:7070', /http:\S+(?=\/mcp)/.exec(greeting)[0]);
-  const { stdout } = await promisify(execFile)('bash', ['-ec', commands], {
-    cwd: folder,
-    env: { PATH: process.env.PATH, LOOKOUT_KEY: ADMIN_KEY },
-  });
+  async function follow(page) {
+    const commands = commandsOf(page)
+      .replaceAll('http://127.0.0.1:8080', demo.url)
+      .replaceAll('http://127.0.0.1:7070', /http:\S+(?=\/mcp)/.exec(greeting)[0]);
+    const env = { PATH: process.env.PATH, LOOKOUT_KEY: ADMIN_KEY };
+    return (await promisify(execFile)('bash', ['-ec', commands], { cwd: folder, env })).stdout;
+  }
 
-  expect(stdout).toMatch(
+  const readme = await follow('README.md');
+  expect(readme).toMatch(/hoursAvailable\W+136\b.*The rule own-leave refuses this call: Only your own leave/s);
+  expect(readme.match(/hoursAvailable/g)).toHaveLength(1);
+  const { name: published } = JSON.parse(readFileSync('seed/example-server.json', 'utf8'));
+  const { servers } = JSON.parse(readme.slice(readme.lastIndexOf('\n') + 1));
+  expect(servers.map(({ server }) => server.name)).toContain(published);
+
+  const tutorial = await follow('docs/tutorial.md');
+  expect(tutorial).toMatch(
     /staff-operations.*Trust: pending.*approved.*gateway\/servers\/com.example\/notes.*mail_notes/s,
   );
-  expect(stdout.match(/Monday: ship it/g)).toHaveLength(2);
-  expect(stdout).toMatch(/0 changed, \d+ unchanged.*The rule keep-secrets-in refuses this call/s);
-  expect(stdout).not.toContain('has run.');
+  expect(tutorial.match(/Monday: ship it/g)).toHaveLength(3);
+  expect(tutorial).toMatch(
+    /The rule own-team refuses this call: Ask for the platform team only.*The rule keep-secrets-in refuses this call/s,
+  );
+  expect(tutorial).not.toContain('has run.');
   const { offers, kind } = await demo.admin.read(`${X}/servers/com.example%2Fnotes/versions/latest/review`);
   expect([kind, ...offers.map(({ name, status }) => `${name} ${status}`)]).toEqual([
     'settled',
