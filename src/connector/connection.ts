@@ -126,7 +126,7 @@ export class Connection {
       await this.peer.notify('notifications/roots/list_changed');
   }
 
-  /** Those of the legacy protocol. The modern one's are an extension. */
+  /** Whether it runs the legacy protocol's tasks. In the modern protocol, tasks are an extension. */
   get runsTasks(): boolean {
     return !this.isModern && this.announces('tasks');
   }

@@ -192,7 +192,7 @@ export const overseenNames = (
     .orderBy(servers.name)
     .limit(limit);
 
-/** The names whose place in the queue does not fit whether they were last reviewed before `time`. */
+/** The names that must enter or leave the renewal queue, where a last review by `time` makes a name due. */
 export async function namesToRenew(db: Db, time: number | undefined, limit: number): Promise<string[]> {
   const isDue = time === undefined ? sql`false` : sql`coalesce(reviewed_at, 0) <= ${time}`;
   const rows = await db

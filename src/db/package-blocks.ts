@@ -31,7 +31,7 @@ export async function insertBlock(tx: Db, details: Block): Promise<void> {
 }
 
 export async function replaceBlock(tx: Db, details: Block): Promise<void> {
-  // One that was misread has yet to reach the versions that it missed.
+  // A block whose range an earlier release misread must be enforced again, on the versions that it missed.
   const sweep = details.misread !== undefined && { enforced: false };
   await tx
     .update(packageBlocks)

@@ -44,7 +44,7 @@ function claim(db: Db, condition: SQL | undefined, limit: number, leaseMs: numbe
 export const claimDueProbes = (db: Db, limit: number, leaseMs: number): Promise<StartedProbe[]> =>
   claim(db, lte(sources.dueAt, inMs(0)), limit, leaseMs);
 
-/** Makes due what a clock that was ahead has put off for longer than any wait can be. */
+/** A probe that is due later than the longest wait was scheduled by a clock that ran ahead. This makes it due at once. */
 export async function undoFutureProbes(db: Db, longestWaitMs: number, leaseMs: number): Promise<void> {
   await db
     .update(sources)

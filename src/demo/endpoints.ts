@@ -73,7 +73,7 @@ function eventStream(response: ServerResponse, messageUrl: string): Transport {
   };
 }
 
-/** The HTTP+SSE transport of 2024, which the SDK no longer has. */
+/** The HTTP+SSE transport of 2024, which the SDK lacks. */
 export function sseEndpoint(toolbox: Toolbox): Endpoint {
   const sessions = new Map<string | undefined, Transport>();
   return {

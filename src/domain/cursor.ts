@@ -22,7 +22,7 @@ export function decodeCursor<T>(cursor: string | undefined, shape: ZodType<T>): 
   throw new RegistryError('bad_request', 'cursor: use the nextCursor of an earlier page, unchanged');
 }
 
-/** `rows` were read with a limit one above `size`, which tells whether another page follows. So does their `cut`. */
+/** Another page follows if `rows`, read with a limit one above `size`, has that extra row, or was `cut` for its bytes. */
 export function pageOf<T>(
   rows: T[] & { cut?: boolean },
   size: number,

@@ -1,4 +1,4 @@
-// JSON that stays text. Parsing and writing each entry again was most of the cost of a page.
+// JSON that stays text. Parsing and writing each entry again would be most of the cost of a page.
 
 /** The JSON text of a `Value`. */
 export type Json<Value> = string & { readonly of?: Value };

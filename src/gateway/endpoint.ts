@@ -67,7 +67,7 @@ export interface CallRecord {
   judgement?: Schemas['Judgement'];
   /** The server's own name for the tool or prompt, once that is certain. */
   setTool(name: string): void;
-  /** Something was found in it. */
+  /** Keeps the URI out of the log, for when a detector found something in it. */
   dropUri(): void;
   /** Resolves once the row would outlast a crash. */
   commit?(): Promise<void>;

@@ -97,7 +97,7 @@ async function fetchUpTo(
   const answeredAt = Date.parse(response.headers.get('date') ?? '') || Date.now();
   const { servers, metadata, pagination } = parsed.data;
   const [entries, blocks] = [servers ?? [], [metadata ?? {}, pagination ?? {}, parsed.data]];
-  // The older API wrote it in snake_case.
+  // Some registries spell it in snake_case.
   const nextCursor = blocks.flatMap((block) => block.nextCursor || block.next_cursor || [])[0];
   // A total can be judged only against a page that was asked for everything.
   const whole = cursor || Date.parse(since ?? '') ? Infinity : entries.length;

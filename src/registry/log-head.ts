@@ -29,7 +29,7 @@ export class LogHead {
   async confirm(db: Db): Promise<void> {
     const [startedAt, known] = [performance.now(), this.seq];
     const { seq } = await readPosition(db);
-    // Only a restored database is behind what was known before the question.
+    // The position goes back only when the database has been restored from a backup.
     if (seq < known) this.moveTo(seq);
     else this.advance(seq);
     this.confirmedAt = startedAt;

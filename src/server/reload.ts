@@ -10,7 +10,7 @@ import { configFrom } from './config.js';
 import type { Config } from './config-schema.js';
 import type { Settings } from './settings.js';
 
-/** Connections, stored data or routes were made with these. */
+/** These settings go into connections, stored data or routes at the start, so a reload cannot change them. */
 const NEED_A_RESTART = [
   'login',
   'console',

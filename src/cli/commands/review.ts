@@ -129,7 +129,7 @@ export function reviewCommand(program: Command): void {
     .action(limit);
 }
 
-/** The registry's one decision also accepts the tool as it is now, which a limit must not do by the way. */
+/** The API's call for a limit also accepts the tool as it is now, so an unapproved or changed tool is refused first. */
 async function limit(
   name: string,
   tools: string[],

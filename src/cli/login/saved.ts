@@ -11,6 +11,6 @@ export const isSignedIn = (url: string): boolean => existsSync(loginFileOf(url))
 
 export const lastRegistryFile = (): string => join(stateFolderOf(process.env), 'registry');
 
-/** The one that was signed in to last. */
+/** The URL of the registry of the latest `lookout login`. */
 export const lastRegistry = (): string | undefined =>
   existsSync(lastRegistryFile()) ? readFileSync(lastRegistryFile(), 'utf8').trim() : undefined;

@@ -64,7 +64,7 @@ export function findAuthority(
   const { challenge, trusted = [], settings = [], lasts } = wish;
   return step("the server's metadata or its issuer's could not be read", async () => {
     const described = await readProtectedResource(fetch, url, challenge);
-    // Before June 2025 a server was its own issuer.
+    // Under MCP 2025-03-26 a server is its own issuer.
     const named = described?.issuers?.length ? described.issuers : [url.origin];
     const approved = named.filter((one) => trusted.length === 0 || trusted.some((other) => isSameIssuer(one, other)));
     const issuer = approved.find((one) => settingsFor(settings, one)) ?? approved[0];

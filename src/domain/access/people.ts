@@ -18,7 +18,7 @@ export const loginEndOf = ({ claimsAt, confirmedAt }: { claimsAt: number; confir
 /** Every role that the caller's own include. */
 export const rolesHeldBy = (caller: Caller): Role[] => ROLES.filter((role) => hasRole(caller, role));
 
-/** A personal key has what it was made with and its person still has. */
+/** A personal key has only the roles that it was made with and that its person still has. */
 export function callerOfPersonalKey(person: Caller, { name, roles, servers }: Schemas['Key']): Caller {
   const kept = rolesHeldBy({ ...person, roles }).filter((role) => hasRole(person, role));
   return {

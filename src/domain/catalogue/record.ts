@@ -32,7 +32,7 @@ export interface OfferRule {
   status: 'approved' | 'blocked';
   groups?: string[];
   decision: Decision;
-  /** Each that a resource template of this name has had, so that its URIs stay withheld when it is no longer listed. */
+  /** Every URI template seen under this name, so that those URIs stay withheld if the server stops listing it. */
   uriTemplates?: string[];
   /** The set of files that made it, if `apply` did. */
   appliedSet?: string;

@@ -110,7 +110,7 @@ function copyOf(holder: object, changes: Map<string | number, Change>): object {
   return Object.fromEntries(entries);
 }
 
-/** The changed value of `top`, which shares all that is unchanged. A change whose key was taken gets the one used. */
+/** A changed copy of `top` that shares its unchanged parts. If a change's new key is taken, it gets the key used. */
 export function withChanges(top: Member, changes: Map<Member, Change>): unknown {
   const inside = new Map<Member, Map<string | number, Change>>();
   for (const member of changes.keys()) {

@@ -55,7 +55,7 @@ function pendingOf(
   };
 }
 
-/** By the server's own list, since only the legacy protocol says so, and only its clients are told. */
+/** Reads the server's live list, since only the legacy protocol marks a tool as needing a task. */
 function needsLegacyTask({ method, offer }: Call, upstream: Upstream, connection: Connection): boolean {
   if (method !== 'tools/call' || !connection.runsTasks) return false;
   const execution = upstream.lastList('tools').live.items.find(({ name }) => name === offer?.name)?.execution;

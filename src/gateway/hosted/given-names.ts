@@ -8,7 +8,7 @@ import { sha256 } from '../../domain/digest.js';
 import type { UriStore } from '../endpoint.js';
 
 export interface Names {
-  /** By server, the one that it has now. */
+  /** Each server's present prefix. */
   prefixes: Map<string, string>;
   /** With those that servers had before. */
   given: GivenNames['prefixes'];

@@ -35,7 +35,7 @@ export abstract class GatewayState {
   readonly names: NameStore;
   readonly bus: ReplicaBus;
   readonly goals = new RecentGoals();
-  /** What this replica has lately stored of what callers were given. */
+  /** The entries of callers' `seen` that this replica has lately stored, so that it need not store them again. */
   readonly noted = new LRUCache<string, true>({ max: 20_000, ttl: NOTE_EVERY_MS });
   /** These three are by caller. */
   readonly requests = new SetMap<string, HttpRequest>();

@@ -56,7 +56,7 @@ async function readAtMost({ body }: Response, most: number): Promise<Received> {
   return { bytes: Buffer.concat(chunks, Math.min(length, most)), isCut: length > most };
 }
 
-/** As a stream, so that a character that was cut in two is left out. */
+/** Decodes as a stream, so that a character that was cut in two is left out. */
 function decode({ bytes, isCut }: Received, mediaType: string): string {
   const charset = /;\s*charset="?([\w-]+)/i.exec(mediaType)?.[1];
   try {

@@ -55,7 +55,7 @@ export class Homes {
       const made = await mkdir(keptIn, { recursive: true });
       const names = await readdir(keptIn);
       for (const name of names) if (FOLDER_NAME.test(name)) found.set(name, (await lstat(join(keptIn, name))).uid);
-      // The folders that were just made are opened, and one that was there only if it holds nothing else.
+      // Every user may enter the folders just made. One that existed is opened to them only if it holds nothing but homes.
       const outermost = made ?? (names.length === found.size ? keptIn : undefined);
       for (let folder = keptIn; uids && outermost && folder.length >= outermost.length; folder = dirname(folder))
         await chmod(folder, OPEN);

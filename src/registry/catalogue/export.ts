@@ -52,7 +52,7 @@ function exportedEntry(row: ExportRow, sources: SourceRecord[]): Schemas['Export
   };
 }
 
-/** The rows whose names' pins fit a page too. `begun` is the name whose first version was on an earlier page. */
+/** Cuts the rows so that their names' pins fit the page too. `begun` is a name that an earlier page began. */
 async function withRoomForPins(db: Db, rows: ExportRow[] & { cut?: boolean }, begun?: string): Promise<typeof rows> {
   const names = [...new Set(rows.map(({ name }) => name))].filter((name) => name !== begun);
   const [, next] = await partsOf(db, names);

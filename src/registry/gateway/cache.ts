@@ -31,7 +31,7 @@ export interface Changes {
   accounts: Set<string>;
 }
 
-/** `position` is the log's when it was read. */
+/** `position` is where the event log stood when this was read. */
 type Served = { position: number } & ({ listing: Listing } | { listing?: never; reason: string });
 /** By server. */
 type Accounts = Map<string, StoredConnection>;
@@ -96,7 +96,7 @@ export class GatewayCache {
     }
   }
 
-  /** Whether a credential that was good at that position of the log is known to be as good still. */
+  /** Whether the caller's credential is known not to have changed since position `seq` of the event log. */
   isKeyUnchanged(callerId: string, seq: number): boolean {
     return (
       this.isCurrent && seq >= this.#keysKnownFrom && seq <= this.#seq && (this.#keyChanges.get(callerId) ?? 0) <= seq

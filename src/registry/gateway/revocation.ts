@@ -1,4 +1,4 @@
-// Ending at its issuer a grant that the gateway no longer has.
+// Asks an issuer to revoke the tokens of an account that the gateway has deleted or replaced.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Grant } from '../../connector/oauth/grants.js';
 import { revokeGrant, sharesClient } from '../../connector/oauth/revocation.js';

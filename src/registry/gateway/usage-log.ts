@@ -11,7 +11,7 @@ const MOST_WAITING = 100_000;
 
 export class UsageLog {
   readonly aside: SetAside = nothingAside();
-  /** Those that the database has not got as they are now. */
+  /** The rows that are new or have changed since they were last stored. */
   readonly #waiting = new Set<CallRow>();
   readonly #lost = new WeakSet<CallRow>();
   readonly #replica = randomBytes(6).toString('base64url');

@@ -138,7 +138,7 @@ export function knownCaller(
   return isCurrent ? known.caller : undefined;
 }
 
-/** The caller that a credential stood for when it was last checked. It may no longer. */
+/** The caller that a credential stood for when it was last checked. The credential may have ended since. */
 export const formerCaller = ({ callers }: Registry, secret: string, path: string): Caller | undefined =>
   callers.get(knownAs(secret, path))?.caller;
 
