@@ -18,19 +18,3 @@ export const ignore = (): undefined => undefined;
 
 export const whenAborted = (signal: AbortSignal): Promise<unknown> =>
   new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));
-
-let turn: Promise<void> | undefined;
-
-/**
- * Resolves once the event loop has read all sockets that are ready. Those who wait for it then go on in step, which
- * keeps the processor's caches warm and wakes the other side once.
- */
-export function together(): Promise<void> {
-  turn ??= new Promise((resolve) =>
-    setImmediate(() => {
-      turn = undefined;
-      resolve();
-    }),
-  );
-  return turn;
-}

@@ -1,9 +1,9 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express, type Request, type Response } from 'express';
 import { RegistryError } from '../domain/errors.js';
-import { together } from '../gateway/waiting.js';
 import { JWKS_PATH, publicKeysOf } from '../registry/identity/signing-keys.js';
 import type { Registry } from '../registry/registry.js';
+import { together } from '../timing/together.js';
 import type { Gate } from './admission.js';
 import { apiRouter } from './api.js';
 import { consoleRoutes } from './console.js';

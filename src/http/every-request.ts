@@ -5,9 +5,9 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { Request, Response } from 'express';
 import { withoutCredentials } from '../domain/access/credentials.js';
 import { logged } from '../domain/call-log.js';
-import { together } from '../gateway/waiting.js';
 import { logRefusal } from '../registry/operations/security-log.js';
 import type { Registry } from '../registry/registry.js';
+import { together } from '../timing/together.js';
 import { rootSpan, type Span } from '../tracing/span.js';
 
 const HEADERS = {
