@@ -56,8 +56,10 @@ function endSpan(span: Span, { method, route }: Request, { locals }: Response, s
 }
 
 /** Writes the head with the common headers, which is quicker than setting them one by one beforehand. */
-export const writeHead = (response: Response, status: number, own?: OutgoingHttpHeaders): Response =>
-  response.writeHead(status, Object.assign({ 'X-Request-Id': response.locals.requestId }, HEADERS, own));
+export function writeHead(response: Response, status: number, own?: OutgoingHttpHeaders): Response {
+  if (response.hasHeader('X-Request-Id')) return response.writeHead(status, own);
+  return response.writeHead(status, Object.assign({ 'X-Request-Id': response.locals.requestId }, HEADERS, own));
+}
 
 /** For an answer whose head is written by other code. */
 export function setCommonHeaders(response: Response): void {

@@ -66,7 +66,10 @@ inBrowser("the hosted gateway's pages", () => {
 
     await page.goto(`${registry.url}/#/collections`);
     await page.getByText('Connect an editor to all its servers').click();
-    await expect.poll(installed).toEqual([`${registry.url}/gateway/collections/hr/mcp`, endpointOf(registry)]);
+    await expect.poll(installed).toEqual([`${registry.url}/gateway/collections/hr/mcp`]);
+    await expectAccessible(page);
+    await link('Start').first().click();
+    await expect.poll(installed).toEqual([endpointOf(registry)]);
     await expectAccessible(page);
   });
 
@@ -130,7 +133,7 @@ inBrowser("the hosted gateway's pages", () => {
     await field('X-Extra-Key').fill('third-secret');
     await field('Authorization').fill('second-secret');
     await button('Save').click();
-    await shows('inputs.tenant');
+    await shows('Inputs, tenant:');
     await field('tenant').fill('red');
     await button('Save').click();
     await heading('Your values are saved').waitFor();

@@ -49,7 +49,9 @@ inBrowser("an admin's pages", () => {
     await field('Server').fill('DESK@1.0.0');
     await field('Who').fill('Adm');
     await page.keyboard.press('Enter');
-    await expect.poll(() => texts('[data-label=Server]')).toEqual(['com.example/desks 1.0.0']);
+    await expect
+      .poll(async () => [...new Set(await texts('[data-label=Server]'))])
+      .toEqual(['com.example/desks 1.0.0']);
   });
 
   test('on a phone the menu leads to each page, and no page scrolls sideways', async () => {

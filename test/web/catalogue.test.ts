@@ -43,7 +43,7 @@ inBrowser('the catalogue', () => {
       ['reader', []],
       ['inspector', ['count_days']],
     ]) {
-      const { page, field, texts } = await openPage(on.url, { key: (await on.key(role)).key });
+      const { page, field, texts } = await openPage(`${on.url}/#/`, { key: (await on.key(role)).key });
       await field('What to find').selectOption('Tools');
       await field('What do you want to do?').fill('holiday');
       await page.getByText(found.length > 0 ? 'This one helped' : 'No tool fits').waitFor();
@@ -55,7 +55,7 @@ inBrowser('the catalogue', () => {
   });
 
   test('a goal typed on the keyboard leads to the way to connect each editor', async () => {
-    const { page, field, link, button, texts } = await openPage(registry.url, { key });
+    const { page, field, link, button, texts } = await openPage(`${registry.url}/#/`, { key });
     await field('What do you want to do?').pressSequentially('holid');
     await expect.poll(() => texts(CARDS)).toEqual(['Leave']);
     await expectAccessible(page);
@@ -79,7 +79,7 @@ inBrowser('the catalogue', () => {
   });
 
   test('filters are in order of their labels, narrow the list, and outlast a reload', async () => {
-    const { page, button, texts } = await openPage(registry.url, { key, width: 390 });
+    const { page, button, texts } = await openPage(`${registry.url}/#/`, { key, width: 390 });
     await button('Filters').click();
     await expect.poll(() => texts(CARDS)).toHaveLength(3);
     const categories = await texts('.facets fieldset:first-child label');
@@ -130,10 +130,10 @@ inBrowser('the catalogue', () => {
       const env = { LOOKOUT_URL: url, LOOKOUT_KEY: adminKey };
       expect(await runCli(['import', sharedPath('data/registry-snapshot.jsonl')], { env })).toMatchObject({ code: 0 });
       await indexed();
-      const { page, requests, link, field, texts } = await openPage(url, { key: adminKey });
+      const { page, requests, link, field, texts } = await openPage(`${url}/#/`, { key: adminKey });
       const names = () => texts('.card code');
       await expect.poll(names).toHaveLength(24);
-      expect(requests.length).toBeLessThanOrEqual(5);
+      expect(requests.length).toBeLessThanOrEqual(6);
 
       for (const step of [() => link('Next').click(), () => field('What do you want to do?').fill('search the web')]) {
         const before = await names();

@@ -127,7 +127,7 @@ inBrowser("other people's text", () => {
     open.setTools([{ name: markup('drifted tool'), description: script('drifted') }]);
     await indexed();
 
-    const { page, field, button, link } = await openPage(url, { key: adminKey });
+    const { page, field, button, link } = await openPage(`${url}/#/`, { key: adminKey });
     let seen = '';
     async function expectInert(awaited) {
       await page.getByText(awaited).first().waitFor();
@@ -140,7 +140,8 @@ inBrowser("other people's text", () => {
             (element) => element.getAttribute('onfocus') ?? element.getAttribute('href') ?? element.getAttribute('src'),
           )
           .filter(
-            (target) => !/^(#\/|assets\/|docs$|vscode:mcp\/install\?|cursor:\/\/anysphere\.|https:\/\/)/.test(target),
+            (target) =>
+              !/^(#\/|assets\/|docs$|\.\/#$|vscode:mcp\/install\?|cursor:\/\/anysphere\.|https:\/\/)/.test(target),
           ),
       );
       expect(active, page.url()).toEqual([]);
@@ -173,7 +174,7 @@ inBrowser("other people's text", () => {
     await expectInert('Audit trail');
     expect(payload.made.filter((text) => !seen.toLowerCase().includes(text.toLowerCase()))).toEqual([]);
 
-    await link('Publish').click();
+    await link('New server').click();
     await field('server.json').fill(
       JSON.stringify({
         ...document,

@@ -122,7 +122,11 @@ inBrowser('a package', () => {
     await admin.ok('put', `${x(name, '1.0.0')}/trust`, { status: 'approved' });
     await release('2.0.0', 'Reads more');
 
-    const { page, link, field, button, heading, shows } = await openPage(`${url}/#/admin`, { key: adminKey });
+    // An open list of what a block covers asks once more as the block is lifted.
+    const { page, link, field, button, heading, shows } = await openPage(`${url}/#/admin`, {
+      key: adminKey,
+      refusals: [404],
+    });
     await shows('1.0.0: Known advisories of its packages: GHSA-2');
     expect(await link(name).getAttribute('href')).toMatch(/1\.0\.0$/);
     await link('Review').click();
@@ -131,14 +135,15 @@ inBrowser('a package', () => {
     await button('Approve this tool').click();
     await shows('The tool read is approved as it was before. Its new form waits for its version.');
 
-    await link('Review').click();
     await link('Blocked packages').click();
     await field('Package').fill(' lib ');
     await field('Versions').fill('<2');
     await field('Why').fill('Tampered');
     await button('Block').click();
-    await shows(`The package lib <2 is blocked. That covers 1 server: ${name}.`);
+    await shows(`The package lib <2 is blocked. That covers 1 server.`);
     await shows('Read as <2.0.0-0. Known releases that it covers: 1.0.0.');
+    await page.getByText('Show', { exact: true }).click();
+    await link(name).waitFor();
     await expectAccessible(page);
     expect((await admin.read(`${X}/package-blocks`)).blocks).toMatchObject([{ identifier: 'lib', versions: '<2' }]);
     expect((await admin.read(`${x(name, '2.0.0')}/review`)).baseVersion).toBe('1.0.0');
@@ -147,7 +152,6 @@ inBrowser('a package', () => {
     await link('of 2 versions').click();
     await page.getByRole('row', { name: /^1\.0\.0 .* Blocked package/ }).waitFor();
 
-    await link('Review').click();
     await link('Blocked packages').click();
     await button('Lift lib <2').click();
     await shows('No package is blocked');

@@ -90,7 +90,7 @@ inBrowser('publishing and review', () => {
     await shows('is rejected');
     expect(await publisher.read(`${x(name, '2.0.0')}/review`)).toMatchObject({
       trust: 'rejected',
-      hold: { status: 'suspended', reason: '' },
+      hold: { status: 'suspended', reason: 'The board asked' },
       access: { visibility: 'restricted', groups: ['facilities', 'board'] },
     });
   });

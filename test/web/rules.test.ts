@@ -21,7 +21,7 @@ async function writeRule({ site, reviewer, call }) {
   await field('Condition (when)').fill('args.to ==');
   await field('Effect').selectOption('confirm');
   await button('Create the rule').click();
-  await shows('when: line 1');
+  await shows('Condition: line 1');
   await field('Condition (when)').fill("has(args.to) && args.to != 'me'");
   await field('Mode').selectOption('enforce');
   await field('Server').fill(NOTES);
@@ -74,6 +74,7 @@ async function confirmCall({ site, call, linkIn }) {
   await shows('used this confirmation up');
   expect(await texts('main button')).toEqual([]);
 
+  await alice.button('Menu').click();
   await link('Requests').click();
   await shows('Waits for the caller');
   await fitsAndIsAccessible(alice);

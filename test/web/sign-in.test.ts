@@ -34,7 +34,7 @@ inBrowser('signing in', () => {
     await heading('Review').waitFor();
     expect([page.url(), await texts(NAVIGATION)]).toEqual([
       `${url}/#/review`,
-      ['Catalogue', 'Collections', 'Your access', 'Entries', 'Review', 'Rules', 'Audit', 'API'],
+      ['Start', 'Catalogue', 'Collections', 'Your access', 'Review', 'Entries', 'Blocked packages', 'Rules', 'Audit'],
     ]);
     const asked = new URL(
       oidc.requests.findLast((path) => path.startsWith('/authorize')),
@@ -77,7 +77,7 @@ inBrowser('signing in', () => {
     await signIn(key);
     await page.reload();
     await shows('This needs the role admin');
-    expect(await texts(NAVIGATION)).toEqual(['Catalogue', 'Collections', 'API']);
+    expect(await texts(NAVIGATION)).toEqual(['Start', 'Catalogue', 'Collections']);
     expect(await page.context().storageState()).toEqual({ cookies: [], origins: [] });
 
     await registry.admin.ok('delete', `${X}/keys/${id}`);

@@ -157,7 +157,7 @@ inBrowser('two people at once', () => {
     await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'] });
     await slow.link('Collections').click();
     await slow.page.getByText('Change it').click();
-    await slow.field('Title').first().fill('Rota');
+    await slow.page.locator('details').getByLabel('Title').fill('Rota');
     await registry.admin.ok('put', collection, { title: 'Shifts', include: ['org.example/*'], exclude: [name] });
     await slow.button('Save').click();
     await slow.shows('Somebody has changed this collection');
