@@ -29,6 +29,7 @@ export interface Host {
 
 const MOST_REQUEST_BYTES = 32 * 2 ** 20;
 const KEEP_ALIVE_MS = 20_000;
+const ASSERTION_WAIT_MS = 5000;
 const FOR_VALIDATOR = /^(?:initialize|ping|server\/discover|(?:tools|prompts|resources|resources\/templates)\/list)$/;
 
 async function messageIn(request: IncomingMessage): Promise<Message> {
@@ -50,14 +51,17 @@ export function createHost(backend: Backend, { url, lookoutUrl, logger }: HostSe
     for (const reply of replies) reply.keepAlive();
   }, KEEP_ALIVE_MS).unref();
 
-  let isExplained = false;
+  let hasSeenAssertion = false;
+  let explaining: NodeJS.Timeout | undefined;
 
-  function explainOnce(): void {
-    if (!isExplained)
+  /** The validator first asks without a credential, so only a request that no assertion follows shows a fault. */
+  function explainUnlessAsserted(): void {
+    explaining ??= setTimeout(() => {
+      if (hasSeenAssertion) return;
       logger.warn(
         `A request came with no assertion. Lookout needs an item in gateway.credentials for ${url}, with identity: true`,
       );
-    isExplained = true;
+    }, ASSERTION_WAIT_MS).unref();
   }
 
   const mailboxOf = ({ caller }: HostClient): Mailbox => ({
@@ -96,6 +100,7 @@ export function createHost(backend: Backend, { url, lookoutUrl, logger }: HostSe
     const { method, headers } = request;
     if (request.url?.split('?', 1)[0] !== pathname) throw new HttpRefusal(404, `The server is at ${pathname}`);
     const caller = await readAssertion(headers.authorization);
+    hasSeenAssertion = true;
     const from = { caller, headers, sessionId: String(headers['mcp-session-id'] ?? '').slice(0, 100) };
     backend.admit?.(from);
     if (method === 'POST') {
@@ -122,7 +127,7 @@ export function createHost(backend: Backend, { url, lookoutUrl, logger }: HostSe
       } catch (error) {
         if (!(error instanceof HttpRefusal)) logger.error({ err: error }, 'A request failed');
         const { status, message } = error instanceof HttpRefusal ? error : { status: 500, message: 'The host failed' };
-        if (status === 401 && !request.headers.authorization) explainOnce();
+        if (status === 401 && !request.headers.authorization) explainUnlessAsserted();
         if (status === 401 && !response.headersSent) response.setHeader('WWW-Authenticate', 'Bearer');
         reply.respond({ jsonrpc: '2.0', id: null, error: { code: RPC_CODES.invalidRequest, message } }, status);
         reply.end();
@@ -132,6 +137,7 @@ export function createHost(backend: Backend, { url, lookoutUrl, logger }: HostSe
     },
     async close() {
       clearInterval(keepingAlive);
+      clearTimeout(explaining);
       await backend.close?.();
     },
   };

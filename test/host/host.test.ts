@@ -84,6 +84,16 @@ test("a host takes only Lookout's assertions for its own URL, and the validator'
   expect((await callTool(url, await token({}), 'who')).text).toContain('"pid"');
 });
 
+test('a host says what Lookout lacks only where no assertion comes', async () => {
+  const known = await hosted('known', PROGRAM, { cwd: openFolder() });
+  const url = `http://127.0.0.1:${await freePort()}/unknown`;
+  const unknown = await startHost(registry, url, PROGRAM, { cwd: openFolder() });
+  await registry.admin.publish('com.example/unknown', remote(url));
+  await registry.admin.ok('post', `${x('com.example/unknown')}/validate`);
+  await expect.poll(unknown.output).toContain(`needs an item in gateway.credentials for ${url}`);
+  expect(known.output()).not.toContain('gateway.credentials');
+});
+
 test("two people at the memory server never see each other's notes, across a restart", async () => {
   const args = [
     '--homes',
