@@ -39,7 +39,7 @@ paths:
       x-role: reviewer
       summary: List who searched or read what, newest first
       description: |
-        A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.
+        A caller's reads of the audit trail, the keys, people, usage, and others' goals and requests are each logged at most once a minute by a replica.
       parameters: *filters
       responses:
         "200":
@@ -118,7 +118,8 @@ schemas:
     properties:
       id: { type: integer }
       at: { $ref: "#/components/schemas/Timestamp" }
-      type: { type: string, enum: [search, discover, tools, export, feedback, audit, keys, people, usage] }
+      type:
+        { type: string, enum: [search, discover, tools, export, feedback, audit, keys, people, usage, goals, requests] }
       actor: { $ref: "#/components/schemas/Actor" }
       query: { type: string }
       servers: { $ref: "#/components/schemas/Strings" }

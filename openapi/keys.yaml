@@ -152,6 +152,9 @@ schemas:
         type: object
         required: [at, by]
         properties: { at: { $ref: "#/components/schemas/Timestamp" }, by: { $ref: "#/components/schemas/Actor" } }
+      person:
+        description: The person who has this id, or as whom this personal key acts. The logs and the feedback are under theirs
+        $ref: "#/components/schemas/Actor"
       outliving:
         description: The present keys whose secret its holder was shown, directly or by way of other keys
         type: array

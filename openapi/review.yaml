@@ -353,6 +353,8 @@ schemas:
       authors: { $ref: "#/components/schemas/Strings" }
       writtenBy: { type: array, items: { $ref: "#/components/schemas/Actor" } }
       status: { $ref: "#/components/schemas/Status" }
+      statusMessage: { type: string }
+      successor: { type: string }
       editRejected: { type: boolean, description: "True where an edit was rejected, and the approved text stands" }
       decision: { description: The last one on this version. Not in lists, $ref: "#/components/schemas/Decision" }
       accessDecision: { $ref: "#/components/schemas/Decision" }

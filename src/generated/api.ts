@@ -1268,7 +1268,7 @@ export interface paths {
         };
         /**
          * List who searched or read what, newest first
-         * @description A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.
+         * @description A caller's reads of the audit trail, the keys, people, usage, and others' goals and requests are each logged at most once a minute by a replica.
          */
         get: operations["listReads"];
         put?: never;
@@ -2200,7 +2200,7 @@ export interface components {
             id: number;
             at: components["schemas"]["Timestamp"];
             /** @enum {string} */
-            type: "search" | "discover" | "tools" | "export" | "feedback" | "audit" | "keys" | "people" | "usage";
+            type: "search" | "discover" | "tools" | "export" | "feedback" | "audit" | "keys" | "people" | "usage" | "goals" | "requests";
             actor: components["schemas"]["Actor"];
             query?: string;
             servers: components["schemas"]["Strings"];
@@ -2649,6 +2649,8 @@ export interface components {
                 at: components["schemas"]["Timestamp"];
                 by: components["schemas"]["Actor"];
             };
+            /** @description The person who has this id, or as whom this personal key acts. The logs and the feedback are under theirs */
+            person?: components["schemas"]["Actor"];
             /** @description The present keys whose secret its holder was shown, directly or by way of other keys */
             outliving: {
                 key: components["schemas"]["Key"];
@@ -3291,6 +3293,8 @@ export interface components {
             authors: components["schemas"]["Strings"];
             writtenBy?: components["schemas"]["Actor"][];
             status?: components["schemas"]["Status"];
+            statusMessage?: string;
+            successor?: string;
             /** @description True where an edit was rejected, and the approved text stands */
             editRejected?: boolean;
             /** @description The last one on this version. Not in lists */

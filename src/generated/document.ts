@@ -3882,7 +3882,7 @@ export const apiDocument: Record<string, unknown> = {
     ],
     "x-role": "reviewer",
     "summary": "List who searched or read what, newest first",
-    "description": "A caller's reads of the audit trail, the keys, people and usage are each logged at most once a minute by a replica.\n",
+    "description": "A caller's reads of the audit trail, the keys, people, usage, and others' goals and requests are each logged at most once a minute by a replica.\n",
     "parameters": [
      {
       "$ref": "#/components/parameters/cursor"
@@ -6301,7 +6301,9 @@ export const apiDocument: Record<string, unknown> = {
        "audit",
        "keys",
        "people",
-       "usage"
+       "usage",
+       "goals",
+       "requests"
       ]
      },
      "actor": {
@@ -7829,6 +7831,10 @@ export const apiDocument: Record<string, unknown> = {
         "$ref": "#/components/schemas/Actor"
        }
       }
+     },
+     "person": {
+      "description": "The person who has this id, or as whom this personal key acts. The logs and the feedback are under theirs",
+      "$ref": "#/components/schemas/Actor"
      },
      "outliving": {
       "description": "The present keys whose secret its holder was shown, directly or by way of other keys",
@@ -10034,6 +10040,12 @@ export const apiDocument: Record<string, unknown> = {
      },
      "status": {
       "$ref": "#/components/schemas/Status"
+     },
+     "statusMessage": {
+      "type": "string"
+     },
+     "successor": {
+      "type": "string"
      },
      "editRejected": {
       "type": "boolean",

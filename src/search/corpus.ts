@@ -47,8 +47,6 @@ export interface Narrowing {
   /** For a part that may be so small that an engine would propose nothing of it. */
   within?: (name: string) => boolean;
   keeps?: (member: Member) => boolean;
-  /** The matches will be counted and paged through, so far more are found by a part of their name. */
-  isCounted?: boolean;
 }
 
 /** The corpus as one caller may search it. */
@@ -87,7 +85,7 @@ export const TERMS_ALWAYS_KEPT = 100;
 const SWEEP_AFTER = 100_000;
 
 const BY_MEANING = 300;
-const BY_NAME = { usual: 500, counted: 10_000 };
+const BY_NAME = 10_000;
 
 export const squeezed = (text: string): string => aliasOf(text).replaceAll(' ', '');
 
@@ -175,7 +173,7 @@ export class Corpus {
     return [...(this.labelNumbers.get(kind) ?? [])];
   }
 
-  scopeFor(caller: Caller, conditions: Condition[], { within, keeps, isCounted }: Narrowing = {}): Scope {
+  scopeFor(caller: Caller, conditions: Condition[], { within, keeps }: Narrowing = {}): Scope {
     const visible = [...this.audiences.values()].filter(({ tier, access, group }) => {
       const level = hasRole(caller, 'reviewer') ? 'overseer' : levelUnder(access, caller);
       if (group !== undefined && level !== 'overseer' && !caller.groups.includes(group)) return false;
@@ -228,7 +226,7 @@ export class Corpus {
       partlyNamed: (text) => {
         const found: Member[] = [];
         for (const member of this.byPart.holding(squeezed(text)))
-          if (admits(member) && found.push(member) >= (isCounted ? BY_NAME.counted : BY_NAME.usual)) break;
+          if (admits(member) && found.push(member) >= BY_NAME) break;
         return found;
       },
       detailsOf: (name) =>

@@ -32,7 +32,8 @@ export interface Draft {
 export const recordOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
 
-export function readDraft(text: string): Draft | Fault {
+/** What keeps a text from being one JSON object. */
+export function faultIn(text: string): Fault | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
   const [first] = errors;
@@ -43,7 +44,12 @@ export function readDraft(text: string): Draft | Fault {
     return { ...first, message: `This is not JSON: ${cause}`, severity: 'error' };
   }
   if (tree?.type !== 'object')
-    return { message: 'A server.json is one object', severity: 'error', offset: 0, length: 1 };
+    return { message: 'This must be one object, in braces', severity: 'error', offset: 0, length: 1 };
+}
+
+export function readDraft(text: string): Draft | Fault {
+  const fault = faultIn(text);
+  if (fault) return fault;
   const server = JSON.parse(text);
   const provided = recordOf(server._meta?.[PROVIDED])[SYNOPSIS];
   return {

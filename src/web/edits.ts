@@ -1,29 +1,39 @@
 // A form over something that a colleague may change meanwhile. Only the edited fields are held, so the others follow.
-import { useState } from 'preact/hooks';
+import { recall, useKept } from './kept.js';
 
 export interface Edits<Value> {
   edits: Partial<Value> | undefined;
   /** What was stored when the editing began. */
   base: Value | undefined;
   edit(more: Partial<Value>): void;
+  undo(): void;
   /** Whether `current` differs from what the editing began with. It then becomes that, so a second try goes through. */
   isOvertakenBy(current: Value | undefined, more?: Partial<Value>): boolean;
   /** What was typed while it was being saved stays. */
   onSaved(saved: Value | undefined): void;
 }
 
-export function useEdits<Value>(stored: Value | undefined): Edits<Value> {
-  const [draft, setDraft] = useState<{ base?: Value; edits: Partial<Value> }>();
+type Draft<Value> = { base?: Value; edits: Partial<Value> } | undefined;
+
+const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
+export function useEdits<Value>(name: string, stored: Value | undefined): Edits<Value> {
+  const [draft, setDraft] = useKept<Draft<Value>>(name, undefined);
+  const latest = (): Draft<Value> => recall(name, undefined);
   const base = draft ? draft.base : stored;
   return {
     edits: draft?.edits,
     base,
-    edit: (more) => setDraft((last) => ({ base, edits: { ...last?.edits, ...more } })),
+    edit: (more) => setDraft({ base, edits: { ...latest()?.edits, ...more } }),
+    undo: () => setDraft(undefined),
     isOvertakenBy(current, more) {
-      if (JSON.stringify(current) === JSON.stringify(base)) return false;
-      setDraft((last) => ({ base: current, edits: { ...more, ...last?.edits } }));
+      if (isSame(current, base)) return false;
+      setDraft({ base: current, edits: { ...more, ...latest()?.edits } });
       return true;
     },
-    onSaved: (saved) => setDraft((last) => (last && last !== draft ? { ...last, base: saved } : undefined)),
+    onSaved(saved) {
+      const last = latest();
+      setDraft(last && !isSame(last, draft) ? { ...last, base: saved } : undefined);
+    },
   };
 }

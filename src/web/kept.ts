@@ -1,22 +1,32 @@
-// How a page was left, such as what was unfolded. It lasts through Back and a reload, until the tab closes or signs out.
-import { useState } from 'preact/hooks';
+// How a page was left: what was unfolded, chosen or typed. It lasts through Back and a reload, until the tab closes or
+// its person changes.
+import { useMemo, useState } from 'preact/hooks';
 
 const PREFIX = 'lookout.kept ';
 
 export const recall = <Value>(name: string, fallback: Value): Value =>
   JSON.parse(sessionStorage.getItem(PREFIX + name) ?? 'null') ?? fallback;
 
-/** What is false or 0 is the usual state, and takes no room. */
+/** What is false, 0 or an empty text is the usual state, and takes no room. */
 export function keep(name: string, value: unknown): void {
   if (value) sessionStorage.setItem(PREFIX + name, JSON.stringify(value));
   else sessionStorage.removeItem(PREFIX + name);
 }
 
-export function useKept(name: string): [isOn: boolean, set: (isOn: boolean) => void] {
+/** A sign-in that has run out loses nothing, and the next person at the tab gets nothing of the last. */
+export function keepFor(id: string): void {
+  if (recall('for', id) !== id)
+    for (const name of Object.keys(sessionStorage)) if (name.startsWith(PREFIX)) sessionStorage.removeItem(name);
+  keep('for', id);
+}
+
+/** As `useState`, under a name among all pages. Never for a secret. */
+export function useKept<Value>(name: string, usual: Value): [value: Value, set: (value: Value) => void] {
   const [, setChanges] = useState(0);
-  function set(isOn: boolean): void {
-    keep(name, isOn);
+  const text = sessionStorage.getItem(PREFIX + name);
+  function set(value: Value): void {
+    keep(name, value);
     setChanges((count) => count + 1);
   }
-  return [recall(name, false), set];
+  return [useMemo(() => JSON.parse(text ?? 'null'), [text]) ?? usual, set];
 }

@@ -7,7 +7,7 @@ import { keep, recall } from './kept.js';
 export const Changes = createContext(0);
 
 export interface Loading<Value> {
-  /** It stays through a reload, and goes when the key changes. */
+  /** It stays through a reload, also one that fails, so that a form keeps what was typed. It goes when the key changes. */
   value?: Value;
   error?: Error;
   /** True where `value` is from before a refresh that failed. */
@@ -38,7 +38,7 @@ export function useLoad<Value>(
       if (outdated.signal.aborted) return;
       const isRefused = outcome.error && 'status' in outcome.error && [403, 404].includes(Number(outcome.error.status));
       setState((last) => ({
-        value: last.key === wanted && !isRefused ? last.value : undefined,
+        value: last.of === key && !isRefused ? last.value : undefined,
         ...outcome,
         of: key,
         key: wanted,

@@ -6,7 +6,9 @@ const RENEW_AHEAD_SECONDS = 60;
 
 async function ask(method: 'POST' | 'DELETE', query = ''): Promise<{ token?: string; expiresInSeconds?: number }> {
   // Under the console's own policy a browser would hide the origin, which the registry checks.
-  const response = await fetch(ADDRESS + query, { method, referrerPolicy: 'same-origin' });
+  const response = await fetch(ADDRESS + query, { method, referrerPolicy: 'same-origin' }).catch(() => {
+    throw new Error('The registry cannot be reached.');
+  });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error_description ?? `The registry answered ${response.status}.`);
   return answer;

@@ -2,6 +2,7 @@
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LookoutError, type Schemas } from '../client/index.js';
+import { keepFor } from './kept.js';
 import { useLoad } from './loading.js';
 import { endLogin, loginToken, loginTokenAt } from './login.js';
 import { finishSignIn } from './oidc.js';
@@ -29,6 +30,7 @@ async function openSession(
       throw new Error(
         `You are signed in as ${identity.name}, and have no role here. Ask an admin of this registry for one.`,
       );
+    if (identity) keepFor(identity.id);
     const tokenAt = typeof token === 'function' ? loginTokenAt : async () => token;
     return { client, settings, identity, tokenAt, categories: (await client.listCategories()).categories };
   } catch (error) {

@@ -17,7 +17,7 @@ test('a leaked key is traced to every key, goal and read, also once it and the k
   await make(as((await thief.ok('post', `${X}/keys/${pipeline.id}/rotation`, {})).key), 'later');
   await thief.ok('delete', `${X}/keys/${between.id}`);
   await thief.ok('post', `${X}/search/feedback`, { query: 'order lunch', serverId: 'com.example/pay' });
-  for (const path of ['audit', 'keys', 'usage', 'people', 'keys']) await thief.read(`${X}/${path}`);
+  for (const path of ['audit', 'keys', 'usage', 'people', 'keys', 'search/unmet']) await thief.read(`${X}/${path}`);
 
   const trace = () => admin.read(`${X}/keys/${leaked.id}/trace`);
   expect((await trace()).learned).toEqual([{ serverId: 'com.example/pay', goal: 'order lunch' }]);
@@ -31,7 +31,7 @@ test('a leaked key is traced to every key, goal and read, also once it and the k
   ]);
   expect((await admin.read(`${X}/search/learned`)).counts.goals).toBe(0);
   const { reads } = await admin.read(`${X}/audit/reads?actor=*LEAK*`);
-  expect(reads.map(({ type }) => type).reverse()).toEqual(['feedback', 'audit', 'keys', 'usage', 'people']);
+  expect(reads.map(({ type }) => type).reverse()).toEqual(['feedback', 'audit', 'keys', 'usage', 'people', 'goals']);
   const env = { LOOKOUT_URL: registry.url, LOOKOUT_KEY: registry.adminKey };
   expect((await runCli(['keys', 'trace', leaked.id], { env })).stdout).toMatch(
     /leaked was deleted.*3 keys.*back-door/s,
@@ -48,6 +48,11 @@ test('a counted search finds every name with a part, and `callable` only what th
   await registry.admin.publish('com.example/no-remote');
   const reader = await registry.key('reader');
   expect((await reader.search({ query: 'io.github', facets: true })).total).toBe(520);
+  const paged = new Set();
+  for (let offset = 0; offset < 600; offset += 50)
+    for (const { serverId } of (await reader.search({ query: 'io.github', limit: 50, offset })).matches)
+      paged.add(serverId);
+  expect(paged.size).toBe(520);
   expect(await reader.search({ callable: true, facets: true })).toMatchObject({
     total: 1,
     matches: [{ serverId: 'io.github.a7/s' }],

@@ -174,6 +174,9 @@ test("people end their own keys and clients, and nobody else's", async () => {
   expect((await editor.client.refresh(editor.refresh_token)).error).toBe('invalid_grant');
   expect([streams[1].ended, await statusOf(site, key)]).toEqual([false, 200]);
   await alice.ok('delete', `${X}/personal-keys/${id}`);
+  const { person } = await site.admin.read(`${X}/keys/${id}/trace`);
+  expect(person.id).toBe((await alice.read(`${X}/whoami`)).id);
+  expect(await site.admin.read(`${X}/keys/${encodeURIComponent(person.id)}/trace`)).toMatchObject({ person });
   await expect.poll(() => streams[1].ended).toBe(true);
   expect(await alice.read(`${X}/people/me`)).toMatchObject({ keys: [], clients: [{ permissions: ['read', 'write'] }] });
 });

@@ -127,6 +127,7 @@ inBrowser('two people at once', () => {
     await slow.shows('security changed the access');
     expect(await stored(name)).toMatchObject({ trust: 'pending', access: { groups: ['board'] } });
     await slow.button('Show it as it is now').click();
+    await slow.shows('so your choice is set aside');
     await slow.button('Approve').click();
     await slow.shows('is approved. It is seen by only members of board.');
     expect(await stored(name)).toMatchObject({ productionApproved: true, access: { groups: ['board'] } });

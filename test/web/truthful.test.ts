@@ -51,6 +51,88 @@ inBrowser('the console', () => {
     expect(await field(`Choose ${name} 1.0.1`).count()).toBe(0);
   });
 
+  test('keeps what was typed through an outage, Back and a reload, and for its writer alone', async () => {
+    const name = 'com.example/ledger';
+    const publisher = await registry.key('publisher', { namespaces: ['com.example'] });
+    await publisher.publish(name, { declared: { tools: [{ name: 'post_entry' }] } });
+    const reviewer = await registry.key('reviewer');
+    const { page, field, button, link, shows, signIn } = await open(`review/${encodeURIComponent(name)}/1.0.0`, {
+      key: reviewer.key,
+      refusals: [401, 500],
+    });
+    await page.locator('.offer summary').click();
+    await field('Only for the groups').fill('cfo');
+    await page.locator('.offer summary').click();
+    await field(REASON).fill('Say whose ledger');
+    await page.route(/ledger/, (route) => route.fulfill({ status: 500, json: { detail: 'Down' } }));
+    await button('Reject').click();
+    await shows('This may be out of date');
+    expect(await field(REASON).inputValue()).toBe('Say whose ledger');
+    await page.unroute(/ledger/);
+
+    await link('Review').click();
+    await link(`${name} 1.0.0`).waitFor();
+    expect(await field(`Choose ${name} 1.0.0`).count()).toBe(0);
+    await page.goBack();
+    await page.reload();
+    await button('Approve').click();
+    await shows('The groups of post_entry are not saved');
+    expect(await field(REASON).inputValue()).toBe('Say whose ledger');
+    expect((await stored(name)).trust).toBe('pending');
+
+    await registry.admin.ok('delete', `${X}/keys/${reviewer.id}`);
+    await page.reload();
+    await signIn(registry.adminKey);
+    expect(await field(REASON).inputValue()).toBe('');
+  });
+
+  test("keeps a rule's edits until they are undone, and hints at a tool that it nearly names", async () => {
+    await registry.admin.publish('com.example/wages', { declared: { tools: [{ name: 'get_wage' }] } });
+    await registry.admin.ok('put', `${X}/rules/wages`, {
+      servers: ['com.example/wages'],
+      effect: 'deny',
+      tools: ['get_wage'],
+    });
+    await registry.indexed();
+    const { page, field, button, link, shows } = await open('rules/edit/wages');
+    await field('Only these tools').fill('Get_wage');
+    await shows('Get_wage matches no approved tool that you may see. Is it meant for get_wage?');
+    await link('The calls that it matched').click();
+    await shows('Nothing matches these filters');
+    await page.goBack();
+    expect(await field('Only these tools').inputValue()).toBe('Get_wage');
+    await button('Undo unsaved edits').click();
+    await expect.poll(() => field('Only these tools').inputValue()).toBe('get_wage');
+    await field('Server').fill('com.example/wages');
+    await field('Tool').fill('get_wage');
+    await field('Arguments').fill('{"a" 1}');
+    await button('Judge it').click();
+    await shows('Arguments: This is not JSON: colon expected, at character 6');
+  });
+
+  test('corrects a deprecation without losing its successor, and lets a typed filter replace a clicked one', async () => {
+    const [name, successor] = ['com.example/old', 'com.example/new'];
+    for (const one of [name, successor]) await registry.admin.publish(one);
+    await registry.admin.ok('put', `${x(name)}/deprecation`, { successor, statusMessage: 'Ends in Mya.' });
+    const { page, field, button, shows, texts } = await open(`review/${encodeURIComponent(name)}/1.0.0`, {
+      refusals: [422],
+    });
+    const message = field('Message for those who use it');
+    expect(await message.inputValue()).toBe('Ends in Mya.');
+    await message.fill('a'.repeat(480));
+    await button('Deprecate all versions').click();
+    await shows('Message: must be 9 characters shorter');
+    await message.fill('Ends in May.');
+    await button('Deprecate all versions').click();
+    await shows('are deprecated');
+    expect(await stored(name)).toMatchObject({ successor, statusMessage: `Ends in May. Use ${successor} instead.` });
+
+    await page.goto(`${registry.url}/#/admin/audit?serverId=${name}`);
+    await field('Server').fill('example/new');
+    await button('Filter').click();
+    await expect.poll(async () => [...new Set(await texts('[data-label="Server"]'))]).toEqual([`${successor} 1.0.0`]);
+  });
+
   test("puts a collection's edits on top of a colleague's, and says when a pattern or a list is not what it seems", async () => {
     const path = `${X}/collections/team`;
     await registry.admin.ok('put', path, { title: 'Team', include: ['org.many/*'] });
@@ -88,7 +170,12 @@ inBrowser('the console', () => {
     expect((await stored('org.many/s129')).block.reason).toBe('Malware');
     await page.locator('summary').click();
     await button('and 25 more').click();
+    await link('org.many/s129').click();
+    await page.goBack();
     await link('org.many/s129').waitFor();
+    await page.locator('summary').click();
+    await link('Rules').click();
+    await link('New rule').waitFor();
     await registry.admin.ok('delete', `${X}/package-blocks/${id}`);
   });
 

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { Schemas } from '../../client/index.js';
+import { describeNearMisses } from '../../client/near-misses.js';
 import { readFiles } from '../apply/files.js';
 import { jsonObject, list, pastTime } from '../arguments.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { matchText } from '../output/rules.js';
-import { type Format, fields, show, table } from '../output/text.js';
+import { type Format, fields, show, table, warn } from '../output/text.js';
 
 type Rule = Schemas['CallRule'];
 type Sample = Format &
@@ -70,6 +71,9 @@ async function set(id: string, { json, ...change }: Format & Partial<Rule>): Pro
   const request = Object.fromEntries(given) as Schemas['CallRuleRequest'];
   if (!request.servers || !request.effect) throw new Failure('A rule needs --servers and --effect');
   show({ json }, await client.putRule(id, request), ruleLines);
+  if (json) return;
+  warn(await describeNearMisses(client, change.servers ?? []));
+  warn(await describeNearMisses(client, change.tools ?? [], { toolsOf: request.servers }));
 }
 
 async function test(serverId: string, tool: string, options: Sample): Promise<void> {

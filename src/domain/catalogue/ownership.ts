@@ -3,10 +3,14 @@
 import type { Schemas } from '../../generated/api.js';
 import type { Actor } from '../access/caller.js';
 import type { Submission } from '../document/check.js';
+import { RegistryError } from '../errors.js';
 import { addressesIn } from '../trust/sources.js';
 import { contentOf, outlineOf } from './content.js';
 import { latestOf, note, type ServerRecord, type VersionRecord } from './record.js';
 import { changeStatus } from './status.js';
+
+/** As in the official API. */
+const LONGEST_MESSAGE = 500;
 
 export function changeContact(record: ServerRecord, contact: string | null, actor: Actor): void {
   if (contact === record.state.contact) return;
@@ -20,12 +24,13 @@ export function deprecateName(
   { successor, statusMessage }: Schemas['Deprecation'],
   actor: Actor,
 ): void {
-  const message = [
-    statusMessage?.slice(0, successor ? 280 : undefined).toWellFormed(),
-    successor && `Use ${successor} instead.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const message = [statusMessage, successor && `Use ${successor} instead.`].filter(Boolean).join(' ');
+  const excess = [...message].length - LONGEST_MESSAGE;
+  if (excess > 0)
+    throw new RegistryError(
+      'invalid',
+      `statusMessage: must be ${excess} characters shorter, to leave room for the successor`,
+    );
   for (const version of record.versions.filter(({ status }) => status !== 'deleted')) {
     changeStatus(record, version, { status: 'deprecated', statusMessage: message }, actor);
   }

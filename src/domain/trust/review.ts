@@ -223,6 +223,8 @@ export function reviewOf(
     authors: authors.map(({ name }) => name),
     writtenBy: authors,
     status: version.status,
+    statusMessage: version.statusMessage ?? undefined,
+    successor: state.successor ?? undefined,
     editRejected: version.revision?.trust === 'rejected' || undefined,
     followsRevocation: version.awaits === 'version' ? standingRevocation(record) : undefined,
     accessDecision: shownDecision(state.lastDecisions.access),

@@ -111,7 +111,9 @@ export async function listConnections(
   caller: Caller,
   user?: string,
 ): Promise<Schemas['ConnectionList']> {
-  return { connections: await accountsOf(registry, [userMeant(caller, user)]) };
+  const userId = userMeant(caller, user);
+  if (userId !== caller.id) registry.readLog.addOnce('people', caller);
+  return { connections: await accountsOf(registry, [userId]) };
 }
 
 /** Without a name, all of the user's. */

@@ -28,8 +28,10 @@ async function deleteWithAccounts(
     );
     return { key, accounts };
   });
-  await forgetCallers(registry, caller, [key.id], 'The key was deleted');
-  await endAccounts(registry, accounts);
+  await Promise.all([
+    endAccounts(registry, accounts),
+    forgetCallers(registry, caller, [key.id], 'The key was deleted'),
+  ]);
   return key;
 }
 

@@ -1,7 +1,8 @@
 // What a key leaves behind, for whoever has to deal with a leaked one.
 import type { Db } from '../../db/database.js';
 import { allKeys, deletionOfKey, keysMadeOrRotatedBy } from '../../db/keys.js';
-import { type Caller, requireRole } from '../../domain/access/caller.js';
+import { findPerson } from '../../db/people.js';
+import { actorOf, type Caller, requireRole } from '../../domain/access/caller.js';
 import type { Schemas } from '../../generated/api.js';
 import type { Registry } from '../registry.js';
 import { learnedFrom } from '../search/learning.js';
@@ -43,9 +44,12 @@ export async function traceKey(registry: Registry, caller: Caller, id: string): 
   const present = await allKeys(db);
   const key = present.find((one) => one.id === id);
   const deletion = key || !id.startsWith('key_') ? undefined : await deletionOfKey(db, id);
+  const known = key ?? deletion?.change.before;
+  const person = known ? (known.personal ? known.person : undefined) : (await findPerson(db, id))?.person;
   const exposures = await exposedBy(db, id, present);
   return {
-    key: key ?? deletion?.change.before,
+    key: known,
+    person: person && actorOf(person),
     deleted: deletion && {
       at: new Date(deletion.at).toISOString(),
       by: { id: deletion.actorId, name: deletion.actorName },
@@ -54,6 +58,6 @@ export async function traceKey(registry: Registry, caller: Caller, id: string): 
       const exposure = exposures.get(one.id);
       return exposure ? { key: one, ...exposure } : [];
     }),
-    learned: await learnedFrom(registry, id),
+    learned: await learnedFrom(registry, person?.id ?? id),
   };
 }

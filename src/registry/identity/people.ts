@@ -135,8 +135,11 @@ export async function blockPerson(
     }
     return { ...shown({ ...(same.find((one) => one.id === id) as StoredPerson), block }), ended: total };
   });
-  await forgetCallers(registry, caller, silenced, 'The person was blocked');
-  return { ...blocked, connections: await endAccounts(registry, accounts) };
+  const [connections] = await Promise.all([
+    endAccounts(registry, accounts),
+    forgetCallers(registry, caller, silenced, 'The person was blocked'),
+  ]);
+  return { ...blocked, connections };
 }
 
 export async function unblockPerson(registry: Registry, caller: Caller, id: string): Promise<Schemas['Person']> {

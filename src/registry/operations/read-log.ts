@@ -33,7 +33,7 @@ export class ReadLog extends BatchedLog<NewRead> {
   }
 
   /** Once a minute for each caller, since a page of the console reads these again at every change. */
-  addOnce(type: 'audit' | 'keys' | 'people' | 'usage', caller: Caller): void {
+  addOnce(type: 'audit' | 'keys' | 'people' | 'usage' | 'goals' | 'requests', caller: Caller): void {
     const key = `${type} ${caller.id}`;
     if (this.#recent.has(key)) return;
     this.#recent.set(key, true);

@@ -130,7 +130,12 @@ export async function blockPackage(
     if (!present && blocks.length >= MOST_BLOCKS) throw tooManyBlocks();
     // Placing a misread block again confirms how it is read now.
     if (present) await deleteBlock(tx, present.id);
-    const after = { ...(isSound ? present : wanted), reason: wanted.reason ?? present?.reason };
+    const after = {
+      ...(isSound ? present : wanted),
+      by: wanted.by,
+      at: wanted.at,
+      reason: wanted.reason ?? present?.reason,
+    };
     await insertBlock(tx, after);
     await appendEvents(tx, [{ type: 'package_block', actor: actorOf(caller), before: present ?? null, after }]);
     return after;

@@ -93,7 +93,7 @@ export async function requestAccess(
 }
 
 export async function listAccessRequests(
-  { database }: Registry,
+  { database, readLog }: Registry,
   caller: Caller,
   { status, server, own, cursor, limit }: Query,
 ): Promise<Schemas['AccessRequestPage']> {
@@ -102,7 +102,9 @@ export async function listAccessRequests(
   const filter = { callerId: caller.id, reach: own ? undefined : reachOf(caller), status, name: server, before };
   const size = pageSize(limit);
   const { items, metadata } = pageOf(await findRequests(database.db, filter, size + 1), size, ({ id }) => id);
-  return { requests: items.map(shown), metadata };
+  const requests = items.map(shown);
+  if (requests.some((one) => one.caller.id !== caller.id)) readLog.addOnce('requests', caller);
+  return { requests, metadata };
 }
 
 function endOfGrant({ status, until }: Schemas['AccessRequestDecision']): number | undefined {

@@ -169,7 +169,12 @@ export async function listConfirmations(registry: Registry, caller: Caller): Pro
   requireRole(caller, 'reader');
   const party = await partyOf(registry, caller);
   const rows = await confirmationsFor(registry.database.db, party, MOST_LISTED);
-  return { confirmations: rows.map((row) => shown(registry, party, row)) };
+  return { confirmations: rows.map((row) => logged(registry, caller, shown(registry, party, row))) };
+}
+
+function logged({ readLog }: Registry, caller: Caller, read: Schemas['Confirmation']): Schemas['Confirmation'] {
+  if (read.caller.id !== caller.id) readLog.addOnce('requests', caller);
+  return read;
 }
 
 async function requireShown(registry: Registry, party: Party, id: string): Promise<Schemas['Confirmation']> {
@@ -185,7 +190,7 @@ export async function getConfirmation(
   id: string,
 ): Promise<Schemas['Confirmation']> {
   requireRole(caller, 'reader');
-  return requireShown(registry, await partyOf(registry, caller), id);
+  return logged(registry, caller, await requireShown(registry, await partyOf(registry, caller), id));
 }
 
 export async function decideConfirmation(

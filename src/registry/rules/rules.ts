@@ -61,11 +61,12 @@ export function deleteRule(registry: Registry, caller: Caller, id: string): Prom
 }
 
 export async function getRuleUsage(
-  { database, gateway }: Registry,
+  { database, gateway, readLog }: Registry,
   caller: Caller,
   since = new Date(Date.now() - USUAL_DAYS * DAY_MS).toISOString(),
 ): Promise<Schemas['RuleUsage']> {
   requireRole(caller, 'reviewer');
+  readLog.addOnce('usage', caller);
   await gateway?.usageLog.flush();
   const counts = new Map<string, Schemas['RuleUsage']['counts'][number]>();
   for (const { judgement, calls, lastAt } of await countJudgements(database.db, Date.parse(since))) {

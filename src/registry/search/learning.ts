@@ -165,6 +165,7 @@ export async function getLearned(
   { limit = 20 }: { limit?: number },
 ): Promise<Schemas['Learned']> {
   requireRole(caller, 'admin');
+  registry.readLog.addOnce('usage', caller);
   await registry.lessons.sync();
   const [{ size, teachers, tenants }, counts] = [registry.lessons.lessons, new Map<string, number>()];
   for (const { courses } of tenants.values())

@@ -132,7 +132,8 @@ export async function search(
   ];
   for (const { query, fit, matches: found } of asked) {
     const returned = found.map(({ serverId }) => serverId);
-    if (isSettled || returned.length > 0)
+    // A draft with no goal is a list of servers, which the console loads again and again.
+    if (isSettled || (returned.length > 0 && (query || !request.draft)))
       registry.readLog.add('search', caller, returned, query, isSettled && fit === 'weak');
   }
   return { generatedAt: new Date().toISOString(), engine, ...result };

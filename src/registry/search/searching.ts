@@ -159,10 +159,9 @@ async function find<Match extends { fit: Schemas['Fit'] }>(
   const keeps: Narrowing['keeps'] = isCallable
     ? (member) => isCallable(member) && (subject.keeps?.(member) ?? true)
     : subject.keeps;
-  const isCounted = request.facets || offset > 0;
 
   async function searchIn(corpus: Corpus): Promise<{ found: Found<Match>; outdated: boolean }> {
-    const scope = corpus.scopeFor(caller, conditions, { within, keeps, isCounted });
+    const scope = corpus.scopeFor(caller, conditions, { within, keeps });
     const ranking = await rankCandidates(registry, caller, scope, subject.rankerIn(corpus, scope), request);
     const members = request.facets ? ranking.ranked.map(({ member }) => member) : undefined;
     const counts = members && { total: members.length, facets: facetsOf(members, corpus) };

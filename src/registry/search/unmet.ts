@@ -34,6 +34,7 @@ export async function listUnmetGoals(
 ): Promise<Schemas['UnmetGoals']> {
   requireRole(caller, 'admin');
   if (!registry.policy.search.keepsGoals) return { goals: [] };
+  registry.readLog.addOnce('goals', caller);
   await registry.readLog.flush();
   const counted = await countUnmetGoals(registry.database.db, Date.now() - days * 86_400_000, MOST_WORDINGS + 1);
   const rows = counted.slice(0, MOST_WORDINGS);

@@ -4,7 +4,7 @@ import type { LookoutClient, Schemas } from '../../client/index.js';
 import { useLoad } from '../loading.js';
 import { activeFacets, constraintsOf, Facets } from '../parts/facets.js';
 import { Checkbox, submitted } from '../parts/fields.js';
-import { FirstSteps } from '../parts/first-steps.js';
+import { FirstStepsOr } from '../parts/first-steps.js';
 import { Heading } from '../parts/layout.js';
 import { Card, isTool, Steps, ToolCard } from '../parts/matches.js';
 import { Empty, Loaded, Notice } from '../parts/states.js';
@@ -103,7 +103,14 @@ function Results({
       </Empty>
     );
   if (matches.length === 0 && query.size === 0) {
-    if (hasRole(session, 'publisher', 'reviewer')) return <FirstSteps />;
+    if (hasRole(session, 'publisher', 'reviewer'))
+      return (
+        <FirstStepsOr>
+          <Empty title="No server is served to you">
+            <a href={href(['entries'])}>The list of those that you look after</a> says why each is not.
+          </Empty>
+        </FirstStepsOr>
+      );
     return (
       <Empty title={identity ? 'There is no server for you yet' : 'No server is public'}>
         {identity

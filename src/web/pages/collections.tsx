@@ -5,7 +5,8 @@ import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
 import { AllowList } from '../parts/allow-list.js';
 import { ConnectToGateway } from '../parts/connect.js';
-import { Checkbox, ListField, submitted, TextField } from '../parts/fields.js';
+import { Diff } from '../parts/diff.js';
+import { Checkbox, ListField, submitted, TextField, UndoEdits } from '../parts/fields.js';
 import { Fold } from '../parts/fold.js';
 import { Facts, Heading, Panel, Snippet } from '../parts/layout.js';
 import { NearMisses } from '../parts/near-misses.js';
@@ -22,9 +23,12 @@ const BLANK = {
   include: [] as string[],
   exclude: [] as string[],
   search: false,
-  prefixLines: [] as string[],
-  toolLines: [] as string[],
+  prefixes: [] as string[],
+  tools: [] as string[],
 };
+
+const LINE = /^(\S+?)\s*=\s*(.+)$/;
+const MOST_CHECKED = 10;
 
 const linesOf = (byName: Record<string, string | string[]> = {}): string[] =>
   Object.entries(byName).map(([name, value]) => `${name} = ${[value].flat().join(', ')}`);
@@ -37,14 +41,14 @@ const formOf = ({ id, title, include = [], exclude = [], search = false, prefixe
   include,
   exclude,
   search,
-  prefixLines: linesOf(prefixes),
-  toolLines: linesOf(tools),
+  prefixes: linesOf(prefixes),
+  tools: linesOf(tools),
 });
 
 function byName<Value>(lines: string[], read: (text: string) => Value): Record<string, Value> {
   return Object.fromEntries(
     lines.map((line) => {
-      const [, name, value = ''] = /^(\S+?)\s*=\s*(.+)$/.exec(line) ?? [];
+      const [, name, value = ''] = LINE.exec(line) ?? [];
       if (!name) throw new Error(`Write a server's name, an = and the value, in place of: ${line}`);
       return [name, read(value)];
     }),
@@ -60,22 +64,26 @@ function CollectionForm({
   onOutcome(outcome?: string, saved?: Collection): void;
 }): JSX.Element {
   const { client, settings } = useSession();
-  const draft = useEdits(of && formOf(of));
+  const draft = useEdits(`collection ${of?.id ?? ''}`, of && formOf(of));
+  const [clash, setClash] = useState<{ before?: Form; after?: Form }>();
   const form = { ...(of ? formOf(of) : BLANK), ...draft.edits };
   const { busy, error, run } = useAction();
   const set = (field: keyof Form) => (value: unknown) => draft.edit({ [field]: value });
   async function save(): Promise<void> {
     onOutcome();
+    setClash(undefined);
     const id = form.id.trim();
     const stored = (await client.listCollections()).collections.find((other) => other.id === id);
     if (!of && stored) throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
     const current = stored && formOf(stored);
-    if (draft.isOvertakenBy(current))
+    if (draft.isOvertakenBy(current)) {
+      setClash({ before: draft.base, after: current });
       throw new Error(
-        'Somebody has changed this collection, as it is shown above. Save again to put your edits on top of that.',
+        'Somebody has changed this collection, as shown below. Save again to put your edits on top of that.',
       );
-    const { title, include, exclude, search, prefixLines, toolLines } = { ...(current ?? form), ...draft.edits };
-    const choices = { prefixes: byName(prefixLines, String), tools: byName(toolLines, listFrom) };
+    }
+    const { title, include, exclude, search, prefixes, tools } = { ...(current ?? form), ...draft.edits };
+    const choices = { prefixes: byName(prefixes, String), tools: byName(tools, listFrom) };
     const saved = await client.putCollection(id, {
       title: title.trim(),
       include,
@@ -89,7 +97,11 @@ function CollectionForm({
   }
   const remove = (id: string): Promise<void> =>
     run(
-      () => client.deleteCollection(id).then(() => onOutcome(`The collection ${id} is deleted.`)),
+      () =>
+        client
+          .deleteCollection(id)
+          .then(draft.undo)
+          .then(() => onOutcome(`The collection ${id} is deleted.`)),
       `Delete ${id}? Editors that use its URL lose their list.`,
     );
   return (
@@ -106,17 +118,21 @@ function CollectionForm({
           <ListField
             lines
             label="Prefixes at the gateway, as com.example/notes = notes"
-            value={form.prefixLines}
-            onChange={set('prefixLines')}
+            value={form.prefixes}
+            onChange={set('prefixes')}
           />
           <ListField
             lines
             label="Only these tools, as com.example/notes = read_*, search"
-            value={form.toolLines}
-            onChange={set('toolLines')}
+            value={form.tools}
+            onChange={set('tools')}
           />
         </div>
       )}
+      {draft.edits?.tools?.slice(0, MOST_CHECKED).map((line) => {
+        const [, name = '', tools = ''] = LINE.exec(line) ?? [];
+        return <NearMisses patterns={listFrom(tools)} among={{ toolsOf: [name] }} />;
+      })}
       {settings.gateway && (
         <Checkbox
           label="At the gateway, offer search in place of the list of tools"
@@ -125,10 +141,12 @@ function CollectionForm({
         />
       )}
       <Failure error={error} />
+      {clash?.after && <Diff changes={[{ path: '', ...clash }]} sides={['Before', 'Now']} />}
       <div class="actions">
         <button type="submit" class="primary" disabled={busy}>
           {of ? 'Save' : 'Create the collection'}
         </button>
+        <UndoEdits of={draft} />
         {of && (
           <button type="button" class="danger" disabled={busy} onClick={() => remove(of.id)}>
             Delete

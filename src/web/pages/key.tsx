@@ -16,7 +16,7 @@ interface TraceProps {
   reload(): void;
 }
 
-function Standing({ id, trace: { key, deleted }, reload }: TraceProps): JSX.Element {
+function Standing({ id, trace: { key, deleted, person }, reload }: TraceProps): JSX.Element {
   if (deleted)
     return (
       <Notice>
@@ -26,30 +26,28 @@ function Standing({ id, trace: { key, deleted }, reload }: TraceProps): JSX.Elem
         </span>
       </Notice>
     );
-  if (!key)
+  if (key)
     return (
-      <Notice>
-        {id === 'admin' ? 'This is the admin key from the settings.' : 'No key is known to have had this id.'}
-      </Notice>
+      <div class="panel">
+        <KeyTable keys={[key]} onDeleted={reload} />
+      </div>
     );
+  if (person) return <a href={href(['admin', 'people', id])}>This person's clients, keys and accounts</a>;
   return (
-    <div class="panel">
-      <KeyTable keys={[key]} onDeleted={reload} />
-      {key.personal && key.person && (
-        <p>
-          It acts as its person, so what it does is{' '}
-          <a href={href(['admin', 'keys', key.person.id])}>logged as theirs</a>.
-        </p>
-      )}
-    </div>
+    <Notice>
+      {id === 'admin' ? 'This is the admin key from the settings.' : 'No key or person is known to have had this id.'}
+    </Notice>
   );
 }
 
-function Learned({ id, trace: { learned }, reload }: TraceProps): JSX.Element {
+function Learned({ id, trace: { learned, person }, reload }: TraceProps): JSX.Element {
   const { client } = useSession();
   const { error, run } = useAction();
   const forget = (): Promise<void> =>
-    run(() => client.forgetLearned({ caller: id }).then(reload), 'Forget all that search has learned from it?');
+    run(
+      () => client.forgetLearned({ caller: person?.id ?? id }).then(reload),
+      'Forget all that search has learned from it?',
+    );
   return (
     <Panel
       title="Its feedback, which steers searches"
@@ -87,32 +85,46 @@ function Outliving({ trace: { outliving }, reload }: TraceProps): JSX.Element {
 export function KeyPage({ path: [, , id = ''] }: Route): JSX.Element {
   const { client } = useSession();
   const loading = useLoad(id, (signal) => client.traceKey(id, { signal }));
-  const key = loading.value?.key;
-  const trail = { filter: { actorId: id }, empty: <p>Nothing is in this log. Old records are pruned.</p> };
+  const { key, person } = loading.value ?? {};
+  const trail = {
+    filter: { actorId: person?.id ?? id },
+    empty: <p>Nothing is in this log. Old records are pruned.</p>,
+  };
   return (
     <>
-      <Heading title={key?.name ?? id}>{key && <code>{id}</code>}</Heading>
+      <Heading title={key?.name ?? person?.name ?? id}>{(key ?? person) && <code>{id}</code>}</Heading>
       <Loaded from={loading}>
         {(trace) => {
           const props = { id, trace, reload: loading.reload };
           return (
             <>
               <Standing {...props} />
+              {key && person && (
+                <Notice tone="warn">
+                  <span>
+                    A personal key acts as its person. So what follows is all that{' '}
+                    <a href={href(['admin', 'people', person.id])}>
+                      <Who is={person} />
+                    </a>{' '}
+                    did, with this key or without.
+                  </span>
+                </Notice>
+              )}
               {trace.outliving.length > 0 && <Outliving {...props} />}
               {trace.learned.length > 0 && <Learned {...props} />}
+              <Panel title="What it wrote">
+                <Writes {...trail} />
+              </Panel>
+              <Panel title="What it read">
+                <Reads {...trail} />
+              </Panel>
+              <Panel title="What it called">
+                <Calls {...trail} />
+              </Panel>
             </>
           );
         }}
       </Loaded>
-      <Panel title="What it wrote">
-        <Writes {...trail} />
-      </Panel>
-      <Panel title="What it read">
-        <Reads {...trail} />
-      </Panel>
-      <Panel title="What it called">
-        <Calls {...trail} />
-      </Panel>
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { Checkbox, Choices, ListField, TextField } from '../parts/fields.js';
 import { KeyTable } from '../parts/key-table.js';
@@ -23,7 +23,7 @@ const BLANK = {
 /** With `person`, blocking them deletes the key. */
 export function AdminKeyForm({ person, onCreated }: { person?: string; onCreated(): void }): JSX.Element {
   const { client } = useSession();
-  const [form, setForm] = useState(BLANK);
+  const [form, setForm] = useKept(`new key ${person ?? ''}`, BLANK);
   const set = (field: keyof typeof form) => (value: unknown) => setForm({ ...form, [field]: value });
   async function create(): Promise<Schemas['NewKey']> {
     const { expires, tenant, roles, name, ...rest } = form;

@@ -1,12 +1,13 @@
 // The clients and keys that act as the person who is signed in.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { Clients } from '../parts/clients.js';
 import { Choices, ListField, TextField } from '../parts/fields.js';
 import { KeyTable } from '../parts/key-table.js';
 import { Heading, Panel } from '../parts/layout.js';
+import { NearMisses } from '../parts/near-misses.js';
 import { LastDay, NewKey, ROLES } from '../parts/new-key.js';
 import { Loaded } from '../parts/states.js';
 import { hasRole, useSession } from '../session.js';
@@ -16,7 +17,7 @@ const BLANK = { name: '', roles: ['reader'], servers: [] as string[], expires: '
 
 function PersonalKeyForm({ onCreated }: { onCreated(): void }): JSX.Element {
   const session = useSession();
-  const [form, setForm] = useState(BLANK);
+  const [form, setForm] = useKept('new personal key', BLANK);
   const set = (field: keyof typeof form) => (value: unknown) => setForm({ ...form, [field]: value });
   const own = Object.entries(ROLES).filter(([role]) => role === 'reader' || hasRole(session, role as Schemas['Role']));
   async function create(): Promise<Schemas['NewKey']> {
@@ -40,6 +41,7 @@ function PersonalKeyForm({ onCreated }: { onCreated(): void }): JSX.Element {
         <ListField label="Only these servers" value={form.servers} onChange={set('servers')} />
         <LastDay value={form.expires} onChange={set('expires')} />
       </div>
+      <NearMisses patterns={form.servers} among="served" />
       {own.length > 1 && (
         <Choices label="Roles" value={form.roles} onChange={set('roles')} options={Object.fromEntries(own)} />
       )}

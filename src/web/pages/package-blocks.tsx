@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
 import { useAction, useLoad } from '../loading.js';
 import { Select, submitted, TextField } from '../parts/fields.js';
 import { Fold, SomeOf } from '../parts/fold.js';
@@ -25,7 +26,7 @@ function Coverage({ id }: { id: string }): JSX.Element {
       {(result) => (
         <>
           {result.names.length > 0 ? (
-            <SomeOf items={result.names.map((name) => <a href={href(['servers', name])}>{name}</a>)} />
+            <SomeOf name={id} items={result.names.map((name) => <a href={href(['servers', name])}>{name}</a>)} />
           ) : (
             <p>No server</p>
           )}
@@ -46,7 +47,7 @@ const releasesOf = ({
 export function PackageBlocks(): JSX.Element {
   const { client } = useSession();
   const list = useLoad('', (signal) => client.listPackageBlocks({ signal }));
-  const [form, setForm] = useState(BLANK);
+  const [form, setForm] = useKept('new block', BLANK);
   const [outcome, setOutcome] = useState<{ id: string; isBlocked: boolean; text: string }>();
   const { busy, error, run } = useAction();
   const set = (field: keyof typeof BLANK) => (value: string) => setForm({ ...form, [field]: value });
@@ -135,7 +136,7 @@ export function PackageBlocks(): JSX.Element {
           {({ blocks }) =>
             blocks.length > 0 ? (
               <Table
-                columns={['Package', 'Registry', 'Read as', 'Covers', 'Why', 'Blocked by', 'Action']}
+                columns={['Package', 'Registry', 'Read as', 'Covers', 'Why', 'Last set by', 'Action']}
                 rows={blocks.map(rowOf)}
               />
             ) : (

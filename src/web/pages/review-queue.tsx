@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
+import { isUnsaved, typedLimits } from '../limits.js';
 import { useAction, usePages } from '../loading.js';
 import { AlsoWaiting } from '../parts/also-waiting.js';
 import { TextField } from '../parts/fields.js';
 import { Filters, NoMatch, serverIn } from '../parts/filters.js';
+import { FirstStepsOr } from '../parts/first-steps.js';
 import { Heading, Table } from '../parts/layout.js';
 import { Authors, advisoriesOf, awaitsAdvisories, findingsOf, ReviewBadges } from '../parts/review-badges.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
@@ -25,7 +28,11 @@ export const queueFilter = (
   kind: (query.get('kind') as 'version' | null) ?? undefined,
 });
 
-const labelOf = ({ name, version }: Review): string => `${name} ${version}`;
+type Choice = Pick<Review, 'name' | 'version' | 'digest' | 'access'>;
+
+const choiceOf = ({ name, version, digest, access }: Review): Choice => ({ name, version, digest, access });
+
+const labelOf = ({ name, version }: Choice): string => `${name} ${version}`;
 
 /** Drift, findings, advisories, holds, blocks and what follows a refusal are decided only on the page that shows them. */
 const isRoutine = (review: Review): boolean =>
@@ -37,12 +44,13 @@ const isRoutine = (review: Review): boolean =>
   !review.block &&
   !review.followsRevocation &&
   !review.earlierRejection &&
+  !review.offers.some((offer) => isUnsaved(offer, typedLimits(review.name))) &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
 
 /** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */
-function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }): JSX.Element {
+function BulkDecision({ chosen, onDone }: { chosen: Choice[]; onDone(): void }): JSX.Element {
   const { client } = useSession();
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useKept('reason for several', '');
   const [outcome, setOutcome] = useState<string>();
   const { busy, error, run } = useAction();
   async function decideAll(status: 'approved' | 'rejected'): Promise<void> {
@@ -104,7 +112,7 @@ function BulkDecision({ chosen, onDone }: { chosen: Review[]; onDone(): void }):
 export function ReviewQueue(route: Route): JSX.Element {
   const session = useSession();
   const { query } = route;
-  const [ticked, setTicked] = useState<Review[]>([]);
+  const [ticked, setTicked] = useKept<Choice[]>('chosen reviews', []);
   const queue = usePages(`queue ${query}`, async (cursor, signal) => {
     const { reviews, metadata, total } = await session.client.listReviews(
       { ...queueFilter(query), cursor, limit: 50 },
@@ -124,7 +132,7 @@ export function ReviewQueue(route: Route): JSX.Element {
             type="checkbox"
             aria-label={`Choose ${labelOf(review)}`}
             checked={isChosen}
-            onChange={() => setTicked(isChosen ? others : [...others, review])}
+            onChange={() => setTicked(isChosen ? others : [...others, choiceOf(review)])}
           />
         )}
         <a href={href(['review', review.name, review.version], query)}>{labelOf(review)}</a>
@@ -140,7 +148,12 @@ export function ReviewQueue(route: Route): JSX.Element {
     setTicked([]);
     queue.reload();
   }
-  const nothing = <Empty title="Nothing waits for review">New versions, edits and drifted tools appear here.</Empty>;
+  const nothing = (
+    <>
+      <Empty title="Nothing waits for review">New versions, edits and drifted tools appear here.</Empty>
+      <FirstStepsOr />
+    </>
+  );
   return (
     <>
       <Heading title={hasRole(session, 'reviewer') ? 'Review' : 'In review'}>
@@ -149,7 +162,7 @@ export function ReviewQueue(route: Route): JSX.Element {
             `${queue.total.toLocaleString('en')} ${query.size > 0 ? 'matching' : 'waiting'}`}
         </span>
         {choosable.length > 1 && (
-          <button type="button" class="end" onClick={() => setTicked(chosen.length > 0 ? [] : choosable)}>
+          <button type="button" class="end" onClick={() => setTicked(chosen.length > 0 ? [] : choosable.map(choiceOf))}>
             {chosen.length > 0 ? 'Choose none' : `Choose the ${choosable.length} routine ones shown`}
           </button>
         )}

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { isEditable } from '../draft.js';
+import { useLimits } from '../limits.js';
 import { useAction, useLoad } from '../loading.js';
 import { TrustBadge } from '../parts/badges.js';
 import { BlockNotice } from '../parts/block-notice.js';
@@ -62,8 +63,8 @@ function Overtaken({ seen, now, onShow }: { seen: Review; now: Review; onShow():
   );
 }
 
-function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Element {
-  const [unsaved] = useState(new Map<string, string>());
+function Details({ review, decide }: Omit<DecisionProps, 'limits'>): JSX.Element {
+  const limits = useLimits(review.name);
   return (
     <>
       <div class="badges">
@@ -91,8 +92,8 @@ function Details({ review, decide }: Omit<DecisionProps, 'unsaved'>): JSX.Elemen
       {sourcesOf(review).map((source) => (
         <Source key={source.url} remote={source} />
       ))}
-      {review.offers.length > 0 && <Offers key="offers" review={review} decide={decide} unsaved={unsaved} />}
-      <Decision key="decision" review={review} decide={decide} unsaved={unsaved} />
+      {review.offers.length > 0 && <Offers key="offers" review={review} decide={decide} limits={limits} />}
+      <Decision key="decision" review={review} decide={decide} limits={limits} />
       {!review.upstream && <Retirement key="retirement" review={review} decide={decide} />}
     </>
   );

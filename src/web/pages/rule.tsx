@@ -5,7 +5,7 @@ import type { Schemas } from '../../client/index.js';
 import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
 import { Diff } from '../parts/diff.js';
-import { CodeField, ListField, Select, submitted, TextField } from '../parts/fields.js';
+import { CodeField, ListField, Select, submitted, TextField, UndoEdits } from '../parts/fields.js';
 import { Heading } from '../parts/layout.js';
 import { NearMisses } from '../parts/near-misses.js';
 import { RuleSample } from '../parts/rule-sample.js';
@@ -57,6 +57,7 @@ function Fields({ rule, onChange }: { rule: Rule; onChange(edit: Partial<Rule>):
         <ListField lines label="Only callers in these groups" value={rule.groups ?? []} onChange={set('groups')} />
       </div>
       <NearMisses patterns={rule.servers} />
+      <NearMisses patterns={rule.tools ?? []} among={{ toolsOf: rule.servers }} />
       <CodeField label="Condition (when)" placeholder="Always" value={rule.when ?? ''} onChange={set('when')} />
       <p class="muted small">
         In CEL, over <code>args</code>, <code>tool</code>, <code>caller</code>, <code>server</code>, <code>found</code>{' '}
@@ -82,7 +83,7 @@ function Fields({ rule, onChange }: { rule: Rule; onChange(edit: Partial<Rule>):
 
 function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried(): void }): JSX.Element {
   const { client } = useSession();
-  const draft = useEdits(stored);
+  const draft = useEdits(`rule ${id ?? ''}`, stored);
   const { base, edits } = draft;
   const [clash, setClash] = useState<{ before?: Rule; after?: Rule }>();
   const [isSaved, setSaved] = useState(false);
@@ -109,8 +110,8 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
       );
     }
     const saved = await client.putRule(name, requestOf({ ...(current ?? rule), ...edits }));
+    draft.onSaved(id ? saved : undefined);
     if (!id) return replaceRoute(href(['rules']));
-    draft.onSaved(saved);
     setSaved(true);
   }
   return (
@@ -131,6 +132,7 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
           <button type="submit" class="primary" disabled={busy}>
             {id ? 'Save' : 'Create the rule'}
           </button>
+          <UndoEdits of={draft} />
         </div>
       </form>
       <RuleSample drafts={{ [name || 'new-rule']: requestOf(rule) }} />
@@ -141,16 +143,13 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
 export function RulePage({ path: [, , id] }: Route): JSX.Element {
   const { client } = useSession();
   const list = useLoad('', (signal) => client.listRules({ signal }));
-  // The form outlasts a load that fails, with what was typed in it.
-  const [known, setKnown] = useState<Schemas['CallRuleList']>();
-  if (list.value && list.value !== known) setKnown(list.value);
   return (
     <>
       <Heading title={id ? `Rule ${id}` : 'New rule'}>
         <a href={href(['rules'])}>All rules</a>
         {id && <a href={href(['rules', 'calls'], { rule: id })}>The calls that it matched</a>}
       </Heading>
-      <Loaded from={{ ...list, value: known, stale: Boolean(list.error && known) }}>
+      <Loaded from={list}>
         {({ rules }) => <RuleForm id={id} stored={rules.find((rule) => rule.id === id)} onTried={list.reload} />}
       </Loaded>
     </>

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useAction, useLoad } from '../loading.js';
 import { Badge } from '../parts/badges.js';
-import { containing, Filters, NoMatch } from '../parts/filters.js';
+import { containing, Filters, NoMatch, serverIn } from '../parts/filters.js';
 import { deedOf } from '../parts/judgement.js';
 import { Heading, Table } from '../parts/layout.js';
 import { RuleSample } from '../parts/rule-sample.js';
@@ -143,7 +143,7 @@ export function Rules(): JSX.Element {
 }
 
 export function RuleCalls(route: Route): JSX.Element {
-  const { rule, name, actor } = Object.fromEntries(route.query);
+  const { rule, actor } = Object.fromEntries(route.query);
   const [round, setRound] = useState(0);
   const empty =
     route.query.size > 0 ? <NoMatch route={route} /> : <Empty title="No rule has matched a call or found anything" />;
@@ -154,7 +154,11 @@ export function RuleCalls(route: Route): JSX.Element {
       </Heading>
       <div class="panel">
         <Filters route={route} filters={FILTERS} reload={() => setRound(round + 1)} />
-        <Calls filter={{ rule: rule || '*', name: containing(name ?? null), actor }} empty={empty} round={round} />
+        <Calls
+          filter={{ rule: rule || '*', name: serverIn(route.query), actor: containing(actor) }}
+          empty={empty}
+          round={round}
+        />
       </div>
     </>
   );

@@ -78,7 +78,7 @@ function Gateway({ name }: { name: string }): JSX.Element | null {
 }
 
 function Versions({ entries }: { entries: Entry[] }): JSX.Element {
-  const [all, setAll] = useKept(`versions ${entries[0]?.server.name}`);
+  const [all, setAll] = useKept(`versions ${entries[0]?.server.name}`, false);
   const rows = (all ? entries : entries.slice(0, FIRST_VERSIONS)).map((entry) => {
     const [{ name, version }, { isLatest, status, publishedAt }, { trust }] = [
       entry.server,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { useSession } from '../session.js';
 import { counted } from '../words.js';
@@ -33,8 +33,8 @@ function KiroUrl({ collection, direct }: { collection?: string; direct: boolean 
 
 export function AllowList({ collection }: { collection?: string }): JSX.Element {
   const { client, settings } = useSession();
-  const [direct, setDirect] = useState(false);
-  const [product, setProduct] = useState<Schemas['AllowListProduct'] | ''>('');
+  const [direct, setDirect] = useKept(`direct ${collection ?? ''}`, false);
+  const [product, setProduct] = useKept<Schemas['AllowListProduct'] | ''>(`allow list ${collection ?? ''}`, '');
   const report = useLoad(`${product} ${direct}`, async (signal) =>
     product ? client.getAllowListReport(product, { collection, direct }, { signal }) : null,
   );

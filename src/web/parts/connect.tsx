@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { type Choices, choicesFor } from '../../launch/choices.js';
 import { EDITORS, type Editor } from '../../launch/snippets.js';
+import { useKept } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { href } from '../route.js';
 import { useSession } from '../session.js';
@@ -66,7 +67,7 @@ function ForEditor({ editor, choices, notes }: Choices & { editor: Editor }): JS
 
 /** A tab for each editor that has a way in, and one for the `server`'s document. */
 function Snippets({ waysIn, server }: { waysIn: Schemas['WaysIn']; server?: Schemas['ServerJson'] }): JSX.Element {
-  const [tab, setTab] = useState('');
+  const [tab, setTab] = useKept('editor', '');
   const all = (Object.keys(EDITORS) as Editor[]).map((editor) => ({ editor, ...choicesFor(editor, waysIn) }));
   const usable = all.filter(({ choices }) => choices.length > 0);
   const shown = tab === DOCUMENT ? undefined : (usable.find(({ editor }) => editor === tab) ?? usable[0]);

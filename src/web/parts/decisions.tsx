@@ -2,6 +2,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
+import { isUnsaved, type Limits } from '../limits.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
 import { counted, hindranceOf, whoSees } from '../words.js';
@@ -17,8 +19,7 @@ export interface DecisionProps {
   review: Review;
   /** Sends a decision, and then shows the review as it is, with what `outcome` says of it. */
   decide(work: () => Promise<unknown>, outcome: (now: Review) => string): Promise<void>;
-  /** The tools whose groups on screen are not the stored ones, by their kind and name. */
-  unsaved: Map<string, string>;
+  limits: Limits;
 }
 
 function standing(review: Review): string {
@@ -34,17 +35,21 @@ function approvalLabel({ editRejected, kind }: Review): string {
   return editRejected ? 'Approve the earlier text again' : 'Approve';
 }
 
-export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Element {
+export function Decision({ review, decide, limits }: DecisionProps): JSX.Element {
   const session = useSession();
   const { client, identity } = session;
   const { name, version, digest, kind, trust, hold } = review;
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useKept(`reason ${name} ${version}`, '');
   const [production, setProduction] = useState<boolean>();
   // A draft of the access lapses when the stored one changes, so that it cannot undo what another reviewer set.
-  const [draft, setDraft] = useState<{ of: string; access: Schemas['Access'] }>();
+  const [draft, setDraft] = useKept<{ of: string; access: Schemas['Access'] } | undefined>(
+    `audience ${name}`,
+    undefined,
+  );
   const stored = JSON.stringify(review.access);
   const access = draft?.of === stored ? draft.access : review.access;
   const isSaved = JSON.stringify(access) === stored;
+  const lapsed = draft && JSON.stringify(draft.access) !== JSON.stringify(access) ? draft.access : undefined;
   const { busy, error, run } = useAction(digest);
   // A tick was given for the text that was read. An untick stands.
   useEffect(() => {
@@ -78,11 +83,13 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
   const mayApprove = reviews && !isOwn && review.status !== 'deleted';
   // Untouched, the box is not sent: the registry then keeps or drops production approval by its own rule.
   async function approve(): Promise<void> {
-    if (unsaved.size > 0)
+    const unsaved = review.offers.filter((offer) => isUnsaved(offer, limits.typed)).map((offer) => offer.name);
+    if (unsaved.length > 0)
       throw new Error(
-        `The groups of ${[...unsaved.values()].join(', ')} are not saved. Approve that by itself first, or undo the change.`,
+        `The groups of ${unsaved.join(', ')} are not saved. Approve that by itself first, or undo the change.`,
       );
     await setTrust({ status: 'approved', digest, access, productionApproved: production })();
+    setDraft(undefined);
   }
   const findings = findingsOf(review).length;
   const acceptFindings = `The scan has ${counted(findings, 'finding')} here. Approving accepts that, and it is not shown again. Go on?`;
@@ -95,7 +102,7 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
     decide(
       () => client.setAccess(name, { ...access, digest, reason: given }),
       (now) => `The access of ${name} is saved: ${whoSees(now.access)}.`,
-    );
+    ).then(() => setDraft(undefined));
   return (
     <Panel title="Decision">
       {reviews && <AccessFields access={access} onChange={(next) => setDraft({ of: stored, access: next })} />}
@@ -103,6 +110,15 @@ export function Decision({ review, decide, unsaved }: DecisionProps): JSX.Elemen
         While it is served, it is seen by <strong>{whoSees(review.access)}</strong>.
         {!isSaved && [' After Approve or Save access, by ', <strong>{whoSees(access)}</strong>, '.']}
       </p>
+      {lapsed && (
+        <Notice tone="warn">
+          <span>The stored access has changed since you chose {whoSees(lapsed)}, so your choice is set aside.</span>
+          <span class="actions">
+            {button('Put it back', '', async () => setDraft({ of: stored, access: lapsed }))}
+            {button('Drop it', '', async () => setDraft(undefined))}
+          </span>
+        </Notice>
+      )}
       {mayApprove && (
         <Checkbox
           label="Approved for production"

@@ -172,3 +172,11 @@ export const submitted =
     event.preventDefault();
     work();
   };
+
+/** Edits outlast a reload, so this is the way back to what is stored. */
+export const UndoEdits = ({ of: { edits, undo } }: { of: { edits?: object; undo(): void } }): JSX.Element | null =>
+  edits ? (
+    <button type="button" onClick={undo}>
+      Undo unsaved edits
+    </button>
+  ) : null;

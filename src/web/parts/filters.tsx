@@ -20,10 +20,10 @@ export const containing = (text?: string | null): string | undefined =>
 export const serverIn = (query: URLSearchParams, typed = 'name'): string | undefined =>
   query.get('serverId') ?? containing(query.get(typed)?.replace(/(?<=.)[@\s].*/, ''));
 
-/** The exact filters that links set. Each has a field only while it is set. */
-const EXACT: Record<string, Filter> = {
-  serverId: { label: 'Exactly this server' },
-  actorId: { label: 'Exactly this caller' },
+/** The exact filters that links set. Each has a field only while it is set, and gives way to what is typed for the same. */
+const EXACT: Record<string, Filter & { typed: string[] }> = {
+  serverId: { label: 'Exactly this server', typed: ['name', 'server'] },
+  actorId: { label: 'Exactly this caller', typed: ['actor', 'caller'] },
 };
 
 interface FiltersProps {
@@ -36,11 +36,13 @@ interface FiltersProps {
 export function Filters({ route: { path, query }, filters, reload }: FiltersProps): JSX.Element {
   function apply(event: Event): void {
     event.preventDefault();
-    const given = [...new FormData(event.currentTarget as HTMLFormElement)].map(([name, value]) => [
-      name,
-      String(value).trim(),
-    ]);
-    const target = href(path, Object.fromEntries(given.filter(([, value]) => value)));
+    const form = new FormData(event.currentTarget as HTMLFormElement);
+    const given = Object.fromEntries(
+      [...form].map(([name, value]) => [name, String(value).trim()]).filter(([, value]) => value),
+    );
+    for (const [exact, { typed }] of Object.entries(EXACT))
+      if (typed.some((name) => given[name] && given[name] !== query.get(name))) delete given[exact];
+    const target = href(path, given);
     if (target === location.hash) reload();
     else location.assign(target);
   }

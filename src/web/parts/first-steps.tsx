@@ -1,7 +1,9 @@
 // What to do while there is no server to show.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useLoad } from '../loading.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
+import { Loaded } from './states.js';
 
 export function FirstSteps(): JSX.Element {
   const session = useSession();
@@ -35,4 +37,11 @@ export function FirstSteps(): JSX.Element {
       </ol>
     </section>
   );
+}
+
+/** For an empty list, which does not tell whether there is a server at all. Only for publishers and reviewers. */
+export function FirstStepsOr({ children }: { children?: ComponentChildren }): JSX.Element {
+  const { client } = useSession();
+  const some = useLoad('', (signal) => client.listNames({ limit: 1 }, { signal }));
+  return <Loaded from={some}>{({ names }) => (names.length > 0 ? children : <FirstSteps />)}</Loaded>;
 }

@@ -13,7 +13,7 @@ interface FoldProps {
 
 /** Its content is made when it is first opened, and then stays, with whatever was typed into it. */
 export function Fold({ name, summary, children, ...rest }: FoldProps): JSX.Element {
-  const [isOpen, setOpen] = useKept(`fold ${name}`);
+  const [isOpen, setOpen] = useKept(`fold ${name}`, false);
   const [wasOpen, setWasOpen] = useState(isOpen);
   function onToggle({ currentTarget }: { currentTarget: HTMLDetailsElement }): void {
     setOpen(currentTarget.open);
@@ -29,8 +29,8 @@ export function Fold({ name, summary, children, ...rest }: FoldProps): JSX.Eleme
 
 const FIRST_FEW = 5;
 
-export function SomeOf({ items }: { items: ComponentChildren[] }): JSX.Element {
-  const [showsAll, setShowsAll] = useState(false);
+export function SomeOf({ name, items }: { name: string; items: ComponentChildren[] }): JSX.Element {
+  const [showsAll, setShowsAll] = useKept(`all of ${name}`, false);
   const shown = showsAll ? items : items.slice(0, FIRST_FEW);
   return (
     <span>

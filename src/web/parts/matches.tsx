@@ -7,6 +7,7 @@ import { href } from '../route.js';
 import { useSession } from '../session.js';
 import { categoryLabel } from '../words.js';
 import { Badge, HealthLine, SynopsisBadges } from './badges.js';
+import { Fold } from './fold.js';
 import { Panel, Snippet, Table } from './layout.js';
 import { Failure } from './states.js';
 
@@ -70,10 +71,9 @@ export function ToolCard({ match, goal }: { match: Schemas['ToolMatch']; goal?: 
         {readOnlyHint === true ? <Badge>Read-only</Badge> : <Badge tone="warn">May write</Badge>}
         {deprecated && <Badge tone="warn">Deprecated</Badge>}
       </div>
-      <details>
-        <summary>Its definition</summary>
+      <Fold name={`definition ${serverId} ${tool.name}`} summary="Its definition">
         <Snippet label={`${tool.name}, as it is approved`} text={JSON.stringify(tool, null, 2)} />
-      </details>
+      </Fold>
       {goal && <Helped goal={goal} serverId={serverId} tool={tool.name} />}
     </li>
   );

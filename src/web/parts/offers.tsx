@@ -1,7 +1,8 @@
 // Decisions on single tools, prompts and resource templates.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useKept } from '../kept.js';
+import { groupsOf, isUnsaved } from '../limits.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
 import { capitalised, counted } from '../words.js';
@@ -53,19 +54,14 @@ function Definition({ review, offer }: Pick<OfferProps, 'review' | 'offer'>): JS
   return <Diff changes={forms.map((after) => ({ path: '', after }))} findings={findings} />;
 }
 
-function OfferForm({ review, offer, decide, unsaved }: OfferProps): JSX.Element {
+function OfferForm({ review, offer, decide, limits }: OfferProps): JSX.Element {
   const { client } = useSession();
   const { kind, name } = offer;
   // What was typed outlasts a change of the stored groups, and then shows as unsaved.
-  const [typed, setGroups] = useState<string[]>();
-  const groups = typed ?? offer.groups ?? [];
-  const [reason, setReason] = useState('');
+  const groups = groupsOf(offer, limits.typed);
+  const setGroups = (typed?: string[]): void => limits.set(offer, typed);
+  const [reason, setReason] = useKept(`reason ${review.name} ${kind} ${name}`, '');
   const { busy, error, run } = useAction(review.digest);
-  useEffect(() => {
-    if (offer.status !== 'blocked' && groups.join() !== (offer.groups ?? []).join())
-      unsaved.set(`${kind} ${name}`, name);
-    return () => void unsaved.delete(`${kind} ${name}`);
-  }, [typed, offer]);
   const send = (decision: Schemas['OfferDecision'], question?: string): Promise<void> =>
     run(
       () =>
@@ -136,7 +132,8 @@ function Offer(props: OfferProps): JSX.Element {
       <Badge tone={TONES[status]}>{standingOf(props.offer)}</Badge> <DriftBadge drift={drift} />{' '}
       {findings && <Badge tone="bad">{counted(findings.length, 'finding')}</Badge>}{' '}
       {personal && <Badge>Shown to personal accounts only</Badge>} {!seen && <Badge>Not seen</Badge>}{' '}
-      {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}
+      {groups.length > 0 && <Badge>Only {groups.join(', ')}</Badge>}{' '}
+      {isUnsaved(props.offer, props.limits.typed) && <Badge tone="warn">Groups not saved</Badge>}
     </>
   );
   return (

@@ -14,14 +14,17 @@ const LABELS: Record<string, string> = {
   until: 'To',
   when: 'Condition',
 };
-const FIELD = /^([a-z]\w*)((?:\[\d+\]|\.\w+)*): /;
+const FIELD = /^([a-z]\w*)((?:\[\d+\]|\["[^"]*"\]|\.\w+)*): /;
 const TIME = /(\d{4}-\d\d-\d\dT[\d:.]+Z)/;
 
 function labelled(_: string, field: string, within: string): string {
   const label = Object.hasOwn(LABELS, field)
     ? LABELS[field]
     : capitalised(field.replace(/[A-Z]/g, ' $&').toLowerCase());
-  return `${label}${within.replaceAll('.', ', ').replace(/\[(\d+)\]/g, (_, index) => `, item ${Number(index) + 1}`)}: `;
+  const steps = [...within.matchAll(/\[(\d+)\]|\["([^"]*)"\]|\.(\w+)/g)].map(
+    ([, index, key, name]) => key ?? name ?? `item ${Number(index) + 1}`,
+  );
+  return `${[label, ...steps].join(', ')}: `;
 }
 
 const Line = ({ text }: { text: string }): JSX.Element => (

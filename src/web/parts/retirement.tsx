@@ -1,7 +1,8 @@
 // Deprecating and deleting, which are the owner's to do, and moving, which is a reviewer's.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
+import { useEdits } from '../edits.js';
+import { useKept } from '../kept.js';
 import { useAction } from '../loading.js';
 import { hasRole, owns, useSession } from '../session.js';
 import type { DecisionProps } from './decisions.js';
@@ -9,15 +10,21 @@ import { submitted, TextField } from './fields.js';
 import { Panel } from './layout.js';
 import { Failure } from './states.js';
 
-type Props = Omit<DecisionProps, 'unsaved'>;
+type Props = Omit<DecisionProps, 'limits'>;
 
-function Statuses({ review: { name, version, status }, decide }: Props): JSX.Element {
+function Statuses({ review, decide }: Props): JSX.Element {
   const { client } = useSession();
-  const [message, setMessage] = useState('');
-  const [typedSuccessor, setSuccessor] = useState('');
+  const { name, version, status } = review;
+  const stored = {
+    // The registry adds this sentence by itself.
+    message: review.statusMessage?.replace(`Use ${review.successor} instead.`, '').trim() ?? '',
+    successor: review.successor ?? '',
+  };
+  const draft = useEdits(`status ${name} ${version}`, stored);
+  const form = { ...stored, ...draft.edits };
   const { busy, error, run } = useAction();
-  const statusMessage = message.trim() || undefined;
-  const successor = typedSuccessor.trim() || undefined;
+  const statusMessage = form.message.trim() || undefined;
+  const successor = form.successor.trim() || undefined;
 
   const button = (
     label: string,
@@ -31,16 +38,18 @@ function Statuses({ review: { name, version, status }, decide }: Props): JSX.Ele
       type="button"
       class={style}
       aria-disabled={busy}
-      onClick={() => busy || run(() => decide(work, () => outcome), question)}
+      onClick={() => busy || run(() => decide(work, () => outcome).then(() => draft.onSaved(stored)), question)}
     >
       {label}
     </button>
   );
   async function setStatus(change: Schemas['StatusChange'], only?: string): Promise<void> {
-    if (successor && change.status !== 'active')
+    if (successor && successor !== review.successor && change.status !== 'active')
       throw new Error('A successor is saved only by Deprecate all versions. Use that, or clear the field.');
     await (only ? client.setVersionStatus(name, only, change) : client.setServerStatus(name, change));
   }
+  // Untouched, the message stays whole, with the successor that it names.
+  const ownMessage = draft.edits?.message === undefined ? review.statusMessage : statusMessage;
   const subject = `${name} ${version}`;
   return (
     <>
@@ -48,8 +57,17 @@ function Statuses({ review: { name, version, status }, decide }: Props): JSX.Ele
         A deprecated version is still served, with your message. A deleted one is not, and can be made active again.
       </p>
       <div class="row">
-        <TextField label="Message for those who use it" value={message} onChange={setMessage} />
-        <TextField label="Successor" placeholder="com.example/another" value={typedSuccessor} onChange={setSuccessor} />
+        <TextField
+          label="Message for those who use it"
+          value={form.message}
+          onChange={(message) => draft.edit({ message })}
+        />
+        <TextField
+          label="Successor"
+          placeholder="com.example/another"
+          value={form.successor}
+          onChange={(successor) => draft.edit({ successor })}
+        />
       </div>
       <Failure error={error} />
       <div class="actions">
@@ -64,7 +82,7 @@ function Statuses({ review: { name, version, status }, decide }: Props): JSX.Ele
           button(
             'Deprecate this version',
             '',
-            () => setStatus({ status: 'deprecated', statusMessage }, version),
+            () => setStatus({ status: 'deprecated', statusMessage: ownMessage }, version),
             `${subject} is deprecated.`,
           )}
         {button(
@@ -78,14 +96,14 @@ function Statuses({ review: { name, version, status }, decide }: Props): JSX.Ele
           button(
             'Delete this version',
             'danger',
-            () => setStatus({ status: 'deleted', statusMessage }, version),
+            () => setStatus({ status: 'deleted', statusMessage: ownMessage }, version),
             `${subject} is deleted.`,
             `Delete ${subject}? Nobody is served it from now on.`,
           )}
         {button(
           'Delete all versions',
           'danger',
-          () => setStatus({ status: 'deleted', statusMessage }),
+          () => setStatus({ status: 'deleted', statusMessage: ownMessage }),
           `Every version of ${name} is deleted.`,
           `Delete every version of ${name}? Nobody can find or call it from now on.`,
         )}
@@ -96,7 +114,7 @@ function Statuses({ review: { name, version, status }, decide }: Props): JSX.Ele
 
 function Move({ review: { name }, decide }: Props): JSX.Element {
   const { client } = useSession();
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useKept(`move ${name}`, '');
   const { busy, error, run } = useAction();
   const to = typed.trim();
   const move = (): Promise<void> =>

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { recordOf } from '../draft.js';
+import { faultIn } from '../draft.js';
 import { useAction } from '../loading.js';
 import { useSession } from '../session.js';
 import { CLASSIFICATIONS, capitalised, type Tone } from '../words.js';
@@ -29,13 +29,9 @@ const OUTCOMES: Record<Schemas['RuleTestResult']['outcome'], [label: string, ton
 
 function objectIn(label: string, text: string): Record<string, unknown> | undefined {
   if (!text.trim()) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    if (recordOf(value) !== value) throw new Error('It must be one object, in braces');
-    return recordOf(value);
-  } catch (error) {
-    throw new Error(`${label}: ${(error as Error).message}`);
-  }
+  const fault = faultIn(text);
+  if (fault) throw new Error(`${label}: ${fault.message}, at character ${fault.offset + 1}`);
+  return JSON.parse(text);
 }
 
 function Verdict({ of }: { of: Schemas['RuleTestResult'] }): JSX.Element {

@@ -107,6 +107,8 @@ const READS: Record<Schemas['Read']['type'], string> = {
   keys: 'The keys',
   people: 'People',
   usage: 'Usage',
+  goals: "Others' goals",
+  requests: "Others' requests",
 };
 
 export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
@@ -142,19 +144,19 @@ export function Reads({ filter, empty, round }: TrailProps): JSX.Element {
     const { reads, metadata } = await client.listReads({ ...filter, ...PAGE, cursor }, { signal });
     return [reads, metadata.nextCursor];
   });
-  const rowOf = ({ at, actor, type, query, servers }: Schemas['Read']): ComponentChildren[] => [
+  const rowOf = ({ id, at, actor, type, query, servers }: Schemas['Read']): ComponentChildren[] => [
     ...whenAndWho(at, actor, 'reads'),
     READS[type],
     query && <Revealed text={query} />,
-    servers.length > 0 && <SomeOf items={servers} />,
+    servers.length > 0 && <SomeOf name={`read ${id}`} items={servers} />,
   ];
   const columns = ['When', 'Who', 'What', 'Goal', 'Servers'];
   return (
     <>
       <p class="muted">
         Searches, feedback, discoveries, tool definitions and exports are logged, and once a minute a read of the audit
-        trail, the keys, people or usage. Lists of servers, single entries, synopses, allow lists, the change feed and
-        the lists of tools at the hosted gateway are not.
+        trail, the keys, people, usage, or others' goals and requests. Lists of servers, single entries, synopses,
+        rules, collections, allow lists, the change feed and the lists of tools at the hosted gateway are not.
       </p>
       <Loaded from={list}>
         {(all) => (all.length > 0 ? <Table columns={columns} rows={all.map(rowOf)} /> : empty)}
