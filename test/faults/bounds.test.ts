@@ -111,7 +111,7 @@ describe('with one registry', () => {
       await admin.get(path);
     expect((await admin.read(`${X}/audit?actor=curious`)).events.map(({ type }) => type)).toEqual(['export', 'backup']);
     expect((await admin.read(`${X}/audit/reads?actor=curious`)).reads).toMatchObject(
-      ['tools', 'tools', 'export'].map((type) => ({ type, servers: ['com.example/traced'] })),
+      [{ type: 'audit' }, ...['tools', 'tools', 'export'].map((type) => ({ type, servers: ['com.example/traced'] }))],
     );
   });
 

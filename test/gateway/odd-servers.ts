@@ -62,9 +62,10 @@ const withTool = (more) => () => scripted({ 'tools/list': { tools: [tool('a'), t
 const object = (properties, more = {}) => ({ type: 'object', properties, ...more });
 const BIG = 'x'.repeat(7_000_000);
 
-export function endlessPages(description = BIG) {
-  let page = 0;
-  return scripted({ 'tools/list': () => ({ tools: [tool(`t${++page}`, { description })], nextCursor: String(page) }) });
+export function endlessPages(description = BIG, toolsAPage = 1) {
+  let count = 0;
+  const page = () => Array.from({ length: toolsAPage }, () => tool(`t${++count}`, { description }));
+  return scripted({ 'tools/list': () => ({ tools: page(), nextCursor: String(count) }) });
 }
 
 /** An event stream that repeats a notice as fast as it is read. */
@@ -140,7 +141,7 @@ export const ODD_SERVERS = [
     ['a'],
   ],
   ['pages 7 MB at a time without end', endlessPages, /more than 4 MiB/],
-  ['pages small tools without end', () => endlessPages('Small'), /more than 1000 tools/],
+  ['pages small tools without end', () => endlessPages('Small', 10), /more than 1000 tools/],
   ['refuses notices', () => scripted({ notice: status(400) }), ['a']],
   ['answers a notice with a body', () => scripted({ notice: status(200, '{}') }), ['a']],
   ['never answers a GET', () => scripted({ GET: () => {} }), ['a']],

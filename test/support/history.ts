@@ -56,7 +56,7 @@ export async function makeHistory(registry) {
   return member.key;
 }
 
-export const isNoTraceOfReading = ({ type }) => !['backup', 'export', 'tools'].includes(type);
+export const isNoTraceOfReading = ({ type }) => !['backup', 'export', 'tools', 'audit', 'keys'].includes(type);
 
 export async function readEverything({ admin, as }, memberKey) {
   return {

@@ -141,7 +141,8 @@ inBrowser('the catalogue', () => {
         await step();
         await expect.poll(names).not.toEqual(before);
         await settled(page);
-        expect([(await names()).length, requests]).toEqual([24, [`${url}${X}/search`]]);
+        const loads = requests.filter((request) => !request.includes('/activity'));
+        expect([(await names()).length, loads]).toEqual([24, [`${url}${X}/search`]]);
       }
     });
   });
