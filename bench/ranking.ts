@@ -28,7 +28,7 @@ function add(index: number): void {
     labels: {},
     passages: id,
     firstJobRow: 2,
-    isRemote: true,
+    remotes: [],
     faults: 0,
   };
   const aliases = [name, name.slice(name.indexOf('/') + 1)].map(aliasOf);

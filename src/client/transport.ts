@@ -141,6 +141,9 @@ function errorFrom(url: string, { status, headers }: Response, answer: Partial<S
   if (typeof answer.code === 'string' && typeof answer.detail === 'string') {
     return new LookoutError(answer.code, answer.detail, { ...details, issues: answer.issues });
   }
+  // What a proxy answers while no replica does.
+  if ([502, 503, 504].includes(status))
+    return new LookoutError('bad_response', `The registry at ${url} is not available now (HTTP ${status})`, details);
   const location = headers.get('Location');
   const content = location ? `a redirect to ${location}` : (headers.get('Content-Type') ?? 'no content type');
   return new LookoutError('bad_response', `${url} did not answer as Lookout does: HTTP ${status}, ${content}`, details);

@@ -32,7 +32,7 @@ interface Audience {
 export interface Member
   extends Pick<
     SearchDocument,
-    'name' | 'version' | 'capabilityVersion' | 'aliases' | 'passages' | 'firstJobRow' | 'tools' | 'isRemote' | 'faults'
+    'name' | 'version' | 'capabilityVersion' | 'aliases' | 'passages' | 'firstJobRow' | 'tools' | 'remotes' | 'faults'
   > {
   vectors: PassageVectors | undefined;
   audience: Audience;
@@ -267,7 +267,7 @@ export class Corpus {
       passages,
       firstJobRow: document.firstJobRow,
       tools: document.tools,
-      isRemote: document.isRemote,
+      remotes: tight(document.remotes),
       faults,
       vectors,
       audience,

@@ -10,7 +10,7 @@ import { digestOf, sha256 } from '../domain/digest.js';
 import type { Policy } from '../domain/policy.js';
 import { serverFactsOf } from '../domain/rules/facts.js';
 import { cut } from '../domain/text.js';
-import { hasReachableRemote } from '../launch/hosted.js';
+import { isReachable } from '../launch/remote-request.js';
 import { isForModel } from '../offers/extensions.js';
 import type { Offer } from '../offers/forms.js';
 import { termOf, wordsOf } from './text.js';
@@ -43,8 +43,8 @@ export interface SearchDocument {
   firstJobRow: number;
   /** Those of its tools that no other document of its name gives to everyone. */
   tools?: ToolTable;
-  /** Whether the hosted gateway can reach it. */
-  isRemote: boolean;
+  /** The URLs that the hosted gateway could call it at. */
+  remotes: string[];
   /** One for being deprecated, and one for being down. */
   faults: number;
 }
@@ -173,7 +173,7 @@ export function documentsOf(listing: Listing, policy: Policy): SearchDocument[] 
       passages: passagesDigest(passages),
       firstJobRow: passagesAboutAll(listing, tier).size + 1,
       tools: tier === 'whole' ? ownToolsOf(listing, passages, group) : undefined,
-      isRemote: hasReachableRemote(listing.server),
+      remotes: (listing.server.remotes ?? []).filter(isReachable).map(({ url }) => url),
       faults: Number(entry.status === 'deprecated') + Number(down),
     };
   });

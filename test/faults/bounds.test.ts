@@ -110,9 +110,10 @@ describe('with one registry', () => {
     for (const path of [`${X}/backup`, `${X}/export`, `${X}/tools`, `${x('com.example/traced')}/tools`])
       await admin.get(path);
     expect((await admin.read(`${X}/audit?actor=curious`)).events.map(({ type }) => type)).toEqual(['export', 'backup']);
-    expect((await admin.read(`${X}/audit/reads?actor=curious`)).reads).toMatchObject(
-      [{ type: 'audit' }, ...['tools', 'tools', 'export'].map((type) => ({ type, servers: ['com.example/traced'] }))],
-    );
+    expect((await admin.read(`${X}/audit/reads?actor=curious`)).reads).toMatchObject([
+      { type: 'audit' },
+      ...['tools', 'tools', 'export'].map((type) => ({ type, servers: ['com.example/traced'] })),
+    ]);
   });
 
   const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'capability_search', arguments: {} } };

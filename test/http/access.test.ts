@@ -64,7 +64,10 @@ describe('access', () => {
   test('an anonymous caller gets a public document whole with the short synopsis, in an answer that no proxy may share', async () => {
     await registry.admin.publish('org.open/c', fields);
     const { body, headers } = await registry.anonymous.get(at('org.open/c', 'latest'));
-    expect([body.server.remotes[0].url, synopsis(body)]).toEqual([BACKEND, { ...short('org.open/c'), needsSignIn: true }]);
+    expect([body.server.remotes[0].url, synopsis(body)]).toEqual([
+      BACKEND,
+      { ...short('org.open/c'), needsSignIn: true },
+    ]);
     expect(headers).toMatchObject({
       'cache-control': 'private, no-cache',
       vary: expect.stringContaining('Authorization'),

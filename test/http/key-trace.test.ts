@@ -41,11 +41,12 @@ test('a leaked key is traced to every key, goal and read, also once it and the k
 test('a counted search finds every name with a part, and `callable` only what the caller may call', async () => {
   const registry = await registryForTest(hosting({}, { allow: [{ servers: ['io.github.a7/*', 'com.example/*'] }] }));
   const entries = Array.from({ length: 520 }, (_, index) =>
-    server(`io.github.a${index}/s`, remote('https://s.invalid/mcp')),
+    server(`io.github.a${index}/s`, remote('http://127.0.0.1:1/mcp')),
   );
   for (let start = 0; start < entries.length; start += 200)
     await registry.admin.ok('post', `${X}/import`, { entries: entries.slice(start, start + 200) });
   await registry.admin.publish('com.example/no-remote');
+  await registry.admin.publish('com.example/not-admitted', remote('https://s.invalid/mcp'));
   const reader = await registry.key('reader');
   expect((await reader.search({ query: 'io.github', facets: true })).total).toBe(520);
   const paged = new Set();

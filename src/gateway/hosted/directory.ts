@@ -51,8 +51,8 @@ export function directoryOf(endpoint: Searcher, collection: Collection | undefin
       {
         span,
         // Whoever may review a tool that is limited to groups may still not call it.
-        keeps: ({ name, isRemote, audience: { group } }) =>
-          isRemote &&
+        keeps: ({ name, remotes, audience: { group } }) =>
+          remotes.length > 0 &&
           (group === undefined || caller.groups.includes(group)) &&
           ['allowed', 'on_request'].includes(permissionAt(name)),
         filterOf(serverId) {
@@ -79,7 +79,7 @@ export function directoryOf(endpoint: Searcher, collection: Collection | undefin
             registry,
             caller,
             { ...request, collection: collection?.id },
-            { keeps: ({ isRemote }) => isRemote, span },
+            { keeps: ({ remotes }) => remotes.length > 0, span },
           ),
           findTools({ ...request, limit: Math.min(3 * toolCount, MOST_MATCHES) }),
         ]);

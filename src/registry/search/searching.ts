@@ -8,6 +8,7 @@ import { fault, suggest } from '../../domain/document/issues.js';
 import { expectedIn, invalid } from '../../domain/errors.js';
 import type { Schemas } from '../../generated/api.js';
 import { matchesAny } from '../../offers/patterns.js';
+import { refusalOfTemplate } from '../../outbound/allow-list.js';
 import type { Corpus, Member, Narrowing, Scope } from '../../search/corpus.js';
 import { facetsOf } from '../../search/facets.js';
 import { type Goal, readGoal } from '../../search/goal.js';
@@ -120,11 +121,12 @@ async function partOf({ database }: Registry, { collection: id, servers }: Reque
 async function callableBy(registry: Registry, caller: Caller): Promise<(member: Member) => boolean> {
   if (!registry.gateway || !hasRole(caller, 'reader')) return () => false;
   const permissionAt = await permissionsOf(registry, caller);
-  return ({ name, isRemote, audience: { tier, group } }) =>
-    isRemote &&
+  const isAdmitted = (url: string): boolean => refusalOfTemplate(registry.prober.options.allowList, url) === undefined;
+  return ({ name, remotes, audience: { tier, group } }) =>
     tier === 'whole' &&
     (group === undefined || caller.groups.includes(group)) &&
-    permissionAt(name) === 'allowed';
+    permissionAt(name) === 'allowed' &&
+    remotes.some(isAdmitted);
 }
 
 /** The span tells how a search went, and neither what was asked nor what was found. */

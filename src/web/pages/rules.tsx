@@ -30,7 +30,7 @@ const scopeOf = ({ servers, tools, groups }: Rule): string =>
     .join('\n');
 
 const effectOf = ({ effect, on, by, message }: Rule): string =>
-  `${capitalised(effect)} the ${effect === 'waive' ? 'confirmation of capability_execute_write' : on}${by ? `, by another person in ${by.join(' or ')}` : ''}${message ? `: ${message}` : ''}`;
+  `${effect === 'warn' ? 'Add a warning to' : capitalised(effect)} the ${effect === 'waive' ? 'confirmation of capability_execute_write' : on}${by ? `, by another person in ${by.join(' or ')}` : ''}${message ? `: ${message}` : ''}`;
 
 const linesOf = ({ effect, mode, calls, failed }: Count): string[] => [
   ...(calls > failed ? [`${deedOf({ effect, mode })} ${counted(calls - failed, 'call')}`] : []),
@@ -75,11 +75,15 @@ export function Rules(): JSX.Element {
     const isEnforced = rule.mode === 'enforce';
     const switchLabel = isEnforced ? 'Only report' : 'Enforce';
     return [
-      <div class="badges">
-        <a href={href(['rules', 'edit', id])}>{id}</a>
-        {!isEnforced && <Badge tone="warn">Only reports</Badge>}
-      </div>,
-      <Revealed text={scopeOf(rule)} />,
+      <>
+        <div class="badges">
+          <a href={href(['rules', 'edit', id])}>{id}</a>
+          {!isEnforced && <Badge tone="warn">Only reports</Badge>}
+        </div>
+        <p class="muted small">
+          <Revealed isPath text={scopeOf(rule)} />
+        </p>
+      </>,
       when ? (
         <code>
           <Revealed text={when} />
@@ -127,10 +131,7 @@ export function Rules(): JSX.Element {
         <Loaded from={list}>
           {({ rules }) =>
             rules.length > 0 ? (
-              <Table
-                columns={['Rule', 'Applies to', 'Condition', 'Effect', 'Last 7 days', 'Actions']}
-                rows={rules.map(rowOf)}
-              />
+              <Table columns={['Rule', 'Condition', 'Effect', 'Last 7 days', 'Actions']} rows={rules.map(rowOf)} />
             ) : (
               <Empty title="No rules yet">Without one, the gateways do not look into calls or results.</Empty>
             )

@@ -10,7 +10,7 @@ import { href } from '../route.js';
 import { useSession } from '../session.js';
 import { counted } from '../words.js';
 
-const SHOWN = 9;
+const SHOWN = 12;
 
 function Connecting(): JSX.Element {
   const { identity, settings } = useSession();

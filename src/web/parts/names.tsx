@@ -1,11 +1,11 @@
 // The names that someone looks after, each with its state and the reason for it.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { href } from '../route.js';
 import { capitalised, counted, knownAdvisories, whyBlocked } from '../words.js';
 import { AdvisoryBadge, Badge, BlockBadge, DriftBadge, HoldBadge, TrustBadge } from './badges.js';
 import { Table } from './layout.js';
-import { Revealed } from './text.js';
+import { dotted, Revealed } from './text.js';
 
 type Name = Schemas['NameState'];
 
@@ -38,13 +38,14 @@ function reasonsOf({
   ];
 }
 
-function rowOf(state: Name): JSX.Element[] {
+function rowOf(state: Name): ComponentChildren[] {
   const { name, newest, latestVersion, versions = 0, waiting = 0, hold, drift, failingRemotes = [] } = state;
   // Drift and advisories are those of the version in use.
   const isAboutLatest = drift !== 'none' || !!state.advisories?.ids.length;
   const version = (isAboutLatest && latestVersion) || (newest?.version ?? 'latest');
+  const reasons = reasonsOf(state).join('\n');
   return [
-    <a href={href(['review', name, version])}>{name}</a>,
+    <a href={href(['review', name, version])}>{dotted(name)}</a>,
     <span>
       {newest?.version} {versions > 1 && <a href={href(['servers', name])}>of {counted(versions, 'version')}</a>}
     </span>,
@@ -63,7 +64,7 @@ function rowOf(state: Name): JSX.Element[] {
       {failingRemotes.length > 0 && <Badge tone="bad">{counted(failingRemotes.length, 'failing remote')}</Badge>}
       {state.uncheckedRemotes && <Badge>{counted(state.uncheckedRemotes.length, 'unchecked remote')}</Badge>}
     </div>,
-    <Revealed text={reasonsOf(state).join('\n')} />,
+    reasons && <Revealed text={reasons} />,
   ];
 }
 

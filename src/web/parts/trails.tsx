@@ -121,7 +121,9 @@ export function Writes({ filter, empty, round }: TrailProps): JSX.Element {
     ...whenAndWho(event.at, event.actor),
     <Revealed text={whatHappened(event)} />,
     event.name && (
-      <a href={href(['admin', 'audit'], { serverId: event.name })}>{[event.name, event.version].join(' ')}</a>
+      <a href={href(['admin', 'audit'], { serverId: event.name })}>
+        {dotted(event.name)} {event.version}
+      </a>
     ),
     <Change key={event.id} event={event} />,
   ];
@@ -174,7 +176,10 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
   });
   const rowOf = ({ at, caller, client, serverId, outcome, reason, ...call }: Schemas['Call']): ComponentChildren[] => [
     ...whenAndWho(at, caller, 'calls'),
-    <Revealed text={[client?.name, client?.address].filter(Boolean).join(', ')} />,
+    <>
+      <Revealed text={[client?.name, client?.address].filter(Boolean).join(', ')} />
+      {call.requestId && <p class="muted small">Request {call.requestId}</p>}
+    </>,
     dotted(serverId),
     <Revealed text={call.tool ?? call.uri ?? call.method} />,
     <>
@@ -182,9 +187,8 @@ export function Calls({ filter: { actor, actorId, name, ...span }, empty, round 
       {call.reported && <p class="muted">The caller's own word</p>}
     </>,
     call.judgement && <Judgement of={call.judgement} />,
-    call.requestId && <code>{call.requestId}</code>,
   ];
-  const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Rules', 'Request'];
+  const columns = ['When', 'Who', 'Client', 'Server', 'Tool or resource', 'Outcome', 'Rules'];
   return (
     <>
       <p class="muted">
