@@ -141,6 +141,7 @@ schemas:
     properties:
       loadedAt: { type: string, format: date-time }
       error: { type: string, description: Why the file on disk is refused. The earlier settings are in force }
+      refusedAt: { description: The other replicas that refuse their file, $ref: "#/components/schemas/Strings" }
       needsRestart:
         type: array
         description: The changed settings that keep their earlier value until a restart
@@ -152,6 +153,7 @@ schemas:
       upstreams: { type: array, items: { $ref: "#/components/schemas/UpstreamStatus" } }
       webhooks: { type: array, items: { $ref: "#/components/schemas/WebhookStatus" } }
       config: { $ref: "#/components/schemas/ConfigStatus" }
+      jobsReplicas: { type: integer, description: How many replicas do background work }
       collector: { $ref: "#/components/schemas/CollectorStatus" }
       setAside: { type: array, items: { $ref: "#/components/schemas/SetAside" } }
       misreadBlocks: { type: array, items: { $ref: "#/components/schemas/PackageBlock" } }
@@ -208,6 +210,7 @@ schemas:
       failures: { type: integer, description: In a row }
       lastDeliveredAt: { $ref: "#/components/schemas/Timestamp" }
       error: { type: string }
+      retryAt: { description: After a failure, $ref: "#/components/schemas/Timestamp" }
   SetAside:
     type: object
     description: What a queue could not handle, and has passed over

@@ -75,6 +75,8 @@ program
       .conflicts('demo'),
   )
   .action(async (options) => {
+    // Loading takes a while, and until then a request to reload would end the process.
+    if (!process.stdout.isTTY) process.on('SIGHUP', () => {});
     const { serve } = await import('./cli/commands/serve.js');
     await serve(options);
   });

@@ -2930,6 +2930,8 @@ export interface components {
             loadedAt: string;
             /** @description Why the file on disk is refused. The earlier settings are in force */
             error?: string;
+            /** @description The other replicas that refuse their file */
+            refusedAt?: components["schemas"]["Strings"];
             /** @description The changed settings that keep their earlier value until a restart */
             needsRestart: string[];
         };
@@ -2937,6 +2939,8 @@ export interface components {
             upstreams: components["schemas"]["UpstreamStatus"][];
             webhooks: components["schemas"]["WebhookStatus"][];
             config?: components["schemas"]["ConfigStatus"];
+            /** @description How many replicas do background work */
+            jobsReplicas?: number;
             collector?: components["schemas"]["CollectorStatus"];
             setAside?: components["schemas"]["SetAside"][];
             misreadBlocks?: components["schemas"]["PackageBlock"][];
@@ -2985,6 +2989,8 @@ export interface components {
             failures: number;
             lastDeliveredAt?: components["schemas"]["Timestamp"];
             error?: string;
+            /** @description After a failure */
+            retryAt?: components["schemas"]["Timestamp"];
         };
         /** @description What a queue could not handle, and has passed over */
         SetAside: {

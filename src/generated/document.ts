@@ -8776,6 +8776,10 @@ export const apiDocument: Record<string, unknown> = {
       "type": "string",
       "description": "Why the file on disk is refused. The earlier settings are in force"
      },
+     "refusedAt": {
+      "description": "The other replicas that refuse their file",
+      "$ref": "#/components/schemas/Strings"
+     },
      "needsRestart": {
       "type": "array",
       "description": "The changed settings that keep their earlier value until a restart",
@@ -8809,6 +8813,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "config": {
       "$ref": "#/components/schemas/ConfigStatus"
+     },
+     "jobsReplicas": {
+      "type": "integer",
+      "description": "How many replicas do background work"
      },
      "collector": {
       "$ref": "#/components/schemas/CollectorStatus"
@@ -8967,6 +8975,10 @@ export const apiDocument: Record<string, unknown> = {
      },
      "error": {
       "type": "string"
+     },
+     "retryAt": {
+      "description": "After a failure",
+      "$ref": "#/components/schemas/Timestamp"
      }
     }
    },

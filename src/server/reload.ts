@@ -84,10 +84,11 @@ export function followConfig(registry: Registry, first: Settings, apply: (next: 
     const isNews =
       changed.length > 0 || state.error !== undefined || !isDeepStrictEqual(needsRestart, state.needsRestart);
     Object.assign(state, { needsRestart, error: undefined });
+    // Also where only the order of keys is new, so that it equals that of a replica which starts on this file.
+    registry.configDigest = digestOf(JSON.stringify(config));
     if (!isNews) return;
     settings = { ...settings, config };
     apply(settings);
-    registry.configDigest = digestOf(JSON.stringify(config));
     state.loadedAt = new Date().toISOString();
     unaudited.push({ replica: REPLICA_NAME, changed, needsRestart });
     logger[needsRestart.length > 0 ? 'warn' : 'info']({ changed, needsRestart }, 'The config file was read again');

@@ -104,7 +104,8 @@ export async function startLookout(
     const reach = reachOf(settings);
     const oauth = registry.login && (await loadOAuth(logger)).authorizationServer(registry, reach);
     listener.serve(createApp(registry, http, { mcp, oauth, gatewayFor: gateway?.routeFor }, listener.classes));
-    if (role === 'jobs') listener.refuseAllBut(MONITORING_PATH, 'This replica does only background work');
+    if (role === 'jobs')
+      listener.refuseAllBut(MONITORING_PATH, 'This replica does only background work. Ask one with the role api');
     let present = settings;
     const { reload, ended } = followConfig(registry, settings, (next) => {
       reconfigure(registry, next, present);

@@ -69,6 +69,12 @@ const CASES = {
     fires: [35],
     labels: [{ job }],
   },
+  LookoutNoJobsReplica: {
+    series: { 'lookout_jobs_replicas{}': '1x4 0x20' },
+    quiet: [4, 14],
+    fires: [15],
+    labels: [{ job }],
+  },
   LookoutJobFailing: {
     series: {
       'lookout_job_failures_total{instance="a"}': '0+60x20',

@@ -131,6 +131,15 @@ test('a bad or empty file changes nothing and shows, and a setting that needs a 
   expect((await callTool(endpointOf(registry, NAME), key, 'echo')).status).toBe(403);
 });
 
+test('a file whose keys have only changed their order is the same as for a replica that starts on it', async () => {
+  const access = { visibility: 'public' };
+  const swapped = { defaultAccess: { 'com.b': access, 'com.a': access } };
+  const running = await registryForTest({ config: { defaultAccess: { 'com.a': access, 'com.b': access } } });
+  const started = await registryForTest({ config: swapped });
+  write(running, swapped);
+  await expect.poll(() => running.parts.configDigest).toBe(started.parts.configDigest);
+});
+
 test("an issuer's rules take effect while it is down, and so does a new webhook", async () => {
   const oidc = await startOidcServer();
   const issuers = (...roles) => [{ issuer: oidc.url, audiences: [PUBLIC_URL], rules: [{ roles }] }];
@@ -159,6 +168,8 @@ test.runIf(hasServices)(
     await expect.poll(async () => (await api.admin.read(`${X}/search?q=notes`)).engine).toBe('database');
     expect((await positions()).rows).toEqual([]);
     expect(await checksOf(api, 'Replicas')).toMatchObject([{ result: 'failure' }]);
+    const status = () => api.admin.read(`${X}/status`);
+    expect((await status()).jobsReplicas).toBe(0);
     const env = { DATABASE_URL: api.env.DATABASE_URL };
     const jobs = await registryForTest({ role: 'jobs', env, config: { auditLog: { keepDays: 900 } } });
     await expect.poll(async () => (await positions()).rows.length > 0 && indexed()).toBe(true);
@@ -168,6 +179,8 @@ test.runIf(hasServices)(
     await expect
       .poll(() => checksOf(api))
       .toMatchObject([{ result: 'warning', finding: expect.stringContaining('differ') }]);
+    write(jobs, { noSuchSetting: true });
+    await expect.poll(status).toMatchObject({ jobsReplicas: 1, config: { refusedAt: [expect.any(String)] } });
     write(jobs, {});
     await expect
       .poll(() => checksOf(api))

@@ -124,7 +124,7 @@ test.skipIf(!hasServices)(
     await send();
     collector.answer = () => undefined;
     cut();
-    await until(async () => (await statusOf(first)).error);
+    await until(async () => (await statusOf(first)).retryAt);
     await replicas[1].stop();
     replicas[1] = await another();
     await send();

@@ -45,6 +45,12 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations: { summary: Search works without Meilisearch or the model. }
+      - alert: LookoutNoJobsReplica
+        expr: max by (job) (lookout_jobs_replicas{job="lookout"}) == 0
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          { summary: "No replica does background work, so nothing is probed, indexed or sent to the collector." }
       - alert: LookoutJobFailing
         expr: sum by (instance) (rate(lookout_job_failures_total{job="lookout"}[5m])) > 0
         for: 15m

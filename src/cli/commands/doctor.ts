@@ -9,7 +9,8 @@ const REMEDIES: Partial<Record<LookoutError['code'], string>> = {
   unreachable: 'Start it with `lookout serve`, which names any bad setting, or set LOOKOUT_URL.',
   timeout: 'Look at its log, and at any proxy in between.',
   bad_response: 'Set LOOKOUT_URL to the registry itself, and let any proxy pass its answers unchanged.',
-  unavailable: 'If this lasts, check that PostgreSQL is running and that DATABASE_URL reaches it.',
+  unavailable:
+    'If this lasts and no cause is named, check that PostgreSQL is running and that DATABASE_URL reaches it.',
   unauthenticated: 'Set LOOKOUT_KEY to an admin key.',
   forbidden: 'Set LOOKOUT_KEY to an admin key.',
 };

@@ -21,6 +21,7 @@ export function statusCommand(program: Command): void {
           upstreams,
           webhooks,
           collector,
+          jobsReplicas,
           setAside = [],
           failingJobs = [],
           misreadBlocks = [],
@@ -29,6 +30,8 @@ export function statusCommand(program: Command): void {
             Registry: client.url,
             Database: [database.kind, count(database.servers, 'server'), count(database.versions, 'version')],
             'Config file': config && (config.error ? `refused: ${config.error}` : `in force since ${config.loadedAt}`),
+            'Config file refused at': config?.refusedAt,
+            'Background work': jobsReplicas === 0 ? 'no replica does it: start one with --role jobs' : undefined,
             'Needs a restart': config?.needsRestart.join(', ') || undefined,
             'Awaiting review': database.awaitingReview,
             Search: [
@@ -47,7 +50,13 @@ export function statusCommand(program: Command): void {
                 [`${pending} pending`, error ?? []].flat(),
               ]),
             ),
-            Collector: collector && [`${collector.pending} pending`, collector.error ?? []].flat(),
+            Collector:
+              collector &&
+              [
+                `${collector.pending} pending`,
+                collector.error ?? [],
+                collector.retryAt ? `next try at ${collector.retryAt}` : [],
+              ].flat(),
             ...Object.fromEntries(
               misreadBlocks.map((block) => [`Misread ${block.id}`, `${blockText(block)}. ${block.misread}`]),
             ),

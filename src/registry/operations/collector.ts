@@ -15,7 +15,7 @@ export interface CollectorProgress extends Omit<Schemas['CollectorStatus'], 'pen
   calls: CallPlace;
 }
 
-/** A new collector gets all that is stored, so it does not matter which replica hears of it first. */
+/** The first collector gets all that is stored, so it does not matter which replica hears of it first. */
 export const COLLECTOR_START: CollectorProgress = { seq: 0, calls: { id: 0, open: [] }, failures: 0 };
 
 export const collectorProgressIn = (jobs: Map<string, JobRow>): CollectorProgress =>
@@ -27,5 +27,6 @@ export async function collectorStatus(db: Db, jobs: Map<string, JobRow>): Promis
     (await countEventsAfter(db, seq)) +
     (await countCallsAfter(db, calls, MOST_CALLS_COUNTED)) +
     (await countRefusals(db));
-  return { ...progress, pending };
+  const dueAt = progress.failures > 0 && jobs.get(COLLECTOR_JOB)?.dueAt;
+  return { ...progress, pending, retryAt: dueAt ? new Date(dueAt).toISOString() : undefined };
 }

@@ -148,7 +148,7 @@ const checkFederation = ({ upstreams, webhooks }: Status): Check[] => [
   ),
 ];
 
-const checkCollector = ({ collector }: Status): Check[] =>
+const checkCollector = ({ collector, jobsReplicas }: Status): Check[] =>
   collector
     ? judge(
         'Collector',
@@ -157,6 +157,11 @@ const checkCollector = ({ collector }: Status): Check[] =>
           failure(
             `${collector.error}, with ${collector.pending} records waiting`,
             'Check its `url` and `header`, and the collector itself. No record is lost.',
+          ),
+        jobsReplicas === 0 &&
+          warning(
+            `${collector.pending} records wait for a replica that does background work`,
+            'Start one with `--role jobs`.',
           ),
       )
     : [];

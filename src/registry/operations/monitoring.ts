@@ -48,6 +48,7 @@ function gaugesOf({ config }: Registry, status: Figures | undefined): Collection
   gauge('servers', 'Stored names').set(database.servers);
   gauge('versions', 'Stored versions').set(database.versions);
   gauge('awaiting_review', 'Versions, revisions and drift that wait for a reviewer').set(database.awaitingReview);
+  gauge('jobs_replicas', 'Replicas that do background work').set(status.jobsReplicas ?? 0);
   gauge('search_pending', 'Changes that search does not show yet').set(search.pending);
   gauge('search_degraded', 'Whether Meilisearch or the model is set, but not in use').set(
     Number(Boolean(search.error ?? search.embeddings.error)),

@@ -34,6 +34,8 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
   const positions = [corpus.seq, ...indexes.map(({ progress }) => (progress as { seq?: number }).seq)];
   const { embedder } = goalVectors;
   const unembedded = embedder ? corpus.unembedded : 0;
+  const replicas = await readReplicas(registry);
+  const refusedAt = replicas.slice(1).flatMap(({ name, isRefusing }) => (isRefusing ? name : []));
   return {
     database: { kind: database.kind, ...(await countCatalogue(database.db)) },
     search: {
@@ -45,11 +47,12 @@ export async function readStatus(registry: Registry): Promise<Schemas['RegistryS
       rebuilding: positions.includes(undefined) || indexes.some(({ requests, answered }) => requests > answered),
       error: meilisearch?.problem,
     },
-    config: registry.config,
+    config: registry.config && { ...registry.config, refusedAt: refusedAt.length > 0 ? refusedAt : undefined },
+    jobsReplicas: replicas.filter(({ role }) => role !== 'api').length,
     validator: await countProbes(database.db),
     setAside: setAsideIn(registry, jobs),
     misreadBlocks: (await allBlocks(database.db)).filter(({ misread }) => misread),
-    failingJobs: [...failingJobsOf(await readReplicas(registry)), ...advisoryFailureIn(registry, jobs)],
+    failingJobs: [...failingJobsOf(replicas), ...advisoryFailureIn(registry, jobs)],
     collector: registry.collector && (await collectorStatus(database.db, jobs)),
     ...(await federationStatus(registry)),
   };

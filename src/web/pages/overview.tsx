@@ -48,6 +48,7 @@ function workRows({
   upstreams,
   webhooks,
   collector,
+  jobsReplicas,
   failingJobs = [],
   misreadBlocks = [],
   setAside = [],
@@ -89,11 +90,14 @@ function workRows({
         ? `${skipped.toLocaleString('en')} of ${counted(validator.remotes, 'remote')} not probed. LOOKOUT_PROBE_ALLOW names the hosts to probe.`
         : counted(validator.remotes, 'remote'),
     ),
+    ...(jobsReplicas === 0
+      ? [row('Replicas', 'None does background work. Start one with --role jobs.', false, '')]
+      : []),
     ...(config
       ? [
           row(
             'Config file',
-            config.error,
+            config.error ?? (config.refusedAt && `It is refused at ${config.refusedAt.join(', ')}`),
             config.needsRestart.length > 0 && 'Needs a restart',
             config.needsRestart.join(', '),
           ),

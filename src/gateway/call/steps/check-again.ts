@@ -25,7 +25,10 @@ async function recheck(call: Call): Promise<void> {
     await requireStillApproved(call);
   } catch (error) {
     if (!(error instanceof GatewayError)) throw error;
-    const during = new GatewayError('Its approval ended during the call, which may still finish.', error.reason);
+    const during = new GatewayError(
+      `Its approval ended during the call, which may still finish. ${error.message}`,
+      error.reason,
+    );
     call.abort(call.delivery.isSent ? during : error);
   }
 }
