@@ -68,7 +68,10 @@ getAllowListReport: { parameters: *product }
 putCollection: { body: { title: Travel, include: [com.example/*] } }
 
 # Gateway
-putApiKey: { body: { apiKey: your-key-for-that-server } }
+getConnection: &admitted { needs: "the hosted gateway, with a rule of `gateway.allow` for this server" }
+deleteConnection: *admitted
+putApiKey: { <<: *admitted, body: { apiKey: your-key-for-that-server } }
+getGatewayWayIn: &hosted { needs: the hosted gateway }
 beginSignIn: { body: {}, needs: a server that signs people in by OAuth }
 finishSignIn: { body: { query: code=from-the-issuer&state=from-the-sign-in }, needs: the answer of a server's issuer }
 reportCalls:
@@ -101,7 +104,7 @@ rotateKey: { parameters: &key { id: the-new-key }, body: { overlapSeconds: 3600 
 traceKey: { parameters: *key }
 importEntries:
   body: { dryRun: true, entries: [{ name: com.example/trains, description: Finds trains, version: 1.0.0 }] }
-rotateSigningKey: { body: {} }
+rotateSigningKey: { <<: *hosted, body: {} }
 listPeople: {}
 getPerson: &person { parameters: { id: "https://sso.corp.example#ada" }, needs: the id of a person who has signed in }
 blockPerson: { <<: *person, body: { reason: Has left the company } }

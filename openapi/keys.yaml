@@ -145,7 +145,7 @@ schemas:
       - { type: object, required: [key], properties: { key: { type: string } } }
   KeyTrace:
     type: object
-    required: [outliving, learned]
+    required: [outliving, deletedKeys, learned]
     properties:
       key: { description: Absent where the id is no key's, $ref: "#/components/schemas/Key" }
       deleted:
@@ -165,6 +165,10 @@ schemas:
             key: { $ref: "#/components/schemas/Key" }
             how: { type: string, enum: [made, rotated] }
             by: { $ref: "#/components/schemas/Actor" }
+      deletedKeys:
+        description: Such keys that have been deleted since. What they did remains
+        type: array
+        items: { $ref: "#/components/schemas/Actor" }
       learned:
         description: Its feedback that steers searches now
         type: array

@@ -50,7 +50,9 @@ export function createTransport(options: ClientOptions): Send {
       if (controller.signal.aborted) {
         throw new LookoutError('timeout', `The registry at ${url} did not answer within ${timeoutMs / 1000} s`);
       }
-      throw new LookoutError('unreachable', `Cannot reach the registry at ${url}: ${rootCause(cause)}`, { cause });
+      // A browser tells a page no reason.
+      const reason = 'document' in globalThis ? '' : `: ${rootCause(cause)}`;
+      throw new LookoutError('unreachable', `Cannot reach the registry at ${url}${reason}`, { cause });
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);

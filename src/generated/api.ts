@@ -712,13 +712,42 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Tell how you reach a server through the gateway */
+        /**
+         * Tell how you reach a server through the gateway
+         * @description **The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**
+         */
         get: operations["getConnection"];
-        /** Store your own API key for a server, and whatever else its entry asks for */
+        /**
+         * Store your own API key for a server, and whatever else its entry asks for
+         * @description **The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**
+         */
         put: operations["putApiKey"];
         post?: never;
-        /** Delete your account at a server */
+        /**
+         * Delete your account at a server
+         * @description **The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**
+         */
         delete: operations["deleteConnection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v0.1/x/internal.lookout/ways-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the hosted gateway's endpoint for all servers, or for a collection
+         * @description **The example needs the hosted gateway.**
+         */
+        get: operations["getGatewayWayIn"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1038,7 +1067,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Replace the key that signs Lookout's tokens and assertions */
+        /**
+         * Replace the key that signs Lookout's tokens and assertions
+         * @description **The example needs the hosted gateway.**
+         */
         post: operations["rotateSigningKey"];
         delete?: never;
         options?: never;
@@ -1900,23 +1932,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v0.1/x/internal.lookout/ways-in": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get the hosted gateway's endpoint for all servers, or for a collection */
-        get: operations["getGatewayWayIn"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/gallery/v0.1/servers": {
         parameters: {
             query?: never;
@@ -2658,6 +2673,8 @@ export interface components {
                 how: "made" | "rotated";
                 by: components["schemas"]["Actor"];
             }[];
+            /** @description Such keys that have been deleted since. What they did remains */
+            deletedKeys: components["schemas"]["Actor"][];
             /** @description Its feedback that steers searches now */
             learned: {
                 serverId: string;
@@ -5793,6 +5810,29 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    getGatewayWayIn: {
+        parameters: {
+            query?: {
+                collection?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The ways in */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaysIn"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     beginSignIn: {
         parameters: {
             query?: never;
@@ -7780,29 +7820,6 @@ export interface operations {
                  */
                 serverName: components["parameters"]["serverName"];
             };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The ways in */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["WaysIn"];
-                };
-            };
-            default: components["responses"]["Problem"];
-        };
-    };
-    getGatewayWayIn: {
-        parameters: {
-            query?: {
-                collection?: string;
-            };
-            header?: never;
-            path?: never;
             cookie?: never;
         };
         requestBody?: never;

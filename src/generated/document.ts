@@ -2249,7 +2249,8 @@ export const apiDocument: Record<string, unknown> = {
      "default": {
       "$ref": "#/components/responses/Problem"
      }
-    }
+    },
+    "description": "**The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**"
    },
    "put": {
     "operationId": "putApiKey",
@@ -2290,7 +2291,8 @@ export const apiDocument: Record<string, unknown> = {
      "default": {
       "$ref": "#/components/responses/Problem"
      }
-    }
+    },
+    "description": "**The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**"
    },
    "delete": {
     "operationId": "deleteConnection",
@@ -2327,7 +2329,44 @@ export const apiDocument: Record<string, unknown> = {
      "default": {
       "$ref": "#/components/responses/Problem"
      }
-    }
+    },
+    "description": "**The example needs the hosted gateway, with a rule of `gateway.allow` for this server.**"
+   }
+  },
+  "/v0.1/x/internal.lookout/ways-in": {
+   "get": {
+    "operationId": "getGatewayWayIn",
+    "tags": [
+     "Gateway"
+    ],
+    "x-role": "reader",
+    "summary": "Get the hosted gateway's endpoint for all servers, or for a collection",
+    "x-closed-query": true,
+    "parameters": [
+     {
+      "name": "collection",
+      "in": "query",
+      "schema": {
+       "type": "string"
+      }
+     }
+    ],
+    "responses": {
+     "200": {
+      "description": "The ways in",
+      "content": {
+       "application/json": {
+        "schema": {
+         "$ref": "#/components/schemas/WaysIn"
+        }
+       }
+      }
+     },
+     "default": {
+      "$ref": "#/components/responses/Problem"
+     }
+    },
+    "description": "**The example needs the hosted gateway.**"
    }
   },
   "/v0.1/x/internal.lookout/connections/{serverName}/sign-in": {
@@ -3289,7 +3328,8 @@ export const apiDocument: Record<string, unknown> = {
      "default": {
       "$ref": "#/components/responses/Problem"
      }
-    }
+    },
+    "description": "**The example needs the hosted gateway.**"
    }
   },
   "/v0.1/x/internal.lookout/people": {
@@ -5213,41 +5253,6 @@ export const apiDocument: Record<string, unknown> = {
       "description": "Fail unless the hosted gateway serves it to the caller",
       "schema": {
        "type": "boolean"
-      }
-     }
-    ],
-    "responses": {
-     "200": {
-      "description": "The ways in",
-      "content": {
-       "application/json": {
-        "schema": {
-         "$ref": "#/components/schemas/WaysIn"
-        }
-       }
-      }
-     },
-     "default": {
-      "$ref": "#/components/responses/Problem"
-     }
-    }
-   }
-  },
-  "/v0.1/x/internal.lookout/ways-in": {
-   "get": {
-    "operationId": "getGatewayWayIn",
-    "tags": [
-     "Gateway"
-    ],
-    "x-role": "reader",
-    "summary": "Get the hosted gateway's endpoint for all servers, or for a collection",
-    "x-closed-query": true,
-    "parameters": [
-     {
-      "name": "collection",
-      "in": "query",
-      "schema": {
-       "type": "string"
       }
      }
     ],
@@ -7810,6 +7815,7 @@ export const apiDocument: Record<string, unknown> = {
     "type": "object",
     "required": [
      "outliving",
+     "deletedKeys",
      "learned"
     ],
     "properties": {
@@ -7861,6 +7867,13 @@ export const apiDocument: Record<string, unknown> = {
          "$ref": "#/components/schemas/Actor"
         }
        }
+      }
+     },
+     "deletedKeys": {
+      "description": "Such keys that have been deleted since. What they did remains",
+      "type": "array",
+      "items": {
+       "$ref": "#/components/schemas/Actor"
       }
      },
      "learned": {

@@ -20,7 +20,7 @@ export function keepFor(id: string): void {
   keep('for', id);
 }
 
-/** As `useState`, under a name among all pages. Never for a secret. */
+/** As `useState`, under a name among all pages. */
 export function useKept<Value>(name: string, usual: Value): [value: Value, set: (value: Value) => void] {
   const [, setChanges] = useState(0);
   const text = sessionStorage.getItem(PREFIX + name);
@@ -30,3 +30,16 @@ export function useKept<Value>(name: string, usual: Value): [value: Value, set: 
   }
   return [useMemo(() => JSON.parse(text ?? 'null'), [text]) ?? usual, set];
 }
+
+let visit = 0;
+
+export function setVisit(id: number): void {
+  visit = id;
+}
+
+/** What is typed belongs to one entry of the history, so that a later visit does not save what was given up. */
+export const ofVisit = (name: string): string => `${visit} ${name}`;
+
+/** Never for a secret. */
+export const useDraft = <Value>(name: string, usual: Value): ReturnType<typeof useKept<Value>> =>
+  useKept(ofVisit(name), usual);

@@ -1,6 +1,6 @@
 // The groups that a reviewer has typed for a server's tools and not saved. An approval must not pass over them.
 import type { Schemas } from '../client/index.js';
-import { recall, useKept } from './kept.js';
+import { ofVisit, recall, useKept } from './kept.js';
 
 type Offer = Schemas['OfferReview'];
 type Typed = Record<string, string[] | undefined>;
@@ -17,9 +17,13 @@ export const groupsOf = (offer: Offer, typed: Typed): string[] => typed[keyOf(of
 export const isUnsaved = (offer: Offer, typed: Typed): boolean =>
   offer.status !== 'blocked' && groupsOf(offer, typed).join() !== (offer.groups ?? []).join();
 
-export const typedLimits = (server: string): Typed => recall(`limits ${server}`, {});
-
 export function useLimits(server: string): Limits {
-  const [typed, setTyped] = useKept<Typed>(`limits ${server}`, {});
-  return { typed, set: (offer, groups) => setTyped({ ...typedLimits(server), [keyOf(offer)]: groups }) };
+  const name = ofVisit(`limits ${server}`);
+  const [typed, setTyped] = useKept<Typed>(name, {});
+  function set(offer: Offer, groups?: string[]): void {
+    // What is typed back to the stored groups is no edit, and must not undo a colleague's later one.
+    const isStored = groups?.join() === (offer.groups ?? []).join();
+    setTyped({ ...recall(name, {}), [keyOf(offer)]: isStored ? undefined : groups });
+  }
+  return { typed, set };
 }

@@ -1,5 +1,5 @@
 // A page that is come back to is scrolled to where it was left, once it has loaded that far.
-import { keep, recall } from './kept.js';
+import { keep, recall, setVisit } from './kept.js';
 
 const GIVE_UP_AFTER_MS = 5000;
 
@@ -12,7 +12,8 @@ let returns = 0;
 function arrive(): void {
   isReturn = history.state !== null;
   returns += Number(isReturn);
-  history.replaceState(true, '');
+  if (!isReturn) history.replaceState(Math.random(), '');
+  setVisit(history.state);
 }
 
 export function rememberPlaces(): void {

@@ -73,11 +73,21 @@ export function hindranceOf({ status, hold, block }: Schemas['Review']): string 
 }
 
 /** What a person typed as a list, with commas or on lines. */
-export const listFrom = (text: string, separator = /[,\n]/): string[] =>
+/** Items are on lines, or between commas. One that holds a comma is in quotes, or has an = as a directory's name does. */
+export const listFrom = (text: string): string[] =>
   text
-    .split(separator)
-    .map((item) => item.trim())
+    .split('\n')
+    .flatMap((line) => (line.includes('=') && !line.includes('"') ? line : (line.match(/\s*"[^"]*"|[^,]+/g) ?? [])))
+    .map((item) => item.trim().replace(/^"(.*)"$/, '$1'))
     .filter(Boolean);
+
+export const textOfList = (items: string[], separator = ', '): string =>
+  items
+    .map((item) => {
+      const needsQuotes = item.includes('=') ? separator !== '\n' : item.includes(',');
+      return needsQuotes ? `"${item}"` : item;
+    })
+    .join(separator);
 
 export const blockedPackage = ({ identifier, versions }: { identifier: string; versions?: string }): string =>
   versions ? `${identifier} ${versions}` : identifier;

@@ -23,7 +23,12 @@ test('a leaked key is traced to every key, goal and read, also once it and the k
   expect((await trace()).learned).toEqual([{ serverId: 'com.example/pay', goal: 'order lunch' }]);
   await admin.ok('delete', `${X}/keys/${leaked.id}`);
   const { outliving, ...rest } = await trace();
-  expect(rest).toMatchObject({ key: { name: 'leaked' }, deleted: { by: { id: 'admin' } }, learned: [] });
+  expect(rest).toMatchObject({
+    key: { name: 'leaked' },
+    deleted: { by: { id: 'admin' } },
+    learned: [],
+    deletedKeys: [{ id: between.id, name: 'between' }],
+  });
   expect(outliving.map(({ key, how, by }) => `${key.name} ${how} by ${by.name}`)).toEqual([
     'pipeline rotated by leaked',
     'back-door made by between',

@@ -207,7 +207,7 @@ inBrowser("the hosted gateway's pages", () => {
     await button(`Disconnect ${name}`).waitFor();
   });
 
-  test('the log of calls is filtered by a clicked caller and a typed one together', async () => {
+  test('the log of calls is filtered by a clicked caller, and then by a typed one', async () => {
     const registry = await registryForTest(hosting());
     const [name, live] = ['com.example/bank', await mcpServer({ tools: [balance] })];
     await registry.admin.publish(name, { ...remote(live.url), declared: { tools: [balance] } });
@@ -215,7 +215,7 @@ inBrowser("the hosted gateway's pages", () => {
     for (const caller of ['first-agent', 'second-agent'])
       await callTool(endpointOf(registry, name), (await registry.key('reader', { name: caller })).key, balance.name);
 
-    const { page, field, shows, texts } = await openPage(`${registry.url}/#/admin/audit?log=calls`, {
+    const { page, field, texts } = await openPage(`${registry.url}/#/admin/audit?log=calls`, {
       key: registry.adminKey,
     });
     await page.getByRole('link', { name: /first-agent/ }).click();
@@ -223,6 +223,6 @@ inBrowser("the hosted gateway's pages", () => {
     expect(await texts('[data-label="Tool or resource"]')).toEqual([balance.name]);
     await field('Who').fill('second-agent');
     await page.keyboard.press('Enter');
-    await shows('Nothing in this log matches');
+    await expect.poll(() => texts('[data-label=Who]')).toEqual([expect.stringContaining('second-agent')]);
   });
 });

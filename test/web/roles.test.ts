@@ -66,7 +66,7 @@ inBrowser('each role', () => {
     await unfold(developer, 'Try get_balance');
     await type(developer, 'year (optional)', 'last');
     await press(developer, 'Call it');
-    await developer.shows('The value of year must be JSON, such as 3.');
+    await developer.shows('The value of year must be written like 3.');
     await type(developer, 'year (optional)', '2026');
     await press(developer, 'Call it');
     await developer.shows('Its result');

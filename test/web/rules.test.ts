@@ -28,7 +28,7 @@ async function writeRule({ site, reviewer, call }) {
   await field('Tool').fill('echo');
   await field('Arguments').fill('[]');
   await button('Judge it').click();
-  await shows('Arguments: It must be one object');
+  await shows('Arguments: This must be one object');
   await field('Arguments').fill('{"to": "them"}');
   await reach(button('Judge it'), 'Enter');
   await shows('It needs a confirmation. Decided by ask-first.');

@@ -82,7 +82,7 @@ inBrowser('signing in', () => {
 
     await registry.admin.ok('delete', `${X}/keys/${id}`);
     await shows('The registry no longer accepts your sign-in.');
-    expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+    expect(await page.evaluate(() => ({ ...sessionStorage }))).toEqual({ 'lookout.kept for': JSON.stringify(id) });
   });
 
   test('is not needed for public entries where the anonymous view is on', async () => {

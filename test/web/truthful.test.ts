@@ -64,6 +64,7 @@ inBrowser('the console', () => {
     await field('Only for the groups').fill('cfo');
     await page.locator('.offer summary').click();
     await field(REASON).fill('Say whose ledger');
+    await field('Approved for production').check();
     await page.route(/ledger/, (route) => route.fulfill({ status: 500, json: { detail: 'Down' } }));
     await button('Reject').click();
     await shows('This may be out of date');
@@ -71,14 +72,15 @@ inBrowser('the console', () => {
     await page.unroute(/ledger/);
 
     await link('Review').click();
-    await link(`${name} 1.0.0`).waitFor();
-    expect(await field(`Choose ${name} 1.0.0`).count()).toBe(0);
+    await link(`${name} 1.0.0`).click();
+    expect([await field(REASON).inputValue(), await page.getByText('Groups not saved').count()]).toEqual(['', 0]);
+    await page.goBack();
     await page.goBack();
     await page.reload();
     await button('Approve').click();
     await shows('The groups of post_entry are not saved');
     expect(await field(REASON).inputValue()).toBe('Say whose ledger');
-    expect((await stored(name)).trust).toBe('pending');
+    expect([await field('Approved for production').isChecked(), (await stored(name)).trust]).toEqual([true, 'pending']);
 
     await registry.admin.ok('delete', `${X}/keys/${reviewer.id}`);
     await page.reload();
@@ -101,8 +103,16 @@ inBrowser('the console', () => {
     await shows('Nothing matches these filters');
     await page.goBack();
     expect(await field('Only these tools').inputValue()).toBe('Get_wage');
-    await button('Undo unsaved edits').click();
+    await button('Undo them').click();
     await expect.poll(() => field('Only these tools').inputValue()).toBe('get_wage');
+    await field('Only callers in these groups').fill('contractors, "Sales, EMEA"\ncn=staff,dc=corp');
+    await button('Save').click();
+    await shows('The rule wages is saved');
+    expect((await registry.admin.read(`${X}/rules/wages`)).groups).toEqual([
+      'contractors',
+      'Sales, EMEA',
+      'cn=staff,dc=corp',
+    ]);
     await field('Server').fill('com.example/wages');
     await field('Tool').fill('get_wage');
     await field('Arguments').fill('{"a" 1}');
@@ -123,6 +133,12 @@ inBrowser('the console', () => {
     await button('Deprecate all versions').click();
     await shows('Message: must be 9 characters shorter');
     await message.fill('Ends in May.');
+    await registry.admin.ok('put', `${x(name)}/deprecation`, { successor, statusMessage: 'Ends soon.' });
+    await page.reload();
+    await button('Deprecate all versions').click();
+    await shows('Somebody has changed this');
+    await page.reload();
+    await shows('As a colleague left it');
     await button('Deprecate all versions').click();
     await shows('are deprecated');
     expect(await stored(name)).toMatchObject({ successor, statusMessage: `Ends in May. Use ${successor} instead.` });
@@ -131,6 +147,30 @@ inBrowser('the console', () => {
     await field('Server').fill('example/new');
     await button('Filter').click();
     await expect.poll(async () => [...new Set(await texts('[data-label="Server"]'))]).toEqual([`${successor} 1.0.0`]);
+  });
+
+  test("keeps a new version's draft past a colleague's, and the choice of a queue past an outage", async () => {
+    const publisher = await registry.key('publisher', { namespaces: ['net.example'] });
+    await registry.admin.publish('net.example/a');
+    const { page, field, button, link, shows } = await open('publish/next/net.example%2Fa/1.0.0', { refusals: [500] });
+    await field('Summary').fill('Mine');
+    await registry.admin.publish('net.example/a', { version: '1.0.1' });
+    await page.reload();
+    await shows('A colleague has changed the server');
+    expect(await field('Summary').inputValue()).toBe('Mine');
+
+    for (const short of ['b', 'c', 'd']) await publisher.publish(`net.example/${short}`);
+    await link('Review').click();
+    for (const short of ['b', 'c', 'd']) await field(`Choose net.example/${short} 1.0.0`).check();
+    await page.route(/%2Fc\/.*trust/, (route) =>
+      route.fulfill({ status: 500, json: { code: 'internal', detail: 'Down' } }),
+    );
+    await button('Approve 3 items').click();
+    await shows('Not approved: 2 items, still chosen');
+    await page.unroute(/%2Fc\/.*trust/);
+    await button('Approve 2 items').click();
+    await shows('2 of 2 approved');
+    expect((await stored('net.example/d')).trust).toBe('approved');
   });
 
   test("puts a collection's edits on top of a colleague's, and says when a pattern or a list is not what it seems", async () => {

@@ -8,7 +8,7 @@ import type { Registry } from '../registry.js';
 import { learnedFrom } from '../search/learning.js';
 
 type Trace = Schemas['KeyTrace'];
-type Exposure = Omit<Trace['outliving'][number], 'key'>;
+type Exposure = Omit<Trace['outliving'][number], 'key'> & { name: string };
 
 /** By id, the keys whose secret the holder of `id` was shown. Deleted ones are among them, since they lead to others. */
 async function exposedBy(db: Db, id: string, present: Schemas['Key'][]): Promise<Map<string, Exposure>> {
@@ -19,18 +19,19 @@ async function exposedBy(db: Db, id: string, present: Schemas['Key'][]): Promise
     const events = await keysMadeOrRotatedBy(db, holders);
     const found = events.map(({ type, at, actorId, actorName, change }) => ({
       keyId: change.after?.id ?? '',
+      name: change.after?.name ?? '',
       at,
       how: type === 'key_created' ? ('made' as const) : ('rotated' as const),
       by: { id: actorId, name: actorName },
     }));
     // A key names its maker also when that event has been pruned.
-    for (const { id: keyId, createdAt, createdBy: by } of present)
-      if (by && holders.includes(by.id)) found.push({ keyId, at: Date.parse(createdAt), how: 'made', by });
+    for (const { id: keyId, name, createdAt, createdBy: by } of present)
+      if (by && holders.includes(by.id)) found.push({ keyId, name, at: Date.parse(createdAt), how: 'made', by });
     holders = [];
-    for (const { keyId, at, how, by } of found) {
+    for (const { keyId, name, at, how, by } of found) {
       if (at < (since.get(by.id) ?? 0) || at >= (since.get(keyId) ?? Infinity)) continue;
       since.set(keyId, at);
-      exposures.set(keyId, { how, by });
+      exposures.set(keyId, { name, how, by });
       holders.push(keyId);
     }
   }
@@ -42,6 +43,7 @@ export async function traceKey(registry: Registry, caller: Caller, id: string): 
   registry.readLog.addOnce('keys', caller);
   const { db } = registry.database;
   const present = await allKeys(db);
+  const presentIds = new Set(present.map((one) => one.id));
   const key = present.find((one) => one.id === id);
   const deletion = key || !id.startsWith('key_') ? undefined : await deletionOfKey(db, id);
   const known = key ?? deletion?.change.before;
@@ -56,8 +58,9 @@ export async function traceKey(registry: Registry, caller: Caller, id: string): 
     },
     outliving: present.flatMap((one) => {
       const exposure = exposures.get(one.id);
-      return exposure ? { key: one, ...exposure } : [];
+      return exposure ? { key: one, how: exposure.how, by: exposure.by } : [];
     }),
+    deletedKeys: [...exposures].flatMap(([keyId, { name }]) => (presentIds.has(keyId) ? [] : { id: keyId, name })),
     learned: await learnedFrom(registry, person?.id ?? id),
   };
 }

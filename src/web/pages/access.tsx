@@ -1,6 +1,6 @@
 // Asking for access to one server.
 import type { JSX } from 'preact';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useAction, useLoad } from '../loading.js';
 import { AccessRequests, useAccessRequests } from '../parts/access-requests.js';
 import { submitted, TextField } from '../parts/fields.js';
@@ -13,7 +13,7 @@ export function Access({ path: [, name = ''] }: Route): JSX.Element {
   const { client } = useSession();
   const waysIn = useLoad(name, (signal) => client.getWaysIn(name, {}, { signal }));
   const own = useAccessRequests({ server: name, own: true });
-  const [reason, setReason] = useKept(`access ${name}`, '');
+  const [reason, setReason] = useDraft(`access ${name}`, '');
   const { busy, error, run } = useAction();
   const has = (status: string): boolean => own.value?.some((request) => request.status === status) ?? false;
   function reload(): void {

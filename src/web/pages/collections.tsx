@@ -5,12 +5,12 @@ import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
 import { AllowList } from '../parts/allow-list.js';
 import { ConnectToGateway } from '../parts/connect.js';
-import { Diff } from '../parts/diff.js';
-import { Checkbox, ListField, submitted, TextField, UndoEdits } from '../parts/fields.js';
+import { Checkbox, ListField, submitted, TextField } from '../parts/fields.js';
 import { Fold } from '../parts/fold.js';
 import { Facts, Heading, Panel, Snippet } from '../parts/layout.js';
 import { NearMisses } from '../parts/near-misses.js';
 import { Empty, Failure, Loaded, Outcome } from '../parts/states.js';
+import { Unsaved } from '../parts/unsaved.js';
 import { href } from '../route.js';
 import { hasRole, useSession } from '../session.js';
 import { listFrom } from '../words.js';
@@ -65,19 +65,16 @@ function CollectionForm({
 }): JSX.Element {
   const { client, settings } = useSession();
   const draft = useEdits(`collection ${of?.id ?? ''}`, of && formOf(of));
-  const [clash, setClash] = useState<{ before?: Form; after?: Form }>();
   const form = { ...(of ? formOf(of) : BLANK), ...draft.edits };
   const { busy, error, run } = useAction();
   const set = (field: keyof Form) => (value: unknown) => draft.edit({ [field]: value });
   async function save(): Promise<void> {
     onOutcome();
-    setClash(undefined);
     const id = form.id.trim();
     const stored = (await client.listCollections()).collections.find((other) => other.id === id);
     if (!of && stored) throw new Error(`There is a collection ${id} already. Change it above, or choose another id.`);
     const current = stored && formOf(stored);
     if (draft.isOvertakenBy(current)) {
-      setClash({ before: draft.base, after: current });
       throw new Error(
         'Somebody has changed this collection, as shown below. Save again to put your edits on top of that.',
       );
@@ -141,12 +138,11 @@ function CollectionForm({
         />
       )}
       <Failure error={error} />
-      {clash?.after && <Diff changes={[{ path: '', ...clash }]} sides={['Before', 'Now']} />}
+      <Unsaved of={draft} />
       <div class="actions">
         <button type="submit" class="primary" disabled={busy}>
           {of ? 'Save' : 'Create the collection'}
         </button>
-        <UndoEdits of={draft} />
         {of && (
           <button type="button" class="danger" disabled={busy} onClick={() => remove(of.id)}>
             Delete

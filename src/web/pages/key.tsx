@@ -35,7 +35,14 @@ function Standing({ id, trace: { key, deleted, person }, reload }: TraceProps): 
   if (person) return <a href={href(['admin', 'people', id])}>This person's clients, keys and accounts</a>;
   return (
     <Notice>
-      {id === 'admin' ? 'This is the admin key from the settings.' : 'No key or person is known to have had this id.'}
+      {id === 'admin' ? (
+        'This is the admin key from the settings.'
+      ) : (
+        <span>
+          No key or person is known to have had this id.{' '}
+          <a href={href(['admin', 'keys'], { name: id })}>Look for it as a name</a>.
+        </span>
+      )}
     </Notice>
   );
 }
@@ -82,6 +89,20 @@ function Outliving({ trace: { outliving }, reload }: TraceProps): JSX.Element {
   );
 }
 
+const Deleted = ({ trace: { deletedKeys } }: TraceProps): JSX.Element => (
+  <Panel title="Keys from it that are deleted">
+    <p class="muted">Whoever held it may have used these too, and what they did remains.</p>
+    <Table
+      columns={['Key']}
+      rows={deletedKeys.map((key) => [
+        <a href={href(['admin', 'keys', key.id])}>
+          <Who is={key} />
+        </a>,
+      ])}
+    />
+  </Panel>
+);
+
 export function KeyPage({ path: [, , id = ''] }: Route): JSX.Element {
   const { client } = useSession();
   const loading = useLoad(id, (signal) => client.traceKey(id, { signal }));
@@ -111,6 +132,7 @@ export function KeyPage({ path: [, , id = ''] }: Route): JSX.Element {
                 </Notice>
               )}
               {trace.outliving.length > 0 && <Outliving {...props} />}
+              {trace.deletedKeys.length > 0 && <Deleted {...props} />}
               {trace.learned.length > 0 && <Learned {...props} />}
               <Panel title="What it wrote">
                 <Writes {...trail} />

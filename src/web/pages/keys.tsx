@@ -1,12 +1,15 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { Checkbox, Choices, ListField, TextField } from '../parts/fields.js';
+import { Filters } from '../parts/filters.js';
 import { KeyTable } from '../parts/key-table.js';
 import { Heading } from '../parts/layout.js';
+import { NearMisses } from '../parts/near-misses.js';
 import { LastDay, NewKey, ROLES } from '../parts/new-key.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Empty, Loaded, Notice } from '../parts/states.js';
+import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
 import { endOfDay } from '../words.js';
 
@@ -23,7 +26,7 @@ const BLANK = {
 /** With `person`, blocking them deletes the key. */
 export function AdminKeyForm({ person, onCreated }: { person?: string; onCreated(): void }): JSX.Element {
   const { client } = useSession();
-  const [form, setForm] = useKept(`new key ${person ?? ''}`, BLANK);
+  const [form, setForm] = useDraft(`new key ${person ?? ''}`, BLANK);
   const set = (field: keyof typeof form) => (value: unknown) => setForm({ ...form, [field]: value });
   async function create(): Promise<Schemas['NewKey']> {
     const { expires, tenant, roles, name, ...rest } = form;
@@ -47,7 +50,11 @@ export function AdminKeyForm({ person, onCreated }: { person?: string; onCreated
         <TextField label="Tenant" value={form.tenant} onChange={set('tenant')} />
         <LastDay value={form.expires} onChange={set('expires')} />
       </div>
+      <NearMisses patterns={form.namespaces.map((namespace) => `${namespace}*`)} />
       <Choices label="Roles" value={form.roles} onChange={set('roles')} options={ROLES} />
+      {form.roles.includes('publisher') && !form.roles.includes('admin') && form.namespaces.length === 0 && (
+        <Notice tone="warn">With no namespace, this key can publish nothing.</Notice>
+      )}
       <Checkbox
         label="Approve what it publishes without a review"
         value={form.autoApprove}
@@ -57,18 +64,26 @@ export function AdminKeyForm({ person, onCreated }: { person?: string; onCreated
   );
 }
 
-export function Keys(): JSX.Element {
+export function Keys(route: Route): JSX.Element {
   const { client } = useSession();
   const list = useLoad('', (signal) => client.listKeys({ signal }));
+  const wanted = route.query.get('name')?.toLowerCase() ?? '';
+  const fits = ({ id, name, person }: Schemas['Key']): boolean =>
+    [id, name, person?.name].some((text) => text?.toLowerCase().includes(wanted));
   return (
     <>
       <Heading title="Keys" />
       <AdminKeyForm onCreated={list.reload} />
       <div class="panel">
+        <Filters route={route} filters={{ name: { label: 'Part of a name or an id' } }} reload={list.reload} />
         <Loaded from={list}>
           {({ keys }) =>
-            keys.length > 0 ? (
-              <KeyTable keys={keys} onDeleted={list.reload} />
+            keys.some(fits) ? (
+              <KeyTable keys={keys.filter(fits)} onDeleted={list.reload} />
+            ) : wanted ? (
+              <Empty title="No present key matches">
+                A deleted one is found by <a href={href(['admin', 'audit'], { actor: wanted })}>what it did</a>.
+              </Empty>
             ) : (
               <Empty title="No keys yet">Give each gateway, agent and pipeline its own.</Empty>
             )

@@ -1,7 +1,7 @@
 // The clients and keys that act as the person who is signed in.
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useLoad } from '../loading.js';
 import { Clients } from '../parts/clients.js';
 import { Choices, ListField, TextField } from '../parts/fields.js';
@@ -17,7 +17,7 @@ const BLANK = { name: '', roles: ['reader'], servers: [] as string[], expires: '
 
 function PersonalKeyForm({ onCreated }: { onCreated(): void }): JSX.Element {
   const session = useSession();
-  const [form, setForm] = useKept('new personal key', BLANK);
+  const [form, setForm] = useDraft('new personal key', BLANK);
   const set = (field: keyof typeof form) => (value: unknown) => setForm({ ...form, [field]: value });
   const own = Object.entries(ROLES).filter(([role]) => role === 'reader' || hasRole(session, role as Schemas['Role']));
   async function create(): Promise<Schemas['NewKey']> {

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useAction, useLoad } from '../loading.js';
 import { Select, submitted, TextField } from '../parts/fields.js';
 import { Fold, SomeOf } from '../parts/fold.js';
@@ -47,7 +47,7 @@ const releasesOf = ({
 export function PackageBlocks(): JSX.Element {
   const { client } = useSession();
   const list = useLoad('', (signal) => client.listPackageBlocks({ signal }));
-  const [form, setForm] = useKept('new block', BLANK);
+  const [form, setForm] = useDraft('new block', BLANK);
   const [outcome, setOutcome] = useState<{ id: string; isBlocked: boolean; text: string }>();
   const { busy, error, run } = useAction();
   const set = (field: keyof typeof BLANK) => (value: string) => setForm({ ...form, [field]: value });

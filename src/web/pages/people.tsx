@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { describeRevocations } from '../../client/revocations.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useAction, useLoad, usePages } from '../loading.js';
 import { Badge } from '../parts/badges.js';
 import { Clients } from '../parts/clients.js';
@@ -70,7 +70,7 @@ function Block({
   onChanged(): void;
 }): JSX.Element {
   const { client } = useSession();
-  const [reason, setReason] = useKept(`block ${id}`, '');
+  const [reason, setReason] = useDraft(`block ${id}`, '');
   const [outcome, setOutcome] = useState<string>();
   const { busy, error, run } = useAction();
   async function impose(): Promise<void> {

@@ -13,6 +13,7 @@ import {
   textToEdit,
   withField,
 } from '../draft.js';
+import { keep, recall } from '../kept.js';
 import { hasCode, useAction, useLoad } from '../loading.js';
 import { Heading, Panel } from '../parts/layout.js';
 import { Empty, Failure, Loaded, Notice, Outcome } from '../parts/states.js';
@@ -83,18 +84,31 @@ export function PublishPage({ path: [, mode, name = '', version = ''] }: Route):
     <>
       <Heading title={title} />
       <Loaded from={start}>
-        {(text) => <Publish start={text} edited={mode === 'edit' ? `${name} ${version}` : undefined} />}
+        {(text) => (
+          <Publish
+            key={text}
+            name={`publish ${mode} ${name} ${version}`}
+            stored={text}
+            reload={start.reload}
+            edited={mode === 'edit' ? `${name} ${version}` : undefined}
+          />
+        )}
       </Loaded>
     </>
   );
 }
 
-function Publish({ start, edited }: { start: string; edited?: string }): JSX.Element {
-  const { client, identity } = useSession();
-  // A draft outlives a look at another page, or a sign-in that has run out, for its own writer alone, and only
-  // while the text that it started from is the stored one.
-  const [saved] = useState(`lookout.draft ${identity?.id} ${start}`);
-  const [text, setText] = useState(sessionStorage.getItem(saved) || start);
+interface PublishProps {
+  /** Of its draft, which outlives a look at another page and a sign-in that has run out. */
+  name: string;
+  stored: string;
+  edited?: string;
+  reload(): void;
+}
+
+function Publish({ name: kept, stored, edited, reload }: PublishProps): JSX.Element {
+  const { client } = useSession();
+  const [{ start, text }, setDraft] = useState(() => recall(kept, { start: stored, text: stored }));
   const [published, setPublished] = useState<Schemas['ServerJson']>();
   const editor = useRef<HTMLTextAreaElement>(null);
 
@@ -110,11 +124,16 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
   const faults = read && 'message' in read ? [read] : (draft && checked.value) || [];
   const errors = faults.filter(({ severity }) => severity === 'error').length;
 
-  function edit(next: string): void {
-    const clean = next.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
-    setText(clean);
+  function edit(typed: string): void {
+    const clean = typed.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+    const next = { start: clean === stored ? stored : start, text: clean };
+    setDraft(next);
     setPublished(undefined);
-    sessionStorage.setItem(saved, clean);
+    keep(kept, clean && clean !== stored && next);
+  }
+  function discard(): void {
+    edit(stored);
+    reload();
   }
   const open = (file?: File): Promise<void> => run(async () => file && edit(await file.text()));
   function drop(event: DragEvent): void {
@@ -131,7 +150,9 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
     // The answer to an earlier try may have been lost on its way.
     const isStored = async (): Promise<boolean> => hasText(await client.getReview(name, version), server);
     if (isEdit && textToEdit(await client.getReview(name, version)) !== start && !(await isStored()))
-      throw new Error('Somebody has edited this version since you opened it. Copy your changes, and open Edit again.');
+      throw new Error(
+        'Somebody has edited this version since you opened it. Copy your changes, and discard this draft to start from theirs.',
+      );
     await (asEdit ? client.editVersion(name, version, server) : client.publish(server)).catch(async (error) => {
       if (!hasCode(error, 'duplicate_version') || !(await isStored())) throw error;
     });
@@ -144,8 +165,11 @@ function Publish({ start, edited }: { start: string; edited?: string }): JSX.Ele
       {published && <Published {...published} />}
       {start && text && text !== start && (
         <Notice>
-          <span>This draft has changes that are not sent yet.</span>
-          <button type="button" onClick={() => edit(start)}>
+          <span>
+            This draft has changes that are not sent yet.
+            {start !== stored && ' A colleague has changed the server since you began it.'}
+          </span>
+          <button type="button" onClick={discard}>
             Discard them
           </button>
         </Notice>

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { type Loading, useAction, useLoad } from '../loading.js';
 import { type AccessRequest, AccessRequests, useAccessRequests } from '../parts/access-requests.js';
 import { waitsFor } from '../parts/also-waiting.js';
@@ -44,8 +44,8 @@ interface AnswerProps {
 }
 
 function Answer({ to: { id, serverId, caller, reason, requestedAt }, busy, onDecide }: AnswerProps): JSX.Element {
-  const [hours, setHours] = useKept(`hours ${id}`, '168');
-  const [typed, setTyped] = useKept(`answer ${id}`, '');
+  const [hours, setHours] = useDraft(`hours ${id}`, '168');
+  const [typed, setTyped] = useDraft(`answer ${id}`, '');
   const answer = typed.trim() || undefined;
   const grant = (): void =>
     onDecide({ status: 'granted', answer, until: new Date(Date.now() + Number(hours) * HOUR_MS).toISOString() });

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
-import { isUnsaved, typedLimits } from '../limits.js';
+import { LookoutError, type Schemas } from '../../client/index.js';
+import { useDraft } from '../kept.js';
 import { useAction, usePages } from '../loading.js';
 import { AlsoWaiting } from '../parts/also-waiting.js';
 import { TextField } from '../parts/fields.js';
@@ -44,32 +43,33 @@ const isRoutine = (review: Review): boolean =>
   !review.block &&
   !review.followsRevocation &&
   !review.earlierRejection &&
-  !review.offers.some((offer) => isUnsaved(offer, typedLimits(review.name))) &&
   review.offers.every(({ drift }) => drift !== 'major' || !review.baseVersion);
 
 /** `chosen` are the reviews as they were when ticked, so one that has changed since is refused. */
-function BulkDecision({ chosen, onDone }: { chosen: Choice[]; onDone(): void }): JSX.Element {
+function BulkDecision({ chosen, onDone }: { chosen: Choice[]; onDone(undecided: Choice[]): void }): JSX.Element {
   const { client } = useSession();
-  const [reason, setReason] = useKept('reason for several', '');
+  const [reason, setReason] = useDraft('reason for several', '');
   const [outcome, setOutcome] = useState<string>();
   const { busy, error, run } = useAction();
   async function decideAll(status: 'approved' | 'rejected'): Promise<void> {
     const refusals: Error[] = [];
-    for (const review of chosen) {
+    let [decided, left] = [0, [] as Choice[]];
+    for (const [index, review] of chosen.entries()) {
+      const { name, version, digest } = review;
       const access = status === 'approved' ? review.access : undefined;
-      await client
-        .setTrust(review.name, review.version, {
-          status,
-          access,
-          digest: review.digest,
-          reason: reason.trim() || undefined,
-        })
-        .catch((error: Error) => refusals.push(new Error(`Not ${status}: ${labelOf(review)}. ${error.message}.`)));
+      try {
+        await client.setTrust(name, version, { status, access, digest, reason: reason.trim() || undefined });
+        decided++;
+      } catch (error) {
+        const isOutage = !(error instanceof LookoutError && error.status && error.status < 500);
+        if (isOutage) left = chosen.slice(index);
+        const what = isOutage ? `${counted(left.length, 'item')}, still chosen` : labelOf(review);
+        refusals.push(new Error(`Not ${status}: ${what}. ${(error as Error).message}.`));
+        if (isOutage) break;
+      }
     }
-    setOutcome(
-      refusals.length < chosen.length ? `${chosen.length - refusals.length} of ${chosen.length} ${status}.` : undefined,
-    );
-    onDone();
+    setOutcome(decided > 0 ? `${decided} of ${chosen.length} ${status}.` : undefined);
+    onDone(left);
     if (refusals.length > 0) throw new AggregateError(refusals);
     setReason('');
   }
@@ -112,7 +112,7 @@ function BulkDecision({ chosen, onDone }: { chosen: Choice[]; onDone(): void }):
 export function ReviewQueue(route: Route): JSX.Element {
   const session = useSession();
   const { query } = route;
-  const [ticked, setTicked] = useKept<Choice[]>('chosen reviews', []);
+  const [ticked, setTicked] = useDraft<Choice[]>('chosen reviews', []);
   const queue = usePages(`queue ${query}`, async (cursor, signal) => {
     const { reviews, metadata, total } = await session.client.listReviews(
       { ...queueFilter(query), cursor, limit: 50 },
@@ -144,8 +144,8 @@ export function ReviewQueue(route: Route): JSX.Element {
       <Time at={review.submittedAt} />,
     ];
   }
-  function done(): void {
-    setTicked([]);
+  function done(undecided: Choice[]): void {
+    setTicked(undecided);
     queue.reload();
   }
   const nothing = (

@@ -4,12 +4,12 @@ import { useState } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
 import { useEdits } from '../edits.js';
 import { useAction, useLoad } from '../loading.js';
-import { Diff } from '../parts/diff.js';
-import { CodeField, ListField, Select, submitted, TextField, UndoEdits } from '../parts/fields.js';
+import { CodeField, ListField, Select, submitted, TextField } from '../parts/fields.js';
 import { Heading } from '../parts/layout.js';
 import { NearMisses } from '../parts/near-misses.js';
 import { RuleSample } from '../parts/rule-sample.js';
 import { Failure, Loaded, Notice, Outcome } from '../parts/states.js';
+import { Unsaved } from '../parts/unsaved.js';
 import { href, type Route, replaceRoute } from '../route.js';
 import { useSession } from '../session.js';
 
@@ -85,7 +85,6 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
   const { client } = useSession();
   const draft = useEdits(`rule ${id ?? ''}`, stored);
   const { base, edits } = draft;
-  const [clash, setClash] = useState<{ before?: Rule; after?: Rule }>();
   const [isSaved, setSaved] = useState(false);
   const [editCount, setEditCount] = useState(0);
   const { busy, error, run } = useAction(String(editCount));
@@ -97,12 +96,10 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
     draft.edit(more);
   }
   async function save(): Promise<void> {
-    setClash(undefined);
     setSaved(false);
     const current = (await client.listRules()).rules.find((other) => other.id === name);
     if (!id && current) throw new Error(`There is a rule ${name} already. Choose another id.`);
     if (draft.isOvertakenBy(current, current ? {} : rule)) {
-      setClash({ before: base, after: current });
       throw new Error(
         current
           ? 'Somebody has changed this rule, as shown below. Save again to put your edits on top of that.'
@@ -126,13 +123,12 @@ function RuleForm({ id, stored, onTried }: { id?: string; stored?: Rule; onTried
         )}
         <Fields rule={rule} onChange={edit} />
         <Failure error={error} />
-        {clash?.after && <Diff changes={[{ path: '', ...clash }]} sides={['Before', 'Now']} />}
+        <Unsaved of={draft} />
         <Outcome text={isSaved && !edits ? `The rule ${name} is saved.` : undefined} />
         <div class="actions">
           <button type="submit" class="primary" disabled={busy}>
             {id ? 'Save' : 'Create the rule'}
           </button>
-          <UndoEdits of={draft} />
         </div>
       </form>
       <RuleSample drafts={{ [name || 'new-rule']: requestOf(rule) }} />

@@ -13,7 +13,7 @@ import { Revealed } from '../parts/text.js';
 import { Calls } from '../parts/trails.js';
 import { href, type Route } from '../route.js';
 import { useSession } from '../session.js';
-import { capitalised, counted } from '../words.js';
+import { capitalised, counted, textOfList } from '../words.js';
 
 type Rule = Schemas['CallRule'];
 type Count = Schemas['RuleUsage']['counts'][number];
@@ -24,7 +24,7 @@ const scopeOf = ({ servers, tools, groups }: Rule): string =>
   [
     servers.includes('*') ? 'All servers' : servers.join(', '),
     tools && `Tools: ${tools.join(', ')}`,
-    groups && `Callers in: ${groups.join(', ')}`,
+    groups && `Callers in: ${textOfList(groups)}`,
   ]
     .filter(Boolean)
     .join('\n');
@@ -156,7 +156,7 @@ export function RuleCalls(route: Route): JSX.Element {
       <div class="panel">
         <Filters route={route} filters={FILTERS} reload={() => setRound(round + 1)} />
         <Calls
-          filter={{ rule: rule || '*', name: serverIn(route.query), actor: containing(actor) }}
+          filter={{ rule: rule?.toLowerCase() || '*', name: serverIn(route.query), actor: containing(actor) }}
           empty={empty}
           round={round}
         />

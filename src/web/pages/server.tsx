@@ -235,7 +235,7 @@ export function Server({ path: [, name = '', version] }: Route): JSX.Element {
         {session.identity
           ? 'It does not exist, or you may not see it.'
           : 'It is not among the public ones. Use Sign in, above.'}{' '}
-        <a href="#/">Search the catalogue</a>.
+        <a href={href([], { q: [name, version].filter(Boolean).join('/') })}>Search the catalogue</a>.
       </Empty>
     </>
   );

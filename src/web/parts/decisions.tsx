@@ -1,8 +1,8 @@
 // What a reviewer can do about a version and its name. An approval and the access on screen are saved as one.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { isUnsaved, type Limits } from '../limits.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
@@ -39,10 +39,11 @@ export function Decision({ review, decide, limits }: DecisionProps): JSX.Element
   const session = useSession();
   const { client, identity } = session;
   const { name, version, digest, kind, trust, hold } = review;
-  const [reason, setReason] = useKept(`reason ${name} ${version}`, '');
-  const [production, setProduction] = useState<boolean>();
+  const [reason, setReason] = useDraft(`reason ${name} ${version}`, '');
+  const [tick, setTick] = useDraft<{ isOn: boolean; digest: string } | undefined>('production', undefined);
+  const production = tick?.isOn;
   // A draft of the access lapses when the stored one changes, so that it cannot undo what another reviewer set.
-  const [draft, setDraft] = useKept<{ of: string; access: Schemas['Access'] } | undefined>(
+  const [draft, setDraft] = useDraft<{ of: string; access: Schemas['Access'] } | undefined>(
     `audience ${name}`,
     undefined,
   );
@@ -53,7 +54,7 @@ export function Decision({ review, decide, limits }: DecisionProps): JSX.Element
   const { busy, error, run } = useAction(digest);
   // A tick was given for the text that was read. An untick stands.
   useEffect(() => {
-    setProduction((last) => (last ? undefined : last));
+    if (tick?.isOn && tick.digest !== digest) setTick(undefined);
   }, [JSON.stringify([review.server, review.synopsis, review.remotes.map(({ observation }) => observation)])]);
   const given = reason.trim() || undefined;
 
@@ -66,7 +67,7 @@ export function Decision({ review, decide, limits }: DecisionProps): JSX.Element
     decide(work, outcome).then(() => setReason(''));
   const setTrust = (decision: Schemas['TrustDecision'], outcome = standing): (() => Promise<void>) =>
     withReason(
-      () => client.setTrust(name, version, { ...decision, reason: given }).then(() => setProduction(undefined)),
+      () => client.setTrust(name, version, { ...decision, reason: given }).then(() => setTick(undefined)),
       outcome,
     );
   const setHold = (request: Schemas['HoldRequest']): (() => Promise<void>) =>
@@ -123,7 +124,7 @@ export function Decision({ review, decide, limits }: DecisionProps): JSX.Element
         <Checkbox
           label="Approved for production"
           value={production ?? review.productionApproved}
-          onChange={setProduction}
+          onChange={(isOn) => setTick({ isOn, digest })}
         />
       )}
       {productionWaits && <Notice tone="warn">This box is not saved until you press {approvalLabel(review)}.</Notice>}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { capitalised, listFrom } from '../words.js';
+import { capitalised, listFrom, textOfList } from '../words.js';
 
 interface Control<Value> {
   label: string;
@@ -83,10 +83,16 @@ export const SecretField = ({
 );
 
 /** Keeps what was typed, half-finished as it may be, for as long as it means the same list. */
-export function ListField({ label, value, onChange, lines }: Control<string[]> & { lines?: boolean }): JSX.Element {
+export function ListField({
+  label,
+  value,
+  onChange,
+  lines,
+}: Control<string[]> & { lines?: true | 'sentences' }): JSX.Element {
   const [typed, setTyped] = useState('');
-  const read = (text: string): string[] => listFrom(text, lines ? /\n/ : undefined);
-  const shown = read(typed).join('\n') === value.join('\n') ? typed : value.join(lines ? '\n' : ', ');
+  const read = lines === 'sentences' ? (text: string): string[] => text.match(/\S(?:.*\S)?/g) ?? [] : listFrom;
+  const stored = lines === 'sentences' ? value.join('\n') : textOfList(value, lines && '\n');
+  const shown = read(typed).join('\n') === value.join('\n') ? typed : stored;
   function update(text: string): void {
     setTyped(text);
     onChange(read(text));
@@ -172,11 +178,3 @@ export const submitted =
     event.preventDefault();
     work();
   };
-
-/** Edits outlast a reload, so this is the way back to what is stored. */
-export const UndoEdits = ({ of: { edits, undo } }: { of: { edits?: object; undo(): void } }): JSX.Element | null =>
-  edits ? (
-    <button type="button" onClick={undo}>
-      Undo unsaved edits
-    </button>
-  ) : null;

@@ -64,7 +64,14 @@ export function KeyTable({ keys, notes, onDeleted }: KeyTableProps): JSX.Element
       {key.createdBy ? [', by ', pageOf(key.createdBy)] : ', by whom is in the audit trail'}
     </span>,
     key.lastUsedAt ? <Time at={key.lastUsedAt} /> : key.createdBy ? 'Never' : 'Not since the upgrade',
-    <Expiry at={key.expiresAt} />,
+    <>
+      <Expiry at={key.expiresAt} />
+      {Date.parse(key.formerSecretExpiresAt ?? '') > Date.now() && (
+        <p class="muted small">
+          Its former secret works until {new Date(key.formerSecretExpiresAt ?? '').toLocaleString()}
+        </p>
+      )}
+    </>,
     <button type="button" class="danger" aria-label={`Delete ${key.name}`} onClick={() => remove(key)}>
       Delete
     </button>,

@@ -1,7 +1,7 @@
 // Decisions on single tools, prompts and resource templates.
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { groupsOf, isUnsaved } from '../limits.js';
 import { useAction } from '../loading.js';
 import { hasRole, useSession } from '../session.js';
@@ -60,7 +60,7 @@ function OfferForm({ review, offer, decide, limits }: OfferProps): JSX.Element {
   // What was typed outlasts a change of the stored groups, and then shows as unsaved.
   const groups = groupsOf(offer, limits.typed);
   const setGroups = (typed?: string[]): void => limits.set(offer, typed);
-  const [reason, setReason] = useKept(`reason ${review.name} ${kind} ${name}`, '');
+  const [reason, setReason] = useDraft(`reason ${review.name} ${kind} ${name}`, '');
   const { busy, error, run } = useAction(review.digest);
   const send = (decision: Schemas['OfferDecision'], question?: string): Promise<void> =>
     run(
@@ -93,6 +93,11 @@ function OfferForm({ review, offer, decide, limits }: OfferProps): JSX.Element {
         <button type="button" disabled={busy} onClick={() => send({ status: 'approved', groups }, acceptFindings)}>
           {offer.status === 'blocked' ? 'Unblock' : 'Approve'} this {NOUNS[kind]}
         </button>
+        {isUnsaved(offer, limits.typed) && (
+          <button type="button" onClick={() => setGroups(undefined)}>
+            Undo the change
+          </button>
+        )}
         {offer.status !== 'blocked' && (
           <button
             type="button"

@@ -15,7 +15,7 @@ const LABELS: Record<string, string> = {
   when: 'Condition',
 };
 const FIELD = /^([a-z]\w*)((?:\[\d+\]|\["[^"]*"\]|\.\w+)*): /;
-const TIME = /(\d{4}-\d\d-\d\dT[\d:.]+Z)/;
+const TIME = /(?<!such as )(\d{4}-\d\d-\d\dT[\d:.]+Z)/;
 
 function labelled(_: string, field: string, within: string): string {
   const label = Object.hasOwn(LABELS, field)

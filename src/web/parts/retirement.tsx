@@ -2,30 +2,39 @@
 import type { JSX } from 'preact';
 import type { Schemas } from '../../client/index.js';
 import { useEdits } from '../edits.js';
-import { useKept } from '../kept.js';
+import { useDraft } from '../kept.js';
 import { useAction } from '../loading.js';
 import { hasRole, owns, useSession } from '../session.js';
 import type { DecisionProps } from './decisions.js';
 import { submitted, TextField } from './fields.js';
 import { Panel } from './layout.js';
 import { Failure } from './states.js';
+import { Unsaved } from './unsaved.js';
 
 type Props = Omit<DecisionProps, 'limits'>;
+
+const formOf = ({ statusMessage = '', successor = '' }: Schemas['Review']): { message: string; successor: string } => ({
+  // The registry adds this sentence by itself.
+  message: statusMessage.replace(`Use ${successor} instead.`, '').trim(),
+  successor,
+});
 
 function Statuses({ review, decide }: Props): JSX.Element {
   const { client } = useSession();
   const { name, version, status } = review;
-  const stored = {
-    // The registry adds this sentence by itself.
-    message: review.statusMessage?.replace(`Use ${review.successor} instead.`, '').trim() ?? '',
-    successor: review.successor ?? '',
-  };
+  const stored = formOf(review);
   const draft = useEdits(`status ${name} ${version}`, stored);
   const form = { ...stored, ...draft.edits };
   const { busy, error, run } = useAction();
   const statusMessage = form.message.trim() || undefined;
   const successor = form.successor.trim() || undefined;
 
+  async function save(work: () => Promise<unknown>, outcome: string): Promise<void> {
+    if (draft.isOvertakenBy(stored))
+      throw new Error('Somebody has changed this, as shown below. Press again to put your edits on top of that.');
+    await decide(work, () => outcome);
+    draft.onSaved(stored);
+  }
   const button = (
     label: string,
     style: string,
@@ -38,7 +47,7 @@ function Statuses({ review, decide }: Props): JSX.Element {
       type="button"
       class={style}
       aria-disabled={busy}
-      onClick={() => busy || run(() => decide(work, () => outcome).then(() => draft.onSaved(stored)), question)}
+      onClick={() => busy || run(() => save(work, outcome), question)}
     >
       {label}
     </button>
@@ -70,6 +79,7 @@ function Statuses({ review, decide }: Props): JSX.Element {
         />
       </div>
       <Failure error={error} />
+      <Unsaved of={draft} />
       <div class="actions">
         {status !== 'active' &&
           button(
@@ -114,7 +124,7 @@ function Statuses({ review, decide }: Props): JSX.Element {
 
 function Move({ review: { name }, decide }: Props): JSX.Element {
   const { client } = useSession();
-  const [typed, setTyped] = useKept(`move ${name}`, '');
+  const [typed, setTyped] = useDraft(`move ${name}`, '');
   const { busy, error, run } = useAction();
   const to = typed.trim();
   const move = (): Promise<void> =>

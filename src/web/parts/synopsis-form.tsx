@@ -123,7 +123,12 @@ export function SynopsisForm({ synopsis, faults, onChange }: SynopsisProps): JSX
       )}
       {part(
         'exampleGoals',
-        <ListField lines label="Example goals" value={textsOf(synopsis.exampleGoals)} onChange={set('exampleGoals')} />,
+        <ListField
+          lines="sentences"
+          label="Example goals"
+          value={textsOf(synopsis.exampleGoals)}
+          onChange={set('exampleGoals')}
+        />,
       )}
       {part('capabilities', <Capabilities items={listOf(synopsis.capabilities)} onChange={set('capabilities')} />)}
       {part(

@@ -17,6 +17,7 @@ interface Input {
   isRequired: boolean;
   choices?: string[];
   hint: string;
+  description?: string;
 }
 
 const EXAMPLES: Record<string, string> = {
@@ -40,6 +41,7 @@ function inputsOf({ inputSchema }: Schemas['Tool']): Input[] {
       name,
       isText,
       isRequired: Array.isArray(required) && required.includes(name),
+      description: typeof schema.description === 'string' ? schema.description : undefined,
       choices: values?.map((value) => (isText ? value : JSON.stringify(value))),
       hint: (!isText && Object.hasOwn(EXAMPLES, types[0] ?? '') && EXAMPLES[types[0] ?? '']) || '',
     };
@@ -47,10 +49,15 @@ function inputsOf({ inputSchema }: Schemas['Tool']): Input[] {
 }
 
 function argumentOf({ name, isText, hint }: Input, text: string): unknown {
+  if (isText) return text;
   try {
-    return isText ? text : JSON.parse(text);
-  } catch {
-    throw new Error(`The value of ${name} must be JSON${hint && `, such as ${hint}`}.`);
+    return JSON.parse(text, (_, value) => {
+      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
+      return value;
+    });
+  } catch (error) {
+    if (error instanceof RangeError) throw new Error(`A number in ${name} is too large to be sent exactly from here.`);
+    throw new Error(`The value of ${name} must be written ${hint ? `like ${hint}` : 'as JSON'}.`);
   }
 }
 
@@ -98,6 +105,14 @@ export function TryTool({ server, tool }: { server: string; tool: Schemas['Tool'
           {busy ? 'Calling…' : 'Call it'}
         </button>
       </form>
+      {inputs.map(
+        ({ name, description }) =>
+          description && (
+            <p class="muted small">
+              <code>{name}</code>: <bdi>{description}</bdi>
+            </p>
+          ),
+      )}
       <p class="muted small">
         This is a real call in your name, under the same rules and in the same log as your editor's.
       </p>
