@@ -1,21 +1,13 @@
-// These start many processes, a model or a browser, and take three quarters of the time. CI and `npm run test:all` run them.
+// These start many databases or processes, a model or a browser, and take most of the time. CI and `npm run test:all` run them.
 const SLOW = [
-  'test/cli/{apply,commands,inspect}.test.ts',
-  'test/deploy/**',
-  'test/docs/**',
-  'test/faults/**',
-  'test/federation/{followers,upstream,webhooks}.test.ts',
-  'test/gateway/{odd-issuers,odd-servers,packages,protocol,upstreams}.test.ts',
+  'test/{cli,deploy,docs,faults,federation,login,operations,process,releases,simulation,web}/**',
+  'test/gateway/{capabilities,credentials,declared-servers,odd-issuers,odd-servers,packages,protocol,trust,upstreams}.test.ts',
   'test/host/host.test.ts',
-  'test/hosted/{connections,reload}.test.ts',
-  'test/http/{drift,oidc,search-learning,search-meaning,snapshot}.test.ts',
+  'test/hosted/{connections,enforcement,personal-text,reload}.test.ts',
+  'test/http/{drift,entry-bytes,oidc,permissions,search-learning,search-meaning,secrecy,snapshot,validator}.test.ts',
   'test/launch/set-ups.test.ts',
-  'test/login/{cli,keycloak,providers}.test.ts',
-  'test/operations/**',
-  'test/process/**',
-  'test/simulation/**',
-  'test/trust/histories.test.ts',
-  'test/web/**',
+  'test/rules/{cli,gateways}.test.ts',
+  'test/trust/{advisories,export,histories,package-blocks}.test.ts',
 ];
 
 const namesFiles = process.argv.some((argument) => argument.includes('test/'));
