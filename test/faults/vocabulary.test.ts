@@ -7,6 +7,7 @@ const REVIEWER = { roles: ['reviewer'], groups: [], namespaces: [] };
 
 const documentOf = (name, prefix, words) => ({
   ...{ id: documentId(name, 'whole'), name, tier: 'whole', access: { visibility: 'public' }, aliases: [], labels: {} },
+  remotes: [],
   terms: new Map(Array.from({ length: words }, (_, index) => [`${prefix}${index}`, 1])),
 });
 
