@@ -244,7 +244,9 @@ test.runIf(hasServices)(
     inService = [];
     await calling;
     expect(answers).toEqual(server.calls().map(() => 'done'));
-    const rows = () => collector.rows.filter(({ kind }) => kind === 'call').map(({ outcome }) => outcome);
+    // A batch that a restart cuts off is sent again.
+    const distinct = () => [...new Map(collector.rows.map((row) => [row.id, row])).values()];
+    const rows = () => distinct().flatMap(({ kind, outcome }) => (kind === 'call' ? outcome : []));
     await expect.poll(rows).toEqual(answers.map(() => 'ok'));
   },
 );
