@@ -72,7 +72,6 @@ export function hindranceOf({ status, hold, block }: Schemas['Review']): string 
   return hold ? `its name is ${hold.status}` : block && 'its package is blocked';
 }
 
-/** What a person typed as a list, with commas or on lines. */
 /** Items are on lines, or between commas. One that holds a comma is in quotes, or has an = as a directory's name does. */
 export const listFrom = (text: string): string[] =>
   text
